@@ -1,1 +1,74 @@
-"""Train, adapt, gate, release and roll back a 13-parameter network."""
+"""Train, adapt, gate, release and roll back a 13-parameter network.
+
+>>> experiment = Workspace().train_baseline()
+>>> experiment.configure("replay")
+>>> candidate = experiment.adapt(200)
+>>> experiment.freeze().eligible
+True
+>>> experiment.release()
+>>> experiment.active == candidate
+True
+"""
+
+from pybench.course.audit import merge, verify
+from pybench.course.comparison import compare, run_strategies
+from pybench.course.evaluation import declare, evaluate
+from pybench.course.exposure import exposure
+from pybench.course.reproduction import reproduce
+from pybench.course.sweep import Plan, Sweep
+from pybench.decision.experiment import Experiment
+from pybench.decision.explanation import explain
+from pybench.decision.gate import RULE, Scores, decide
+from pybench.decision.models import Model, train, train_baseline
+from pybench.decision.receipts import Receipt, gate
+from pybench.decision.suites import (
+    Case,
+    Suite,
+    fresh_suite,
+    imported_suite,
+    monitoring_suite,
+    score,
+)
+from pybench.decision.workspace import Workspace
+from pybench.errors import BenchError
+from pybench.maths.network import mse, predict
+from pybench.maths.recipes import Recipe, Settings
+from pybench.maths.scenarios import Scenario
+from pybench.version import __version__
+
+__all__ = [
+    "RULE",
+    "BenchError",
+    "Case",
+    "Experiment",
+    "Model",
+    "Plan",
+    "Receipt",
+    "Recipe",
+    "Scenario",
+    "Scores",
+    "Settings",
+    "Suite",
+    "Sweep",
+    "Workspace",
+    "__version__",
+    "compare",
+    "decide",
+    "declare",
+    "evaluate",
+    "explain",
+    "exposure",
+    "fresh_suite",
+    "gate",
+    "imported_suite",
+    "merge",
+    "monitoring_suite",
+    "mse",
+    "predict",
+    "reproduce",
+    "run_strategies",
+    "score",
+    "train",
+    "train_baseline",
+    "verify",
+]

@@ -1,0 +1,1 @@
+"""The course: comparisons, sweeps, evaluations, the project and the studio."""

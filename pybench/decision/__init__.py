@@ -1,0 +1,1 @@
+"""The decision: suites, the gate, receipts and the record of experiments."""

@@ -1,0 +1,164 @@
+"""What an experiment stores: its set-up, its runs, its numbered events and its looks."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from pybench.decision.gate import Rule
+from pybench.decision.models import MAX_LABEL, Model, Outcome
+from pybench.decision.suites import Suite
+from pybench.errors import check_count, check_length
+from pybench.maths.draws import MAX_SEED
+from pybench.maths.recipes import MAX_UPDATES, Settings
+from pybench.maths.scenarios import Scenario
+from pybench.record import Entry, Id
+
+MAX_REASON = 2_000
+Count = Annotated[int, Meta(ge=1, le=1_000_000_000)]
+
+
+class Setup(Entry, frozen=True, tag="experiment"):
+    """What an experiment never changes."""
+
+    scenario: Scenario
+    seed: int
+    baseline: Model
+    settings: Settings
+    """The settings that it opened with."""
+
+    def __post_init__(self) -> None:
+        check_count("Seed", self.seed, 0, MAX_SEED)
+
+
+class Run(Entry, frozen=True, tag="run"):
+    """A run as it began, was imported or was computed whole. `Adapted` events carry it on."""
+
+    experiment: Id
+    outcome: Outcome
+
+
+class Progress(Entry, frozen=True, tag="progress"):
+    """Training under way since event `after`. Found there on opening, it was interrupted."""
+
+    experiment: Id
+    after: Id
+    outcome: Outcome
+    target: int
+
+    def __post_init__(self) -> None:
+        check_count("Update count", self.target, self.updates, MAX_UPDATES)
+
+    @property
+    def updates(self) -> int:
+        return self.outcome.model.recipe.updates if self.outcome.model.recipe else 0
+
+    def continues(self, earlier: Entry) -> bool:
+        return (
+            isinstance(earlier, Progress)
+            and earlier.after == self.after
+            and earlier.updates < self.updates
+        )
+
+
+class KnownSuite(Entry, frozen=True, tag="suite"):
+    """A suite that was declared or looked at. Its ID is the suite's identity."""
+
+    suite: Suite
+
+
+class Look(Entry, frozen=True, tag="look"):
+    """`results` results on a suite were shown."""
+
+    suite: Id
+    results: Count = 1
+
+
+class Event(Entry, frozen=True, kw_only=True):
+    """One step of a history. `previous` is the event before it, or the experiment for the first."""
+
+    experiment: Id = ""
+    number: Count = 1
+    previous: Id = ""
+
+
+class Configured(Event, frozen=True, tag="configured"):
+    """The working run was filed, and the candidate is the baseline again."""
+
+    settings: Settings
+
+
+class Started(Event, frozen=True, tag="started"):
+    """A new run became the working candidate."""
+
+    run: Id
+
+
+class Filed(Event, frozen=True, tag="filed"):
+    """A finished run was stored beside the working candidate."""
+
+    run: Id
+
+
+class Recalled(Event, frozen=True, tag="recalled"):
+    """A filed run became the working candidate again."""
+
+    run: Id
+
+
+class Adapted(Event, frozen=True, tag="adapted"):
+    run: Id
+    outcome: Outcome
+    interrupted: bool = False
+
+
+class Frozen(Event, frozen=True, tag="frozen"):
+    run: Id
+    receipt: Id
+
+
+class Kept(Event, frozen=True, tag="kept"):
+    reason: str
+
+    def __post_init__(self) -> None:
+        check_length("The reason", self.reason, MAX_REASON)
+
+
+class Released(Event, frozen=True, tag="released"):
+    receipt: Id
+
+
+class RolledBack(Event, frozen=True, tag="rolled-back"):
+    pass
+
+
+class Declared(Event, frozen=True, tag="declared"):
+    """A suite, the rule and a frozen selection were named before any result was shown."""
+
+    receipt: Id
+    suite: Id
+    rule: Rule
+    name: str
+
+    def __post_init__(self) -> None:
+        check_length("The suite's name", self.name, MAX_LABEL)
+
+
+class Evaluated(Event, frozen=True, tag="evaluated"):
+    declaration: Id
+    look: Id
+    receipt: Id
+
+
+AnyEvent = (
+    Configured
+    | Started
+    | Filed
+    | Recalled
+    | Adapted
+    | Frozen
+    | Kept
+    | Released
+    | RolledBack
+    | Declared
+    | Evaluated
+)

@@ -1,0 +1,260 @@
+"""The actions of an experiment. Each one checks what it needs and appends events."""
+
+from typing import TypeVar
+
+from msgspec.structs import asdict, replace
+
+from pybench.decision import entries as e
+from pybench.decision.history import History, StoredRun
+from pybench.decision.models import Model, Outcome, train_on
+from pybench.decision.receipts import Receipt, gate
+from pybench.decision.store import Store
+from pybench.errors import BenchError, check_count
+from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Recipe, Settings, Strategy
+from pybench.maths.scenarios import Scenario
+
+EventType = TypeVar("EventType", bound=e.Event)
+
+
+class Experiment:
+    """One scenario, one frozen baseline, a working candidate and an active model.
+
+    Only `release` and `roll_back` move the active model. A `why_not_…` method returns the reason
+    that an action is unavailable, or None; the action raises that same reason.
+    """
+
+    def __init__(self, store: Store, experiment_id: str, history: History) -> None:
+        self.store = store
+        self.id = experiment_id
+        self.history = history
+        self.progress: e.Progress | None = None
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.history.setup.scenario
+
+    @property
+    def baseline(self) -> Model:
+        return self.history.setup.baseline
+
+    @property
+    def active(self) -> Model:
+        released = self.history.released
+        return released.candidate.model if released else self.baseline
+
+    @property
+    def working(self) -> Outcome:
+        """The working candidate, with any training that is under way."""
+        if self.progress:
+            return self.progress.outcome
+        if self.history.working:
+            return self.history.runs[self.history.working].outcome
+        return self.run_from_baseline(self.history.settings, 0)
+
+    @property
+    def candidate(self) -> Model:
+        return self.working.model
+
+    @property
+    def runs(self) -> list[StoredRun]:
+        return list(self.history.runs.values())
+
+    @property
+    def last_receipt(self) -> Receipt | None:
+        """The receipt of the latest freeze."""
+        frozen = self.history.frozen
+        return self.store.get(Receipt, next(reversed(frozen))) if frozen else None
+
+    # The candidate
+
+    def configure(
+        self,
+        strategy: Strategy | None = None,
+        *,
+        capacity: int | None = None,
+        replay_frequency: int | None = None,
+    ) -> None:
+        """Change settings. Any change files the run and restores the baseline."""
+        now = self.history.settings
+        settings = Settings(
+            now.strategy if strategy is None else strategy,
+            now.capacity if capacity is None else capacity,
+            now.replay_frequency if replay_frequency is None else replay_frequency,
+        )
+        if settings != now:
+            self._reset(settings)
+
+    def restart(self) -> None:
+        """File the run and restore the baseline, with the same settings."""
+        self._reset(self.history.settings)
+
+    def import_candidate(self, model: Model) -> None:
+        """File the run and store `model`, marked as imported whatever it says of itself."""
+        self.store.look_at(self.history.suite)
+        self._start(Outcome(model.as_import()))
+
+    def recall(self, run_id: str) -> None:
+        """Make a stored run the candidate. Training on from it starts a run of its own."""
+        if run_id not in self.history.runs:
+            raise BenchError(f"This experiment has no run {run_id[:80]!r}.")
+        self.append(e.Recalled(run_id))
+
+    def run_from_baseline(self, settings: Settings, updates: int) -> Outcome:
+        """Train from this experiment's baseline and seed, and record nothing."""
+        recipe = Recipe(
+            **asdict(settings),
+            scenario=self.scenario,
+            seed=self.history.setup.seed,
+            updates=0 if settings.strategy == "no-adaptation" else updates,
+            start=self.baseline.parameters if self.baseline.imported else None,
+        )
+        return train_on(recipe, self.baseline.parameters, 0)
+
+    def file_run(self, settings: Settings, updates: int) -> StoredRun:
+        """Train and store a run from the baseline, leaving the working candidate as it is."""
+        run = e.Run(self.history.setup.id, self.run_from_baseline(settings, updates))
+        self.store.look_at(self.history.suite)
+        self.store.add(run)
+        self.append(e.Filed(run.id))
+        return self.history.runs[run.id]
+
+    # Training
+
+    def why_not_adapt(self) -> str | None:
+        working = self.working
+        recipe = working.model.own_recipe
+        if recipe is None:
+            return "An imported candidate cannot be trained. Restart from baseline to train."
+        if working.diverged_at:
+            return f"This run diverged at update {working.diverged_at}. Restart from baseline."
+        if recipe.strategy == "no-adaptation":
+            return "No adaptation is the control: it makes no updates."
+        if recipe.updates >= MAX_UPDATES:
+            return f"A run has at most {MAX_UPDATES:,} updates. Restart from baseline."
+        return None
+
+    def adapt(self, updates: int = DEFAULT_UPDATES) -> Model:
+        """Advance the working candidate by `updates`, or until it diverges."""
+        self.begin_training(updates)
+        self.advance(updates)
+        return self.candidate
+
+    def begin_training(self, updates: int) -> None:
+        """Plan `updates` more, for `advance` to make at the caller's pace."""
+        _require(self.why_not_adapt())
+        done = self._recipe().updates
+        check_count("Update count", updates, 1, MAX_UPDATES - done)
+        self.stop_training(interrupted=True)
+        if self.history.working is None or self.history.recalled:
+            self._start(self.working)
+        self.store.look_at(self.history.suite)
+        setup, head = self.history.setup.id, self.history.head
+        self.progress = e.Progress(setup, head, self.working, done + updates)
+
+    def advance(self, updates: int) -> None:
+        """Make up to `updates` of the planned updates. Training stops when the plan is done."""
+        if self.progress is None:
+            raise BenchError("No training is under way.")
+        check_count("Update count", updates, 1, MAX_UPDATES)
+        done, target = self.progress.updates, self.progress.target
+        recipe = replace(self._recipe(), updates=min(done + updates, target))
+        outcome = train_on(recipe, self.candidate.parameters, done)
+        self.progress = replace(self.progress, outcome=outcome)
+        if outcome.diverged_at or recipe.updates == target:
+            self.stop_training()
+        else:
+            self.store.add(self.progress)
+
+    def stop_training(self, *, interrupted: bool = False) -> None:
+        """Write the training done so far into the history."""
+        progress, self.progress = self.progress, None
+        if progress and self.history.working:
+            self.append(e.Adapted(self.history.working, progress.outcome, interrupted))
+
+    # Decisions
+
+    def why_not_freeze(self) -> str | None:
+        return "A run that diverged cannot be frozen." if self.working.diverged_at else None
+
+    def freeze(self) -> Receipt:
+        """Snapshot the candidate in a receipt, which selects it if eligible, else the baseline."""
+        _require(self.why_not_freeze())
+        run_id = self.history.working or self._start(self.working)
+        receipt = gate(self.baseline, self.candidate, self.history.suite)
+        self.store.look_at(self.history.suite)
+        self.store.add(receipt)
+        self.append(e.Frozen(run_id, receipt.id))
+        return receipt
+
+    def why_not_keep_baseline(self) -> str | None:
+        return "A candidate is active. Roll back first." if self.history.released else None
+
+    def keep_baseline(self, reason: str) -> None:
+        """Record the decision to do nothing."""
+        _require(self.why_not_keep_baseline())
+        if not reason.strip():
+            raise BenchError("Give a reason for keeping the baseline.")
+        self.append(e.Kept(reason.strip()))
+
+    def why_not_release(self, receipt: Receipt | None = None) -> str | None:
+        receipt = receipt or self.last_receipt
+        if receipt is None:
+            return "Freeze a selection first."
+        if receipt == self.history.released:
+            return "This receipt's candidate is already active."
+        if reason := self.history.why_not_releasable(receipt):
+            return reason
+        if receipt.id in self.store and self.store.find(Receipt, receipt.id) != receipt:
+            return "This workspace holds another record under that receipt's ID."
+        return None
+
+    def release(self, receipt: Receipt | None = None) -> None:
+        """Make a receipt's snapshot the active model: by default that of the latest freeze."""
+        receipt = receipt or self.last_receipt
+        _require(self.why_not_release(receipt))
+        if receipt:
+            self.store.add(receipt)
+            self.append(e.Released(receipt.id))
+
+    def why_not_roll_back(self) -> str | None:
+        return None if self.history.released else "Nothing is released: the baseline is active."
+
+    def roll_back(self) -> None:
+        """Make the original baseline active again. The candidate and every receipt stay."""
+        _require(self.why_not_roll_back())
+        self.append(e.RolledBack())
+
+    def append(self, event: EventType) -> EventType:
+        """Number `event` and add it to the history, after any training that was left unfinished."""
+        self.stop_training(interrupted=True)
+        events = self.history.events
+        event = replace(
+            event,
+            experiment=self.history.setup.id,
+            number=events[-1].number + 1 if events else 1,
+            previous=self.history.head,
+        )
+        self.store.add(event)
+        self.history.apply(event)
+        return event
+
+    def _reset(self, settings: Settings) -> None:
+        self.append(e.Configured(settings))
+        if settings.strategy == "no-adaptation":  # the control is complete as it stands
+            self._start(self.working)
+
+    def _start(self, outcome: Outcome) -> str:
+        run = e.Run(self.history.setup.id, outcome)
+        self.store.add(run)
+        return self.append(e.Started(run.id)).run
+
+    def _recipe(self) -> Recipe:
+        recipe = self.candidate.own_recipe
+        if recipe is None:
+            raise BenchError("An imported candidate cannot be trained.")
+        return recipe
+
+
+def _require(reason: str | None) -> None:
+    if reason:
+        raise BenchError(reason)

@@ -1,0 +1,49 @@
+"""Findings: where a record differs from what is recomputed here, field by field."""
+
+import json
+import reprlib
+from collections.abc import Iterator
+
+import msgspec
+
+from pybench.maths.network import agrees
+from pybench.record import Record
+
+
+class Finding(Record, frozen=True):
+    record: str
+    """Which record, such as "receipt 3f2a…"."""
+    field: str
+    problem: str
+
+    def __str__(self) -> str:
+        return f"{self.record}: {self.field} {self.problem}"
+
+
+def differences(
+    record: str, stated: object, expected: object, *, path: str = "", exact: bool = False
+) -> list[Finding]:
+    """Compare two records of one type. Floats may differ in their last bits unless `exact`."""
+    pairs = _leaves(msgspec.to_builtins(stated), msgspec.to_builtins(expected), path)
+    return [
+        Finding(record, field, f"is stated as {_show(a)}, but here it is {_show(b)}")
+        for field, a, b in pairs
+        if exact or not (isinstance(a, float) and isinstance(b, float) and agrees(a, b))
+    ]
+
+
+def _leaves(a: object, b: object, path: str) -> Iterator[tuple[str, object, object]]:
+    if a == b:
+        return
+    if isinstance(a, dict) and isinstance(b, dict):
+        for key in {**a, **b}:
+            yield from _leaves(a.get(key), b.get(key), f"{path}.{key}" if path else key)
+    elif isinstance(a, list | tuple) and isinstance(b, list | tuple) and len(a) == len(b):
+        for index, (one, other) in enumerate(zip(a, b, strict=True)):
+            yield from _leaves(one, other, f"{path}[{index}]")
+    else:
+        yield path, a, b
+
+
+def _show(value: object) -> str:
+    return json.dumps(value) if isinstance(value, bool | float | None) else reprlib.repr(value)

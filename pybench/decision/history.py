@@ -1,0 +1,126 @@
+"""An experiment's state, derived from its events and from nothing else."""
+
+from collections.abc import Iterable
+
+from pybench.decision import entries as e
+from pybench.decision.models import Model, Outcome
+from pybench.decision.receipts import Receipt, check_receipt
+from pybench.decision.store import Store
+from pybench.decision.suites import monitoring_suite
+from pybench.maths.network import same_parameters
+from pybench.maths.recipes import Settings
+from pybench.record import Record
+
+
+class StoredRun(Record, frozen=True):
+    """A run as it now stands. Runs are numbered from 1 within their experiment."""
+
+    id: str
+    number: int
+    outcome: Outcome
+    interrupted: bool = False
+
+    @property
+    def model(self) -> Model:
+        return self.outcome.model
+
+
+class History:
+    """The result of applying one chain of events to a set-up."""
+
+    def __init__(self, store: Store, setup: e.Setup, events: Iterable[e.Event] = ()) -> None:
+        self._store = store
+        self.setup = setup
+        self.suite = monitoring_suite(setup.scenario)
+        self.settings: Settings = setup.settings
+        self.events: list[e.Event] = []
+        self.runs: dict[str, StoredRun] = {}
+        self.working: str | None = None
+        """The working run; None while the candidate is the untouched baseline."""
+        self.recalled = False
+        """Whether the working run came back from the files, where it must stay as it is."""
+        self.frozen: dict[str, e.Frozen] = {}
+        """The freezes, by receipt ID."""
+        self.released: Receipt | None = None
+        self.void: dict[str, str] = {}
+        """Why a recorded event has no effect, by event ID."""
+        self.declarations: dict[str, e.Declared] = {}
+        self.evaluations: dict[str, list[Receipt]] = {}
+        """The results of each declaration, by its ID."""
+        for event in events:
+            self.apply(event)
+
+    @property
+    def head(self) -> str:
+        return self.events[-1].id if self.events else self.setup.id
+
+    def apply(self, event: e.Event) -> None:
+        self.events.append(event)
+        match event:
+            case e.Configured():
+                self.settings, self.working, self.recalled = event.settings, None, False
+            case e.Started() | e.Filed() if run := self._store.find(e.Run, event.run):
+                self.runs[run.id] = StoredRun(run.id, len(self.runs) + 1, run.outcome)
+                if isinstance(event, e.Started):
+                    self._work_on(run.id, recalled=False)
+            case e.Recalled() if event.run in self.runs:
+                self._work_on(event.run, recalled=True)
+            case e.Adapted() if event.run in self.runs:
+                number = self.runs[event.run].number
+                self.runs[event.run] = StoredRun(
+                    event.run, number, event.outcome, event.interrupted
+                )
+            case e.Frozen() if self._store.find(Receipt, event.receipt):
+                self.frozen[event.receipt] = event
+            case e.Released() if receipt := self._store.find(Receipt, event.receipt):
+                if reason := self.why_not_releasable(receipt):
+                    self.void[event.id] = reason
+                else:
+                    self.released = receipt
+            case e.RolledBack():
+                self.released = None
+            case e.Kept():
+                pass
+            case e.Declared() if event.receipt in self.frozen and self._store.find(
+                e.KnownSuite, event.suite
+            ):
+                self.declarations[event.id], self.evaluations[event.id] = event, []
+            case e.Evaluated() if event.declaration in self.declarations and (
+                receipt := self._store.find(Receipt, event.receipt)
+            ):
+                self.evaluations[event.declaration].append(receipt)
+            case _:
+                self.void[event.id] = "It refers to a record that is missing or was refused."
+
+    def why_not_releasable(self, receipt: Receipt) -> str | None:
+        """Recompute `receipt`. Every release passes through here, also one read from a file."""
+        if receipt.scenario != self.setup.scenario or receipt.suite != self.suite:
+            return "The receipt is not on this experiment's task and monitoring suite."
+        if not same_parameters(receipt.baseline.parameters, self.setup.baseline.parameters):
+            return "The receipt is for another baseline."
+        if findings := check_receipt(receipt):
+            return f"The receipt does not recompute: {findings[0].field} {findings[0].problem}."
+        return None if receipt.eligible else "The frozen candidate is not eligible."
+
+    def _work_on(self, run_id: str, *, recalled: bool) -> None:
+        self.working, self.recalled = run_id, recalled
+        if recipe := self.runs[run_id].model.own_recipe:
+            self.settings = recipe.settings
+
+
+def chains(setup: e.Setup, events: Iterable[e.Event]) -> dict[str, list[e.Event]]:
+    """Sort one set-up's events into histories, keyed by experiment ID.
+
+    Two events after the same one mean that two copies diverged, and each becomes a history of its
+    own. An event whose predecessor is missing follows the gap, and an audit reports it. The result
+    depends only on the set of events, so merging in any order gives the same experiments.
+    """
+    found: dict[str, list[e.Event]] = {setup.id: []}
+    place = {setup.id: (setup.id, 0)}  # which chain holds an event, and its length up to there
+    for event in sorted(events, key=lambda event: (event.number, event.time, event.id)):
+        key, length = place.get(event.previous, (setup.id, len(found[setup.id])))
+        if length < len(found[key]):
+            key, found[event.id] = event.id, found[key][:length]
+        found[key].append(event)
+        place[event.id] = (key, length + 1)
+    return found

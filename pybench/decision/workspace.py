@@ -1,0 +1,90 @@
+"""A workspace: every experiment of one person, over one store."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from pybench.decision.entries import Event, Progress, Setup
+from pybench.decision.experiment import Experiment
+from pybench.decision.history import History, chains
+from pybench.decision.models import Model, train_baseline
+from pybench.decision.store import Store
+from pybench.errors import BenchError
+from pybench.maths.recipes import DEFAULT_SEED, Settings
+from pybench.maths.scenarios import Scenario
+from pybench.record import Entry
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.store = Store()
+        self.experiments: list[Experiment] = []
+        """In the order in which they were opened."""
+
+    def train_baseline(
+        self,
+        scenario: Scenario | None = None,
+        seed: int = DEFAULT_SEED,
+        settings: Settings | None = None,
+    ) -> Experiment:
+        """Open an experiment on the baseline that `seed` gives."""
+        scenario = scenario or Scenario.named()
+        return self._open(
+            Setup(scenario, seed, train_baseline(scenario, seed), settings or Settings())
+        )
+
+    def import_baseline(
+        self,
+        model: Model,
+        scenario: Scenario | None = None,
+        seed: int = DEFAULT_SEED,
+        settings: Settings | None = None,
+    ) -> Experiment:
+        """Open an experiment on a baseline from elsewhere. Every receipt will say so."""
+        scenario = scenario or Scenario.named()
+        return self._open(Setup(scenario, seed, model.as_import(), settings or Settings()))
+
+    def experiment(self, experiment_id: str) -> Experiment:
+        for experiment in self.experiments:
+            if experiment.id == experiment_id:
+                return experiment
+        raise BenchError(f"This workspace has no experiment {experiment_id[:80]!r}.")
+
+    def unite(self, entries: Iterable[Entry], *, saved: bool = False) -> int:
+        """Take the set union with `entries`, and return how many were new.
+
+        An `Experiment` in the caller's hands stays on its own history, also when that history
+        turns out to have diverged from another. For entries from a file, use `merge`, which
+        recomputes them first.
+        """
+        added = sum(self.store.add(entry, saved=saved) for entry in entries)
+        if added:
+            self._derive_experiments()
+        return added
+
+    def _open(self, setup: Setup) -> Experiment:
+        experiment = Experiment(self.store, setup.id, History(self.store, setup))
+        self.store.add(setup)
+        self.store.look_at(experiment.history.suite)
+        self.experiments.append(experiment)
+        if setup.settings.strategy == "no-adaptation":
+            experiment.restart()
+        return experiment
+
+    def _derive_experiments(self) -> None:
+        events: defaultdict[str, list[Event]] = defaultdict(list)
+        for entry in self.store:
+            if isinstance(entry, Event):
+                events[entry.experiment].append(entry)
+        by_updates = sorted(self.store.of(Progress), key=lambda progress: progress.updates)
+        unfinished = {progress.after: progress for progress in by_updates}
+        held = {experiment.history.head: experiment for experiment in self.experiments}
+        self.experiments = []
+        for setup in sorted(self.store.of(Setup), key=lambda setup: (setup.time, setup.id)):
+            for key, chain in chains(setup, events[setup.id]).items():
+                history = History(self.store, setup, chain)
+                steps = [setup.id, *(event.id for event in chain)]
+                head = next((step for step in reversed(steps) if step in held), "")
+                experiment = held.pop(head, None) or Experiment(self.store, key, history)
+                experiment.id, experiment.history = key, history
+                experiment.progress = unfinished.get(history.head) if history.working else None
+                self.experiments.append(experiment)

@@ -1,0 +1,1 @@
+"""Files that the bench reads and writes."""

@@ -1,0 +1,94 @@
+"""The network `tanh-1-4-1`: y = c + Σ vj · tanh(wj · x + bj), j = 1…4.
+
+Parameters have shape (..., 13) and inputs (..., n). The leading axes count runs, so the same
+lines serve one network and a thousand. No sum ever crosses runs, and none goes through a matrix
+library, so a run's bits do not depend on how many others are computed beside it.
+"""
+
+import hashlib
+import math
+import numbers
+import reprlib
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pybench.errors import BenchError
+
+Array = NDArray[np.float64]
+Parameters = tuple[float, ...]
+
+ARCHITECTURE = "tanh-1-4-1"
+NAMES = ("w1", "w2", "w3", "w4", "b1", "b2", "b3", "b4", "v1", "v2", "v3", "v4", "c")
+BOUND = 100
+TOLERANCE = 1e-9
+
+
+def _forward(parameters: Array, x: Array) -> tuple[Array, Array]:
+    """Return the hidden units, shape (..., 4, n), and the output, shape (..., n)."""
+    w, b, v = parameters[..., 0:4, None], parameters[..., 4:8, None], parameters[..., 8:12, None]
+    hidden = np.tanh(w * x[..., None, :] + b)
+    return hidden, np.add.reduce(v * hidden, -2) + parameters[..., 12:]
+
+
+def predict(parameters: ArrayLike, x: ArrayLike) -> Array:
+    """The network's output at each of the inputs `x`."""
+    return _forward(np.asarray(parameters, np.float64), np.asarray(x, np.float64))[1]
+
+
+def mse(parameters: ArrayLike, x: ArrayLike, y: ArrayLike) -> Array:
+    """Mean squared error, with no factor ½: one value for each run."""
+    error = predict(parameters, x) - np.asarray(y, np.float64)
+    return np.asarray(np.add.reduce(error * error, -1) / error.shape[-1])
+
+
+def gradient(parameters: Array, x: Array, y: Array) -> Array:
+    """The derivative of `mse` by each parameter, through the chain rule.
+
+    With z = w·x + b and h = tanh(z), each example contributes
+    ∂c = 2·error/n, ∂v = ∂c·h, ∂b = ∂c·v·(1 − h²) and ∂w = ∂b·x.
+    """
+    hidden, output = _forward(parameters, x)
+    d_c = ((output - y) * (2 / x.shape[-1]))[..., None, :]
+    d_v = d_c * hidden
+    d_b = (d_c - d_v * hidden) * parameters[..., 8:12, None]
+    d_w = d_b * x[..., None, :]
+    total: Array = np.add.reduce(np.concatenate((d_w, d_b, d_v, d_c), -2), -1)
+    return total
+
+
+def check_parameters(values: Iterable[object]) -> Parameters:
+    """Return exactly 13 finite floats within the bound, or name the value at fault."""
+    listed = list(values)
+    if len(listed) != len(NAMES):
+        raise BenchError(
+            f"Found {len(listed)} values, but {ARCHITECTURE} has exactly {len(NAMES)} parameters."
+        )
+    return tuple(_check_value(name, value) for name, value in zip(NAMES, listed, strict=True))
+
+
+def _check_value(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, float | numbers.Real):
+        raise BenchError(f"Parameter {name} is {reprlib.repr(value)}, which is not a real number.")
+    if value != value or abs(value) == math.inf:
+        raise BenchError(f"Parameter {name} is {value}, but must be finite.")
+    if value < -BOUND or not value <= BOUND:
+        shown = reprlib.repr(value) if isinstance(value, int) else value
+        raise BenchError(f"Parameter {name} is {shown}, but its magnitude must be at most {BOUND}.")
+    return float(value)
+
+
+def digest(parameters: ArrayLike) -> str:
+    """SHA-256 of the 13 values as little-endian float64."""
+    return hashlib.sha256(np.asarray(parameters, "<f8").tobytes()).hexdigest()
+
+
+def agrees(stated: float, recomputed: float) -> bool:
+    """Equal within 1e-9, relative above 1: `tanh` and `sin` vary in their last bits by platform."""
+    return abs(stated - recomputed) <= TOLERANCE * max(1.0, abs(recomputed))
+
+
+def same_parameters(stated: Parameters, recomputed: Parameters) -> bool:
+    """Whether two arrays are one model, up to those last bits."""
+    return stated == recomputed or all(map(agrees, stated, recomputed))
