@@ -1,0 +1,91 @@
+"""Build, run, test and benchmark the bench from a fresh clone. Needs Python 3.11+ and Node 20.19+.
+
+python dev.py run [OPTIONS]      build the page and open it; options go to `pybench serve`
+python dev.py test [OPTIONS]     build, lint, check types and run the tests; options go to pytest
+python dev.py build              write the wheel and the sdist to dist/
+python dev.py benchmark [NAMES]  measure, and print the figures as a table
+"""
+
+import os
+import sys
+import venv
+from pathlib import Path
+
+if sys.version_info < (3, 11):  # noqa: UP036 - this file is what an older Python meets first
+    sys.exit("pybench needs Python 3.11 or newer.")
+
+from tooling.tools import PINS, ROOT, WEB, BuildError, run
+
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def module(*command: str | Path) -> None:
+    run(PYTHON, "-m", *command)
+
+
+def install(group: str, *more: str) -> None:
+    """Install a group of pinned packages into .venv, unless they are there already."""
+    pins = PINS / f"{group}.txt"
+    wanted = pins.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    stamp = VENV / f"installed-{group}"
+    if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print(f"Installing the {group} packages into .venv", flush=True)
+    if not (PYTHON.exists() and any(VENV.glob("installed-*"))):
+        venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+    module("pip", "install", "--quiet", "--disable-pip-version-check", "-r", pins, *more)
+    stamp.write_bytes(wanted)
+
+
+def serve(options: list[str]) -> None:
+    module("tooling.build")
+    run(PYTHON.with_name("pybench"), "serve", *options)
+
+
+def test(options: list[str]) -> None:
+    install("test")
+    module("tooling.build")
+    module("ruff", "check")
+    module("ruff", "format", "--check")
+    module("mypy")
+    packages = WEB / "node_modules"
+    run("node", packages / "@biomejs/biome/bin/biome", "check", "--error-on-warnings")
+    for project in (WEB, WEB / "src/runtime/offline"):
+        run("node", packages / "typescript/bin/tsc", "--project", project)
+    module("tooling.browsers")
+    module("pytest", "--numprocesses=2", "--dist=loadfile", *options)
+
+
+def build(options: list[str]) -> None:
+    module("build", *options)
+
+
+def benchmark(names: list[str]) -> None:
+    install("test")
+    install("benchmark")
+    module("tooling.build")
+    module("tooling.browsers")
+    module("benchmarks", *names)
+
+
+COMMANDS = {"run": serve, "test": test, "build": build, "benchmark": benchmark}
+
+
+def main(arguments: list[str]) -> int:
+    if not arguments or arguments[0] not in COMMANDS:
+        print(__doc__)
+        return 0 if arguments in (["-h"], ["--help"]) else 2
+    try:
+        install("build", "--editable", str(ROOT))
+        COMMANDS[arguments[0]](arguments[1:])
+    except BuildError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

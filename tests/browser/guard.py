@@ -1,0 +1,26 @@
+"""Notes every outside request, policy violation and uncaught error in a browser profile."""
+
+from urllib.parse import urlsplit
+
+# Resolves to loopback in the tests' browser, which treats it as it would a LAN address.
+LAN_HOST = "classroom.test"
+
+
+class Guard:
+    def __init__(self):
+        self.problems = []
+
+    def watch(self, context):
+        context.on("request", self._check_request)
+        context.on("console", self._check_message)
+        context.on("weberror", lambda error: self.problems.append(f"uncaught: {error.error}"))
+
+    def _check_request(self, request):
+        url = urlsplit(request.url)
+        if url.scheme in {"blob", "data", "file"} or url.hostname in {"127.0.0.1", LAN_HOST}:
+            return
+        self.problems.append(f"outside request: {request.url}")
+
+    def _check_message(self, message):
+        if "Content Security Policy" in message.text:
+            self.problems.append(f"policy violation: {message.text}")

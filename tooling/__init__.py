@@ -1,0 +1,1 @@
+"""How the page is built and the project is checked. None of this ships in the wheel."""

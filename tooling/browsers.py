@@ -1,0 +1,52 @@
+"""Find a Chromium for the tests and benchmarks. `python -m tooling.browsers` gets one if needed."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from playwright.sync_api import Playwright, sync_playwright
+
+from tooling.tools import BuildError, run
+
+SETTING = "PYBENCH_CHROMIUM"
+NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+NO_BROWSER = f"No Chromium was found. Install one, or set {SETTING} to the path of Chrome or Edge."
+
+
+def find_chromium(playwright: Playwright) -> str:
+    """The browser that the setting names, else one on PATH, else Playwright's own."""
+    chosen = os.environ.get(SETTING)
+    candidates = [chosen] if chosen else [*NAMES, playwright.chromium.executable_path]
+    for candidate in candidates:
+        if found := shutil.which(candidate):
+            return found
+    raise BuildError(f"{SETTING} names {chosen}, which is no program." if chosen else NO_BROWSER)
+
+
+def install_chromium() -> None:
+    try:
+        run(sys.executable, "-m", "playwright", "install", "--no-shell", "chromium")
+    except BuildError:
+        if not (Path("/etc/debian_version").exists() and os.access("/var/lib/dpkg", os.W_OK)):
+            raise BuildError(NO_BROWSER) from None
+        run("apt-get", "update")
+        run("apt-get", "install", "--yes", "chromium")
+
+
+def ensure_chromium() -> str:
+    with sync_playwright() as playwright:
+        try:
+            return find_chromium(playwright)
+        except BuildError:
+            if SETTING in os.environ:
+                raise
+        install_chromium()
+        return find_chromium(playwright)
+
+
+if __name__ == "__main__":
+    try:
+        print(f"Browser: {ensure_chromium()}")
+    except BuildError as error:
+        sys.exit(str(error))

@@ -1,0 +1,154 @@
+"""The Python that the page runs: Pyodide, NumPy, msgspec and pybench, pruned and byte-compiled.
+
+Most of stock Pyodide's start-up goes into compiling the standard library and NumPy from source,
+on every visit. Doing that here, once, is what makes the page start quickly.
+"""
+
+import gzip
+import io
+import json
+import shutil
+import tarfile
+import tempfile
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from zipfile import ZipFile, ZipInfo
+
+from tooling.tools import (
+    PINS,
+    PYODIDE,
+    ROOT,
+    BuildError,
+    cached,
+    run_in_pyodide,
+    unpack_wheels,
+    wheels,
+)
+
+STDLIB = "python_stdlib.zip"
+
+# What no page can use: test suites, and what only a C or Fortran compiler or a type checker reads.
+UNUSED = (
+    *("*/tests/*", "numpy/conftest.py", "numpy/testing/*", "*_tests.cpython-*"),
+    *("numpy/f2py/*", "numpy/_pyinstaller/*", "*/_examples/*", "*/include/*"),
+    *("*.a", "*.pxd", "*.pyi", "*.dist-info/RECORD", "*.dist-info/licenses/*"),
+)
+NATIVE_ONLY = ("cli", "hosting", "site", "__main__.py")
+
+
+def compiled_runtime() -> Path:
+    """A folder with the compiled standard library, and each large part of the runtime gzipped."""
+    inputs = [PINS / "runtime.txt", PINS / "compiler.txt", PYODIDE / "package.json", Path(__file__)]
+    return cached("runtime", inputs, _compile_runtime)
+
+
+def _compile_runtime(folder: Path) -> None:
+    print("Byte-compiling Python's standard library and NumPy (once; about half a minute)")
+    with tempfile.TemporaryDirectory() as scratch:
+        work = Path(scratch)
+        archives = work / "archives"
+        archives.mkdir()
+        shutil.copyfile(PYODIDE / STDLIB, archives / STDLIB)
+        for wheel in wheels("runtime"):
+            kept = {name: data for name, data in _read_zip(wheel).items() if _is_used(name)}
+            (archives / wheel.name).write_bytes(_zip(kept))
+        unpack_wheels(wheels("compiler"), work / "compiler")
+        run_in_pyodide(
+            *("tooling.byte_compile", "/work/archives"),
+            mounts={"work": work, "project": ROOT},
+            path=["/work/compiler", "/project"],
+        )
+        stdlib = _zip(_read_zip(archives / STDLIB))
+        packages: dict[str, bytes] = {}
+        for wheel in sorted(archives.glob("*.whl")):
+            packages |= _read_zip(wheel)
+    (folder / STDLIB).write_bytes(stdlib)
+    (folder / "stdlib.gz").write_bytes(compress(stdlib))
+    (folder / "packages.gz").write_bytes(compress(_tar(packages)))
+    (folder / "interpreter.gz").write_bytes(compress((PYODIDE / "pyodide.asm.wasm").read_bytes()))
+
+
+def compiled_package() -> bytes:
+    """pybench as the page needs it, byte code and data files, in a tar archive."""
+    with tempfile.TemporaryDirectory() as scratch:
+        work = Path(scratch)
+        package = work / "pybench"
+        shutil.copytree(ROOT / "pybench", package, ignore=_native_only)
+        run_in_pyodide(
+            *("compileall", "-q", "-b", "-s", "/work", "/work/pybench"),
+            mounts={"work": work},
+            stdlib=compiled_runtime() / STDLIB,
+        )
+        files = [path for path in package.rglob("*") if path.is_file() and path.suffix != ".py"]
+        return _tar({path.relative_to(work).as_posix(): path.read_bytes() for path in files})
+
+
+def _native_only(folder: str, _names: list[str]) -> Sequence[str]:
+    return ("__pycache__", *(NATIVE_ONLY if Path(folder) == ROOT / "pybench" else ()))
+
+
+def worker_source(own_script: str) -> str:
+    """Pyodide's loader and module as one classic script, followed by our worker.
+
+    `web/src/runtime/boot.ts` says why it must be a classic script, and uses what is defined here.
+    """
+    loader = (PYODIDE / "pyodide.js").read_text(encoding="utf-8")
+    module = (PYODIDE / "pyodide.asm.mjs").read_text(encoding="utf-8")
+    loader = replace(loader, "//# sourceMappingURL=pyodide.js.map", "")
+    module = replace(module, "import.meta.url", '"https://pyodide.invalid/"', times=3)
+    module = replace(module, "export default _createPyodideModule;", "")
+    lock = {
+        "info": json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"],
+        "packages": {},
+    }
+    return "\n".join(
+        [
+            '"use strict";',
+            # Pyodide refuses to start wherever importScripts works.
+            'self.importScripts = () => { throw new Error("This worker loads no scripts."); };',
+            f"const pyodideLockFile = {json.dumps(lock)};",
+            loader,
+            module,
+            own_script,
+        ]
+    )
+
+
+def replace(text: str, old: str, new: str, *, times: int = 1) -> str:
+    """Replace text that another project wrote, and fail if that project has changed it."""
+    if (found := text.count(old)) != times:
+        raise BuildError(f"Expected {old!r} {times} time(s) but found it {found} time(s).")
+    return text.replace(old, new)
+
+
+def compress(data: bytes) -> bytes:
+    return gzip.compress(data, mtime=0)
+
+
+def _is_used(name: str) -> bool:
+    return not name.endswith("/") and not any(fnmatchcase(name, unused) for unused in UNUSED)
+
+
+def _read_zip(path: Path) -> dict[str, bytes]:
+    with ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def _zip(files: Mapping[str, bytes]) -> bytes:
+    """An uncompressed zip with no dates: one gzip around it is smaller, and inflated natively."""
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, data in sorted(files.items()):
+            archive.writestr(ZipInfo(name), data)
+    return buffer.getvalue()
+
+
+def _tar(files: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w", format=tarfile.USTAR_FORMAT) as archive:
+        for name, data in sorted(files.items()):
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+    return buffer.getvalue()

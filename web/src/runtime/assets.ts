@@ -1,0 +1,78 @@
+/** Gets the runtime's bytes: from beside the page, or from inside the single file. */
+
+import { ASSET_NAMES, type Assets, eachAsset } from "./messages";
+import { isSingleFile, type SiteFile, site } from "./site";
+
+const STALL_MS = 60_000;
+
+export interface Runtime {
+  /** The text of a classic worker that speaks `messages.ts`. */
+  workerSource: string;
+  assets: Assets;
+}
+
+/** Starts reading every part, and resolves as soon as the worker can be made. */
+export async function loadRuntime(onShare?: (share: number) => void): Promise<Runtime> {
+  const total = ASSET_NAMES.reduce((sum, name) => sum + site.files[name].size, 0);
+  let received = 0;
+  const count = (bytes: number) => {
+    received += bytes;
+    onShare?.(received / total);
+  };
+  const workerSource = readText(site.files.worker);
+  const assets = eachAsset((name) => read(site.files[name], count));
+  // Whoever awaits a part hears of its failure; the others need not report it again.
+  Promise.allSettled(Object.values(assets));
+  return { workerSource: await workerSource, assets };
+}
+
+export async function readText(file: SiteFile): Promise<string> {
+  return new TextDecoder().decode(await read(file));
+}
+
+async function read(file: SiteFile, count?: (bytes: number) => void): Promise<ArrayBuffer> {
+  const stall = new AbortController();
+  let timer = setTimeout(() => stall.abort(), STALL_MS);
+  try {
+    const { body, ok, status } = await (isSingleFile ? embedded(file) : download(file, stall));
+    if (!ok || !body) throw new Error(`the server answered ${status}`);
+    const reader = (
+      file.gzip ? body.pipeThrough(new DecompressionStream("gzip")) : body
+    ).getReader();
+    const bytes = new Uint8Array(file.size);
+    let length = 0;
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      clearTimeout(timer);
+      timer = setTimeout(() => stall.abort(), STALL_MS);
+      bytes.set(part.value, length);
+      length += part.value.length;
+      count?.(part.value.length);
+    }
+    if (length < file.size) throw new Error("it is cut short");
+    return bytes.buffer;
+  } catch (cause) {
+    const message = isSingleFile
+      ? "This file is incomplete or damaged. Copy or download it again."
+      : `Could not download ${file.path}. Check the connection and try again, or reload the page.`;
+    throw new Error(message, { cause });
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function download(file: SiteFile, { signal }: AbortController): Promise<Response> {
+  // The UI's own script and styles come first: they give the learner something to read.
+  return fetch(file.path, { signal, priority: "low" });
+}
+
+async function embedded(file: SiteFile): Promise<Response> {
+  if (document.readyState === "loading") {
+    await new Promise((done) =>
+      document.addEventListener("readystatechange", done, { once: true }),
+    );
+  }
+  const binary = atob(document.getElementById(file.path)?.textContent ?? "");
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return new Response(bytes);
+}

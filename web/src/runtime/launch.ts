@@ -1,0 +1,77 @@
+/** One attempt to start the bench's own Python worker. */
+
+import { loadRuntime } from "./assets";
+import { connect, type Python } from "./connection";
+import type { OnProgress } from "./messages";
+import { isSingleFile } from "./site";
+
+export interface Launch {
+  python: Promise<Python>;
+  /** Reports the present step at once, and every later one. */
+  watch(onProgress: OnProgress): void;
+}
+
+declare global {
+  /** The attempt that `launcher.ts` began before the UI's script had arrived. */
+  var earlyLaunch: Launch | undefined;
+}
+
+/** The part of the progress bar that stands for getting the bytes. */
+const READING_SHARE = 0.6;
+
+export function launch(): Launch {
+  const reading = isSingleFile ? "Unpacking Python" : "Downloading Python";
+  let listener: OnProgress | undefined;
+  let read = 0;
+  let booted = 0;
+  let bootStep = "Starting Python";
+
+  function report(): void {
+    listener?.(read < 1 ? reading : bootStep, READING_SHARE * read + (1 - READING_SHARE) * booted);
+  }
+
+  async function start(): Promise<Python> {
+    if (!("WebAssembly" in globalThis && "DecompressionStream" in globalThis)) {
+      throw new Error(
+        "This browser is too old to run Python, or has WebAssembly switched off. " +
+          "Use a recent Chrome, Edge, Firefox or Safari.",
+      );
+    }
+    const { workerSource, assets } = await loadRuntime((share) => {
+      const changed = Math.floor(share * 20) > Math.floor(read * 20);
+      read = share;
+      if (changed) report();
+    });
+    const url = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
+    const worker = new Worker(url, { name: "Python" });
+    const failure = new AbortController();
+    worker.onerror = (event) => {
+      event.preventDefault();
+      failure.abort(`Python failed: ${event.message ?? "the browser refused to run its worker."}`);
+    };
+    const { port1, port2 } = new MessageChannel();
+    worker.postMessage(null, [port2]);
+    return connect({
+      port: port1,
+      assets,
+      entry: "pybench.page",
+      failure: failure.signal,
+      terminate() {
+        worker.terminate();
+        URL.revokeObjectURL(url);
+      },
+      onProgress(step, share) {
+        [bootStep, booted] = [step, share];
+        report();
+      },
+    });
+  }
+
+  return {
+    python: start(),
+    watch(onProgress) {
+      listener = onProgress;
+      report();
+    },
+  };
+}
