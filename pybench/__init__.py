@@ -31,6 +31,11 @@ from pybench.decision.suites import (
 )
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
+from pybench.files.checkpoints import read_checkpoint, write_checkpoint
+from pybench.files.receipts import read_receipt, write_receipt
+from pybench.files.suites import read_suite, write_suite
+from pybench.files.tables import sweep_csv
+from pybench.files.workspaces import open_workspace, write_workspace
 from pybench.maths.network import mse, predict
 from pybench.maths.recipes import Recipe, Settings
 from pybench.maths.scenarios import Scenario
@@ -64,11 +69,20 @@ __all__ = [
     "merge",
     "monitoring_suite",
     "mse",
+    "open_workspace",
     "predict",
+    "read_checkpoint",
+    "read_receipt",
+    "read_suite",
     "reproduce",
     "run_strategies",
     "score",
+    "sweep_csv",
     "train",
     "train_baseline",
     "verify",
+    "write_checkpoint",
+    "write_receipt",
+    "write_suite",
+    "write_workspace",
 ]

@@ -1,0 +1,58 @@
+"""The `pybench` command. Status 0: success or eligible; 1: not so; 2: bad input."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from types import ModuleType
+from typing import NoReturn
+
+from pybench.cli.console import say
+from pybench.errors import BenchError
+from pybench.version import __version__
+
+# Each has `register(commands)`, which adds parsers whose `handler(arguments)` returns the status.
+MODULES: tuple[ModuleType, ...] = ()
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BenchError(f"{message}. See {self.prog} --help.")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="pybench",
+        description="Train, adapt, gate and release a 13-parameter network. "
+        "With no command, serve the bench's page.",
+        epilog="Exit status: 0 success or eligible, 1 not eligible or not confirmed, 2 bad input.",
+    )
+    parser.add_argument("--version", action="version", version=f"pybench {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in MODULES:
+        module.register(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
+        words.insert(0, "serve")
+    try:
+        arguments = build_parser().parse_args(words)
+        return int(arguments.handler(arguments) or 0)
+    except SystemExit as done:  # after --help or --version
+        return int(done.code or 0)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # as under `| head`; Python would fail again when it flushes on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except (BenchError, OSError) as error:
+        say(f"pybench: {error}", sys.stderr)
+        return BAD_INPUT

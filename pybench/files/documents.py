@@ -1,0 +1,223 @@
+"""The bench's own JSON files. Each names its `format` and `version`, and is read within limits."""
+
+import json
+import re
+import reprlib
+from collections import Counter
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+import numpy as np
+
+from pybench.errors import BenchError
+
+T = TypeVar("T")
+
+VERSION = 1
+MB = 1_000_000
+MAX_BYTES = 128 * MB
+MAX_DEPTH = 32
+MAX_VALUES = 8_000_000
+
+
+class Kind(NamedTuple):
+    title: str
+    place: str
+    """Where such a file belongs, for whoever tried it somewhere else."""
+    max_bytes: int
+
+
+KINDS = {
+    "pybench-checkpoint": Kind(
+        "a checkpoint", "Import it as a candidate or a baseline, or give it to pybench gate.", MB
+    ),
+    "pybench-receipt": Kind(
+        "a receipt", "Check it as a receipt on the page, or with pybench verify.", 8 * MB
+    ),
+    "pybench-suite": Kind(
+        "a suite", "Import it as an evaluation suite, or give it to pybench gate --suite.", 8 * MB
+    ),
+    "pybench-workspace": Kind(
+        "a workspace", "Open it as a workspace, or check it with pybench verify.", MAX_BYTES
+    ),
+    "pybench-submission": Kind(
+        "a submission", "Open it as a workspace, or give it to pybench verify or grade.", MAX_BYTES
+    ),
+    "pybench-assignment": Kind("an assignment", "Open it as an assignment.", 8 * MB),
+    "pybench-studio-manifest": Kind("a studio manifest", "It belongs to the studio.", 8 * MB),
+}
+
+_STATED = ("id", "time", "format", "version", "architecture", "experiment", "number", "previous")
+_FORMAT = re.compile(r'"format"\s*+:\s*+"(pybench-[a-z-]{1,40})"')
+_PEEK = 4096
+
+
+def write_document(record: object) -> bytes:
+    """Indented JSON in UTF-8. Every float is written with the digits that restore its bits."""
+    return msgspec.json.format(msgspec.json.encode(record), indent=2) + b"\n"
+
+
+def read_document(data: bytes, format: str, type: type[T]) -> T:
+    """Decode a file of the kind `format` as `type`."""
+    return convert(load_document(data, format), type)
+
+
+def load_document(data: bytes, format: str, *also: str) -> dict[str, Any]:
+    """The fields of a file of one of the given kinds, once its version is known to be ours."""
+    check_size(data, format)
+    if as_text(data[:_PEEK]).lstrip()[:1] not in ("{", "[", ""):
+        raise BenchError(f"This is not {KINDS[format].title}: it is not a JSON file.")
+    return check_kind(parse_json(data), format, *also)
+
+
+def format_of(data: bytes) -> str | None:
+    """The bench format that `data` names, or None if it names none or cannot be read."""
+    try:
+        return _named_format(parse_json(data))
+    except BenchError:
+        return None
+
+
+def as_text(data: bytes, errors: str = "replace") -> str:
+    """Text in any Unicode encoding, without its byte-order mark."""
+    return data.decode(json.detect_encoding(data), errors)
+
+
+def check_size(data: bytes, format: str) -> None:
+    """Refuse a file that is too large for its kind, before any work is spent on it."""
+    kind = KINDS[format]
+    if len(data) > kind.max_bytes:
+        named = _FORMAT.search(as_text(data[:_PEEK]))
+        if named and named[1] != format and KINDS.get(named[1], kind).max_bytes > kind.max_bytes:
+            raise _misplaced(named[1], format)
+        raise BenchError(
+            f"The file has {len(data):,} bytes; the limit for {kind.title} "
+            f"is {kind.max_bytes // MB} MB."
+        )
+
+
+def check_kind(fields: object, format: str, *also: str) -> dict[str, Any]:
+    """Refuse parsed JSON of another kind or another version."""
+    named, title = _named_format(fields), KINDS[format].title
+    if named is None or not isinstance(fields, dict):
+        raise BenchError(f'This is not {title}: it does not state "format": "{format}".')
+    if named != format and named not in also:
+        raise _misplaced(named, format)
+    check_version(named, fields.get("version"))
+    return fields
+
+
+def check_version(format: str, version: object) -> None:
+    if version is None:
+        raise BenchError(f"The {format} file does not state its version.")
+    if isinstance(version, bool) or version != VERSION:
+        newer = isinstance(version, int | float) and version > VERSION
+        advice = " Open it with a newer release of pybench." if newer else ""
+        raise BenchError(
+            f"This is {format} version {reprlib.repr(version)}, "
+            f"but this bench reads version {VERSION}.{advice}"
+        )
+
+
+def parse_json(data: bytes) -> Any:
+    """Parse JSON with no duplicate key. NaN and 1e999 pass, so that their field can be named."""
+    if len(data) > MAX_BYTES:
+        raise BenchError(f"The file has {len(data):,} bytes; the limit is {MAX_BYTES // MB} MB.")
+    try:
+        text = as_text(data, "strict")
+        if not text or text.isspace():
+            raise BenchError("The file is empty.")
+        if check_structure(text.encode()) > 0:
+            raise BenchError("The file is truncated: it ends before its brackets close.")
+        value = json.loads(text, object_pairs_hook=unique_keys, parse_int=_integer)
+        if "\\ud" in text or "\\uD" in text:
+            msgspec.json.encode(value)  # half a surrogate pair could never be written again
+    except UnicodeError:
+        raise BenchError("The file is not valid UTF-8 text. Save it as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        raise BenchError(
+            f"The file is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
+        ) from None
+    return value
+
+
+def check_structure(data: bytes) -> int:
+    """Bound the nesting and the number of values unparsed. Return how many brackets stay open."""
+    unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = unescaped.translate(None, bytes(set(range(256)) - set(b'"[]{},'))).replace(b'""', b"")
+    codes = np.frombuffer(marks, np.uint8)
+    codes = codes[~np.logical_xor.accumulate(codes == ord('"'))]  # drop what is inside strings
+    opens = (codes == ord("[")) | (codes == ord("{"))
+    if np.count_nonzero(opens | (codes == ord(","))) > MAX_VALUES:
+        raise BenchError(f"The file holds more values than the limit of {MAX_VALUES:,}.")
+    closes = (codes == ord("]")) | (codes == ord("}"))
+    # The depth moves in steps of one, so it passes the limit long before a byte overflows.
+    depth = np.cumsum(opens.view(np.int8) - closes.view(np.int8), dtype=np.int8)
+    if depth.max(initial=0) > MAX_DEPTH:
+        raise BenchError(f"The file is nested more deeply than the limit of {MAX_DEPTH} levels.")
+    return int(np.count_nonzero(opens)) - int(np.count_nonzero(closes))
+
+
+def unique_keys(pairs: list[tuple[str, T]]) -> dict[str, T]:
+    """Refuse a key that occurs twice: two readers could each believe another of its values."""
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise BenchError(f"The file has the duplicate key {quote(key)}.")
+    return fields
+
+
+def convert(value: object, type: type[T], path: str = "") -> T:
+    """Validate parsed JSON as `type`. `path` says where in the file `value` stands."""
+    try:
+        record = msgspec.convert(value, type)
+    except msgspec.ValidationError as error:
+        field, problem = describe(error, path)
+        raise BenchError(f"Field {field} {problem}" if field else f"The file {problem}") from None
+    if missing := unstated(record, value):
+        raise BenchError(f"Field {missing} is missing.")
+    return record
+
+
+def unstated(record: object, fields: object) -> str | None:
+    """A field that identifies `record`, for which a default stood in because `fields` lacks it.
+
+    An invented ID would make one record a new one each time that its file is opened.
+    """
+    if isinstance(record, msgspec.Struct) and isinstance(fields, dict):
+        for name in _STATED:
+            if name not in fields and name in record.__struct_fields__:
+                return name
+    return None
+
+
+def describe(error: msgspec.ValidationError, path: str = "") -> tuple[str, str]:
+    """The field that failed validation, and the rest of a sentence that starts with its name."""
+    message, _, place = str(error).rpartition(" - at `$")
+    message, place = (message, place.rstrip("`")) if message else (place, "")
+    problem = "is not valid: " + " ".join(message.replace("`", "").split())[:300].rstrip(".") + "."
+    if missing := re.fullmatch(r"Object missing required field `(\w+)`", message):
+        place, problem = f"{place}.{missing[1]}", "is missing."
+    return (path + place).lstrip("."), problem
+
+
+def quote(text: object) -> str:
+    """A user's text for a message: in quotes, short, and with control characters spelled out."""
+    text = str(text)
+    return repr(text if len(text) <= 40 else text[:39] + "…")
+
+
+def _integer(digits: str) -> int | float:
+    return int(digits) if len(digits) < 100 else float(digits)  # int() is slow on long input
+
+
+def _named_format(fields: object) -> str | None:
+    named = fields.get("format") if isinstance(fields, dict) else None
+    return named if isinstance(named, str) and named.startswith("pybench-") else None
+
+
+def _misplaced(named: str, wanted: str) -> BenchError:
+    title = KINDS[wanted].title
+    if named not in KINDS:
+        return BenchError(f"This is not {title}: its format is {quote(named)}.")
+    return BenchError(f"This is {KINDS[named].title}, not {title}. {KINDS[named].place}")
