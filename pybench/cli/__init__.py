@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import NoReturn
 
+from pybench.cli import studio
 from pybench.cli.console import say
 from pybench.errors import BenchError
 from pybench.version import __version__
 
 # Each has `register(commands)`, which adds parsers whose `handler(arguments)` returns the status.
-MODULES: tuple[ModuleType, ...] = ()
+MODULES: tuple[ModuleType, ...] = (studio,)
 
 BAD_INPUT = 2
 INTERRUPTED = 130

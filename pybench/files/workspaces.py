@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from pybench.course.audit import Merged, merge
+from pybench.course.studio.records import StudioDraft, StudioResult
 from pybench.course.sweep import DeclaredSweep
 from pybench.decision.entries import AnyEvent, KnownSuite, Look, Progress, Run, Setup
 from pybench.decision.findings import Finding
@@ -14,7 +15,18 @@ from pybench.errors import BenchError
 from pybench.files import documents
 from pybench.record import Entry
 
-AnyEntry = Setup | Run | Progress | KnownSuite | Look | AnyEvent | Receipt | DeclaredSweep
+AnyEntry = (
+    Setup
+    | Run
+    | Progress
+    | KnownSuite
+    | Look
+    | AnyEvent
+    | Receipt
+    | DeclaredSweep
+    | StudioDraft
+    | StudioResult
+)
 
 MAX_ENTRIES = 500_000
 MAX_INVALID_ENTRIES = 10_000

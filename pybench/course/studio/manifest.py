@@ -39,8 +39,11 @@ class StudioPlan(Plan, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_count("The number of runs", self.runs, 1, MAX_RUNS)
-        updates = self.seeds * sum(map(self.updates_of, self.arms))
-        check_count("The number of updates over all runs", updates, 0, MAX_PLAN_UPDATES)
+        check_count("The number of updates over all runs", self.all_updates, 0, MAX_PLAN_UPDATES)
+
+    @property
+    def all_updates(self) -> int:
+        return self.seeds * sum(map(self.updates_of, self.arms))
 
     @property
     def planned(self) -> list[Key]:
@@ -105,10 +108,36 @@ class RowFault(Record, frozen=True):
         return f"{self.run}: {self.detail}"
 
 
+class Tally(Record, frozen=True):
+    """One setting over all its planned seeds, those without a result included."""
+
+    setting: str
+    planned: int
+    eligible: int
+    without_result: int
+
+
+def tally(manifest: Manifest) -> list[Tally]:
+    plan, rows = manifest.plan, {row.key: row for row in manifest.rows}
+    ran = [rows[key] for key in plan.planned if key in rows and rows[key].parameters]
+    return [
+        Tally(
+            name_of(arm),
+            plan.seeds,
+            sum(row.eligible for row in ran if row.settings == arm),
+            plan.seeds - sum(row.settings == arm for row in ran),
+        )
+        for arm in plan.arms
+    ]
+
+
 def describe(key: Key) -> str:
-    seed, settings = key
+    return f"seed {key[0]}, {name_of(key[1])}"
+
+
+def name_of(settings: Settings) -> str:
     buffer = f" (capacity {settings.capacity}, replay frequency {settings.replay_frequency})"
-    return f"seed {seed}, {settings.strategy}{buffer if settings.strategy == 'replay' else ''}"
+    return settings.strategy + (buffer if settings.strategy == "replay" else "")
 
 
 def audit(manifest: Manifest) -> list[RowFault]:
@@ -118,6 +147,21 @@ def audit(manifest: Manifest) -> list[RowFault]:
     parameters. That cannot show that the parameters came from the code.
     """
     return [*_coverage(manifest), *_recomputed(manifest)]
+
+
+def audit_summary(manifest: Manifest, faults: list[RowFault]) -> str:
+    if faults:
+        return (
+            f"Not confirmed. Rows that are missing, extra, or not what the bench computes: "
+            f"{len(faults)}. Either the code has a mistake or the file was edited."
+        )
+    ran = sum(row.parameters is not None for row in manifest.rows)
+    if not ran:
+        return f"All {manifest.plan.runs} planned runs have a row, but none holds a result."
+    return (
+        f"All {manifest.plan.runs} planned runs have a row, and the {ran} with a result recompute "
+        "from their parameters. That does not show that the code trained them."
+    )
 
 
 def _coverage(manifest: Manifest) -> Iterator[RowFault]:

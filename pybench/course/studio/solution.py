@@ -1,0 +1,188 @@
+"""The learner's code, loaded, with each function's answer checked for its shape.
+
+Whatever goes wrong inside it becomes a `Failure` that speaks of the learner's own lines.
+"""
+
+import inspect
+import linecache
+import numbers
+import sys
+import traceback
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from types import ModuleType
+from typing import Literal, TypedDict
+
+import numpy as np
+
+from pybench.maths.network import Array
+from pybench.maths.scenarios import Device, Examples
+
+FILE_NAME = "solution.py"
+SIGNATURES = {
+    "predict": "predict(parameters, x)",
+    "mse": "mse(predictions, targets)",
+    "replay_batch": "replay_batch(examples, seed, update, replay_frequency)",
+    "gate": "gate(baseline, candidate, suite)",
+}
+_SHOWN = 400
+
+_HINTS: tuple[tuple[type[BaseException], str], ...] = (
+    (RecursionError, "A function calls itself without end."),
+    (MemoryError, "Something grows without end, or is far too large."),
+    (ImportError, "Count on NumPy and the standard library only."),
+    (NameError, "A name is misspelt, or used before it is set or imported."),
+    (KeyError, "That key is not there. The docstring shows the keys of each argument."),
+    (IndexError, "An index is past the end, or a list is empty. Indices start at 0."),
+    (EOFError, "Nobody can answer input() here. Use the function's arguments."),
+    (SystemExit, "exit() ends the whole program. Use return."),
+)
+
+
+class Example(TypedDict):
+    x: float
+    y: float
+    device: Device
+    use: Literal["training", "monitoring"]
+
+
+class Checkpoint(TypedDict):
+    parameters: Array
+    metrics: dict[str, float]
+
+
+class Halt(BaseException):
+    """The whole run must end. It is no `Exception`, so that `except Exception` lets it by."""
+
+
+class Failure(Exception):
+    """What came back, what should have, and the likely cause."""
+
+    def __init__(self, got: str, expected: str, cause: str, line: int | None = None) -> None:
+        super().__init__(got)
+        self.got, self.expected, self.cause, self.line = got, expected, cause, line
+
+
+class NotWritten(Failure):
+    def __init__(self, function: str) -> None:
+        super().__init__(f"{function} is not written yet", "", "")
+        self.function = function
+
+
+class Solution:
+    """Calls the four functions. Each gets copies, so editing an argument harms nothing."""
+
+    def __init__(self, code: str) -> None:
+        self._module = sys.modules["solution"] = ModuleType("solution")
+        self._module.__file__ = FILE_NAME
+        linecache.cache[FILE_NAME] = (len(code), None, code.split("\n"), FILE_NAME)
+        try:
+            exec(compile(code, FILE_NAME, "exec"), vars(self._module))
+        except (Exception, SystemExit) as error:
+            raise _explain(error) from None
+
+    def predict(self, parameters: Array, x: Array) -> Array:
+        answer = self._call("predict", parameters.copy(), x.copy())
+        expected = f"{len(x)} numbers, one for each input"
+        try:
+            outputs = np.asarray(answer)
+            if outputs.dtype.kind not in "iuf":
+                raise TypeError
+        except (TypeError, ValueError):
+            raise Failure(show(answer), expected, "Return a list or an array of numbers.") from None
+        if outputs.shape != x.shape:
+            got = f"shape {outputs.shape}: {show(outputs.tolist())}"
+            cause = "Sum over the four hidden units, not over the inputs, and return a flat list."
+            raise Failure(got, expected, cause)
+        return outputs.astype(np.float64)
+
+    def mse(self, predictions: Array, targets: Array) -> float:
+        answer = self._call("mse", predictions.copy(), targets.copy())
+        if isinstance(answer, np.ndarray) and answer.size == 1:
+            answer = answer.item()
+        if isinstance(answer, bool) or not isinstance(answer, numbers.Real | Decimal):
+            raise Failure(show(answer), "one number", "Take the mean over all the examples.")
+        return float(answer)
+
+    def replay_batch(
+        self, examples: list[Example], seed: int, update: int, replay_frequency: int
+    ) -> list[Example]:
+        copies = [example.copy() for example in examples]
+        answer = self._call("replay_batch", copies, seed, update, replay_frequency)
+        try:
+            if not isinstance(answer, Iterable):
+                raise TypeError
+            batch = [
+                Example(
+                    x=float(item["x"]), y=float(item["y"]), device=item["device"], use=item["use"]
+                )
+                for item in answer
+            ]
+        except (TypeError, ValueError, LookupError):
+            cause = "Return the examples themselves in one flat list, not their indices or parts."
+            raise Failure(show(answer), "a list of items of `examples`", cause) from None
+        return batch
+
+    def gate(
+        self, baseline: Checkpoint, candidate: Checkpoint, suite: Mapping[Device, Examples]
+    ) -> bool:
+        files = [
+            Checkpoint(parameters=file["parameters"].copy(), metrics=file["metrics"].copy())
+            for file in (baseline, candidate)
+        ]
+        cases = {device: {"x": x.copy(), "y": y.copy()} for device, (x, y) in suite.items()}
+        answer = self._call("gate", *files, cases)
+        if not isinstance(answer, bool | np.bool_):
+            raise Failure(show(answer), "True or False", "Return the verdict alone.")
+        return bool(answer)
+
+    def _call(self, name: str, *arguments: object) -> object:
+        function = vars(self._module).get(name)
+        if not callable(function):
+            cause = "It was renamed, deleted or indented into another function."
+            raise Failure(f"there is no function {name}", f"def {SIGNATURES[name]}", cause)
+        try:
+            answer = function(*arguments)
+            if inspect.isgenerator(answer):
+                answer = list(answer)
+        except NotImplementedError as error:
+            frames = _own_frames(error)
+            inner = [frame.name for frame in frames if frame.name in SIGNATURES]
+            raise NotWritten(inner[-1] if inner else name) from None
+        except (Exception, SystemExit) as error:
+            if isinstance(error, TypeError) and not _own_frames(error):
+                cause = "Keep the starter's arguments, in their order."
+                raise Failure(str(error), f"def {SIGNATURES[name]}", cause) from None
+            raise _explain(error) from None
+        if answer is None:
+            raise Failure("None", "a value", f"{name} ends without reaching a return statement.")
+        return answer
+
+
+def own_line(error: BaseException) -> int | None:
+    """The last line of the learner's code that was running when `error` arose."""
+    if isinstance(error, SyntaxError) and error.filename == FILE_NAME:
+        return error.lineno
+    frames = _own_frames(error)
+    return frames[-1].lineno if frames else None
+
+
+def show(value: object) -> str:
+    """A value as the learner would type it, cut to a readable length."""
+    text = repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
+    return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}…"
+
+
+def _own_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    frames = traceback.extract_tb(error.__traceback__)
+    return [frame for frame in frames if frame.filename == FILE_NAME]
+
+
+def _explain(error: BaseException) -> Failure:
+    line = own_line(error)
+    message = error.msg if isinstance(error, SyntaxError) else str(error)
+    got = f"{type(error).__name__}: {message[:_SHOWN]}".removesuffix(": ")
+    source = linecache.getline(FILE_NAME, line or 0).strip()[:_SHOWN]
+    where = f"Line {line} is `{source}`." if source else ""
+    hint = next((hint for kind, hint in _HINTS if isinstance(error, kind)), "")
+    return Failure(got, "no error", f"{where} {hint}".strip(), line)
