@@ -102,6 +102,20 @@ def explain(baseline: Scores, candidate: Scores) -> Explanation:
     )
 
 
+def worse_on(model: Scores, other: Scores) -> str:
+    """Name each task on which `model` has the larger error, or return an empty string."""
+    pairs = {"old": (model.old_mse, other.old_mse), "new": (model.new_mse, other.new_mse)}
+    written = {
+        task: _write(a, b, ">", Decimal(0), False)
+        for task, (a, b) in pairs.items()
+        if difference(a, b) > 0
+    }
+    return " and ".join(
+        f"the {task} task ({each.minuend} against {each.subtrahend})"
+        for task, each in written.items()
+    )
+
+
 def _write(a: float, b: float, relation: str, limit: Decimal, passed: bool) -> Arithmetic:
     """Use the fewest places at which the shown difference is on the true side of the limit."""
     side = difference(a, b).compare(limit)

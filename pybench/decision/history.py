@@ -42,6 +42,8 @@ class History:
         self.frozen: dict[str, e.Frozen] = {}
         """The freezes, by receipt ID."""
         self.released: Receipt | None = None
+        self.replaced: Receipt | None = None
+        """The release that `released` took over from; None stands for the baseline."""
         self.void: dict[str, str] = {}
         """Why a recorded event has no effect, by event ID."""
         self.declarations: dict[str, e.Declared] = {}
@@ -76,7 +78,7 @@ class History:
                 if reason := self.why_not_releasable(receipt):
                     self.void[event.id] = reason
                 else:
-                    self.released = receipt
+                    self.replaced, self.released = self.released, receipt
             case e.RolledBack():
                 self.released = None
             case e.Kept():

@@ -1,0 +1,84 @@
+"""How a model is introduced wherever it appears."""
+
+from pybench.course.comparison import run_name
+from pybench.decision.experiment import Experiment
+from pybench.decision.gate import Scores
+from pybench.decision.models import Model
+from pybench.maths.network import agrees
+from pybench.maths.scenarios import SCENARIOS
+from pybench.maths.training import BASELINE_UPDATES
+from pybench.record import Record
+
+
+class Claim(Record, frozen=True):
+    """Something that a file said, beside what is so here."""
+
+    subject: str
+    claimed: str
+    here: str
+    confirmed: bool
+
+
+class Card(Record, frozen=True):
+    name: str
+    origin: str
+    updates: str
+    digest: str
+    imported: bool
+
+
+def baseline_card(model: Model) -> Card:
+    if model.imported:
+        return card(model, f"Imported baseline · {model.label}")
+    return Card(
+        "Baseline",
+        f"trained here, seed {model.recipe.seed if model.recipe else '?'}",
+        f"{BASELINE_UPDATES} updates on the old task",
+        model.digest,
+        False,
+    )
+
+
+def card(model: Model, name: str) -> Card:
+    if model.imported:
+        origin = f"imported from {model.imported.file or 'pasted text'}"
+        claimed = f"{plural(model.recipe.updates, 'update')} claimed" if model.recipe else None
+        return Card(name, origin, claimed or "updates unknown", model.digest, True)
+    updates = model.recipe.updates if model.recipe else 0
+    origin = "adapted from the baseline" if updates else "a copy of the baseline"
+    return Card(name, origin, plural(updates, "update"), model.digest, False)
+
+
+def run_card(experiment: Experiment, model: Model, run_id: str | None) -> Card:
+    run = experiment.history.runs.get(run_id or "")
+    return card(model, run_name(run) if run else f"{model.label}, not started")
+
+
+def claims(model: Model, scores: Scores, experiment: Experiment) -> list[Claim]:
+    """An import's claims. A claimed score is confirmed only as closely as a stored metric is."""
+    if model.imported is None:
+        return []
+    said, task = model.imported, experiment.scenario
+    found = [
+        Claim(subject, f"{claimed:.10g}", f"{true:.10g}", agrees(claimed, true))
+        for subject, claimed, true in (
+            ("Old MSE", said.claimed_old_mse, scores.old_mse),
+            ("New MSE", said.claimed_new_mse, scores.new_mse),
+        )
+        if claimed is not None
+    ]
+    if said.scenario:
+        found.append(Claim("Task", str(said.scenario), str(task), said.scenario == task))
+    return found
+
+
+def experiment_name(experiment: Experiment, number: int) -> str:
+    setup = experiment.history.setup
+    task = f"{SCENARIOS[setup.scenario.name].title}, ω = {setup.scenario.task_frequency:g}"
+    start = "imported baseline" if setup.baseline.imported else f"seed {setup.seed}"
+    copy = " (diverged copy)" if experiment.id != setup.id else ""
+    return f"{number}. {task}, {start}{copy}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,137 @@
+"""The guided path and the reference: every number in their text comes from here."""
+
+from pybench.course.exposure import EXACT, FIRST_LOOK_OVERLAP
+from pybench.course.guide import WORKED_EXAMPLES, Observation, Topic, observe
+from pybench.decision import explanation as words
+from pybench.decision.gate import PLACES, RULE, Rule, Scores, decide
+from pybench.decision.suites import DEFAULT_CELLS, MONITORING_CELLS
+from pybench.errors import check_range
+from pybench.files.documents import MAX_BYTES
+from pybench.maths import network, recipes, scenarios, training
+from pybench.page.session import Request, Session
+from pybench.record import Record
+from pybench.typed_numbers import read_decimal
+from pybench.version import __version__
+
+_LARGEST_ERROR = 1_000_000
+
+
+class Proof(Record, frozen=True):
+    phrase: str
+    means: str
+    never_means: str
+
+
+class Example(Record, frozen=True):
+    baseline: Scores
+    candidate: Scores
+
+
+class Facts(Record, frozen=True):
+    version: str
+    rule: Rule
+    max_file_bytes: int
+    scenarios: dict[str, scenarios.Definition]
+    strategies: dict[recipes.Strategy, str]
+    examples: list[Example]
+    proofs: list[Proof]
+    terms: dict[str, str]
+    """What each {placeholder} in the lesson text stands for."""
+
+
+class Checked(Record, frozen=True):
+    right: bool
+    verdict: words.Explanation
+
+
+class StateFacts(Request, frozen=True):
+    def run(self, session: Session) -> Facts:
+        terms = {
+            "rule": RULE.name,
+            "max_regression": RULE.max_regression,
+            "min_improvement": RULE.min_improvement,
+            "places": PLACES,
+            "parameters": len(network.NAMES),
+            "bound": network.BOUND,
+            "tolerance": f"{network.TOLERANCE:.0e}".replace("-0", "-"),
+            "baseline_updates": training.BASELINE_UPDATES,
+            "rate": training.LEARNING_RATE,
+            "batch_size": recipes.BATCH_SIZE,
+            "replay_slots": recipes.REPLAY_SLOTS,
+            "training_cells": scenarios.TRAINING_CELLS,
+            "monitoring_cells": MONITORING_CELLS,
+            "fresh_cells": DEFAULT_CELLS,
+            "same_case": f"{EXACT:f}",
+            "first_look_overlap": f"{FIRST_LOOK_OVERLAP:.0%}",
+            "threshold_caveat": words.THRESHOLD_CAVEAT,
+            "import_caveat": words.IMPORT_CAVEAT,
+            "review_caveat": words.REVIEW_CAVEAT,
+        }
+        return Facts(
+            __version__,
+            RULE,
+            MAX_BYTES,
+            scenarios.SCENARIOS,
+            recipes.STRATEGY_TITLES,
+            [Example(*example) for example in WORKED_EXAMPLES],
+            [Proof(phrase, *meanings) for phrase, meanings in words.PROOFS.items()],
+            {name: str(value) for name, value in terms.items()},
+        )
+
+
+class Observe(Request, frozen=True):
+    topic: Topic
+    file: str | None
+    """The sample that the step is about, if any: nothing is observed of another candidate."""
+
+    def run(self, session: Session) -> Observation | None:
+        if (experiment := session.current) is None:
+            return None
+        imported = experiment.candidate.imported
+        if self.file and not (imported and imported.file == self.file):
+            return None
+        return observe(experiment, self.topic)
+
+
+class Calculate(Request, frozen=True):
+    """The rule on four typed errors. It is arithmetic practice: nothing is recorded or released."""
+
+    baseline_old: str
+    baseline_new: str
+    candidate_old: str
+    candidate_new: str
+
+    def run(self, session: Session) -> words.Explanation:
+        return words.explain(
+            Scores(
+                _error("Baseline old MSE", self.baseline_old),
+                _error("Baseline new MSE", self.baseline_new),
+            ),
+            Scores(
+                _error("Candidate old MSE", self.candidate_old),
+                _error("Candidate new MSE", self.candidate_new),
+            ),
+        )
+
+
+class CheckArithmetic(Request, frozen=True):
+    """The learner's two differences for the worked example that fails."""
+
+    regression: str
+    improvement: str
+
+    def run(self, session: Session) -> Checked:
+        example = WORKED_EXAMPLES[1]
+        verdict = decide(*example)
+        typed = (
+            read_decimal("Old regression", self.regression),
+            read_decimal("New improvement", self.improvement),
+        )
+        right = typed == (verdict.retention.value, verdict.improvement.value)
+        return Checked(right, words.explain(*example))
+
+
+def _error(name: str, typed: str) -> float:
+    value = read_decimal(name, typed)
+    check_range(name, value, 0, _LARGEST_ERROR)
+    return value + 0.0  # "-0" is 0

@@ -1,0 +1,104 @@
+"""Opening a receipt, from the history or from a file. Either way it is recomputed first."""
+
+from typing import Literal
+
+from pybench.course.audit import verify
+from pybench.course.reproduction import Reproduction, reproduce
+from pybench.decision.explanation import EVIDENCE_TITLES, Explanation
+from pybench.decision.receipts import Receipt, recompute
+from pybench.files.names import file_name
+from pybench.files.receipts import read_receipt, write_receipt
+from pybench.page.cards import Card, baseline_card, card
+from pybench.page.pictures import Weight, weights
+from pybench.page.session import Download, Request, Session, Upload
+from pybench.page.view import worse_than
+from pybench.record import Record, Time
+
+
+class OpenedReceipt(Record, frozen=True):
+    """The recomputed receipt. `findings` says where the stored one differs from it."""
+
+    id: str
+    time: Time
+    findings: list[str]
+    verdict: Explanation
+    evidence: str
+    selection: Literal["baseline", "candidate"]
+    task: str
+    suite: str
+    suite_identity: str
+    baseline: Card
+    candidate: Card
+    weights: list[Weight]
+    why_not_release: str | None
+    worse_than_active: str
+
+
+class Reproductions(Record, frozen=True):
+    baseline: Reproduction
+    candidate: Reproduction
+
+
+class OpenReceipt(Request, frozen=True):
+    """`source` is a stored receipt's ID, or a file, which is checked and not stored."""
+
+    source: str | Upload
+
+    def run(self, session: Session) -> OpenedReceipt:
+        stated = _receipt(session, self.source)
+        true, experiment = recompute(stated), session.current
+        evidence = EVIDENCE_TITLES[true.evidence]
+        if isinstance(self.source, Upload):
+            session.workspace.store.look_at(true.suite)
+            evidence += " (the file's claim)" * (true.evidence != "development")
+        why_not = "Only a receipt of this experiment's history is released here."
+        if experiment and isinstance(self.source, str):
+            why_not = experiment.why_not_release(stated) or ""
+        return OpenedReceipt(
+            id=true.id,
+            time=true.time,
+            findings=[f"{finding.field} {finding.problem}" for finding in verify(stated)],
+            verdict=true.explain(),
+            evidence=evidence,
+            selection=true.selection,
+            task=str(true.scenario),
+            suite=true.suite.version,
+            suite_identity=true.suite.identity,
+            baseline=baseline_card(true.baseline),
+            candidate=card(true.candidate, true.candidate.label),
+            weights=weights(true.baseline.parameters, true.candidate.parameters),
+            why_not_release=why_not or None,
+            worse_than_active=worse_than(true, experiment.history.released)
+            if experiment and not why_not
+            else "",
+        )
+
+
+class DownloadReceipt(Request, frozen=True):
+    receipt: str
+
+    def run(self, session: Session) -> Download:
+        receipt = _receipt(session, self.receipt)
+        name = file_name(f"receipt {receipt.candidate.label} {receipt.id[:8]}", ".json")
+        return Download(name, write_receipt(receipt))
+
+
+class ReproduceReceipt(Request, frozen=True):
+    source: str | Upload
+
+    def run(self, session: Session) -> Reproductions:
+        receipt = _receipt(session, self.source)
+        return Reproductions(reproduce(receipt.baseline), reproduce(receipt.candidate))
+
+
+class ReproduceModel(Request, frozen=True):
+    role: Literal["candidate", "baseline"]
+
+    def run(self, session: Session) -> Reproduction:
+        return reproduce(getattr(session.experiment, self.role))
+
+
+def _receipt(session: Session, source: str | Upload) -> Receipt:
+    if isinstance(source, Upload):
+        return read_receipt(source.data)
+    return session.workspace.store.get(Receipt, source)

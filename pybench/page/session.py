@@ -1,0 +1,134 @@
+"""What one open page holds, and the base of the requests that it can send."""
+
+from msgspec.structs import replace
+
+from pybench.course.sweep import DeclaredSweep, Sweep
+from pybench.decision.experiment import Experiment
+from pybench.decision.workspace import Workspace
+from pybench.errors import BenchError, check_count
+from pybench.maths.draws import MAX_SEED
+from pybench.maths.recipes import DEFAULT_SEED, DEFAULT_UPDATES, MAX_UPDATES, Settings
+from pybench.maths.scenarios import Scenario
+from pybench.record import Record
+
+
+class Controls(Record, frozen=True):
+    """What the controls read. The page keeps this between visits; it is no part of the record."""
+
+    experiment: str | None = None
+    scenario: Scenario = Scenario.named()
+    seed: int = DEFAULT_SEED
+    settings: Settings = Settings()
+    updates: int = DEFAULT_UPDATES
+
+    def __post_init__(self) -> None:
+        check_count("Seed", self.seed, 0, MAX_SEED)
+        check_count("Update count", self.updates, 1, MAX_UPDATES)
+
+
+class Session:
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        self.workspace = Workspace()
+        self.current: Experiment | None = None
+        """None until the chosen task and seed have a baseline."""
+        self._controls = Controls()
+        self.training = False
+        """Whether this page is advancing `current.progress`; if not, that was interrupted."""
+        self.paused: tuple[str, int] | None = None
+        """The head of the history at a pause, and the updates that were still to come."""
+        self.sweep: tuple[DeclaredSweep, Sweep] | None = None
+
+    @property
+    def experiment(self) -> Experiment:
+        if self.current is None:
+            raise BenchError("Train a baseline first.")
+        return self.current
+
+    def at_rest(self) -> Experiment:
+        """The experiment, with this page's training paused."""
+        self.pause()
+        return self.experiment
+
+    @property
+    def controls(self) -> Controls:
+        if self.current is None:
+            return replace(self._controls, experiment=None)
+        history = self.current.history
+        return Controls(
+            self.current.id,
+            history.setup.scenario,
+            history.setup.seed,
+            history.settings,
+            self._controls.updates,
+        )
+
+    def select(self, experiment: Experiment | None) -> None:
+        """Show `experiment`, or with None an empty bench on the same task."""
+        self.pause()
+        self._controls = self.controls
+        self.current = experiment
+
+    def start_from(self, controls: Controls) -> None:
+        """Show the experiment that `controls` names, if it is here, or else an empty bench."""
+        found = (each for each in self.workspace.experiments if each.id == controls.experiment)
+        self.select(next(found, None))
+        self._controls = controls
+
+    def set_controls(self, controls: Controls) -> None:
+        """Another task or seed leaves this experiment, for the latest one on that task if any."""
+        before = self.controls
+        if (controls.scenario, controls.seed) != (before.scenario, before.seed):
+            self.select(self._latest_on(controls.scenario, controls.seed))
+        if self.current and controls.settings != before.settings:
+            self.pause()
+            self.current.configure(
+                controls.settings.strategy,
+                capacity=controls.settings.capacity,
+                replay_frequency=controls.settings.replay_frequency,
+            )
+        self._controls = controls
+
+    def pause(self) -> None:
+        """Stop this page's training, if any, and keep what it has done."""
+        if self.training and self.current and (progress := self.current.progress):
+            self.current.stop_training()
+            self.paused = (self.current.history.head, progress.target - progress.updates)
+        self.training = False
+
+    @property
+    def remaining(self) -> int:
+        """How many updates of a paused or interrupted plan are left."""
+        if self.current is None:
+            return 0
+        if progress := self.current.progress:
+            return progress.target - progress.updates
+        return self.paused[1] if self.paused and self.paused[0] == self.current.history.head else 0
+
+    def _latest_on(self, scenario: Scenario, seed: int) -> Experiment | None:
+        for experiment in reversed(self.workspace.experiments):
+            setup = experiment.history.setup
+            if (setup.scenario, setup.seed) == (scenario, seed) and not setup.baseline.imported:
+                return experiment
+        return None
+
+
+class Request(Record, frozen=True, tag_field="type", tag=True):
+    """One message from the page, named by its class. `run`'s return type is its answer's type."""
+
+    def run(self, session: Session) -> object:
+        raise NotImplementedError
+
+
+class Upload(Record, frozen=True):
+    name: str
+    data: bytes
+
+
+class Download(Record, frozen=True):
+    name: str
+    data: bytes
+    holds_workspace: bool = False
+    """Whether saving this file leaves no work unexported."""

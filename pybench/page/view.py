@@ -1,0 +1,182 @@
+"""What the bench shows after every request. Its cost does not grow with the history."""
+
+from typing import Literal
+
+from pybench.course.evaluation import failures_of_active_model
+from pybench.decision.entries import Kept
+from pybench.decision.experiment import Experiment
+from pybench.decision.explanation import EVIDENCE_TITLES, Explanation, explain, worse_on
+from pybench.decision.gate import Scores
+from pybench.decision.models import Model
+from pybench.decision.receipts import Receipt
+from pybench.decision.suites import score
+from pybench.maths.recipes import Work
+from pybench.page.bench import BASELINE_IS_FROZEN
+from pybench.page.cards import Card, Claim, baseline_card, card, claims, experiment_name, run_card
+from pybench.page.pictures import DevicePicture, Pictures, device_pictures, pictures
+from pybench.page.session import Controls, Session
+from pybench.record import Record
+
+_NO_BASELINE = "Train a baseline first."
+
+
+class Blocked(Record, frozen=True):
+    """Why each action is unavailable, or None."""
+
+    train_baseline: str | None
+    adapt: str | None
+    restart: str | None
+    freeze: str | None
+    release: str | None
+    roll_back: str | None
+    keep_baseline: str | None
+
+
+class Selection(Record, frozen=True):
+    """The latest freeze."""
+
+    receipt: str
+    summary: str
+    eligible: bool
+    warnings: list[str]
+
+
+class ImportNotes(Record, frozen=True):
+    role: Literal["candidate", "baseline"]
+    claims: list[Claim]
+    notes: list[str]
+
+
+class Bench(Record, frozen=True):
+    active: Card
+    active_is: Literal["baseline", "candidate"]
+    active_warnings: list[str]
+    failed_evaluation: bool
+    kept_because: str | None
+    candidate: Card
+    work: Work | None
+    verdict: Explanation
+    looks: int
+    imports: list[ImportNotes]
+    selection: Selection | None
+    remaining: int
+    interrupted: bool
+    pictures: Pictures
+
+
+class Listed(Record, frozen=True):
+    id: str
+    name: str
+
+
+class View(Record, frozen=True):
+    revision: int
+    """Grows with the workspace, so that a panel knows when to ask again."""
+    controls: Controls
+    experiments: list[Listed]
+    devices: list[DevicePicture]
+    blocked: Blocked
+    bench: Bench | None
+
+
+def view(session: Session) -> View:
+    controls, workspace = session.controls, session.workspace
+    return View(
+        len(workspace.store),
+        controls,
+        [Listed(e.id, experiment_name(e, n)) for n, e in enumerate(workspace.experiments, 1)],
+        device_pictures(controls.scenario),
+        _blocked(session.current),
+        _bench(session, session.current) if session.current else None,
+    )
+
+
+def frozen_card(experiment: Experiment, receipt: Receipt) -> Card:
+    event = experiment.history.frozen.get(receipt.id)
+    model = receipt.candidate.model
+    return run_card(experiment, model, event.run) if event else card(model, model.label)
+
+
+def worse_than(receipt: Receipt, other: Receipt | None) -> str:
+    """Where `receipt`'s candidate is worse than `other`'s, or with None than the baseline."""
+    return worse_on(
+        receipt.candidate.scores, (other.candidate if other else receipt.baseline).scores
+    )
+
+
+def _blocked(experiment: Experiment | None) -> Blocked:
+    if experiment is None:
+        return Blocked(None, *[_NO_BASELINE] * 6)
+    return Blocked(
+        BASELINE_IS_FROZEN,
+        experiment.why_not_adapt(),
+        None if experiment.history.working else "The candidate is the baseline already.",
+        experiment.why_not_freeze(),
+        experiment.why_not_release(),
+        experiment.why_not_roll_back(),
+        experiment.why_not_keep_baseline(),
+    )
+
+
+def _bench(session: Session, experiment: Experiment) -> Bench:
+    history, working = experiment.history, experiment.working
+    candidate, released = working.model, history.released
+    before = score(experiment.baseline.parameters, history.suite)
+    after = score(candidate.parameters, history.suite)
+    recipe, last = candidate.own_recipe, history.events[-1] if history.events else None
+    failures = failures_of_active_model(experiment)
+    imports: list[tuple[Literal["candidate", "baseline"], Model, Scores]] = [
+        ("candidate", candidate, after),
+        ("baseline", experiment.baseline, before),
+    ]
+    return Bench(
+        active=frozen_card(experiment, released)
+        if released
+        else baseline_card(experiment.baseline),
+        active_is="candidate" if released else "baseline",
+        active_warnings=_active_warnings(experiment, failures),
+        failed_evaluation=bool(failures),
+        kept_because=last.reason if isinstance(last, Kept) else None,
+        candidate=run_card(experiment, candidate, history.working),
+        work=recipe.work(recipe.updates) if recipe else None,
+        verdict=explain(before, after).after_divergence(working.diverged_at),
+        looks=experiment.store.looks[history.suite.identity],
+        imports=[
+            ImportNotes(role, claims(model, scores, experiment), list(model.imported.notes))
+            for role, model, scores in imports
+            if model.imported
+        ],
+        selection=_selection(experiment),
+        remaining=session.remaining,
+        interrupted=experiment.progress is not None and not session.training,
+        pictures=pictures(experiment),
+    )
+
+
+def _active_warnings(experiment: Experiment, failures: list[Receipt]) -> list[str]:
+    history, warnings = experiment.history, []
+    if failures:
+        failed = failures[0]
+        warnings.append(
+            f"The active model failed a declared evaluation ({EVIDENCE_TITLES[failed.evidence]}). "
+            f"{failed.explain().reason} Nothing was rolled back for you."
+        )
+    if history.released and (worse := worse_than(history.released, history.replaced)):
+        warnings.append(f"The release is worse than the model it replaced on {worse}.")
+    return warnings
+
+
+def _selection(experiment: Experiment) -> Selection | None:
+    receipt, released = experiment.last_receipt, experiment.history.released
+    if receipt is None:
+        return None
+    frozen, warnings = frozen_card(experiment, receipt), []
+    if experiment.candidate.digest != receipt.candidate.digest:
+        warnings.append("The working candidate has moved past this receipt.")
+    if receipt.eligible and receipt != released and (worse := worse_than(receipt, released)):
+        warnings.append(f"It is worse than the active model on {worse}.")
+    if not receipt.eligible and released:
+        warnings.append("A failed receipt does not demote the earlier release.")
+    selects = "the candidate" if receipt.eligible else "the baseline"
+    summary = f"{frozen.name}, {frozen.updates}: selects {selects}."
+    return Selection(receipt.id, summary, receipt.eligible, warnings)

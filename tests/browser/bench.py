@@ -1,0 +1,98 @@
+"""The bench as a learner drives it, by the names that they see."""
+
+from playwright.sync_api import expect
+
+from tests.reference import REFERENCE
+
+
+class Bench:
+    def __init__(self, page, url=None, *, mode="Technical", pace="Instant"):
+        self.page = page
+        self.active = page.get_by_test_id("active-model")
+        self.candidate = page.get_by_test_id("stored-candidate")
+        self.verdict = page.get_by_test_id("verdict")
+        self.problem = page.locator("[data-testid=problem]:visible")
+        self.history = page.get_by_role("region", name="History")
+        if url:
+            page.goto(url)
+        self.wait_until_ready()
+        if mode:
+            self.choose(mode)
+        if pace:
+            page.get_by_label("Pace").select_option(pace)
+
+    def wait_until_ready(self):
+        self.page.wait_for_selector("html[data-ready=true]", state="attached")
+
+    def reload(self):
+        self.page.reload()
+        self.wait_until_ready()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, *names):
+        for name in names:
+            self.button(name).last.click()
+
+    def choose(self, name):
+        self.page.get_by_role("radio", name=name, exact=True).check()
+
+    def go(self, part):
+        self.page.get_by_role("navigation").get_by_role("button", name=part, exact=True).click()
+
+    def expand(self, summary):
+        self.page.get_by_text(summary, exact=True).first.click()
+
+    def type(self, label, text):
+        field = self.page.get_by_label(label, exact=True)
+        field.fill(str(text))
+        field.blur()
+
+    def adapt(self, strategy=None, updates=200):
+        """Adapt, and wait until the candidate has `updates` in all."""
+        if strategy:
+            self.choose(strategy)
+        self.press("Adapt")
+        expect(self.candidate).to_contain_text(f"· {updates:,} updates")
+        expect(self.button("Adapt")).to_be_enabled()
+
+    def release_replay(self):
+        self.press("Train baseline")
+        self.adapt("Replay")
+        self.press("Freeze selection", "Release")
+        self.expect_active("candidate")
+
+    def expect_active(self, model):
+        expect(self.active).to_have_attribute("data-model", model)
+
+    def expect_eligible(self, eligible):
+        expect(self.verdict).to_have_attribute("data-eligible", str(eligible).lower())
+
+    def give(self, label, file):
+        """Hand a file input a path, or a reference file by name."""
+        self.page.get_by_label(label, exact=True).set_input_files(REFERENCE / file)
+
+    def download(self, button, folder):
+        with self.page.expect_download() as pending:
+            self.press(button)
+        path = folder / pending.value.suggested_filename
+        pending.value.save_as(path)
+        return path
+
+    def open_workspace_menu(self):
+        self.page.get_by_role("banner").get_by_role("button", name="Workspace").click()
+
+    def export_workspace(self, folder):
+        self.open_workspace_menu()
+        path = self.download("Export workspace", folder)
+        self.press("Close")
+        return path
+
+    def open_workspace(self, path):
+        """Open a workspace file, and return what the page said of it."""
+        self.open_workspace_menu()
+        self.give("Open a workspace file", path)
+        said = self.page.get_by_test_id("opened").inner_text()
+        self.press("Close")
+        return said

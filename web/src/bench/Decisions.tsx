@@ -1,0 +1,98 @@
+import { useState } from "preact/hooks";
+import { attempt } from "../bridge/requests";
+import { bench, training, view } from "../bridge/state";
+import { Explain } from "../reference/Reference";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { Field } from "../ui/Field";
+import { Notice } from "../ui/Notice";
+import { Panel } from "../ui/Panel";
+import { openReceipt } from "./ReceiptDialog";
+import { WHILE_TRAINING } from "./Toolbar";
+
+export function Decisions() {
+  const [keeping, setKeeping] = useState(false);
+  const [{ blocked }, now] = [view.value, bench.value];
+  const selection = now?.selection;
+  return (
+    <Panel title="Your decision" class="decisions">
+      <Button
+        kind="primary"
+        blocked={training.value ? WHILE_TRAINING : blocked.freeze}
+        note="Writes a receipt. Users see no change."
+        onClick={() => attempt("Freeze", {})}
+      >
+        Freeze selection
+      </Button>
+      {selection && (
+        <Notice tone={selection.eligible ? "pass" : "info"}>
+          <p data-testid="selection">
+            <bdi>{selection.summary}</bdi>{" "}
+            <Button kind="link" onClick={() => openReceipt(selection.receipt)}>
+              Open receipt
+            </Button>{" "}
+            <b>{selection.warnings.join(" ")}</b>
+          </p>
+        </Notice>
+      )}
+      <Button
+        kind="primary"
+        blocked={blocked.release}
+        note="Makes the frozen snapshot the active model."
+        onClick={() => selection && attempt("Release", { receipt: selection.receipt })}
+      >
+        Release
+      </Button>
+      <ActiveWarnings />
+      <Button
+        blocked={blocked.roll_back}
+        note="Makes the baseline active again. The record stays."
+        onClick={() => attempt("RollBack", {})}
+      >
+        Roll back
+      </Button>
+      <Button
+        blocked={blocked.keep_baseline}
+        note={
+          now?.kept_because ? "Recorded in the history." : "Records that you chose to do nothing."
+        }
+        onClick={() => setKeeping(true)}
+      >
+        Keep baseline
+      </Button>
+      <Explain topic="rollback" />
+      {keeping && <KeepBaseline onClose={() => setKeeping(false)} />}
+    </Panel>
+  );
+}
+
+/** What stands against the release that is active. */
+export function ActiveWarnings() {
+  const now = bench.value;
+  if (!now?.active_warnings.length) return null;
+  return (
+    <Notice tone={now.failed_evaluation ? "fail" : "warning"} alert={now.failed_evaluation}>
+      <p data-testid="active-warnings">{now.active_warnings.join(" ")}</p>
+    </Notice>
+  );
+}
+
+function KeepBaseline({ onClose }: { onClose: () => void }) {
+  const [reason, setReason] = useState("");
+  const record = async () => {
+    if ((await attempt("KeepBaseline", { reason })) !== undefined) onClose();
+  };
+  return (
+    <Dialog title="Keep the baseline" onClose={onClose}>
+      <p>Doing nothing is a real decision, even beside an eligible candidate. Say why.</p>
+      <Field label="Reason" value={reason} onInput={setReason} />
+      <Button
+        kind="primary"
+        blocked={reason.trim() ? null : "Give a reason first."}
+        onClick={record}
+      >
+        Record the decision
+      </Button>
+    </Dialog>
+  );
+}

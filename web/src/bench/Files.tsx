@@ -1,0 +1,100 @@
+import { useState } from "preact/hooks";
+import { download, withFile } from "../bridge/files";
+import { attempt, reporting, send } from "../bridge/requests";
+import { bench, facts } from "../bridge/state";
+import { openSample, SAMPLES } from "../guide/samples";
+import type { ExportModel } from "../protocol";
+import { Button } from "../ui/Button";
+import { Select } from "../ui/Field";
+import { FileButton } from "../ui/FileButton";
+import { Expander, Panel } from "../ui/Panel";
+import { openReceiptFile } from "./ReceiptDialog";
+
+export const importCandidate = (chosen: File) =>
+  withFile(chosen, (file) => send("ImportCandidate", { file }));
+export const importBaseline = (chosen: File) =>
+  withFile(chosen, (file) => send("ImportBaseline", { file }));
+
+export function Files() {
+  return (
+    <Panel title="Checkpoints">
+      <div class="row">
+        <FileButton label="Import candidate" onFiles={([file]) => importCandidate(file)} />
+        <FileButton label="Import baseline" onFiles={([file]) => importBaseline(file)} />
+        <FileButton label="Check a receipt" onFiles={([file]) => openReceiptFile(file)} />
+      </div>
+      <p class="note">
+        Pick or drop JSON, .npy, .npz, .safetensors, CSV or text. A baseline opens a new experiment.{" "}
+        {facts.value.terms.import_caveat}
+      </p>
+      <Expander summary="Paste parameters">
+        <Paste />
+      </Expander>
+      <Expander summary="Export a checkpoint">
+        <Export />
+      </Expander>
+      <Expander summary="Suspect samples">
+        <div class="row">
+          {Object.entries(SAMPLES).map(([name, { title }]) => (
+            <Button key={name} onClick={() => reporting(() => openSample(name))}>
+              {title}
+            </Button>
+          ))}
+        </div>
+      </Expander>
+    </Panel>
+  );
+}
+
+function Paste() {
+  const [text, setText] = useState("");
+  const blocked = text.trim() ? null : "Paste the 13 parameters first.";
+  const file = () => new File([text], "");
+  return (
+    <>
+      <label class="field">
+        Pasted parameters
+        <textarea rows={4} value={text} onInput={(event) => setText(event.currentTarget.value)} />
+      </label>
+      <div class="row">
+        <Button blocked={blocked} onClick={() => importCandidate(file())}>
+          Use as candidate
+        </Button>
+        <Button blocked={blocked} onClick={() => importBaseline(file())}>
+          Use as baseline
+        </Button>
+      </div>
+    </>
+  );
+}
+
+function Export() {
+  const [role, setRole] = useState<ExportModel["role"]>("candidate");
+  const forms: ExportModel["form"][] = ["json", "npy", "safetensors"];
+  return (
+    <>
+      <Select
+        label="Model to export"
+        value={role}
+        options={[
+          ["candidate", "The candidate"],
+          ["baseline", "The baseline"],
+          ["active", "The active one"],
+        ]}
+        onChange={(chosen) => setRole(chosen as ExportModel["role"])}
+      />
+      <div class="row">
+        {forms.map((form) => (
+          <Button
+            key={form}
+            label={`Export as .${form}`}
+            blocked={bench.value ? null : "Train a baseline first."}
+            onClick={() => attempt("ExportModel", { role, form }).then(download)}
+          >
+            .{form}
+          </Button>
+        ))}
+      </div>
+    </>
+  );
+}

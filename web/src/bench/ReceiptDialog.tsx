@@ -1,0 +1,125 @@
+import { signal } from "@preact/signals";
+import { useState } from "preact/hooks";
+import { download, withFile } from "../bridge/files";
+import { attempt, reporting, send } from "../bridge/requests";
+import { facts } from "../bridge/state";
+import { WeightTable } from "../plots/Weights";
+import type { OpenedReceipt, Reproductions, Upload } from "../protocol";
+import { Explain } from "../reference/Reference";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { when } from "../ui/format";
+import { Notice } from "../ui/Notice";
+import { Expander } from "../ui/Panel";
+import { Verdict } from "../ui/Verdict";
+import { ModelCard } from "./Models";
+
+interface Shown {
+  source: string | Upload;
+  receipt: OpenedReceipt;
+}
+
+const shown = signal<Shown | null>(null);
+
+async function show(source: string | Upload): Promise<void> {
+  shown.value = { source, receipt: await send("OpenReceipt", { source }) };
+}
+
+function close(): void {
+  shown.value = null;
+}
+
+export const openReceipt = (id: string) => reporting(() => show(id));
+export const openReceiptFile = (file: File) => withFile(file, show);
+
+export function ReceiptDialog() {
+  return shown.value && <Receipt {...shown.value} />;
+}
+
+function Receipt({ source, receipt }: Shown) {
+  const [reproduced, setReproduced] = useState<Reproductions>();
+  const { rule } = facts.value;
+  const release = async () => {
+    if ((await attempt("Release", { receipt: receipt.id })) !== undefined) close();
+  };
+  return (
+    <Dialog title={`Receipt ${receipt.id}`} onClose={close}>
+      {receipt.findings.length ? (
+        <Notice tone="fail">
+          <div>
+            <b>Not confirmed.</b> The verdict below is the recomputed one.
+            <ul>
+              {receipt.findings.map((finding) => (
+                <li key={finding}>{finding}</li>
+              ))}
+            </ul>
+          </div>
+        </Notice>
+      ) : (
+        <Notice tone="pass">
+          <p>
+            <b>Recomputed.</b> Every score and outcome follows from the two arrays. That does not
+            show that the stated training happened.
+          </p>
+        </Notice>
+      )}
+      <Verdict verdict={receipt.verdict} />
+      <dl>
+        <dt>Selection</dt>
+        <dd>the {receipt.selection}</dd>
+        <dt>Evidence</dt>
+        <dd>{receipt.evidence}</dd>
+        <dt>Baseline</dt>
+        <dd>
+          <ModelCard card={receipt.baseline} />
+        </dd>
+        <dt>Candidate</dt>
+        <dd>
+          <ModelCard card={receipt.candidate} />
+        </dd>
+        <dt>Task and rule</dt>
+        <dd>
+          {receipt.task}; {rule.name}
+        </dd>
+        <dt>Suite</dt>
+        <dd>
+          {receipt.suite} <code>{receipt.suite_identity}</code>
+        </dd>
+        <dt>Stated time</dt>
+        <dd>{when(receipt.time)}</dd>
+      </dl>
+      <div class="row">
+        {typeof source === "string" && (
+          <Button onClick={() => attempt("DownloadReceipt", { receipt: source }).then(download)}>
+            Download receipt
+          </Button>
+        )}
+        <Button onClick={() => attempt("ReproduceReceipt", { source }).then(setReproduced)}>
+          Reproduce
+        </Button>
+        <Button
+          blocked={receipt.why_not_release}
+          note={
+            receipt.worse_than_active &&
+            `It is worse than the active model on ${receipt.worse_than_active}.`
+          }
+          onClick={release}
+        >
+          Release this receipt
+        </Button>
+      </div>
+      {reproduced && (
+        <dl aria-live="polite">
+          <dt>Baseline</dt>
+          <dd>{reproduced.baseline.summary}</dd>
+          <dt>Candidate</dt>
+          <dd>{reproduced.candidate.summary}</dd>
+        </dl>
+      )}
+      <Expander summary="Both arrays">
+        <WeightTable weights={receipt.weights} caption="The receipt's arrays" />
+      </Expander>
+      <Explain topic="record" />
+    </Dialog>
+  );
+}

@@ -1,0 +1,26 @@
+import { useEffect, useState } from "preact/hooks";
+import { type Answer, type Fields, type RequestName, send } from "./requests";
+import { reuse, revision, training } from "./state";
+
+/** The answer to a question that records nothing, asked again whenever the record changes. */
+export function useAnswer<N extends RequestName>(
+  name: N,
+  fields: Fields<N>,
+): Answer<N> | undefined {
+  const question = JSON.stringify([name, fields]);
+  const [known, setKnown] = useState<Answer<N>>();
+  const [at, busy] = [revision.value, training.value];
+  useEffect(() => {
+    if (busy) return;
+    let wanted = true;
+    const [asked, given]: [N, Fields<N>] = JSON.parse(question);
+    send(asked, given).then(
+      (answer) => wanted && setKnown((before) => reuse(before, answer)),
+      () => wanted && setKnown(undefined),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [question, at, busy]);
+  return known;
+}

@@ -1,0 +1,77 @@
+import { type Plot, type PlotOptions, plot } from "@observablehq/plot";
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Expander } from "../ui/Panel";
+
+/** A legend entry: the swatch's classes, which give its shape and colour, and its text. */
+export type Key = [swatch: string, text: string];
+
+interface Props<Data> {
+  title: string;
+  /** What the picture shows, for those who cannot see it. */
+  description: string;
+  /** The picture is redrawn only when one of these changes. */
+  data: Data;
+  draw: (data: Data, width: number) => PlotOptions;
+  size: "tall" | "medium" | "short";
+  keys?: Key[];
+  /** Called with a click's place, and a function that gives the place of a data point. */
+  onPick?: (at: Place, place: (x: number, y: number) => Place) => void;
+  /** The same content as a table. */
+  children?: ComponentChildren;
+}
+export type Place = [x: number, y: number];
+
+export function Chart<Data extends unknown[]>(props: Props<Data>) {
+  const { title, data, draw, onPick } = props;
+  const frame = useRef<HTMLDivElement>(null);
+  const [[width, height], setSize] = useState([0, 0]);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => {
+      if (entry) setSize([entry.contentRect.width, entry.contentRect.height]);
+    });
+    if (frame.current) observer.observe(frame.current);
+    return () => observer.disconnect();
+  }, []);
+  useEffect(() => {
+    if (!width) return;
+    // Each picture is drawn in a task of its own, so that together they never block input.
+    const timer = setTimeout(() => {
+      const picture = plot({ ...FRAME, width, height, ...draw(data, width) });
+      picture.querySelector("style")?.remove(); // the page's policy allows no inline styles
+      picture.setAttribute("aria-hidden", "true");
+      if (onPick) picture.addEventListener("click", (event) => pick(picture, event, onPick));
+      frame.current?.replaceChildren(picture);
+    });
+    return () => clearTimeout(timer);
+  }, [...data, width, height]);
+  return (
+    <figure class="chart">
+      <figcaption>
+        <h2>{title}</h2>
+        <ul class="keys">
+          {props.keys?.map(([swatch, text]) => (
+            <li key={text}>
+              <span class={`swatch ${swatch}`} aria-hidden="true" /> {text}
+            </li>
+          ))}
+        </ul>
+      </figcaption>
+      <div
+        ref={frame}
+        class={`picture ${props.size}${onPick ? " pickable" : ""}`}
+        role="img"
+        aria-label={props.description}
+      />
+      {props.children && <Expander summary="As a table">{props.children}</Expander>}
+    </figure>
+  );
+}
+
+const FRAME: PlotOptions = { marginTop: 22, marginRight: 14, marginBottom: 36, marginLeft: 44 };
+
+function pick(picture: Element & Plot, event: Event, onPick: NonNullable<Props<never>["onPick"]>) {
+  const [{ clientX, clientY }, box] = [event as MouseEvent, picture.getBoundingClientRect()];
+  const [across, up] = [picture.scale("x"), picture.scale("y")];
+  onPick([clientX - box.left, clientY - box.top], (x, y) => [across?.apply(x), up?.apply(y)]);
+}

@@ -1,0 +1,133 @@
+/** A sweep's pictures: every run on the gate's plane, and retention against cost. */
+
+import { dot, type PlotOptions, type RenderFunction, ruleY, text } from "@observablehq/plot";
+import type { Arm, Rule } from "../protocol";
+import { decimal } from "../ui/format";
+import { Chart, type Key, type Place } from "./Chart";
+import { COLOUR, DASHED, HALO, plane, stretched } from "./marks";
+
+const REACH = 14; // how many pixels from a point a click may land
+/** Each setting has a colour and a shape. A shape is a path from a point's centre. */
+const SHAPES = [
+  ["square", "m-2.5,-2.5h5v5h-5z"],
+  ["triangle", "m0,-3.5l3.2,6h-6.4z"],
+  ["dot", "m-2.7,0a2.7,2.7 0 1 0 5.4,0a2.7,2.7 0 1 0 -5.4,0"],
+  ["diamond", "m0,-3.6l3.2,3.6l-3.2,3.6l-3.2,-3.6z"],
+] as const;
+const COLOURS = 7;
+
+const series = (arm: number) => `series-${arm % COLOURS}`;
+const shape = (arm: number) => SHAPES[arm % SHAPES.length];
+
+interface Props {
+  arms: Arm[];
+  rule: Rule;
+}
+
+export function EveryRun(props: Props & { onRun: (arm: number, index: number) => void }) {
+  const { arms, rule, onRun } = props;
+  const pick = ([x, y]: Place, place: (x: number, y: number) => Place) => {
+    let [nearest, found] = [REACH, null as [number, number] | null];
+    for (const [arm, { regression, improvement }] of arms.entries()) {
+      for (const [index, across] of regression.entries()) {
+        const [px, py] = place(across, improvement[index]);
+        const distance = Math.hypot(px - x, py - y);
+        if (distance < nearest) [nearest, found] = [distance, [arm, index]];
+      }
+    }
+    if (found) onRun(...found);
+  };
+  return (
+    <Chart<[Arm[], Rule]>
+      title="Every run on the gate's plane"
+      description="One point for each run that ran. The table above sums them up, and the CSV file lists them all."
+      size="tall"
+      keys={arms.map(({ name }, arm): Key => [`${shape(arm)[0]} ${series(arm)}`, name])}
+      data={[arms, rule]}
+      draw={drawRuns}
+      onPick={pick}
+    />
+  );
+}
+
+export function Cost({ arms, rule }: Props) {
+  const said = arms.map(
+    ({ name, summary }) =>
+      `${name}: ${summary.work.retained_examples} retained examples, ${summary.work.stored_examples} stored, median regression ${decimal(summary.median_regression)}`,
+  );
+  return (
+    <Chart<[Arm[], Rule]>
+      title="Retention against cost"
+      description={`${said.join(". ")}.`}
+      size="tall"
+      data={[arms, rule]}
+      draw={drawCost}
+    />
+  );
+}
+
+function drawRuns([arms, rule]: [Arm[], Rule]): PlotOptions {
+  // One path for each setting: tens of thousands of elements would stall the page.
+  const cloud =
+    ({ regression, improvement }: Arm, arm: number): RenderFunction =>
+    (_index, { x, y }) => {
+      const places = regression.map(
+        (across, at) => `M${x?.(across).toFixed(0)},${y?.(improvement[at]).toFixed(0)}`,
+      );
+      const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
+      path.setAttribute("d", [...new Set(places), ""].join(shape(arm)[1]));
+      path.setAttribute("class", `cloud ${series(arm)}`);
+      return path;
+    };
+  return plane(
+    rule,
+    arms.flatMap((arm) => arm.regression),
+    arms.flatMap((arm) => arm.improvement),
+    arms.map(cloud),
+  );
+}
+
+function drawCost([arms, rule]: [Arm[], Rule]): PlotOptions {
+  const points = arms.flatMap(({ name, summary: { work, median_regression: y } }, arm) =>
+    y === null
+      ? []
+      : [{ arm, x: work.retained_examples, y, name: `${name}: ${work.stored_examples} stored` }],
+  );
+  const most = Math.max(1, ...points.map(({ x }) => x));
+  const medians = points.map(({ y }) => y);
+  return {
+    x: {
+      label: "retained examples fitted",
+      labelArrow: false,
+      domain: [-0.05 * most, 1.05 * most],
+      ticks: 5,
+    },
+    y: { ...stretched("median old regression", rule.max_regression, medians), labelArrow: false },
+    marks: [
+      ruleY([rule.max_regression], { stroke: COLOUR.old, strokeDasharray: DASHED }),
+      text(["retention limit"], {
+        y: rule.max_regression,
+        frameAnchor: "middle",
+        dy: -7,
+        fill: COLOUR.old,
+      }),
+      points.map(({ arm, x, y, name }) => {
+        const [kind] = shape(arm);
+        const left = x > most / 2;
+        return [
+          dot([[x, y]], {
+            fill: `var(--${series(arm)})`,
+            symbol: kind === "dot" ? "circle" : kind,
+            r: 5,
+          }),
+          text([[x, y]], {
+            text: () => name,
+            textAnchor: left ? "end" : "start",
+            dx: left ? -10 : 10,
+            ...HALO,
+          }),
+        ];
+      }),
+    ],
+  };
+}

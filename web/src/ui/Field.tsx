@@ -1,0 +1,91 @@
+import { useId } from "preact/hooks";
+
+interface FieldProps {
+  label: string;
+  value: string;
+  onInput: (text: string) => void;
+  onChange?: (text: string) => void;
+  /** Numbers are typed as text, so that Python can read a decimal comma. */
+  mode?: "text" | "numeric" | "decimal";
+  hint?: string;
+  error?: string | null;
+  placeholder?: string;
+  maxLength?: number;
+}
+
+export function Field({ label, value, mode = "text", hint, error, ...input }: FieldProps) {
+  const id = useId();
+  return (
+    <div class={`field ${mode}`}>
+      <label for={id}>{label}</label>
+      <input
+        id={id}
+        type="text"
+        inputMode={mode}
+        autocomplete="off"
+        value={value}
+        placeholder={input.placeholder}
+        maxLength={input.maxLength}
+        aria-invalid={error ? true : undefined}
+        aria-describedby={error || hint ? `${id}-note` : undefined}
+        onInput={(event) => input.onInput(event.currentTarget.value)}
+        onChange={(event) => input.onChange?.(event.currentTarget.value)}
+      />
+      {(error || hint) && (
+        <span
+          id={`${id}-note`}
+          class={error ? "field-error" : "note"}
+          role={error ? "alert" : undefined}
+        >
+          {error || hint}
+        </span>
+      )}
+    </div>
+  );
+}
+
+interface SelectProps {
+  label: string;
+  value: string;
+  options: [value: string, text: string][];
+  onChange: (value: string) => unknown;
+}
+
+export function Select({ label, value, options, onChange }: SelectProps) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select id={id} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+        {options.map(([key, text]) => (
+          <option key={key} value={key}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+/** Radio buttons: side by side as one control, or as a list of answers. */
+export function Choice(props: SelectProps & { look?: "segments" | "list"; hideLabel?: boolean }) {
+  const name = useId();
+  return (
+    <fieldset class={`choice ${props.look ?? "segments"}`}>
+      <legend class={props.hideLabel ? "visually-hidden" : undefined}>{props.label}</legend>
+      <div>
+        {props.options.map(([key, text]) => (
+          <label key={key}>
+            <input
+              type="radio"
+              name={name}
+              checked={key === props.value}
+              onChange={() => props.onChange(key)}
+            />
+            <span>{text}</span>
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}

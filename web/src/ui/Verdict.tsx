@@ -1,0 +1,45 @@
+import type { Arithmetic, Explanation } from "../protocol";
+import { Mark } from "./Notice";
+
+/** A verdict in words, then the gate's arithmetic, condition by condition. */
+export function Verdict({ verdict, testId }: { verdict: Explanation; testId?: string }) {
+  return (
+    <div class="verdict" data-testid={testId} data-eligible={String(verdict.eligible)}>
+      <div class="headline">
+        <Mark passed={verdict.eligible}>{verdict.headline}</Mark>
+        <p>{verdict.reason}</p>
+      </div>
+      <Condition device="old" title="Retention" sum={verdict.retention}>
+        candidate − baseline, old MSE
+      </Condition>
+      <Condition device="new" title="Improvement" sum={verdict.improvement}>
+        baseline − candidate, new MSE
+      </Condition>
+    </div>
+  );
+}
+
+interface ConditionProps {
+  device: "old" | "new";
+  title: string;
+  sum: Arithmetic;
+  children: string;
+}
+
+function Condition({ device, title, sum, children }: ConditionProps) {
+  return (
+    <div class={`condition ${device}`}>
+      <div class="heading">
+        <span>
+          <b>{title}</b> <span class="note">{children}</span>
+        </span>
+      </div>
+      <div class="heading">
+        <span class="sum">
+          {sum.minuend} − {sum.subtrahend} = <b>{sum.value}</b> {sum.relation} {sum.limit}
+        </span>
+        <Mark passed={sum.passed}>{sum.passed ? "met" : "fails"}</Mark>
+      </div>
+    </div>
+  );
+}

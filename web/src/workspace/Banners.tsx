@@ -1,0 +1,69 @@
+/** What the learner must know about their work before anything else. */
+
+import { useState } from "preact/hooks";
+import { exportWorkspace, saveBlob } from "../bridge/files";
+import { connect, reporting } from "../bridge/requests";
+import { stopped, unreadableRows } from "../bridge/state";
+import { allRows, foundWork, profile, trouble } from "../storage/keeper";
+import { ownerOf } from "../storage/profile";
+import { Button } from "../ui/Button";
+import { when } from "../ui/format";
+import { Notice } from "../ui/Notice";
+import { startAnother } from "./switching";
+
+export function Banners() {
+  const resume = () => {
+    foundWork.value = false;
+  };
+  const saveRows = async () => saveBlob("stored-rows.txt", (await allRows()).join("\n"));
+  return (
+    <div class="banners stack">
+      {stopped.value && <Stopped why={stopped.value} />}
+      {trouble.value && (
+        <Notice tone="fail" alert>
+          <p data-testid="storage-trouble">
+            <b>Your work is not being saved.</b> {trouble.value} The bench still works: export
+            before you close this tab.
+          </p>
+          <Button onClick={exportWorkspace}>Export workspace</Button>
+        </Notice>
+      )}
+      {unreadableRows.value > 0 && (
+        <Notice tone="warning" alert>
+          <p data-testid="unreadable">
+            Stored records that could not be read: {unreadableRows.value}. They are left as they
+            are, and everything else is here.
+          </p>
+          <Button onClick={exportWorkspace}>Export workspace</Button>
+          <Button onClick={saveRows}>Download the raw records</Button>
+        </Notice>
+      )}
+      {foundWork.value && (
+        <Notice>
+          <p data-testid="found-work">
+            This computer holds the work of{" "}
+            <b>
+              <bdi>{ownerOf(profile.value)}</bdi>
+            </b>
+            , last changed {when(profile.value.updated)}.
+          </p>
+          <Button onClick={resume}>Resume it</Button>
+          <Button onClick={() => startAnother("")}>Start another workspace</Button>
+        </Notice>
+      )}
+    </div>
+  );
+}
+
+function Stopped({ why }: { why: string }) {
+  const [step, setStep] = useState<string | null>(null);
+  const restart = () => reporting(() => connect(setStep)).then(() => setStep(null));
+  return (
+    <Notice tone="fail" alert>
+      <p data-testid="stopped">{why} Restarting returns to the last saved state.</p>
+      <Button blocked={step} onClick={restart}>
+        Restart Python
+      </Button>
+    </Notice>
+  );
+}
