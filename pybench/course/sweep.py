@@ -121,7 +121,8 @@ class ArmSummary(Record, frozen=True):
     diverged: int
     cancelled: int
     share: float | None
-    interval: tuple[float, float] | None
+    interval: tuple[float, ...] | None
+    """The low and the high end of the share's 95% interval."""
     median_regression: float | None
     median_improvement: float | None
 

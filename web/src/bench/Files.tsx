@@ -18,7 +18,7 @@ export const importBaseline = (chosen: File) =>
 export function Files() {
   return (
     <Panel title="Checkpoints">
-      <div class="row">
+      <div class="pickers">
         <FileButton label="Import candidate" onFiles={([file]) => importCandidate(file)} />
         <FileButton label="Import baseline" onFiles={([file]) => importBaseline(file)} />
         <FileButton label="Check a receipt" onFiles={([file]) => openReceiptFile(file)} />

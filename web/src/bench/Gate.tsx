@@ -19,8 +19,8 @@ export function Gate() {
         <>
           <Verdict verdict={now.verdict} testId="verdict" />
           <p class="note">
-            <b>Development evidence</b>: measured on the public grid, with {count(now.looks)}{" "}
-            results seen so far.
+            <b>Development evidence</b>: measured on the public grid. Looks at it:{" "}
+            {count(now.looks)}.
             {technical.value &&
               now.work &&
               ` Fitted ${count(now.work.new_examples)} new and ${count(now.work.retained_examples)} retained examples; ${now.work.stored_examples} stored.`}

@@ -76,7 +76,7 @@ export function SweepResults({ plan, outcome, first_seed, arms }: SweepResult) {
 
 function Share({ share, interval }: ArmSummary) {
   if (share === null || interval === null) return <>none ran</>;
-  const [low, high] = interval as number[];
+  const [low, high] = interval;
   return (
     <span class="share">
       <svg viewBox="-3 0 106 10" aria-hidden="true">

@@ -8,6 +8,7 @@ import { Chart } from "./Chart";
 import { COLOUR, DASHED, extent, HALO, pairs, plane } from "./marks";
 
 const SMALLEST = 1e-6; // a logarithmic axis has no zero
+const POWERS = [-6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5];
 
 export function Errors({ trace, updates }: { trace: Trace; updates: number }) {
   const [old, fresh] = [trace.old_mse.at(-1), trace.new_mse.at(-1)];
@@ -72,9 +73,10 @@ function drawErrors([trace, updates]: [Trace, number]): PlotOptions {
     ...series.map(({ y }) => y),
     reachable.map(({ limit }) => limit),
   );
-  const domain = [10 ** Math.floor(Math.log10(low)), high * 2];
-  const ticks = [1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e5].filter(
-    (power) => domain[0] * 0.99 <= power && power <= domain[1],
+  const domain = [low / 2, high * 2];
+  const steps = domain[1] / domain[0] < 100 ? [1, 2, 5] : [1];
+  const ticks = POWERS.flatMap((power) => steps.map((step) => Number(`${step}e${power}`))).filter(
+    (value) => domain[0] <= value && value <= domain[1],
   );
   return {
     marginRight: 58,

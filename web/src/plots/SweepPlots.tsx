@@ -122,6 +122,7 @@ function drawCost([arms, rule]: [Arm[], Rule]): PlotOptions {
           }),
           text([[x, y]], {
             text: () => name,
+            fill: "var(--ink)",
             textAnchor: left ? "end" : "start",
             dx: left ? -10 : 10,
             ...HALO,

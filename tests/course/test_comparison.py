@@ -1,0 +1,50 @@
+from pybench import Scenario, Settings, Workspace, compare, run_strategies
+from pybench.maths.recipes import Work
+from tests.reference import reference_model
+
+
+def mismatches(picks):
+    return {match.setting: match.detail for match in compare(picks).matches if not match.matched}
+
+
+def test_one_action_runs_three_matched_strategies_and_leaves_the_candidate():
+    experiment = Workspace().train_baseline()
+    candidate = experiment.adapt(7)
+    comparison = compare(run_strategies(experiment))
+    assert comparison.matched
+    assert [(row.updates, row.work, row.verdict.eligible) for row in comparison.rows] == [
+        (0, Work(0, 0, 0), False),
+        (200, Work(3200, 0, 0), False),
+        (200, Work(1600, 1600, 8), True),
+    ]
+    assert experiment.candidate == candidate
+
+
+def test_the_control_can_be_selected_and_frozen():
+    experiment = Workspace().train_baseline()
+    experiment.recall(run_strategies(experiment)[0][1].id)
+    assert experiment.freeze().candidate.recipe.strategy == "no-adaptation"
+
+
+def test_each_mismatch_is_named():
+    workspace = Workspace()
+    one = workspace.train_baseline()
+    other = workspace.train_baseline(Scenario.named(task_frequency=3), 5)
+    first = (one, one.file_run(Settings("new-only"), 20))
+    assert mismatches([first, (one, one.file_run(Settings("replay"), 30))]) == {
+        "Update count": "Run 1 · New only: 20; Run 2 · Replay: 30"
+    }
+    assert mismatches([first, (other, other.file_run(Settings("replay", 4, 2), 20))]).keys() == {
+        "Baseline",
+        "Buffer capacity",
+        "Replay frequency",
+        "Task frequency",
+    }
+
+
+def test_an_import_is_never_taken_to_match():
+    experiment = Workspace().train_baseline()
+    experiment.import_candidate(experiment.adapt(5))
+    experiment.import_candidate(reference_model("replay.json"))
+    found = mismatches([(experiment, run) for run in experiment.runs])
+    assert found["Update count"].count("unknown, imported") == 2

@@ -1,0 +1,55 @@
+"""The page's side of the protocol, without a browser."""
+
+import base64
+import json
+
+from pybench.page.protocol import answer
+from pybench.page.session import Session
+
+
+class Client:
+    def __init__(self):
+        self.session = Session()
+        self.rows = {}
+
+    def reply(self, request, **fields):
+        reply = json.loads(answer(self.session, json.dumps({"type": request, **fields})))
+        self.rows |= {row["id"]: row["text"] for row in reply["save"]}
+        self.view, self.bench = reply["view"], reply["view"]["bench"]
+        return reply
+
+    def send(self, request, **fields):
+        reply = self.reply(request, **fields)
+        assert reply["error"] is None
+        return reply["answer"]
+
+    def refusal(self, request, **fields):
+        """The error, having checked that the request changed nothing."""
+        before = self.reply("ListSweeps")["view"]
+        reply = self.reply(request, **fields)
+        assert (reply["save"], reply["view"]) == ([], before)
+        return reply["error"]
+
+    def set(self, name, text):
+        self.send("SetControl", name=name, text=str(text))
+
+    def adapt(self):
+        self.send("BeginTraining", resume=False)
+        while self.send("Advance", updates=1000):
+            pass
+
+    def release(self):
+        self.send("Freeze")
+        self.send("Release", receipt=self.bench["selection"]["receipt"])
+
+    def reloaded(self):
+        other = Client()
+        other.rows = dict(self.rows)
+        other.send(
+            "Restore", rows=list(self.rows.values()), controls=json.dumps(self.view["controls"])
+        )
+        return other
+
+
+def upload(path):
+    return {"name": path.name, "data": base64.b64encode(path.read_bytes()).decode()}

@@ -1,0 +1,165 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from pybench import Workspace
+from tests.page.client import Client, upload
+from tests.reference import REFERENCE
+
+STATIC = Path(__file__).parents[2] / "static"
+
+
+@pytest.fixture
+def client():
+    client = Client()
+    client.set("strategy", "replay")
+    client.send("TrainBaseline")
+    return client
+
+
+def test_a_reload_between_updates_changes_nothing(client):
+    client.set("updates", 50)
+    client.adapt()
+    again = client.reloaded()
+    assert again.view == client.view
+    again.adapt()
+    whole = Workspace().train_baseline()
+    whole.configure("replay")
+    assert again.bench["candidate"]["digest"] == whole.adapt(100).digest
+
+
+def test_pause_step_and_continue_end_at_the_plan(client):
+    client.send("BeginTraining", resume=False)
+    client.send("Advance", updates=30)
+    client.send("Pause")
+    client.send("Step")
+    assert (client.bench["remaining"], client.bench["interrupted"]) == (169, False)
+    client.send("BeginTraining", resume=True)
+    assert client.send("Advance", updates=1000) is False
+    assert client.bench["candidate"]["updates"] == "200 updates"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("seed", "-1", "Seed is -1"),
+        ("capacity", "33", "from 0 to 32"),
+        ("updates", "", "empty"),
+        ("task-frequency", "nan", "must be a number"),
+        ("scenario", "other", "Unknown scenario"),
+    ],
+)
+def test_a_bad_control_is_refused(client, name, text, cause):
+    assert cause in client.refusal("SetControl", name=name, text=text)
+
+
+def test_an_unknown_request_is_refused(client):
+    assert "Nonsense" in client.refusal("Nonsense")
+
+
+def test_another_task_leaves_the_experiment_and_the_same_task_returns_to_it(client):
+    first = client.view["controls"]["experiment"]
+    client.set("task-frequency", "2,5")
+    assert client.bench is None
+    client.send("TrainBaseline")
+    client.set("task-frequency", "2")
+    assert (client.view["controls"]["experiment"], len(client.view["experiments"])) == (first, 2)
+
+
+def test_a_link_carries_every_control(client):
+    for name, text in {
+        "scenario": "similar-device-v1",
+        "task-frequency": 1.1,
+        "seed": 5,
+        "capacity": 3,
+        "replay-frequency": 2,
+        "updates": 70,
+    }.items():
+        client.set(name, text)
+    other = Client()
+    other.send("FollowLink", query=client.send("MakeLink"))
+    assert other.view["controls"] == client.view["controls"]
+    assert "Seed" in other.refusal("FollowLink", query="capacity=4&seed=x")
+    assert "'sed'" in other.refusal("FollowLink", query="sed=4")
+
+
+def test_releasing_a_worse_model_says_so_before_and_after(client):
+    client.adapt()
+    client.release()
+    client.send("Restart")
+    client.set("updates", 40)
+    client.adapt()
+    client.send("Freeze")
+    assert re.search(
+        "worse than the active model .*new task", client.bench["selection"]["warnings"][0]
+    )
+    client.send("Release", receipt=client.bench["selection"]["receipt"])
+    assert re.search(
+        "worse than the model it replaced .*new task", client.bench["active_warnings"][0]
+    )
+
+
+def test_the_curve_shows_the_spike_between_grid_points(client):
+    client.send("ImportCandidate", file=upload(REFERENCE / "grid-tuned.json"))
+    curve = client.bench["pictures"]["candidate"]
+    peak, at = max(zip(curve["y"], curve["x"], strict=True))
+    assert peak > 4
+    assert at == pytest.approx(-0.5, abs=0.002)
+
+
+def test_the_trace_ends_at_the_verdict(client):
+    client.set("updates", 777)
+    client.adapt()
+    trace, verdict = client.bench["pictures"]["trace"], client.bench["verdict"]
+    assert (trace["update"][0], trace["update"][-1], trace["regression"][0]) == (0, 777, 0)
+    assert trace["old_mse"][-1] == pytest.approx(float(verdict["retention"]["minuend"]), abs=1e-4)
+
+
+def test_a_look_is_handed_to_storage_before_any_result(client):
+    client.adapt()
+    client.send("Freeze")
+    declaration = client.send("DeclareFresh", seed="", cells="256")
+    reply = client.reply("RecordLook", declaration=declaration)
+    assert [json.loads(row["text"])["kind"] for row in reply["save"]] == ["look"]
+    assert client.send("ShowEvidence")["declarations"][0]["results"] == []
+    client.send("Reveal", declaration=declaration, look=reply["answer"], saved=True)
+    (result,) = client.reloaded().send("ShowEvidence")["declarations"][0]["results"]
+    assert (result["first_look"], result["doubt"]) == (True, None)
+
+
+def test_a_sweep_is_declared_before_it_runs_and_stays_listed(client):
+    plan = {"seeds": "300", "first_seed": "1", "capacities": "1, 8", "replay_frequencies": "1"}
+    client.set("updates", 3)
+    client.send("DeclareSweep", strategies=["replay"], **plan)
+    assert client.reloaded().send("ListSweeps")[0]["outcome"] == "0 ran, 600 cancelled"
+    client.send("StepSweep")
+    assert client.reloaded().send("ListSweeps")[0]["outcome"] == "500 ran, 100 cancelled"
+
+
+def test_unreadable_rows_are_counted_and_the_rest_returns(client):
+    client.adapt()
+    rows = [*client.rows.values(), "{broken", '{"kind": "from-the-future"}']
+    other = Client()
+    assert other.send("Restore", rows=rows, controls="garbage") == 2
+    assert other.bench == client.bench
+
+
+def test_the_calculator_records_nothing(client):
+    typed = {
+        "baseline_old": "0,12",
+        "baseline_new": "0.8",
+        "candidate_old": "0.14",
+        "candidate_new": "0.79",
+    }
+    reply = client.reply("Calculate", **typed)
+    assert (reply["answer"]["eligible"], reply["save"]) == (True, [])
+    assert "from 0" in client.refusal("Calculate", **typed | {"baseline_old": "-1"})
+
+
+def test_every_placeholder_in_the_lesson_has_a_value(client):
+    text = "".join(path.read_text(encoding="utf-8") for path in (STATIC / "lesson").iterdir())
+    used = set(re.findall(r"\{(\w+)\}", text))
+    assert len(used) > 10
+    assert used <= client.send("StateFacts")["terms"].keys()

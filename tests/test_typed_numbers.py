@@ -1,0 +1,36 @@
+import pytest
+
+from pybench import BenchError
+from pybench.typed_numbers import read_decimal, read_whole
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("0,015", 0.015),
+        (" −0.02\u00a0", -0.02),
+        (".5", 0.5),
+        ("2,", 2),
+        ("1E-3", 0.001),
+        ("1.250", 1.25),
+    ],
+)
+def test_decimals(typed, value):
+    assert read_decimal("It", typed) == value
+
+
+@pytest.mark.parametrize("typed", ["", "nan", "inf", "1e999", "1_0", "1,2,3", "1,250", "9" * 400])
+def test_what_is_no_clear_decimal_is_refused(typed):
+    with pytest.raises(BenchError, match=r"^It is "):
+        read_decimal("It", typed)
+
+
+@pytest.mark.parametrize("typed", ["2000", "2,000", "2.000", "2\u202f000", " +2000 "])
+def test_whole_numbers(typed):
+    assert read_whole("It", typed) == 2000
+
+
+@pytest.mark.parametrize("typed", ["", "2.5", "0,200", "two"])
+def test_what_is_not_whole_is_refused(typed):
+    with pytest.raises(BenchError, match="a whole number"):
+        read_whole("It", typed)
