@@ -3,14 +3,18 @@
 import os
 import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Playwright, sync_playwright
+from playwright.sync_api import Browser, Playwright, sync_playwright
 
 from tooling.tools import BuildError, run
 
 SETTING = "PYBENCH_CHROMIUM"
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# Resolves to loopback in our browser, which treats it as it would a LAN address.
+LAN_HOST = "classroom.test"
 NO_BROWSER = f"No Chromium was found. Install one, or set {SETTING} to the path of Chrome or Edge."
 
 
@@ -22,6 +26,20 @@ def find_chromium(playwright: Playwright) -> str:
         if found := shutil.which(candidate):
             return found
     raise BuildError(f"{SETTING} names {chosen}, which is no program." if chosen else NO_BROWSER)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """A headless browser in which no real host name resolves, so it stays on this computer."""
+    names = f"MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(
+            executable_path=find_chromium(playwright),
+            args=[f"--host-resolver-rules={names}", "--no-proxy-server"],
+        ) as browser,
+    ):
+        yield browser
 
 
 def install_chromium() -> None:

@@ -38,7 +38,7 @@ CONTENT_TYPES = {
     ".wasm": "application/wasm",
     ".webmanifest": "application/manifest+json",
 }
-ALREADY_COMPRESSED = {".bin", ".png"}
+ALREADY_COMPRESSED = {".bin", ".png", ".whl", ".zip"}
 
 
 @dataclass(frozen=True)

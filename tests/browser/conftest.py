@@ -1,15 +1,15 @@
 """A real Chromium, the built site on loopback, and pages that must behave themselves."""
 
 import contextlib
-import threading
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from pybench.hosting import export
-from pybench.hosting.server import SiteServer
-from tests.browser.guard import LAN_HOST, Guard
-from tooling.browsers import find_chromium
+from pybench.hosting.site import SITE
+from tests.browser.guard import Guard
+from tooling.browsers import chromium
+from tooling.serving import serving
 
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS / 2)
@@ -17,24 +17,15 @@ expect.set_options(timeout=PATIENCE_MS / 2)
 
 @pytest.fixture(scope="session")
 def browser():
-    with sync_playwright() as playwright:
-        # No name resolves but the made-up one, so no test can reach past this computer.
-        names = f"MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        browser = playwright.chromium.launch(
-            executable_path=find_chromium(playwright),
-            args=[f"--host-resolver-rules={names}", "--no-proxy-server"],
-        )
+    with chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture(scope="session")
 def site_url():
     """The address of the built page, served as `pybench serve` serves it."""
-    with SiteServer("127.0.0.1", 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.port}/"
-        server.shutdown()
+    with serving(SITE) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")

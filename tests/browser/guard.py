@@ -2,8 +2,7 @@
 
 from urllib.parse import urlsplit
 
-# Resolves to loopback in the tests' browser, which treats it as it would a LAN address.
-LAN_HOST = "classroom.test"
+from tooling.browsers import LAN_HOST
 
 
 class Guard:
