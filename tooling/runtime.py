@@ -34,11 +34,18 @@ UNUSED = (
     *("numpy/f2py/*", "numpy/_pyinstaller/*", "*/_examples/*", "*/include/*"),
     *("*.a", "*.pxd", "*.pyi", "*.dist-info/RECORD", "*.dist-info/licenses/*"),
 )
+# The page has no network, processes, terminal or event loop. A learner's code misses none of these.
+UNUSED_STDLIB = (
+    *("asyncio/*", "concurrent/*", "multiprocessing/*", "_pyrepl/*"),
+    *("email/*", "http/*", "wsgiref/*", "xml/*", "xmlrpc/*", "urllib/r*"),
+    *("ftplib.*", "imaplib.*", "mailbox.*", "poplib.*", "smtplib.*", "socketserver.*", "ssl.*"),
+    *("doctest.*", "modulefinder.*", "optparse.*", "pdb.*", "plistlib.*", "pydoc.*", "wave.*"),
+)
 NATIVE_ONLY = ("cli", "hosting", "site", "__main__.py")
 
 
 def compiled_runtime() -> Path:
-    """A folder with the compiled standard library, and each large part of the runtime gzipped."""
+    """A folder with the whole compiled standard library, and each large part of the runtime gzipped."""
     inputs = [PINS / "runtime.txt", PINS / "compiler.txt", PYODIDE / "package.json", Path(__file__)]
     return cached("runtime", inputs, _compile_runtime)
 
@@ -49,24 +56,38 @@ def _compile_runtime(folder: Path) -> None:
         work = Path(scratch)
         archives = work / "archives"
         archives.mkdir()
-        shutil.copyfile(PYODIDE / STDLIB, archives / STDLIB)
+        (archives / STDLIB).write_bytes(_zip(_quick_to_start(_read_zip(PYODIDE / STDLIB))))
         for wheel in wheels("runtime"):
-            kept = {name: data for name, data in _read_zip(wheel).items() if _is_used(name)}
-            (archives / wheel.name).write_bytes(_zip(kept))
+            (archives / wheel.name).write_bytes(_zip(_without(UNUSED, _read_zip(wheel))))
         unpack_wheels(wheels("compiler"), work / "compiler")
         run_in_pyodide(
             *("tooling.byte_compile", "/work/archives"),
             mounts={"work": work, "project": ROOT},
             path=["/work/compiler", "/project"],
         )
-        stdlib = _zip(_read_zip(archives / STDLIB))
+        stdlib = _read_zip(archives / STDLIB)
         packages: dict[str, bytes] = {}
         for wheel in sorted(archives.glob("*.whl")):
             packages |= _read_zip(wheel)
-    (folder / STDLIB).write_bytes(stdlib)
-    (folder / "stdlib.gz").write_bytes(compress(stdlib))
+    # Pyodide imports asyncio as it starts, but uses it only to await JavaScript.
+    shipped = _without(UNUSED_STDLIB, stdlib) | {"asyncio.py": b'"""Not in the page."""\n'}
+    (folder / STDLIB).write_bytes(_zip(stdlib))
+    (folder / "stdlib.gz").write_bytes(compress(_zip(shipped)))
     (folder / "packages.gz").write_bytes(compress(_tar(packages)))
     (folder / "interpreter.gz").write_bytes(compress((PYODIDE / "pyodide.asm.wasm").read_bytes()))
+
+
+def _quick_to_start(stdlib: dict[str, bytes]) -> dict[str, bytes]:
+    """Spare every start two kinds of work that the page never benefits from."""
+    # Calls are synchronous, so no event loop is needed, nor the import of asyncio for it.
+    start = stdlib["pyodide/__init__.py"].decode()
+    start = replace(start, "from .webloop import _initialize_event_loop\n", "")
+    start = replace(start, "_initialize_event_loop()\ndel _initialize_event_loop\n", "")
+    # Imports make little garbage but set off many collections. `boot.ts` turns collection back on.
+    return stdlib | {
+        "pyodide/__init__.py": start.encode(),
+        "sitecustomize.py": b"import gc\ngc.disable()\n",
+    }
 
 
 def compiled_package() -> bytes:
@@ -126,8 +147,12 @@ def compress(data: bytes) -> bytes:
     return gzip.compress(data, mtime=0)
 
 
-def _is_used(name: str) -> bool:
-    return not name.endswith("/") and not any(fnmatchcase(name, unused) for unused in UNUSED)
+def _without(patterns: Sequence[str], files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {
+        name: data
+        for name, data in files.items()
+        if not any(fnmatchcase(name, pattern) for pattern in ("*/", *patterns))
+    }
 
 
 def _read_zip(path: Path) -> dict[str, bytes]:

@@ -25,7 +25,9 @@ for (const mount of values.mount) {
 }
 
 const runModule = pyodide.runPython(`
-import runpy, sys
+import gc, runpy, sys
+
+gc.enable()  # The page's standard library starts with collection off.
 
 def run_module(path, argv):
     sys.dont_write_bytecode = True

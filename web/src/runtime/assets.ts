@@ -1,6 +1,6 @@
 /** Gets the runtime's bytes: from beside the page, or from inside the single file. */
 
-import { ASSET_NAMES, type Assets, eachAsset } from "./messages";
+import { ASSET_NAMES, type AssetName, type Assets } from "./messages";
 import { isSingleFile, type SiteFile, site } from "./site";
 
 const STALL_MS = 60_000;
@@ -20,7 +20,16 @@ export async function loadRuntime(onShare?: (share: number) => void): Promise<Ru
     onShare?.(received / total);
   };
   const workerSource = readText(site.files.worker);
-  const assets = eachAsset((name) => read(site.files[name], count));
+  const part = (name: AssetName) => read(site.files[name], count);
+  const [interpreter, stdlib] = [part("interpreter"), part("stdlib")];
+  // Python can start on these two alone, so the rest arrives while it does.
+  const later = Promise.all([interpreter, stdlib]);
+  const assets: Assets = {
+    interpreter,
+    stdlib,
+    packages: later.then(() => part("packages")),
+    pybench: later.then(() => part("pybench")),
+  };
   // Whoever awaits a part hears of its failure; the others need not report it again.
   Promise.allSettled(Object.values(assets));
   return { workerSource: await workerSource, assets };

@@ -21,14 +21,23 @@ const NOWHERE = "https://pyodide.invalid/";
 const SITE_PACKAGES = "/packages";
 const TAR_BLOCK = 512;
 
-export async function boot(assets: Assets, onProgress: OnProgress): Promise<PyodideAPI> {
+export interface Booted {
+  pyodide: PyodideAPI;
+  handle(request: string): string;
+}
+
+/** Starts Python, and imports `handle` from the module named `entry`. */
+export async function boot(assets: Assets, entry: string, onProgress: OnProgress): Promise<Booted> {
   const pyodide = await startInterpreter(assets);
   onProgress("Loading NumPy", 0.4);
   unpack(pyodide, await assets.packages);
   unpack(pyodide, await assets.pybench);
   pyodide.pyimport("numpy").destroy();
   onProgress("Loading the bench", 0.8);
-  return pyodide;
+  const { handle } = pyodide.pyimport(entry);
+  // Collection was off for the imports, and need never look at what they made.
+  pyodide.runPython("import gc; gc.freeze(); gc.enable()");
+  return { pyodide, handle };
 }
 
 /**

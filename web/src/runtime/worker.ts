@@ -30,9 +30,9 @@ function serve(port: MessagePort): void {
 
   async function start(entry: string): Promise<FromWorker> {
     try {
-      const pyodide = await boot(assets, (step, share) => send({ kind: "progress", step, share }));
-      handle = pyodide.pyimport(entry).handle;
-      pollWhileRunning(pyodide, shouldInterrupt);
+      const booted = await boot(assets, entry, (step, share) => send({ kind: "progress", step, share }));
+      handle = booted.handle;
+      pollWhileRunning(booted.pyodide, shouldInterrupt);
       return { kind: "answer", text: "" };
     } catch (error) {
       return { kind: "crashed", reason: lastLine(error) };
