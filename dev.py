@@ -2,6 +2,7 @@
 
 python dev.py run [OPTIONS]      build the page and open it; options go to `pybench serve`
 python dev.py test [OPTIONS]     build, lint, check types and run the tests; options go to pytest
+python dev.py test-in ENGINE     run the main path in firefox or webkit
 python dev.py build              write the wheel and the sdist to dist/
 python dev.py benchmark [NAMES]  measure, and print the figures as a table
 """
@@ -57,6 +58,14 @@ def test(options: list[str]) -> None:
     module("pytest", "--numprocesses=2", "--dist=loadfile", *options)
 
 
+def test_in(engines: list[str]) -> None:
+    if engines not in (["firefox"], ["webkit"]):
+        raise BuildError("Name one engine: firefox or webkit.")
+    install("test")
+    module("tooling.build")
+    module("pytest", "tests/engines", "-k", engines[0])
+
+
 def build(options: list[str]) -> None:
     module("build", *options)
 
@@ -69,7 +78,7 @@ def benchmark(names: list[str]) -> None:
     module("benchmarks", *names)
 
 
-COMMANDS = {"run": serve, "test": test, "build": build, "benchmark": benchmark}
+COMMANDS = {"run": serve, "test": test, "test-in": test_in, "build": build, "benchmark": benchmark}
 
 
 def main(arguments: list[str]) -> int:

@@ -22,7 +22,9 @@ from pybench.errors import BenchError
 from pybench.hosting.addresses import LOOPBACK, announcement, own_url
 from pybench.hosting.site import INDEX, SINGLE_FILE, SITE, site_files
 
-DEFAULT_PORT = 8000
+# Not a port that other tools use: a browser keeps the offline copy by address, and would show it
+# in place of whatever was served there next.
+DEFAULT_PORT = 8513
 PORTS_TO_TRY = 20
 
 # Named here because the system's own table is often wrong for scripts, on Windows above all.
@@ -149,7 +151,9 @@ def listen(host: str, port: int) -> SiteServer:
             if code == errno.EADDRINUSE or (os.name == "nt" and isinstance(error, PermissionError)):
                 continue
             if code == errno.EACCES:
-                raise BenchError(f"This account may not use port {port}. Try 8000.") from error
+                raise BenchError(
+                    f"This account may not use port {port}. Try one above 1023."
+                ) from error
             raise BenchError(
                 f"Cannot serve on {host!r} ({error}). Give one of this computer's own addresses, "
                 "without a port, or 0.0.0.0 for all of them."

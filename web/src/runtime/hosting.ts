@@ -36,7 +36,10 @@ export async function prepareOffline(): Promise<void> {
     if (offlineStatus.value === "preparing") offlineStatus.value = "unavailable";
   };
   workers.onmessage = ({ data: storedBuild }) => {
-    offlineStatus.value = storedBuild === site.build ? "ready" : "update-waiting";
+    if (storedBuild === null) offlineStatus.value = "unavailable";
+    else if (storedBuild === site.build) offlineStatus.value = "ready";
+    // A page that came straight from the host is the newer of the two, and is being stored now.
+    else if (workers.controller) offlineStatus.value = "update-waiting";
   };
   try {
     const registration = await workers.register("service-worker.js", { updateViaCache: "none" });
@@ -45,7 +48,7 @@ export async function prepareOffline(): Promise<void> {
       const worker = registration.installing ?? registration.waiting;
       worker?.addEventListener("statechange", () => {
         if (worker.state === "activated") askForBuild();
-        if (worker.state === "redundant" && !registration.active) giveUp();
+        if (worker.state === "redundant") giveUp();
       });
     };
     registration.onupdatefound = follow;

@@ -30,7 +30,9 @@ function serve(port: MessagePort): void {
 
   async function start(entry: string): Promise<FromWorker> {
     try {
-      const booted = await boot(assets, entry, (step, share) => send({ kind: "progress", step, share }));
+      const booted = await boot(assets, entry, (step, share) =>
+        send({ kind: "progress", step, share }),
+      );
       handle = booted.handle;
       pollWhileRunning(booted.pyodide, shouldInterrupt);
       return { kind: "answer", text: "" };

@@ -43,12 +43,15 @@ async function store(): Promise<void> {
   await self.skipWaiting();
 }
 
-async function answer(request: Request): Promise<Response> {
-  const address = request.url.split(/[?#]/)[0];
-  const stored =
-    (await caches.match(address === scope ? INDEX : address, { cacheName: CACHE })) ??
-    (address.startsWith(`${scope}assets/`) ? await caches.match(address) : undefined);
-  return stored ?? fetch(request);
+/** Answers for the bench's own files, and leaves whatever else the host has to the browser. */
+function answer(event: FetchEvent): void {
+  const { method, url } = event.request;
+  if (method !== "GET" || !url.startsWith(scope)) return;
+  const path = url.slice(scope.length).split(/[?#]/)[0] || INDEX;
+  const isAsset = path.startsWith("assets/");
+  if (!isAsset && path !== INDEX && !Object.hasOwn(release.files, path)) return;
+  const stored = caches.match(path, { cacheName: isAsset ? undefined : CACHE, ignoreVary: true });
+  event.respondWith(stored.then((response) => response ?? fetch(event.request)));
 }
 
 /** Called by a page of this build: if it is the only page, no other build is in use. */
@@ -61,17 +64,19 @@ async function dropOtherBuilds(): Promise<void> {
   await Promise.all(others.map((name) => caches.delete(name)));
 }
 
-/** Tells a page which build is stored. */
+/** Tells a page which build is stored, or null if none can be. */
 async function greet(page: ExtendableMessageEvent["source"], pageBuild: string): Promise<void> {
-  // The browser or the learner may have emptied the cache since it was filled.
-  if (!(await caches.match(INDEX, { cacheName: CACHE }))) await store();
-  if (pageBuild === release.build) await dropOtherBuilds();
-  page?.postMessage(release.build);
+  try {
+    // The browser or the learner may have emptied the cache since it was filled.
+    if (!(await caches.match(INDEX, { cacheName: CACHE }))) await store();
+    if (pageBuild === release.build) await dropOtherBuilds();
+    page?.postMessage(release.build);
+  } catch {
+    page?.postMessage(null);
+  }
 }
 
 self.addEventListener("install", (event) => event.waitUntil(store()));
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 self.addEventListener("message", (event) => event.waitUntil(greet(event.source, event.data)));
-self.addEventListener("fetch", (event) => {
-  if (event.request.method === "GET") event.respondWith(answer(event.request));
-});
+self.addEventListener("fetch", answer);

@@ -1,0 +1,133 @@
+"""The Python worker without the UI: a copy of the site whose entry point runs the code it is sent."""
+
+import gzip
+import io
+import json
+import re
+import tarfile
+
+import pytest
+
+from pybench.hosting import export
+from tooling.serving import serving
+
+PROBE = b"""
+def handle(request):
+    names = {}
+    exec(request, names)
+    return str(names.get("answer"))
+"""
+CALL = """async ([code, limitMs]) => {
+  const python = await earlyLaunch.python;
+  return python.call(code, limitMs ?? undefined).catch((error) => `${error.name}: ${error.message}`);
+}"""
+
+
+@pytest.fixture(scope="module")
+def probe_url(tmp_path_factory):
+    site = tmp_path_factory.mktemp("probe")
+    export(site)
+    html = (site / "index.html").read_text(encoding="utf-8")
+    about = re.search(r'id="pybench-site">(.*?)</script>', html)[1]
+    described = json.loads(about)
+    part = described["files"]["pybench"]
+    buffer = io.BytesIO(gzip.decompress((site / part["path"]).read_bytes()))
+    with tarfile.open(fileobj=buffer, mode="a", format=tarfile.USTAR_FORMAT) as archive:
+        entry = tarfile.TarInfo("pybench/page/__init__.py")  # Source wins over byte code.
+        entry.size = len(PROBE)
+        archive.addfile(entry, io.BytesIO(PROBE))
+    (site / part["path"]).write_bytes(gzip.compress(buffer.getvalue()))
+    part["size"] = len(buffer.getvalue())
+    html = re.sub(
+        r'<script type="module".*?</script>', "", html.replace(about, json.dumps(described))
+    )
+    (site / "index.html").write_text(html, encoding="utf-8")
+    with serving(site) as url:
+        yield url
+
+
+@pytest.fixture
+def call(page, probe_url):
+    page.goto(probe_url)
+    return lambda code, limit_ms=None: page.evaluate(CALL, [code, limit_ms])
+
+
+def test_every_import_in_the_package_is_there_in_the_pruned_runtime(call):
+    code = """
+import gc, importlib, pkgutil, pybench
+names = [found.name for found in pkgutil.walk_packages(pybench.__path__, "pybench.")]
+for name in names:
+    importlib.import_module(name)
+answer = "pybench.maths.network" in names, "pybench.hosting" in names, gc.isenabled()
+"""
+    assert call(code) == "(True, False, True)"
+
+
+def test_a_learners_usual_tools_are_there(call):
+    code = """
+import dataclasses, decimal, fractions, random, statistics, unittest, numpy as np
+draw = np.random.default_rng(0).permutation(3)
+answer = np.sort(draw).tolist(), float(np.median(draw)), np.linalg.inv(np.eye(1)).tolist()
+"""
+    assert call(code) == "([0, 1, 2], 1.0, [[1.0]])"
+
+
+def test_an_exception_fails_one_call_and_no_more(call):
+    assert call("1 / 0") == "Error: ZeroDivisionError: division by zero"
+    assert call("answer = 'é ✓'") == "é ✓"
+
+
+def test_a_time_limit_interrupts_an_endless_loop(call):
+    assert call("while True: pass", 200).startswith("TimeLimitExceeded")
+    assert call("answer = 2") == "2"
+
+
+def test_code_that_never_yields_to_the_interrupt_is_ended(call):
+    assert call("import itertools; sum(itertools.repeat(0))", 200).startswith("TimeLimitExceeded")
+    assert call("answer = 2").startswith("PythonStopped")
+
+
+def test_a_fatal_error_fails_this_call_and_later_ones(call):
+    failure = call("import os; os.abort()")
+    assert failure.startswith("PythonStopped: Python failed")
+    assert call("answer = 2") == failure
+
+
+def test_a_worker_ended_from_outside_is_noticed(page, call):
+    assert call("answer = 1") == "1"
+    page.workers[0].evaluate("setTimeout(() => close())")
+    page.wait_for_timeout(500)
+    assert call("answer = 2").startswith("PythonStopped: Python stopped answering")
+
+
+def test_a_computation_longer_than_the_silence_limit_is_not_taken_for_death(call):
+    code = "import time\nend = time.time() + 17\nwhile time.time() < end: pass\nanswer = 'done'"
+    assert call(code) == "done"
+
+
+@pytest.mark.parametrize(
+    ("part", "damage", "reason"),
+    [
+        ("packages", None, "Could not download assets/packages-"),
+        ("stdlib", lambda data: data[:1000], "Could not download assets/stdlib-"),
+        ("interpreter", lambda data: bytes(len(data)), "Python failed: WebAssembly"),
+        ("worker", lambda data: b"(" * len(data), "Python failed"),
+    ],
+)
+def test_a_failed_start_says_why(page, guard, probe_url, part, damage, reason):
+    def answer(route):
+        return route.fulfill(body=damage(route.fetch().body())) if damage else route.abort()
+
+    page.route(f"**/assets/{part}-*", answer)
+    page.goto(probe_url)
+    assert page.evaluate("earlyLaunch.python.catch((error) => error.message)").startswith(reason)
+
+
+def test_the_policy_stops_inline_code_and_the_guard_sees_it(page, guard, probe_url):
+    page.goto(probe_url)
+    with page.expect_console_message():
+        page.evaluate(
+            "document.head.append(Object.assign(document.createElement('script'), {text: 'ran = 1'}))"
+        )
+    assert page.evaluate("globalThis.ran") is None
+    assert guard.problems.pop().startswith("policy violation")

@@ -1,0 +1,12 @@
+"""Settings for the whole suite. This file is also read inside Pyodide."""
+
+import sys
+
+# Property tests and tests that need native packages or processes cannot run in WebAssembly.
+if sys.platform == "emscripten":
+    collect_ignore_glob = ["*_properties.py", "*_native.py"]
+else:
+    from hypothesis import settings
+
+    settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+    settings.load_profile("repeatable")
