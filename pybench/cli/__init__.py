@@ -1,23 +1,20 @@
 """The `pybench` command. Status 0: success or eligible; 1: not so; 2: bad input."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
 from types import ModuleType
 from typing import NoReturn
 
-from pybench.cli import studio
-from pybench.cli.console import say
+from pybench.cli import gate, hosting, run, studio, suite, sweep, verify
+from pybench.cli.console import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, say
 from pybench.errors import BenchError
 from pybench.version import __version__
 
 # Each has `register(commands)`, which adds parsers whose `handler(arguments)` returns the status.
-MODULES: tuple[ModuleType, ...] = (studio,)
-
-BAD_INPUT = 2
-INTERRUPTED = 130
-PIPE_CLOSED = 141
+MODULES: tuple[ModuleType, ...] = (hosting, gate, verify, run, sweep, suite, studio)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,6 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a letter it lacks is no reason to fail
     try:
         arguments = build_parser().parse_args(words)
         return int(arguments.handler(arguments) or 0)

@@ -12,6 +12,10 @@ from pybench.files.documents import MAX_BYTES, MB
 
 T = TypeVar("T")
 
+BAD_INPUT = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
 _PLAIN = {"ω": "omega", "≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "x", "…": "...", "·": "-"}
 _BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 

@@ -66,7 +66,7 @@ def load_document(data: bytes, format: str, *also: str) -> dict[str, Any]:
     """The fields of a file of one of the given kinds, once its version is known to be ours."""
     check_size(data, format)
     if as_text(data[:_PEEK]).lstrip()[:1] not in ("{", "[", ""):
-        raise BenchError(f"This is not {KINDS[format].title}: it is not a JSON file.")
+        raise BenchError(f"This is not {_either(format, *also)}: it is not a JSON file.")
     return check_kind(parse_json(data), format, *also)
 
 
@@ -98,11 +98,11 @@ def check_size(data: bytes, format: str) -> None:
 
 def check_kind(fields: object, format: str, *also: str) -> dict[str, Any]:
     """Refuse parsed JSON of another kind or another version."""
-    named, title = _named_format(fields), KINDS[format].title
+    named = _named_format(fields)
     if named is None or not isinstance(fields, dict):
-        raise BenchError(f'This is not {title}: it does not state "format": "{format}".')
+        raise BenchError(f"This is not {_either(format, *also)}: it names no pybench format.")
     if named != format and named not in also:
-        raise _misplaced(named, format)
+        raise _misplaced(named, format, *also)
     check_version(named, fields.get("version"))
     return fields
 
@@ -216,8 +216,12 @@ def _named_format(fields: object) -> str | None:
     return named if isinstance(named, str) and named.startswith("pybench-") else None
 
 
-def _misplaced(named: str, wanted: str) -> BenchError:
-    title = KINDS[wanted].title
+def _either(*formats: str) -> str:
+    return " or ".join(KINDS[format].title for format in formats)
+
+
+def _misplaced(named: str, *wanted: str) -> BenchError:
+    title = _either(*wanted)
     if named not in KINDS:
         return BenchError(f"This is not {title}: its format is {quote(named)}.")
     return BenchError(f"This is {KINDS[named].title}, not {title}. {KINDS[named].place}")

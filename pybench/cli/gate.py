@@ -1,0 +1,137 @@
+"""`pybench gate`: the verdict on two checkpoint files."""
+
+import argparse
+import json
+import sys
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from pybench.cli import options
+from pybench.cli.console import load, say, say_table
+from pybench.decision.explanation import EVIDENCE_TITLES, IMPORT_CAVEAT, THRESHOLD_CAVEAT
+from pybench.decision.models import Model
+from pybench.decision.receipts import Receipt, ScoredModel, gate
+from pybench.decision.suites import Suite, monitoring_suite
+from pybench.errors import BenchError
+from pybench.files.checkpoints import read_checkpoint
+from pybench.files.suites import read_suite
+from pybench.maths.network import agrees
+from pybench.maths.scenarios import DEFAULT_SCENARIO, DEVICES, Scenario
+
+_NOTABLE_TARGET_GAP = 1e-3  # more than rounding explains
+
+
+def register(commands: options.Commands) -> None:
+    summary = "recompute two checkpoints and say whether the candidate is eligible"
+    parser = commands.add_parser("gate", help=summary, description=summary)
+    parser.add_argument("baseline", type=Path, help="JSON, .npy, .npz, .safetensors, CSV or text")
+    parser.add_argument("candidate", type=Path, help="in any of the same forms")
+    parser.add_argument("--json", action="store_true", help="print the receipt")
+    parser.add_argument(
+        "--suite", type=Path, metavar="FILE", help="measure on these cases, not the public grid"
+    )
+    options.add_scenario(parser, f"what the files claim, else {DEFAULT_SCENARIO}")
+    parser.set_defaults(handler=_gate)
+
+
+def _gate(arguments: argparse.Namespace) -> int:
+    models = {
+        role: load(path, partial(read_checkpoint, name=path.name))
+        for role, path in (("baseline", arguments.baseline), ("candidate", arguments.candidate))
+    }
+    scenario, notes = _choose_scenario(arguments.scenario, arguments.task_frequency, models)
+    suite = monitoring_suite(scenario)
+    if arguments.suite:
+        suite = load(arguments.suite, partial(read_suite, scenario=scenario))
+        notes += _suite_notes(suite)
+    for role, model in models.items():
+        if model.imported:
+            notes += [f"{role.capitalize()}: {note}" for note in model.imported.notes]
+    receipt = gate(models["baseline"], models["candidate"], suite)
+    if arguments.json:
+        print(json.dumps(msgspec.to_builtins(receipt), indent=2))  # ASCII suits every console
+    else:
+        show_receipt(receipt)
+    for note in notes:
+        say(f"Note: {note}", sys.stderr if arguments.json else sys.stdout)
+    if not arguments.json:
+        say(IMPORT_CAVEAT)
+        say(THRESHOLD_CAVEAT)
+    return 0 if receipt.eligible else 1
+
+
+def show_receipt(receipt: Receipt) -> None:
+    """The verdict, its arithmetic, and each model's scores beside any that its file claims."""
+    verdict = receipt.explain()
+    say(f"{verdict.headline}. {verdict.reason}")
+    say(f"  Old regression:   {verdict.retention}")
+    say(f"  New improvement:  {verdict.improvement}")
+    say()
+    rows = [["", "old MSE", "new MSE", ""]]
+    for role, model in (("baseline", receipt.baseline), ("candidate", receipt.candidate)):
+        rows.append([role, f"{model.old_mse:.6f}", f"{model.new_mse:.6f}", model.label])
+        rows += _claims(model)
+    say_table(rows)
+    say()
+    say(f"Task {receipt.scenario}; rule {receipt.rule.name}.")
+    suite = receipt.suite
+    say(f"Suite {suite.version} {suite.identity[:8]}: {EVIDENCE_TITLES[receipt.evidence]}.")
+
+
+def _claims(model: ScoredModel) -> list[list[str]]:
+    if model.imported is None:
+        return []
+    claims = (model.imported.claimed_old_mse, model.imported.claimed_new_mse)
+    if claims == (None, None):
+        return []
+    pairs = zip(claims, (model.old_mse, model.new_mse), strict=True)
+    same = all(claim is None or agrees(claim, true) for claim, true in pairs)
+    shown = ["none" if claim is None else f"{claim:.6f}" for claim in claims]
+    return [["  claimed", *shown, "as recomputed" if same else "differs, and is not used"]]
+
+
+def _choose_scenario(
+    name: str | None, frequency: float | None, models: dict[str, Model]
+) -> tuple[Scenario, list[str]]:
+    """The flags, else what the files claim, else the default; and each claim that differs."""
+    claims = {
+        role: model.imported.scenario
+        for role, model in models.items()
+        if model.imported and model.imported.scenario
+    }
+    if name is None:
+        name = next((claim.name for claim in claims.values()), DEFAULT_SCENARIO)
+        unsettled = len({claim.name for claim in claims.values()}) > 1
+    else:
+        unsettled = False
+    if frequency is None:
+        claimed = {claim.task_frequency for claim in claims.values() if claim.name == name}
+        unsettled = unsettled or len(claimed) > 1
+        frequency = next(iter(claimed), None)
+    if unsettled:
+        raise BenchError(
+            f"The files disagree: the baseline claims {claims['baseline']}, and the candidate "
+            f"{claims['candidate']}. Choose with --scenario and --task-frequency."
+        )
+    scenario = Scenario.named(name, frequency)
+    return scenario, [
+        f"The {role} claims {claim}, but it was measured on {scenario}."
+        for role, claim in claims.items()
+        if claim != scenario
+    ]
+
+
+def _suite_notes(suite: Suite) -> list[str]:
+    notes = ["This command keeps no ledger of looks, so any suite gives development evidence."]
+    for device in DEVICES:
+        x, y = suite.examples(device)
+        gap = float(np.abs(y - suite.scenario.examples(device, x).y).max())
+        if gap > _NOTABLE_TARGET_GAP:
+            notes.append(
+                f"The suite's targets for the {device} device differ from this task's by up to "
+                f"{gap:.3g}. The suite's own were used."
+            )
+    return notes

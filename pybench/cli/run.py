@@ -1,0 +1,52 @@
+"""`pybench run`: one experiment under the three strategies, written as files."""
+
+import argparse
+from pathlib import Path
+
+from pybench.cli import options
+from pybench.cli.console import check_writable, say, say_table, write_file
+from pybench.decision.explanation import THRESHOLD_CAVEAT
+from pybench.decision.receipts import gate
+from pybench.decision.workspace import Workspace
+from pybench.errors import check_count
+from pybench.files.checkpoints import write_checkpoint
+from pybench.files.receipts import write_receipt
+from pybench.maths.recipes import DEFAULT_SEED, MAX_UPDATES, STRATEGIES, Settings
+
+
+def register(commands: options.Commands) -> None:
+    summary = "train a baseline and a candidate of each strategy, and write their receipts"
+    parser = commands.add_parser("run", help=summary, description=summary)
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="made if missing")
+    options.add_count(parser, "--seed", DEFAULT_SEED, "decides the baseline and every draw")
+    options.add_settings(parser)
+    options.add_scenario(parser)
+    parser.set_defaults(handler=_run)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    scenario, folder = options.scenario_of(arguments), arguments.out
+    check_count("Update count", arguments.updates, 1, MAX_UPDATES)
+    arms = [Settings(s, arguments.capacity, arguments.replay_frequency) for s in STRATEGIES]
+    experiment = Workspace().train_baseline(scenario, arguments.seed)
+    files = {"baseline.json": write_checkpoint(experiment.baseline, scenario)}
+    rows = [["strategy", "old MSE", "new MSE", "regression", "improvement", "verdict"]]
+    for settings in arms:
+        outcome = experiment.run_from_baseline(settings, arguments.updates)
+        receipt = gate(experiment.baseline, outcome.model, experiment.history.suite)
+        files[f"{settings.strategy}.json"] = write_checkpoint(outcome.model, scenario)
+        if outcome.diverged_at is None:  # a run that diverged cannot be frozen
+            files[f"{settings.strategy}.receipt.json"] = write_receipt(receipt)
+        verdict = receipt.explain().after_divergence(outcome.diverged_at)
+        scores = f"{receipt.candidate.old_mse:.4f}", f"{receipt.candidate.new_mse:.4f}"
+        changes = verdict.retention.value, verdict.improvement.value
+        rows.append([settings.strategy, *scores, *changes, verdict.headline])
+    for name in files:
+        check_writable(folder / name)
+    for name, data in files.items():
+        write_file(folder / name, data)
+    say(f"Seed {arguments.seed} of {scenario}. Development evidence, from the public grid.")
+    say_table(rows)
+    say(THRESHOLD_CAVEAT)
+    say(f"Wrote to {folder}: {', '.join(files)}.")
+    return 0

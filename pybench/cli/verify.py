@@ -1,0 +1,154 @@
+"""`pybench verify`: recompute a record, and say what that does and does not show."""
+
+import argparse
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+from pybench.cli import options
+from pybench.cli.console import load, say
+from pybench.cli.gate import show_receipt
+from pybench.course.audit import merge, verify
+from pybench.course.reproduction import Reproduction, reproduce
+from pybench.decision.entries import Setup
+from pybench.decision.findings import Finding
+from pybench.decision.models import Model
+from pybench.decision.receipts import Receipt, recompute
+from pybench.decision.workspace import Workspace
+from pybench.errors import BenchError
+from pybench.files import documents
+from pybench.files.checkpoints import read_checkpoint
+from pybench.files.workspaces import entries_of
+from pybench.record import Entry
+
+_HISTORIES = ("pybench-workspace", "pybench-submission")
+
+Models = list[tuple[str, Model]]
+
+
+def register(commands: options.Commands) -> None:
+    summary = "recompute a receipt, a workspace or a submission"
+    parser = commands.add_parser("verify", help=summary, description=summary)
+    parser.add_argument("file", type=Path)
+    parser.add_argument(
+        "--reproduce",
+        action="store_true",
+        help="also retrain each model from its recipe; FILE may then be a checkpoint",
+    )
+    parser.set_defaults(handler=_verify)
+
+
+def _verify(arguments: argparse.Namespace) -> int:
+    path, retrain = arguments.file, arguments.reproduce
+    record = load(path, partial(_read, name=path.name, retrain=retrain))
+    if isinstance(record, Model):
+        result = reproduce(record)
+        say(result.summary)
+        say("Not checked: the scores that the file claims. pybench gate recomputes them.")
+        return 0 if result.status == "reproduced" else 1
+    if isinstance(record, Receipt):
+        return _verify_receipt(record, retrain)
+    return _verify_history(*record, retrain)
+
+
+def _read(
+    data: bytes, name: str, retrain: bool
+) -> Model | Receipt | tuple[list[Entry], list[Finding]]:
+    try:
+        fields = documents.load_document(data, *_HISTORIES, "pybench-receipt")
+    except BenchError:
+        kind = documents.format_of(data)
+        if retrain and kind in (None, "pybench-checkpoint"):
+            return read_checkpoint(data, name)
+        if kind == "pybench-checkpoint":
+            raise BenchError(
+                "This is a checkpoint, which holds no verdict. "
+                "Give it to pybench gate, or add --reproduce to retrain it."
+            ) from None
+        raise
+    if fields["format"] in _HISTORIES:
+        return entries_of(fields)
+    return documents.convert(fields, Receipt)
+
+
+def _verify_receipt(receipt: Receipt, retrain: bool) -> int:
+    models: Models = [("baseline", receipt.baseline), ("candidate", receipt.candidate)]
+    results = _reproduce(models) if retrain else []
+    status = _conclude(verify(receipt), results, "the receipt recomputes")
+    say()
+    say("Recomputed here from its arrays:")
+    show_receipt(recompute(receipt))
+    say()
+    say("Checked: bounds, digests, the suite's identity, the rule, four scores and the verdict.")
+    say(f"Not checked: {_training(retrain)}, or what had been seen of the suite before.")
+    return status
+
+
+def _verify_history(entries: list[Entry], invalid: list[Finding], retrain: bool) -> int:
+    workspace = Workspace()
+    findings = invalid + merge(workspace, entries).findings
+    results = _reproduce(_models(workspace)) if retrain else []
+    status = _conclude(findings, results, "every entry in the file is consistent")
+    say()
+    for experiment in workspace.experiments:
+        active = "a released candidate" if experiment.history.released else "the baseline"
+        say(
+            f"Experiment {experiment.id} ({experiment.scenario}, seed "
+            f"{experiment.history.setup.seed}): runs {len(experiment.runs)}, active model {active}."
+        )
+    say(
+        f"Checked: bounds, digests, trained baselines, the order of events, and each receipt "
+        f"(entries {len(entries) + len(invalid):,}, "
+        f"receipts that recompute {len(workspace.store.of(Receipt)):,})."
+    )
+    say(f"Not checked: {_training(retrain)}, or any text, name or time in the file.")
+    say("No check can show that a history is complete: whoever holds a file can cut or rebuild it.")
+    return status
+
+
+def _models(workspace: Workspace) -> Models:
+    store = workspace.store
+    models: Models = [(f"baseline of experiment {s.id}", s.baseline) for s in store.of(Setup)]
+    for experiment in workspace.experiments:
+        models += [
+            (f"run {r.number} of experiment {experiment.id}", r.model) for r in experiment.runs
+        ]
+    for receipt in store.of(Receipt):
+        models.append((f"baseline of receipt {receipt.id}", receipt.baseline))
+        models.append((f"candidate of receipt {receipt.id}", receipt.candidate))
+    distinct: dict[object, tuple[str, Model]] = {}
+    for name, model in models:
+        distinct.setdefault((model.parameters, model.recipe), (name, model))
+    return list(distinct.values())
+
+
+def _reproduce(models: Models) -> list[tuple[str, Reproduction]]:
+    from tqdm import tqdm
+
+    progress = tqdm(models, unit="model", delay=1, leave=False, disable=None)
+    return [(name, reproduce(model)) for name, model in progress]
+
+
+def _conclude(findings: list[Finding], results: list[tuple[str, Reproduction]], claim: str) -> int:
+    """Print the conclusion with every reason for it, and return the exit status."""
+    counts: Counter[str] = Counter(result.status for _, result in results)
+    problems = len(findings) + counts["differs"]
+    if problems:
+        say(f"Not confirmed: {problems:,} finding{'s' * (problems > 1)}.")
+    else:
+        say(f"Confirmed: {claim}.")
+    for finding in findings:
+        say(f"  {finding}")
+    for name, result in results:
+        if result.status != "reproduced" or len(results) <= 2:
+            say(f"  {name}: {result.summary}")
+    if results:
+        statuses = ("reproduced", "differs", "no recipe")
+        say(f"Retraining: {', '.join(f'{status} {counts[status]:,}' for status in statuses)}.")
+    return 1 if problems else 0
+
+
+def _training(retrain: bool) -> str:
+    if retrain:
+        return "who ran the training, when, whether other runs were tried"
+    return "that the stated training happened (--reproduce retrains)"
