@@ -28,11 +28,11 @@ class Row:
 
 
 @contextmanager
-def first_visit(browser: Browser, url: str) -> Iterator[Page]:
+def first_visit(browser: Browser, url: str, script: str = "") -> Iterator[Page]:
     """The page at `url` once it is ready, opened with an empty cache and no stored work."""
     with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
         context.set_default_timeout(PATIENCE_MS)
-        context.add_init_script(NOTE_WHEN_READY)
+        context.add_init_script(NOTE_WHEN_READY + script)
         page = context.new_page()
         page.goto(url, wait_until="commit")
         page.wait_for_selector("[data-ready=true]", state="attached")

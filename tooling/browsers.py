@@ -6,8 +6,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from playwright.sync_api import Browser, Playwright, sync_playwright
+from playwright.sync_api import Browser, BrowserType, sync_playwright
 
 from tooling.tools import BuildError, run
 
@@ -18,26 +19,30 @@ LAN_HOST = "classroom.test"
 NO_BROWSER = f"No Chromium was found. Install one, or set {SETTING} to the path of Chrome or Edge."
 
 
-def find_chromium(playwright: Playwright) -> str:
+def find_chromium(engine: BrowserType) -> str:
     """The browser that the setting names, else one on PATH, else Playwright's own."""
     chosen = os.environ.get(SETTING)
-    candidates = [chosen] if chosen else [*NAMES, playwright.chromium.executable_path]
+    candidates = [chosen] if chosen else [*NAMES, engine.executable_path]
     for candidate in candidates:
         if found := shutil.which(candidate):
             return found
     raise BuildError(f"{SETTING} names {chosen}, which is no program." if chosen else NO_BROWSER)
 
 
+def launch_options(engine: BrowserType) -> dict[str, Any]:
+    """For a browser in which no real host name resolves, so that it stays on this computer."""
+    names = f"MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    return {
+        "executable_path": find_chromium(engine),
+        "args": [f"--host-resolver-rules={names}", "--no-proxy-server"],
+    }
+
+
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    """A headless browser in which no real host name resolves, so it stays on this computer."""
-    names = f"MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(
-            executable_path=find_chromium(playwright),
-            args=[f"--host-resolver-rules={names}", "--no-proxy-server"],
-        ) as browser,
+        playwright.chromium.launch(**launch_options(playwright.chromium)) as browser,
     ):
         yield browser
 
@@ -55,12 +60,12 @@ def install_chromium() -> None:
 def ensure_chromium() -> str:
     with sync_playwright() as playwright:
         try:
-            return find_chromium(playwright)
+            return find_chromium(playwright.chromium)
         except BuildError:
             if SETTING in os.environ:
                 raise
         install_chromium()
-        return find_chromium(playwright)
+        return find_chromium(playwright.chromium)
 
 
 if __name__ == "__main__":

@@ -71,7 +71,11 @@ def merge(workspace: Workspace, entries: Iterable[Entry]) -> Merged:
             stated = replace(entry, time=held.time)  # two ledgers meet the same suite at two times
             refused += differences(_name(entry), stated, held, exact=True)
     added = workspace.unite(accepted.values())
-    return Merged(added, refused, [gap for gap in audit_histories(workspace) if gap not in known])
+    gaps = [gap for gap in audit_histories(workspace) if gap not in known]
+    for entry in accepted.values():  # a result is an exposure, also when its look was cut out
+        if isinstance(entry, Receipt) and not workspace.store.looks[entry.suite.identity]:
+            workspace.store.look_at(entry.suite)
+    return Merged(added, refused, gaps)
 
 
 def audit_histories(workspace: Workspace) -> list[Finding]:
@@ -133,8 +137,10 @@ def _misfits(history: History, store: Store) -> Iterator[Finding]:
             yield _finding(event, "receipt", f"is not honoured. {history.void[event.id]}")
         elif isinstance(event, e.Started | e.Filed) and (run := store.find(e.Run, event.run)):
             models[run.id] = run.outcome.model
+            yield from _other_start(history.setup, run, run.outcome.model)
         elif isinstance(event, e.Adapted):
             models[event.run] = event.outcome.model
+            yield from _other_start(history.setup, event, event.outcome.model)
         elif isinstance(event, e.Frozen):
             yield from _other_subject(
                 history, store.find(Receipt, event.receipt), models.get(event.run)
@@ -147,6 +153,14 @@ def _misfits(history: History, store: Store) -> Iterator[Finding]:
             yield from _other_subject(history, receipt, frozen.candidate)
             if receipt.suite.identity != declaration.suite:
                 yield _finding(receipt, "suite", "is not the suite that was declared")
+
+
+def _other_start(setup: e.Setup, entry: Entry, model: Model) -> Iterator[Finding]:
+    """Findings if `model` is said to be trained here, but by another experiment's recipe."""
+    if recipe := model.own_recipe:
+        start = setup.baseline.parameters if setup.baseline.imported else None
+        if (recipe.scenario, recipe.seed, recipe.start) != (setup.scenario, setup.seed, start):
+            yield _finding(entry, "recipe", "is not for its experiment's task, seed and baseline")
 
 
 def _other_subject(

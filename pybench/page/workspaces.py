@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import msgspec
 
+from pybench.decision.explanation import IMPORT_CAVEAT
 from pybench.errors import BenchError
 from pybench.files.names import file_name
 from pybench.files.workspaces import decode_entry, open_workspace, write_workspace
@@ -65,7 +66,8 @@ class OpenWorkspace(Request, frozen=True):
         if new:
             session.select(new[-1])
         added = f"Added {plural(merged.added, 'record')} and {plural(len(new), 'experiment')}."
-        summary = f"{added} Nothing was overwritten." if merged.added else "Nothing new to add."
+        added += f" Nothing was overwritten. {IMPORT_CAVEAT}"
+        summary = added if merged.added else "Nothing new to add."
         if merged.refused:
             summary += " Records that did not recompute were left out."
         findings = [str(finding) for finding in merged.findings[:_MOST_FINDINGS]]

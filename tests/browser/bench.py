@@ -32,8 +32,10 @@ class Bench:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def press(self, *names):
+        """Press buttons in turn: in the open dialog, or else on the page."""
+        scope = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
         for name in names:
-            self.button(name).last.click()
+            scope.get_by_role("button", name=name, exact=True).last.click()
 
     def choose(self, name):
         self.page.get_by_role("radio", name=name, exact=True).check()

@@ -7,6 +7,10 @@ from pybench import (
     Recipe,
     Scenario,
     Workspace,
+    declare,
+    evaluate,
+    exposure,
+    fresh_suite,
     gate,
     imported_suite,
     merge,
@@ -145,3 +149,17 @@ def test_reproduction_has_three_outcomes():
     assert (moved.status, moved.largest_difference) == ("differs", pytest.approx(0.5))
     assert "c by 0.5" in moved.summary
     assert reproduce(reference_model("replay.json")).status == "no recipe"
+
+
+def test_a_run_from_another_seed_does_not_fit(source):
+    event = source.store.of(e.Adapted)[0]
+    lucky = replace(event, outcome=train(Recipe(seed=3)))
+    assert "recipe" in fields(opened(with_changed(source, event, lucky))[1].gaps)
+
+
+def test_a_result_counts_as_seen_even_if_its_look_was_cut_out(source):
+    experiment, suite = source.experiments[0], fresh_suite(Scenario.named(), 1)
+    evaluate(experiment, declare(experiment, suite))
+    workspace, merged = opened(x for x in source.store if not isinstance(x, e.Look))
+    assert "look" in fields(merged.gaps)
+    assert not exposure(suite, workspace.store).first_look

@@ -43,7 +43,6 @@ export function Decisions() {
       >
         Release
       </Button>
-      <ActiveWarnings />
       <Button
         blocked={blocked.roll_back}
         note="Makes the baseline active again. The record stays."
@@ -51,6 +50,7 @@ export function Decisions() {
       >
         Roll back
       </Button>
+      <ActiveWarnings />
       <Button
         blocked={blocked.keep_baseline}
         note={

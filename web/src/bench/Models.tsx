@@ -18,7 +18,8 @@ export function Models() {
       />
       <div class="model active" data-testid="active-model" data-model={now?.active_is}>
         <h2>
-          Active model <span>what users get</span>
+          Active model <span>what users get</span>{" "}
+          {now?.failed_evaluation && <b class="tag">✗ failed an evaluation</b>}
         </h2>
         {now ? <ModelCard card={now.active} /> : <p>None yet: train a baseline.</p>}
       </div>

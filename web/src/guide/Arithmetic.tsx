@@ -9,7 +9,7 @@ import { Notice } from "../ui/Notice";
 import { Table } from "../ui/Table";
 
 /** The learner works out the gate for the worked example that fails. */
-export function Arithmetic() {
+export function Arithmetic({ onDone }: { onDone: () => void }) {
   const [regression, setRegression] = useState("");
   const [improvement, setImprovement] = useState("");
   const [checked, setChecked] = useState<Checked>();
@@ -41,7 +41,9 @@ export function Arithmetic() {
           onInput={setImprovement}
         />
         <Button
-          onClick={() => attempt("CheckArithmetic", { regression, improvement }).then(setChecked)}
+          onClick={() =>
+            attempt("CheckArithmetic", { regression, improvement }).then(setChecked).then(onDone)
+          }
         >
           Check
         </Button>

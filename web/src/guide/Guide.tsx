@@ -1,6 +1,6 @@
 /** The guided path: predict, do it with the real controls, then see what the record says. */
 
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import LESSON from "../../../static/lesson/guide.json";
 import { evaluate } from "../bridge/evaluation";
 import { attempt, reporting, send } from "../bridge/requests";
@@ -42,6 +42,7 @@ export function Guide() {
   const at = STEPS[profile.value.guideStep] ? profile.value.guideStep : 0;
   const { id, title, text, prediction } = STEPS[at];
   const last = at === STEPS.length - 1;
+  const [done, setDone] = useState("");
   return (
     <Panel
       title={title}
@@ -51,8 +52,8 @@ export function Guide() {
       <progress aria-label="Steps of the guide" value={at + 1} max={STEPS.length} />
       <div class="stack" aria-live="polite">
         <Prose>{text}</Prose>
-        {prediction && <Predict key={id} step={id} {...prediction} />}
-        {id === "calculate" && <Arithmetic />}
+        {prediction && <Predict key={id} step={id} onDone={setDone} {...prediction} />}
+        {id === "calculate" && <Arithmetic onDone={() => setDone(id)} />}
         {last && <Ending />}
       </div>
       <div class="heading">
@@ -63,7 +64,7 @@ export function Guide() {
           Back
         </Button>
         <Button
-          kind="primary"
+          kind={last || done === id ? "primary" : "plain"}
           onClick={() => remember(last ? { mode: "technical" } : { guideStep: at + 1 })}
         >
           {last ? "Show every control" : "Next"}
@@ -73,7 +74,12 @@ export function Guide() {
   );
 }
 
-function Predict({ step, topic, sample, ...words }: Prediction & { step: string }) {
+interface PredictProps extends Prediction {
+  step: string;
+  onDone: (step: string) => void;
+}
+
+function Predict({ step, onDone, topic, sample, ...words }: PredictProps) {
   const { predictions } = profile.value;
   const guess = predictions[step] ?? "";
   const seen = useAnswer("Observe", {
@@ -81,6 +87,9 @@ function Predict({ step, topic, sample, ...words }: Prediction & { step: string 
     file: sample ? SAMPLES[sample].candidate.name : null,
   });
   const guessed = words.options.find(([outcome]) => outcome === guess)?.[1];
+  useEffect(() => {
+    if (seen && guessed) onDone(step);
+  });
   if (seen && guessed) {
     return (
       <>
@@ -105,7 +114,7 @@ function Predict({ step, topic, sample, ...words }: Prediction & { step: string 
     <>
       <Choice
         look="list"
-        label={words.question}
+        label={`Predict first. ${words.question}`}
         value={guess}
         options={words.options}
         onChange={(outcome) => remember({ predictions: { ...predictions, [step]: outcome } })}

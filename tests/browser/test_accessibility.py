@@ -1,0 +1,119 @@
+"""Every view passes axe and fits its screen, and the main path works by keyboard."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.bench import Bench
+from tooling.tools import WEB
+
+SCREENS = {
+    "laptop": {},
+    "phone in the dark": {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"},
+    "laptop at 200%": {"viewport": {"width": 683, "height": 384}, "device_scale_factor": 2},
+}
+
+
+def check(page, view):
+    """Fail on any axe violation, or if the page scrolls sideways."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((WEB / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
+    violations = page.evaluate("axe.run().then((result) => result.violations)")
+    found = [(each["id"], [node["html"] for node in each["nodes"]]) for each in violations]
+    assert found == [], view
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view
+
+
+def open_everything(page):
+    while (closed := page.locator("details:not([open]) > summary")).count():
+        closed.first.click()
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_every_view(new_page, site_url, screen):
+    page = new_page(**SCREENS[screen])
+    bench = Bench(page, site_url, mode=None)
+    parts = page.get_by_role("navigation").get_by_role("button").all_inner_texts()
+    for part in reversed(parts):
+        bench.go(part)
+        check(page, f"{part}, empty")
+
+    bench.choose("On both devices")
+    bench.release_replay()
+    check(page, "guided")
+    bench.give("Import candidate", "forged-scores.json")
+    bench.give("Import baseline", "expected.json")
+    expect(bench.problem).to_be_visible()
+    check(page, "a refusal")
+    bench.press("Dismiss")
+    bench.choose("Technical")
+    open_everything(page)
+    check(page, "technical, all expanded")
+    bench.press("Open receipt", "Reproduce")
+    check(page, "a receipt")
+    bench.press("Close")
+    bench.open_workspace_menu()
+    bench.press("Clear this computer…")
+    check(page, "the workspace menu")
+    bench.press("Close")
+
+    bench.go("Compare")
+    bench.type("Seeds", 10)
+    bench.press("Run all three", "Declare and run")
+    expect(page.get_by_test_id("sweep-result")).to_be_visible()
+    bench.go("Evidence")
+    bench.press("Declare a fresh suite", "Evaluate")
+    expect(page.get_by_test_id("evaluation")).to_be_visible()
+    for part in parts[1:]:
+        bench.go(part)
+        open_everything(page)
+        check(page, f"{part}, with work")
+
+
+def test_the_first_view_and_a_failed_start_with_its_retry(page, site_url):
+    page.route("**/*.wasm*", lambda route: route.abort())
+    page.goto(site_url)
+    expect(page.get_by_role("status")).to_contain_text("could not start")
+    check(page, "a failed start")
+    page.unroute("**/*.wasm*")
+    page.get_by_role("button", name="Try again").click()
+    Bench(page).release_replay()
+
+
+@pytest.mark.parametrize("mode", ["Guided", "Technical"])
+def test_the_instrument_fits_one_laptop_screen(page, site_url, mode):
+    bench = Bench(page, site_url, mode=mode)
+    bench.release_replay()
+    page.evaluate("scrollTo(0, 0)")
+    picture = page.get_by_role("img", name="Answer against input")
+    controls = [bench.button(name) for name in ("Train baseline", "Adapt", "Release", "Roll back")]
+    for part in (bench.active, bench.candidate, bench.verdict, picture, *controls):
+        expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_the_main_path_by_keyboard_with_announcements(new_page, site_url):
+    page = new_page(reduced_motion="reduce")
+    bench = Bench(page, site_url, mode=None, pace=None)
+    expect(page.get_by_label("Pace")).to_have_value("Instant")
+    said = page.get_by_test_id("announcements").locator("[aria-live]")
+
+    def reach(target, key):
+        for _ in range(60):
+            if target.evaluate("element => element === document.activeElement"):
+                return page.keyboard.press(key)
+            page.keyboard.press("Tab")
+        return pytest.fail(f"Tab never reaches {target}")
+
+    reach(bench.button("Train baseline"), "Enter")
+    reach(page.get_by_role("radio", name="New only"), "ArrowRight")
+    expect(bench.candidate).to_contain_text("Replay")
+    reach(bench.button("Adapt"), "Space")
+    expect(said.first).to_contain_text("200 updates: Eligible")
+    reach(bench.button("Freeze selection"), "Enter")
+    reach(bench.button("Open receipt"), "Enter")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(bench.button("Open receipt")).to_be_focused()
+    reach(bench.button("Release"), "Enter")
+    expect(said.last).to_contain_text("Now active: Run 1 · Replay")
+    reach(bench.button("Roll back"), "Enter")
+    expect(said.last).to_contain_text("Now active: Baseline")
