@@ -1,0 +1,1 @@
+"""The adaptation project: its assignment, requirements, transfer cases and marking."""

@@ -1,0 +1,36 @@
+"""Drafts of the decision. None is ever lost: a tab revises its own, and follows any other."""
+
+from msgspec.structs import replace
+
+from pybench.course.project.entries import Decision, DecisionDraft
+from pybench.decision.store import Store
+from pybench.record import now
+
+
+def open_drafts(store: Store, project: str) -> list[DecisionDraft]:
+    """The drafts that no other has carried on, newest first. The first is the decision."""
+    drafts = [draft for draft in store.of(DecisionDraft) if draft.project == project]
+    followed = {draft.follows for draft in drafts}
+    ends = [draft for draft in drafts if (draft.id, draft.revision) not in followed]
+    return sorted(ends, key=lambda draft: (draft.time, draft.id), reverse=True)
+
+
+def save_draft(
+    store: Store, project: str, decision: Decision, edited: str | None, *, own: bool
+) -> DecisionDraft:
+    """Save `decision` as the next state of the draft with the ID `edited`.
+
+    Only a draft that the caller itself made is its `own`, and is revised in place.
+    """
+    held = store.find(DecisionDraft, edited or "")
+    if held is None or held.project != project:
+        draft = DecisionDraft(project, decision)
+    elif own:
+        draft = replace(held, decision=decision, revision=held.revision + 1)
+    else:
+        draft = DecisionDraft(project, decision, follows=(held.id, held.revision))
+    # What was typed last must count, also when another computer's clock ran ahead of this one.
+    latest = max((other.time for other in open_drafts(store, project)), default=draft.time)
+    draft = replace(draft, time=max(now(), latest + latest.resolution))
+    store.add(draft)
+    return draft
