@@ -1,0 +1,146 @@
+"""Marking one submission: everything is recomputed from its entries, and none of its code is run.
+
+Marking reports what is altered and what is missing. It never certifies that a history is complete,
+because whoever holds a file can cut its end off or rebuild it whole.
+"""
+
+from typing import Literal, NamedTuple
+
+from pybench.course.audit import merge
+from pybench.course.project.assignment import Assignment, learner_key
+from pybench.course.project.entries import Enrolment
+from pybench.course.project.project import Project, is_assigned
+from pybench.course.project.retraining import (
+    MAX_BASELINES,
+    MAX_RETRAINED_UPDATES,
+    Retraining,
+    retrain,
+    within_baseline_bound,
+)
+from pybench.course.project.submission import Claims, Cover, claims_of
+from pybench.course.project.transfer.practice import missing_attempts
+from pybench.decision.findings import Finding, differences
+from pybench.decision.workspace import Workspace
+from pybench.record import Entry, Record
+
+
+class Agreement(Record, frozen=True):
+    """Whether the work is on what was assigned. Only the instructor's own file can give "yes"."""
+
+    status: Literal["yes", "no", "own copy only", "no assignment"]
+    detail: str
+
+
+class Marking(NamedTuple):
+    cover: Cover
+    project: Project
+    recomputed: Claims
+    assignment: Agreement
+    baseline: Agreement
+    retraining: Retraining
+    discrepancies: list[Finding]
+    """Where the file states something that does not recompute."""
+    gaps: list[Finding]
+    """What is missing from its histories, or refers to something that is."""
+    notes: list[str]
+
+
+def mark(cover: Cover, entries: list[Entry], assignment: Assignment | None = None) -> Marking:
+    """Mark a submission in a workspace of its own, against the instructor's `assignment` if any."""
+    workspace = Workspace()
+    entries, left_out = within_baseline_bound(entries, cover.experiment)
+    merged = merge(workspace, entries)
+    named = (e for e in workspace.experiments if e.id == cover.experiment)
+    project = Project(workspace, next(named, None))
+    recomputed, retraining = claims_of(project), retrain(project)
+    return Marking(
+        cover,
+        project,
+        recomputed,
+        _assignment_agreement(cover, project.enrolment, assignment),
+        _baseline_agreement(cover, project, assignment),
+        retraining,
+        [
+            *merged.refused,
+            *differences("the submission", cover.claims, recomputed, path="claims"),
+            *retraining.findings,
+        ],
+        merged.gaps + missing_attempts(project.standings),
+        _notes(cover, workspace, retraining, left_out),
+    )
+
+
+def _assignment_agreement(
+    cover: Cover, enrolment: Enrolment | None, assignment: Assignment | None
+) -> Agreement:
+    if enrolment is None:
+        status: Literal["no", "no assignment"] = "no" if assignment else "no assignment"
+        return Agreement(status, "This is self-study: no assignment was opened.")
+    if learner_key(enrolment.seat.learner) != learner_key(cover.learner):
+        return Agreement("no", f"The assignment was opened as “{enrolment.seat.learner}”.")
+    if assignment is None:
+        return Agreement(
+            "own copy only", "The assignment was checked only against the submission’s own copy."
+        )
+    seat, own, terms = assignment.find(cover.learner), enrolment.terms, assignment.terms
+    if seat is None:
+        return Agreement("no", f"“{cover.learner}” is not on the instructor’s list.")
+    apart = [
+        f"The {name} is {stated}, but the instructor’s is {assigned}."
+        for name, stated, assigned in (
+            ("title", f"“{own.title}”", f"“{terms.title}”"),
+            ("scenario", own.scenario, terms.scenario),
+            ("budget", own.budget, terms.budget),
+            ("seed", enrolment.seat.seed, seat.seed),
+        )
+        if stated != assigned
+    ]
+    if apart:
+        return Agreement("no", " ".join(apart))
+    return Agreement("yes", "Title, scenario, budget and seed are those of the instructor’s file.")
+
+
+def _baseline_agreement(cover: Cover, project: Project, assignment: Assignment | None) -> Agreement:
+    experiment, enrolment = project.experiment, project.enrolment
+    if assignment:
+        seat = assignment.find(cover.learner)
+        if seat is None:
+            return Agreement("no", "The instructor’s file gives this learner no seed.")
+        enrolment = Enrolment(assignment.terms, seat)
+    if enrolment is None:
+        return Agreement("no assignment", "No seed was assigned.")
+    seed = enrolment.seat.seed
+    if experiment is None:
+        return Agreement("no", f"The file holds no baseline that seed {seed} gives.")
+    setup = experiment.history.setup
+    if not is_assigned(experiment, enrolment):
+        origin = "imported" if setup.baseline.imported else f"from seed {setup.seed}"
+        return Agreement(
+            "no",
+            f"The baseline is {origin}, on {setup.scenario}; "
+            f"seed {seed} on {enrolment.terms.scenario} was assigned.",
+        )
+    if assignment:
+        return Agreement("yes", f"The assigned seed, {seed}, gives this baseline here.")
+    return Agreement("own copy only", f"The seed that the file names, {seed}, gives this baseline.")
+
+
+def _notes(cover: Cover, workspace: Workspace, retraining: Retraining, left_out: int) -> list[str]:
+    notes = []
+    if retraining.bound_met:
+        skipped = sum(status == "not retrained" for status in retraining.runs.values())
+        notes.append(
+            f"The bound of {MAX_RETRAINED_UPDATES:,} retrained updates was met: "
+            f"{skipped:,} of {len(retraining.runs):,} runs were not retrained."
+        )
+    if left_out:
+        notes.append(
+            f"The bound of {MAX_BASELINES} experiments was met: {left_out:,} more were not opened, "
+            "so the recomputed counts leave them out."
+        )
+    learners = {learner_key(e.seat.learner): e.seat.learner for e in workspace.store.of(Enrolment)}
+    learners.pop(learner_key(cover.learner), None)
+    if learners:
+        others = ", ".join(f"“{learner}”" for learner in list(learners.values())[:5])
+        notes.append(f"This workspace also opened an assignment as {others}.")
+    return notes

@@ -1,0 +1,64 @@
+"""What a submission says besides its workspace: whose it is, and what the learner's page showed."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from pybench.course.project.assignment import check_learner, tidy_learner
+from pybench.course.project.project import Project
+from pybench.course.project.transfer.practice import TransferScore, transfer_score
+from pybench.decision.entries import Event, Run
+from pybench.errors import BenchError
+from pybench.maths.recipes import STRATEGIES, Strategy
+from pybench.record import Id, Record
+
+
+class ClaimedResult(Record, frozen=True):
+    old_mse: float
+    new_mse: float
+    eligible: bool
+
+
+class Claims(Record, frozen=True):
+    """Marking sets each of these beside its recomputed value, and uses none."""
+
+    checkpoints: Annotated[dict[Strategy, ClaimedResult], Meta(max_length=len(STRATEGIES))]
+    matched_settings: bool
+    runs: int
+    events: int
+    exposures: int
+    transfer: TransferScore
+
+
+class Cover(Record, frozen=True, kw_only=True):
+    learner: str
+    experiment: Id | None
+    """The project's experiment. With an assignment, the assigned seed takes precedence."""
+    claims: Claims
+
+    def __post_init__(self) -> None:
+        check_learner(self.learner)
+
+
+def claims_of(project: Project) -> Claims:
+    store = project.workspace.store
+    return Claims(
+        checkpoints={
+            strategy: ClaimedResult(row.scores.old_mse, row.scores.new_mse, row.verdict.eligible)
+            for strategy, row in project.rows.items()
+        },
+        matched_settings=project.matched,
+        runs=len(store.of(Run)),
+        events=sum(isinstance(entry, Event) for entry in store),
+        exposures=store.looks.total(),
+        transfer=transfer_score(project.standings),
+    )
+
+
+def cover_of(project: Project, name: str = "") -> Cover:
+    """The cover of a submission. `name` is used only in self-study, which has no learner ID."""
+    learner = project.enrolment.seat.learner if project.enrolment else tidy_learner(name)
+    if not learner:
+        raise BenchError("Type your name or ID, so that the file says whose work it is.")
+    experiment = project.experiment.id if project.experiment else None
+    return Cover(learner=learner, experiment=experiment, claims=claims_of(project))
