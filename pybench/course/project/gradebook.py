@@ -15,7 +15,7 @@ from pybench.record import Record
 _QUOTED = 3  # how many findings of each sort a row quotes; the report lists more
 
 
-class Row(Record, frozen=True, kw_only=True):
+class MarkRow(Record, frozen=True, kw_only=True):
     """The columns of the CSV, in order. Of an unreadable file, only the cause is known."""
 
     learner: str = ""
@@ -46,13 +46,13 @@ class Row(Record, frozen=True, kw_only=True):
     """Left empty, for the person who reads the brief."""
 
 
-def row_of(file: str, marking: Marking, report: str = "") -> Row:
+def row_of(file: str, marking: Marking, report: str = "") -> MarkRow:
     project, counts = marking.project, marking.recomputed
     asked = {requirement.key: requirement for requirement in requirements(project)}
     astray = [a.detail for a in (marking.assignment, marking.baseline) if a.status == "no"]
     findings = [*marking.discrepancies[:_QUOTED], *marking.gaps[:_QUOTED]]
     notes = [*astray, *(f"{str(finding).rstrip('.')}." for finding in findings), *marking.notes]
-    return Row(
+    return MarkRow(
         learner=marking.cover.learner,
         file=file,
         status="needs a look" if astray or findings else "marked",
@@ -80,8 +80,8 @@ def row_of(file: str, marking: Marking, report: str = "") -> Row:
     )
 
 
-def unreadable_row(file: str, cause: str) -> Row:
-    return Row(file=file, status="unreadable", notes=cause)
+def unreadable_row(file: str, cause: str) -> MarkRow:
+    return MarkRow(file=file, status="unreadable", notes=cause)
 
 
 def reproduced(marking: Marking) -> str:
@@ -94,13 +94,13 @@ def reproduced(marking: Marking) -> str:
     return "yes, up to the bound" if retraining.bound_met else "yes"
 
 
-def finish(rows: Sequence[Row]) -> list[Row]:
+def finish(rows: Sequence[MarkRow]) -> list[MarkRow]:
     """Sort the rows by learner, the unreadable last, and mark each learner who has several."""
     files: defaultdict[str, list[str]] = defaultdict(list)
     for row in rows:
         files[learner_key(row.learner)].append(row.file)
 
-    def noted(row: Row) -> Row:
+    def noted(row: MarkRow) -> MarkRow:
         own = files[learner_key(row.learner)]
         if not row.learner or len(own) == 1:
             return row
@@ -111,13 +111,13 @@ def finish(rows: Sequence[Row]) -> list[Row]:
     return sorted(map(noted, rows), key=lambda r: (not r.learner, learner_key(r.learner), r.file))
 
 
-def absent(rows: Sequence[Row], assignment: Assignment) -> list[str]:
+def absent(rows: Sequence[MarkRow], assignment: Assignment) -> list[str]:
     """The learners on the list of whom no file could be read."""
     present = {learner_key(row.learner) for row in rows}
     return [seat.learner for seat in assignment.seats if learner_key(seat.learner) not in present]
 
 
-def summary(rows: Sequence[Row], assignment: Assignment | None) -> list[str]:
+def summary(rows: Sequence[MarkRow], assignment: Assignment | None) -> list[str]:
     """What an instructor should know before reading the table."""
     counts = {s: sum(row.status == s for row in rows) for s in ("needs a look", "unreadable")}
     lines = [

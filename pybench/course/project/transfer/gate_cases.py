@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pybench.course.project.numerals import write_number
-from pybench.course.project.transfer.questions import Case, Dice, Question, options
+from pybench.course.project.transfer.questions import TransferCase, Dice, Question, options
 from pybench.decision.gate import MAX_REGRESSION, MIN_IMPROVEMENT, Scores, Verdict, decide
 
 _RULE = (
@@ -31,7 +31,7 @@ class Errors(NamedTuple):
         return Scores(float(self.old), float(self.new))
 
 
-def gate_arithmetic(dice: Dice) -> Case:
+def gate_arithmetic(dice: Dice) -> TransferCase:
     baseline = _baseline(dice)
     sign = dice.pick((1, 1, -1))
     candidate = baseline.after(sign * dice.thousandths(3, 38), dice.thousandths(45, 290))
@@ -39,7 +39,7 @@ def gate_arithmetic(dice: Dice) -> Case:
     name, condition = dice.pick(
         [("old regression", verdict.retention)] * 2 + [("new improvement", verdict.improvement)]
     )
-    return Case(
+    return TransferCase(
         Question(
             story=str(dice.setting),
             table=_table(dice, {"Baseline": baseline, "Candidate": candidate}),
@@ -51,13 +51,13 @@ def gate_arithmetic(dice: Dice) -> Case:
     )
 
 
-def exact_boundary(dice: Dice) -> Case:
+def exact_boundary(dice: Dice) -> TransferCase:
     baseline = _baseline(dice)
     over, short = dice.pick(((0, 0), (0, 0), (0, 1), (1, 0), (-1, 0), (0, -1), (0, 1), (1, 0)))
     step = Decimal("0.001")
     candidate = baseline.after(MAX_REGRESSION + over * step, MIN_IMPROVEMENT - short * step)
     verdict = _judge(baseline, candidate)
-    return Case(
+    return TransferCase(
         Question(
             story=f"{dice.setting} {_RULE}",
             table=_table(dice, {"Baseline": baseline, "Candidate": candidate}),
@@ -70,7 +70,7 @@ def exact_boundary(dice: Dice) -> Case:
     )
 
 
-def large_gain(dice: Dice) -> Case:
+def large_gain(dice: Dice) -> TransferCase:
     baseline = _baseline(dice)
     tempting = baseline.after(dice.thousandths(22, 34), dice.thousandths(330, 390))
     modest = baseline.after(dice.thousandths(4, 26), dice.thousandths(20, 70))
@@ -79,7 +79,7 @@ def large_gain(dice: Dice) -> Case:
     eligible = [name for name, errors in named.items() if _judge(baseline, errors).eligible]
     titles = {name: f"Candidate {name}" for name in named}
     workings = " ".join(f"{name}: {_working(baseline, errors)}" for name, errors in named.items())
-    return Case(
+    return TransferCase(
         Question(
             story=f"{dice.setting} {_RULE}",
             table=_table(dice, {"Baseline": baseline} | {titles[n]: e for n, e in named.items()}),
@@ -91,7 +91,7 @@ def large_gain(dice: Dice) -> Case:
     )
 
 
-def weak_baseline(dice: Dice) -> Case:
+def weak_baseline(dice: Dice) -> TransferCase:
     deployed = _baseline(dice)
     candidate = deployed.after(dice.thousandths(2, 15), dice.thousandths(-40, -3))
     if dice.pick((False, True)):
@@ -99,7 +99,7 @@ def weak_baseline(dice: Dice) -> Case:
     weak = deployed.after(dice.thousandths(150, 400), -dice.thousandths(200, 450))
     claimed = write_number(_judge(weak, candidate).improvement.value, 3)
     rows = {"Model in service": deployed, "Supplier’s baseline": weak, "Candidate": candidate}
-    return Case(
+    return TransferCase(
         Question(
             story=f"{dice.setting} A supplier’s receipt shows an improvement of {claimed}, against "
             "a baseline that the supplier provided. All the errors below were recomputed.",

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from pybench.course.project.entries import MAX_VARIANT, Attempt
 from pybench.course.project.transfer import gate_cases, record_cases, run_cases
-from pybench.course.project.transfer.questions import Case, Dice
+from pybench.course.project.transfer.questions import TransferCase, Dice
 from pybench.decision.findings import Finding
 from pybench.decision.store import Store
 from pybench.errors import BenchError, check_count
@@ -21,7 +21,7 @@ class Kind(Record, frozen=True):
     title: str
     purpose: int
     """The purpose in the key of its draws. Training and suites use numbers below 100."""
-    generate: Callable[[Dice], Case]
+    generate: Callable[[Dice], TransferCase]
 
 
 KINDS = {
@@ -40,7 +40,7 @@ KINDS = {
 
 class Marked(Record, frozen=True):
     variant: int
-    case: Case
+    case: TransferCase
     typed: str
     right: bool
 
@@ -70,7 +70,7 @@ class TransferScore(Record, frozen=True):
 
 
 @lru_cache(maxsize=64)
-def generate(seed: int, kind: str, variant: int = 0) -> Case:
+def generate(seed: int, kind: str, variant: int = 0) -> TransferCase:
     """The case of one kind. Variant 0 is the first attempt's, and each retry gets the next."""
     if kind not in KINDS:
         raise BenchError(f"Unknown transfer case {kind[:60]!r}. Known: {', '.join(KINDS)}.")

@@ -14,7 +14,7 @@ T = TypeVar("T")
 _DRAWS = 48  # more than any case uses
 
 
-class Option(Record, frozen=True):
+class AnswerOption(Record, frozen=True):
     key: str
     text: str
 
@@ -27,11 +27,11 @@ class Question(Record, frozen=True, kw_only=True):
     table: tuple[tuple[str, ...], ...] = ()
     """The first row holds the headings."""
     prompt: str
-    options: tuple[Option, ...] = ()
+    options: tuple[AnswerOption, ...] = ()
     unit: Unit = "error"
 
 
-class Case(Record, frozen=True):
+class TransferCase(Record, frozen=True):
     question: Question
     answer: str
     """An option's key, or a number."""
@@ -98,5 +98,5 @@ class Dice:
         return sorted(items, key=lambda _: next(self._draws))
 
 
-def options(texts: dict[str, str]) -> tuple[Option, ...]:
-    return tuple(Option(key, text) for key, text in texts.items())
+def options(texts: dict[str, str]) -> tuple[AnswerOption, ...]:
+    return tuple(AnswerOption(key, text) for key, text in texts.items())

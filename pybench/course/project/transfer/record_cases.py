@@ -1,7 +1,7 @@
 """Cases on the record: which model is active, what was seen before, and what a file proves."""
 
 from pybench.course.exposure import FIRST_LOOK_OVERLAP, Exposure
-from pybench.course.project.transfer.questions import Case, Dice, Question, options
+from pybench.course.project.transfer.questions import TransferCase, Dice, Question, options
 
 _STEPS = {
     "pass": "Candidate {} is frozen, and is eligible.",
@@ -21,7 +21,7 @@ _ENDINGS = (
 """What follows the first candidate's release, as (action, first or second candidate)."""
 
 
-def active_model(dice: Dice) -> Case:
+def active_model(dice: Dice) -> TransferCase:
     names = dice.shuffled("AB")
     steps = [(act, names[who]) for act, who in (("pass", 0), ("release", 0), *dice.pick(_ENDINGS))]
     active, last = "baseline", 0
@@ -29,7 +29,7 @@ def active_model(dice: Dice) -> Case:
         if action in ("release", "roll back"):
             active, last = name if action == "release" else "baseline", number
     models = {"baseline": "The original baseline"} | {name: f"Candidate {name}" for name in "ABC"}
-    return Case(
+    return TransferCase(
         Question(
             story=f"{dice.setting} Its history reads:",
             steps=tuple(_STEPS[action].format(name) for action, name in steps),
@@ -43,7 +43,7 @@ def active_model(dice: Dice) -> Case:
     )
 
 
-def renamed_suite(dice: Dice) -> Case:
+def renamed_suite(dice: Dice) -> TransferCase:
     cases = dice.pick((200, 400, 600))
     seen, made = dice.pick(
         (
@@ -60,7 +60,7 @@ def renamed_suite(dice: Dice) -> Case:
         "first-look": "A first look: no exposure is recorded here",
         "independent": "An independent evaluation: nobody has seen these cases",
     }
-    return Case(
+    return TransferCase(
         Question(
             story=f"{dice.setting} On Monday the team looked at results on “tuning.csv”. On Friday "
             f"it freezes another candidate and declares a suite. Its {cases} cases "
@@ -75,7 +75,7 @@ def renamed_suite(dice: Dice) -> Case:
     )
 
 
-def import_proof(dice: Dice) -> Case:
+def import_proof(dice: Dice) -> TransferCase:
     days = dice.whole(2, 9)
     passes, retrained = dice.pick(
         ((True, None), (True, None), (True, True), (True, False), (False, None))
@@ -98,7 +98,7 @@ def import_proof(dice: Dice) -> Case:
         "reproduced": "The parameters pass the gate on this suite, and the recipe gives them",
         "history": f"The parameters pass the gate, and came from a single {days}-day run",
     }
-    return Case(
+    return TransferCase(
         Question(
             story=f"{dice.setting} A contractor sends a checkpoint. The file claims excellent "
             f"scores and says that it came from a single {days}-day run. {gate} {recipe}",

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from pybench.course.project.transfer.questions import Case, Dice, Question, options
+from pybench.course.project.transfer.questions import TransferCase, Dice, Question, options
 from pybench.maths.recipes import BATCH_SIZE, REPLAY_SLOTS, Settings
 
 _COMPARED = {
@@ -13,7 +13,7 @@ _COMPARED = {
 }
 
 
-def unmatched_comparison(dice: Dice) -> Case:
+def unmatched_comparison(dice: Dice) -> TransferCase:
     values = {
         "baseline": dice.shuffled(("March", "April", "June")),
         "updates": dice.shuffled(("120", "300", "450")),
@@ -34,7 +34,7 @@ def unmatched_comparison(dice: Dice) -> Case:
         if odd in _COMPARED
         else "Only the strategy changes, so the runs are matched."
     )
-    return Case(
+    return TransferCase(
         Question(
             story=f"{dice.setting} A team compares three strategies on the same task.",
             table=(
@@ -49,13 +49,13 @@ def unmatched_comparison(dice: Dice) -> Case:
     )
 
 
-def work_composition(dice: Dice) -> Case:
+def work_composition(dice: Dice) -> TransferCase:
     settings = Settings("replay", dice.pick((3, 5, 12, 20)), dice.whole(2, 6))
     every = settings.replay_frequency
     updates = every * dice.whole(11, 60)
     work = settings.work(updates)
     asked, answer = dice.pick((("retained", work.retained_examples), ("new", work.new_examples)))
-    return Case(
+    return TransferCase(
         Question(
             story=f"{dice.setting} The run makes {updates} updates of {BATCH_SIZE} examples each. "
             f"A buffer stores {settings.capacity} old examples, and on one update in {every} it "
@@ -71,11 +71,11 @@ def work_composition(dice: Dice) -> Case:
     )
 
 
-def every_run(dice: Dice) -> Case:
+def every_run(dice: Dice) -> TransferCase:
     planned = dice.pick((20, 25, 40, 50))
     eligible, diverged = dice.whole(3, planned // 2), dice.whole(2, 5)
     share = f"{(Decimal(100 * eligible) / planned).normalize():f}"
-    return Case(
+    return TransferCase(
         Question(
             story=f"{dice.setting} A team ran {planned} seeds. {diverged} runs diverged and were "
             f"set aside, {planned - eligible - diverged} failed the gate, and the rest passed. The "

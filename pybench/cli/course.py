@@ -1,0 +1,168 @@
+"""The instructor's commands: `assign` and `grade`."""
+
+import argparse
+import csv
+import sys
+from pathlib import Path
+
+from tqdm import tqdm
+
+from pybench.cli import options
+from pybench.cli.console import check_writable, load, read_file, say, say_table, write_file
+from pybench.course.project.assignment import DEFAULT_TITLE, Assignment, Budget, Terms
+from pybench.course.project.gradebook import summary
+from pybench.course.project.seating import LESSONS, Seating
+from pybench.errors import BenchError
+from pybench.files.assignments import read_assignment, read_class_list, write_assignment
+from pybench.files.documents import as_text, format_of
+from pybench.files.submissions import MARKS_FORMAT, Pile
+
+_CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
+_PEEK = 4096
+
+
+def register(commands: options.Commands) -> None:
+    about = "make an assignment file that gives each learner a seed"
+    parser = commands.add_parser("assign", help=about, description=about)
+    parser.add_argument(
+        "class_list", nargs="?", type=Path, metavar="LIST", help="a text or CSV file of learner IDs"
+    )
+    parser.add_argument("--learners", metavar="IDS", help='instead of LIST: "ana, ben, chidi"')
+    parser.add_argument(
+        "--column", default="", help="LIST's column of IDs: a heading, a number, or all"
+    )
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE.json")
+    parser.add_argument("--title", default=DEFAULT_TITLE, help="(default: %(default)s)")
+    options.add_scenario(parser)
+    options.add_settings(parser)
+    parser.set_defaults(handler=_assign)
+
+    about = "mark every submission in a folder: one CSV, and a report for each"
+    parser = commands.add_parser("grade", help=about, description=about)
+    parser.add_argument("folder", type=Path, metavar="DIR", help="subfolders are read too")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE.csv")
+    parser.add_argument(
+        "--assignment",
+        type=Path,
+        metavar="FILE.json",
+        help="your own assignment file (default: the one directly in DIR, if there is one)",
+    )
+    parser.add_argument(
+        "--reports", type=Path, metavar="DIR", help="(default: FILE-reports, beside the CSV)"
+    )
+    parser.set_defaults(handler=_grade)
+
+
+def _assign(arguments: argparse.Namespace) -> int:
+    if (arguments.class_list is None) == (arguments.learners is None):
+        raise BenchError("Give either a class list or --learners. See pybench assign --help.")
+    if arguments.class_list:
+        listed = load(arguments.class_list, lambda data: read_class_list(data, arguments.column))
+        if arguments.out.resolve() == arguments.class_list.resolve():
+            raise BenchError("--out would overwrite the class list. Give another name.")
+    else:
+        listed = read_class_list(arguments.learners.encode(errors="replace"), arguments.column)
+    budget = Budget(arguments.updates, arguments.capacity, arguments.replay_frequency)
+    terms = Terms(arguments.title.strip(), options.scenario_of(arguments), budget)
+    check_writable(arguments.out)
+    seating = Seating(terms, listed.learners)
+    with tqdm(total=len(listed.learners), unit="learner", disable=None, leave=False) as bar:
+        while not seating.done:
+            seating.step()
+            bar.update(len(seating.seats) - bar.n)
+    write_file(arguments.out, write_assignment(seating.run()))
+    say_table([("seed", "learner"), *((str(seat.seed), seat.learner) for seat in seating.seats)])
+    say(f"Took {len(seating.seats):,} IDs from {listed.source}. {terms.scenario}; {budget}.")
+    say(f"On each seed, {LESSONS[terms.scenario.name].statement}.")
+    say(f"Wrote {arguments.out}. Hand it to the class, and keep a copy for marking.")
+    return 0
+
+
+def _grade(arguments: argparse.Namespace) -> int:
+    folder, out = arguments.folder, arguments.out
+    if not folder.is_dir():
+        raise BenchError(f"Cannot read {folder}: it is not a folder.")
+    check_writable(out)
+    _check_replaceable(out)
+    reports = arguments.reports or out.with_name(f"{out.stem}-reports")
+    files = _handed_in(folder, out)
+    source = arguments.assignment or _find_assignment(folder, files)
+    assignment = load(source, read_assignment) if source else None
+    files = [file for file in files if not (source and file.resolve() == source.resolve())]
+    if not files:
+        raise BenchError(f"{folder} holds no file to mark.")
+
+    pile = Pile(assignment)
+    for file in tqdm(files, unit="file", disable=None, leave=False, file=sys.stderr):
+        name = file.relative_to(folder).as_posix()
+        try:
+            data = read_file(file)
+        except BenchError as error:
+            pile.add_unreadable(name, str(error))
+            continue
+        if report := pile.add(name, data):
+            write_file(reports / report.name, report.data)
+    write_file(out, pile.csv())
+    _say_results(pile, assignment, source)
+    say(f"Wrote {out}" + (f", and the reports in {reports}." if reports.exists() else "."))
+    return 0
+
+
+def _say_results(pile: Pile, assignment: Assignment | None, source: Path | None) -> None:
+    rows = pile.rows()
+    for row in rows:
+        if row.status != "marked":
+            say(f"{row.file}: {row.status}. {row.notes[:160]}{'…' * (len(row.notes) > 160)}")
+    if source:
+        say(f"Checked against the assignment in {source}.")
+    for line in summary(rows, assignment):
+        say(line)
+
+
+def _handed_in(folder: Path, out: Path) -> list[Path]:
+    """Every file, less what operating systems leave behind and what marking itself wrote."""
+
+    def is_ours(file: Path) -> bool:
+        mark = {".html": 'content="pybench-report"', ".csv": f",{MARKS_FORMAT},"}.get(file.suffix)
+        return file.resolve() == out.resolve() or (mark is not None and mark in _start_of(file))
+
+    def is_clutter(file: Path) -> bool:
+        parts = file.relative_to(folder).parts
+        return any(part.startswith((".", "~$")) or part in _CLUTTER for part in parts)
+
+    found = (file for file in sorted(folder.rglob("*")) if file.is_file())
+    return [file for file in found if not is_clutter(file) and not is_ours(file)]
+
+
+def _find_assignment(folder: Path, files: list[Path]) -> Path | None:
+    """The assignment directly in `folder`. One in a subfolder may be a learner's, and is not used."""
+    found = [
+        file
+        for file in files
+        if file.parent == folder
+        and "pybench-assignment" in _start_of(file)
+        and format_of(read_file(file)) == "pybench-assignment"
+    ]
+    if len({read_file(file) for file in found}) > 1:
+        names = ", ".join(file.name for file in found[:5])
+        raise BenchError(f"{folder} holds several assignments ({names}). Give --assignment.")
+    return found[0] if found else None
+
+
+def _check_replaceable(out: Path) -> None:
+    """Marking again must not wipe out the marks that someone has typed into the last table."""
+    lines = as_text(read_file(out)).splitlines(keepends=True) if out.is_file() else []
+    if lines and "brief_mark" in lines[0]:
+        separator = max(",;\t", key=lines[0].count)
+        if any(row.get("brief_mark") for row in csv.DictReader(lines, delimiter=separator)):
+            raise BenchError(f"{out} holds marks in brief_mark. Give --out another name.")
+    elif any("pybench-" in line for line in lines[:3]) and lines[0].lstrip().startswith("{"):
+        raise BenchError(f"{out} is one of the bench’s records. Give --out another name.")
+
+
+def _start_of(file: Path) -> str:
+    try:
+        with file.open("rb") as opened:
+            return as_text(opened.read(_PEEK))
+    except OSError:  # reading it to mark it will give the cause
+        return ""
