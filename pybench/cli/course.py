@@ -135,7 +135,7 @@ def _handed_in(folder: Path, out: Path) -> list[Path]:
 
 
 def _find_assignment(folder: Path, files: list[Path]) -> Path | None:
-    """The assignment directly in `folder`. One in a subfolder may be a learner's, and is not used."""
+    """The assignment directly in `folder`. One in a subfolder may be a learner's own."""
     found = [
         file
         for file in files

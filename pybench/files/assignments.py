@@ -96,11 +96,15 @@ def _rows(text: str) -> Rows:
     """The lines that are not blank, split at the separator that most of them hold."""
     lines = text.splitlines()
     separator = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in lines))
-    reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(text, None), delimiter=separator, skipinitialspace=True, strict=True
+    )
     try:
         rows = [(reader.line_num, list(map(tidy_learner, cells))) for cells in reader]
     except csv.Error as error:
-        raise BenchError(f"The class list cannot be read at line {reader.line_num}: {error}.") from None
+        raise BenchError(
+            f"The class list cannot be read at line {reader.line_num}: {error}."
+        ) from None
     return [(line, cells) for line, cells in rows if any(cells)]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from pybench.course.audit import Merged, merge
+from pybench.course.project.entries import ProjectEntry
 from pybench.course.studio.records import StudioDraft, StudioResult
 from pybench.course.sweep import DeclaredSweep
 from pybench.decision.entries import AnyEvent, KnownSuite, Look, Progress, Run, Setup
@@ -26,6 +27,7 @@ AnyEntry = (
     | DeclaredSweep
     | StudioDraft
     | StudioResult
+    | ProjectEntry
 )
 
 MAX_ENTRIES = 500_000

@@ -65,7 +65,10 @@ def test_grade_needs_no_flag_and_says_what_that_leaves_unchecked(folder, tmp_pat
         "broken.json": "unreadable",
     }
     assert "only against the submission’s own copy" in capsys.readouterr().out
-    assert {path.name for path in (tmp_path / "marks-reports").iterdir()} == {"ana.html", "Zoë.html"}
+    assert {path.name for path in (tmp_path / "marks-reports").iterdir()} == {
+        "ana.html",
+        "Zoë.html",
+    }
 
 
 def test_grade_takes_or_finds_the_assignment(folder, tmp_path, capsys):

@@ -42,7 +42,11 @@ def test_a_version_1_submission_is_marked_as_on_the_day_it_was_written():
     given = read_assignment((FORMATS / "assignment-v1.json").read_bytes())
     row = row_of("", mark_submission((FORMATS / "submission-v1.json").read_bytes(), given))
     assert (row.status, row.assignment_match, row.reproduced) == ("marked", "yes", "yes")
-    assert (row.decision_checks, row.transfer_first, row.transfer_with_retries) == ("all met", 9, 10)
+    assert (row.decision_checks, row.transfer_first, row.transfer_with_retries) == (
+        "all met",
+        9,
+        10,
+    )
 
 
 def test_a_submission_holds_everything_and_reopens_as_a_workspace():

@@ -72,7 +72,7 @@ def _check(name: str, typed: str, true: Decimal | None) -> Figure:
     if not typed.strip():
         return figure("empty", "Not stated.")
     try:
-        stated = read_number(typed, unit)
+        stated = read_number(typed, unit, "This")
     except BenchError as error:
         return figure("unreadable", str(error))
     if true is None:

@@ -85,7 +85,7 @@ def unreadable_row(file: str, cause: str) -> MarkRow:
 
 
 def reproduced(marking: Marking) -> str:
-    """Whether the checkpoints, and every other run that was retrained, follow from their recipes."""
+    """Whether the checkpoints and every other retrained run follow from their recipes."""
     retraining = marking.retraining
     if retraining.findings:
         return "no"

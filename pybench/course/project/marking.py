@@ -15,10 +15,11 @@ from pybench.course.project.retraining import (
     MAX_RETRAINED_UPDATES,
     Retraining,
     retrain,
-    within_baseline_bound,
+    split_at_bound,
 )
 from pybench.course.project.submission import Claims, Cover, claims_of
 from pybench.course.project.transfer.practice import missing_attempts
+from pybench.decision.entries import Setup
 from pybench.decision.findings import Finding, differences
 from pybench.decision.workspace import Workspace
 from pybench.record import Entry, Record
@@ -48,11 +49,11 @@ class Marking(NamedTuple):
 def mark(cover: Cover, entries: list[Entry], assignment: Assignment | None = None) -> Marking:
     """Mark a submission in a workspace of its own, against the instructor's `assignment` if any."""
     workspace = Workspace()
-    entries, left_out = within_baseline_bound(entries, cover.experiment)
+    entries, unopened = split_at_bound(entries, cover.experiment)
     merged = merge(workspace, entries)
     named = (e for e in workspace.experiments if e.id == cover.experiment)
     project = Project(workspace, next(named, None))
-    recomputed, retraining = claims_of(project), retrain(project)
+    recomputed, retraining = claims_of(project, unopened), retrain(project)
     return Marking(
         cover,
         project,
@@ -66,7 +67,7 @@ def mark(cover: Cover, entries: list[Entry], assignment: Assignment | None = Non
             *retraining.findings,
         ],
         merged.gaps + missing_attempts(project.standings),
-        _notes(cover, workspace, retraining, left_out),
+        _notes(cover, workspace, retraining, sum(isinstance(e, Setup) for e in unopened)),
     )
 
 
@@ -135,8 +136,8 @@ def _notes(cover: Cover, workspace: Workspace, retraining: Retraining, left_out:
         )
     if left_out:
         notes.append(
-            f"The bound of {MAX_BASELINES} experiments was met: {left_out:,} more were not opened, "
-            "so the recomputed counts leave them out."
+            f"The bound of {MAX_BASELINES} experiments was met: {left_out:,} more were not opened. "
+            "Their runs are counted, but not checked."
         )
     learners = {learner_key(e.seat.learner): e.seat.learner for e in workspace.store.of(Enrolment)}
     learners.pop(learner_key(cover.learner), None)

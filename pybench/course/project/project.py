@@ -121,7 +121,7 @@ def _same_start(one: Experiment, other: Experiment) -> bool:
 
 def _last_activity(experiment: Experiment) -> tuple[bool, datetime]:
     history = experiment.history
-    return bool(history.events), (history.events or [history.setup])[-1].time
+    return (True, history.events[-1].time) if history.events else (False, history.setup.time)
 
 
 def _checkpoints(experiment: Experiment) -> Iterator[Checkpoint]:

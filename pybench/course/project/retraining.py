@@ -32,15 +32,18 @@ class Retraining(Record, frozen=True):
         return "not retrained" in self.runs.values()
 
 
-def within_baseline_bound(entries: list[Entry], wanted: str | None) -> tuple[list[Entry], int]:
-    """`entries` less the experiments beyond the bound, and how many those are.
+def split_at_bound(entries: list[Entry], wanted: str | None) -> tuple[list[Entry], list[Entry]]:
+    """The entries to open, and those of the experiments beyond the bound.
 
     Opening an experiment retrains its baseline. The one that is `wanted` always stays.
     """
     setups = [entry.id for entry in entries if isinstance(entry, e.Setup)]
     beyond = set(sorted(setups, key=lambda setup: setup != wanted)[MAX_BASELINES:])
-    kept = [entry for entry in entries if getattr(entry, "experiment", entry.id) not in beyond]
-    return kept, len(beyond)
+    opened: list[Entry] = []
+    unopened: list[Entry] = []
+    for entry in entries:
+        (unopened if getattr(entry, "experiment", entry.id) in beyond else opened).append(entry)
+    return opened, unopened
 
 
 def retrain(project: Project) -> Retraining:

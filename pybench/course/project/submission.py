@@ -1,5 +1,6 @@
 """What a submission says besides its workspace: whose it is, and what the learner's page showed."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta
@@ -10,7 +11,7 @@ from pybench.course.project.transfer.practice import TransferScore, transfer_sco
 from pybench.decision.entries import Event, Run
 from pybench.errors import BenchError
 from pybench.maths.recipes import STRATEGIES, Strategy
-from pybench.record import Id, Record
+from pybench.record import Entry, Id, Record
 
 
 class ClaimedResult(Record, frozen=True):
@@ -40,16 +41,18 @@ class Cover(Record, frozen=True, kw_only=True):
         check_learner(self.learner)
 
 
-def claims_of(project: Project) -> Claims:
+def claims_of(project: Project, unopened: Sequence[Entry] = ()) -> Claims:
+    """`unopened` entries are counted with those of the workspace."""
     store = project.workspace.store
+    entries = [*store, *unopened]
     return Claims(
         checkpoints={
             strategy: ClaimedResult(row.scores.old_mse, row.scores.new_mse, row.verdict.eligible)
             for strategy, row in project.rows.items()
         },
         matched_settings=project.matched,
-        runs=len(store.of(Run)),
-        events=sum(isinstance(entry, Event) for entry in store),
+        runs=sum(isinstance(entry, Run) for entry in entries),
+        events=sum(isinstance(entry, Event) for entry in entries),
         exposures=store.looks.total(),
         transfer=transfer_score(project.standings),
     )

@@ -95,8 +95,13 @@ def _findings(marking: Marking) -> Element | None:
 def _decision(project: Project) -> Element:
     decision = project.decision
     results: dict[str, bool | None] = {"agrees": True, "empty": None, "unchecked": None}
-    figures = [
-        [f.label, f.typed or "–", f.recomputed or "–", outcome(results.get(f.status, False), f.status)]
+    figures: list[list[Child]] = [
+        [
+            f.label,
+            f.typed or "–",
+            f.recomputed or "–",
+            outcome(results.get(f.status, False), f.status),
+        ]
         for f in check_figures(project)
     ]
     brief: list[Child] = []
@@ -115,13 +120,14 @@ def _decision(project: Project) -> Element:
 
 def _checks(marking: Marking) -> Element:
     retrained, findings = reproduced(marking), len(marking.discrepancies) + len(marking.gaps)
+    asked: list[list[Child]] = [
+        [r.title, outcome(r.met, "met" if r.met else "not met"), r.detail]
+        for r in requirements(marking.project)
+    ]
     rows: list[list[Child]] = [
         ["Assignment", _agreement(marking.assignment), marking.assignment.detail],
         ["Assigned baseline", _agreement(marking.baseline), marking.baseline.detail],
-        *(
-            [asked.title, outcome(asked.met, "met" if asked.met else "not met"), asked.detail]
-            for asked in requirements(marking.project)
-        ),
+        *asked,
         [
             "Reproduced",
             outcome(None if retrained == "no checkpoints" else retrained != "no", retrained),

@@ -39,11 +39,15 @@ def checkpoints(marking: Marking) -> Element:
             [title, *errors, *changes, *(f"{n:,}" for n in counts), row.verdict.headline, retrained]
         )
         baseline, model = checkpoint.experiment.baseline, checkpoint.run.model
-        plot = plots.curves(project.experiment.scenario, baseline.parameters, model.parameters, title)
+        plot = plots.curves(
+            project.experiment.scenario, baseline.parameters, model.parameters, title
+        )
         figures.append(tag("figure", tag("h3", title), plot))
     head = ["Strategy", "Old MSE", "New MSE", "Old regression", "New improvement", "Updates"]
     head += ["New fitted", "Retained fitted", "Stored", "Verdict", "Retrained"]
-    unmatched = [f"{m.setting} differs. {m.detail}." for m in project.comparison.matches if not m.matched]
+    unmatched = [
+        f"{m.setting} differs. {m.detail}." for m in project.comparison.matches if not m.matched
+    ]
     return section(
         "Checkpoints",
         note("Recomputed on the public grid: development evidence. A verdict earns no marks."),
@@ -75,8 +79,13 @@ def record(marking: Marking) -> Element:
     runs = [(experiment, run) for experiment in workspace.experiments for run in experiment.runs]
     listed = [_run(x, run, marking.retraining.runs[run.id]) for x, run in runs[:MAX_LISTED]]
     head = ("Run", "Seed and task", "Settings", "Regression", "Improvement", "Verdict", "Retrained")
-    suites = [
-        [tag("code", known.id[:8]), _SUITES[known.suite.version], str(known.suite.scenario), f"{looks:,}"]
+    suites: list[list[Child]] = [
+        [
+            tag("code", known.id[:8]),
+            _SUITES[known.suite.version],
+            str(known.suite.scenario),
+            f"{looks:,}",
+        ]
         for known in workspace.store.of(KnownSuite)
         for looks in [workspace.store.looks[known.id]]
     ]
@@ -96,7 +105,9 @@ def record(marking: Marking) -> Element:
 
 
 def cut(length: int) -> Element | None:
-    return note(f"The first {MAX_LISTED} of {length:,} are listed.") if length > MAX_LISTED else None
+    return (
+        note(f"The first {MAX_LISTED} of {length:,} are listed.") if length > MAX_LISTED else None
+    )
 
 
 def _judge(experiment: Experiment, run: StoredRun) -> Verdict:
@@ -123,9 +134,18 @@ def _receipt(title: str, receipt: Receipt) -> Element:
         "Retention": [f"{why.retention}  ", _passed(why.retention.passed)],
         "Improvement": [f"{why.improvement}  ", _passed(why.improvement.passed)],
         "Evidence": [EVIDENCE_TITLES[receipt.evidence]],
-        "Rule and suite": [f"{receipt.rule.name}; {suite.version} ", tag("code", suite.identity[:16])],
-        "Baseline": [tag("code", receipt.baseline.digest), " (imported)" * bool(receipt.baseline.imported)],
-        "Candidate": [tag("code", receipt.candidate.digest), " (imported)" * bool(receipt.candidate.imported)],
+        "Rule and suite": [
+            f"{receipt.rule.name}; {suite.version} ",
+            tag("code", suite.identity[:16]),
+        ],
+        "Baseline": [
+            tag("code", receipt.baseline.digest),
+            " (imported)" * bool(receipt.baseline.imported),
+        ],
+        "Candidate": [
+            tag("code", receipt.candidate.digest),
+            " (imported)" * bool(receipt.candidate.imported),
+        ],
     }
     pairs = [part for name, fact in facts.items() for part in (tag("dt", name), tag("dd", *fact))]
     heading = tag("h3", f"{title}: {why.headline.lower()} ", tag("code", receipt.id))

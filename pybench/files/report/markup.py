@@ -23,7 +23,9 @@ def tag(name: str, /, *children: Child, **attributes: object) -> Element:
     return element
 
 
-def table(head: Sequence[str], rows: Iterable[Sequence[Child]], numbers: range = range(0)) -> Element:
+def table(
+    head: Sequence[str], rows: Iterable[Sequence[Child]], numbers: range = range(0)
+) -> Element:
     """A table whose first column heads its rows. The columns in `numbers` align right."""
 
     def cell(name: str, column: int, content: Child, **attributes: str) -> Element:

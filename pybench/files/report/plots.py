@@ -86,7 +86,7 @@ def curves(scenario: Scenario, baseline: Parameters, model: Parameters, name: st
     across = Axis("input x", low, high, range(math.ceil(low), math.floor(high) + 1))
     frame = _Frame(290, 220, across, Axis("output y", -_REACH, _REACH, (-1, 0, 1)))
     lines = []
-    for device, colour, dashes in (("old", OLD, "none"), ("new", NEW, "9 3")):
+    for device, colour, dashes in zip(DEVICES, (OLD, NEW), ("none", "9 3"), strict=True):
         target = scenario.examples(device, np.linspace(*scenario.inputs(device), _SAMPLES // 2))
         lines.append(frame.line(*target, stroke=colour, stroke_width=4, stroke_dasharray=dashes))
     x = np.linspace(low, high, _SAMPLES)

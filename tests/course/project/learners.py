@@ -100,4 +100,6 @@ def cut_run(fields):
     """Remove the new-only run with every event and receipt that names it."""
     run = next(r for r in of_kind(fields, "run") if _new_only(r["outcome"]["model"]))["id"]
     gone = {run, *(e["receipt"] for e in of_kind(fields, "frozen") if e["run"] == run)}
-    fields["entries"] = [e for e in fields["entries"] if e["id"] not in gone and e.get("run") != run]
+    fields["entries"] = [
+        e for e in fields["entries"] if e["id"] not in gone and e.get("run") != run
+    ]

@@ -119,7 +119,9 @@ def test_the_transfer_score_is_recomputed_from_what_was_typed():
 
 
 def test_an_invalid_entry_is_a_discrepancy_and_the_rest_is_marked():
-    marked = row(altered(submission(), lambda f: of_kind(f, "decision-draft")[0].update(decision=3)))
+    marked = row(
+        altered(submission(), lambda f: of_kind(f, "decision-draft")[0].update(decision=3))
+    )
     assert (marked.discrepancies, marked.decision, marked.runs) == (1, "none", 3)
 
 
@@ -168,7 +170,9 @@ def test_submitted_code_is_never_run(tmp_path):
 
 
 def test_two_files_of_one_learner_and_the_absent_are_noticed():
-    rows = finish([row(submission("Zoë")), row(submission(), "b.json"), row(submission(), "c.json")])
+    rows = finish(
+        [row(submission("Zoë")), row(submission(), "b.json"), row(submission(), "c.json")]
+    )
     assert [r.status for r in rows] == ["needs a look", "needs a look", "marked"]
     assert rows[0].notes == "2 files are from this learner: b.json, c.json."
     assert summary(rows, assignment())[1] == "No readable file from: Ben Okafor, 李雷."

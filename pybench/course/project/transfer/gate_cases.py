@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pybench.course.project.numerals import write_number
-from pybench.course.project.transfer.questions import TransferCase, Dice, Question, options
+from pybench.course.project.transfer.questions import Dice, Question, TransferCase, options
 from pybench.decision.gate import MAX_REGRESSION, MIN_IMPROVEMENT, Scores, Verdict, decide
 
 _RULE = (

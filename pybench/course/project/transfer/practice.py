@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from pybench.course.project.entries import MAX_VARIANT, Attempt
 from pybench.course.project.transfer import gate_cases, record_cases, run_cases
-from pybench.course.project.transfer.questions import TransferCase, Dice
+from pybench.course.project.transfer.questions import Dice, TransferCase
 from pybench.decision.findings import Finding
 from pybench.decision.store import Store
 from pybench.errors import BenchError, check_count

@@ -1,7 +1,7 @@
 """Cases on the record: which model is active, what was seen before, and what a file proves."""
 
 from pybench.course.exposure import FIRST_LOOK_OVERLAP, Exposure
-from pybench.course.project.transfer.questions import TransferCase, Dice, Question, options
+from pybench.course.project.transfer.questions import Dice, Question, TransferCase, options
 
 _STEPS = {
     "pass": "Candidate {} is frozen, and is eligible.",

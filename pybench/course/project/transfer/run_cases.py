@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from pybench.course.project.transfer.questions import TransferCase, Dice, Question, options
+from pybench.course.project.transfer.questions import Dice, Question, TransferCase, options
 from pybench.maths.recipes import BATCH_SIZE, REPLAY_SLOTS, Settings
 
 _COMPARED = {
