@@ -2,17 +2,36 @@
 
 from msgspec.structs import replace
 
-from pybench.course.project.entries import Decision, DecisionDraft
+from pybench.course.project.entries import SELF_STUDY, Decision, DecisionDraft, Enrolment
+from pybench.decision.findings import Finding
 from pybench.decision.store import Store
 from pybench.record import now
 
 
-def open_drafts(store: Store, project: str) -> list[DecisionDraft]:
-    """The drafts that no other has carried on, newest first. The first is the decision."""
-    drafts = [draft for draft in store.of(DecisionDraft) if draft.project == project]
+def open_drafts(store: Store, project: str | None = None) -> list[DecisionDraft]:
+    """The drafts that no other has carried on, newest first. A project's first counts."""
+    drafts = [draft for draft in store.of(DecisionDraft) if project in (None, draft.project)]
     followed = {draft.follows for draft in drafts}
     ends = [draft for draft in drafts if (draft.id, draft.revision) not in followed]
     return sorted(ends, key=lambda draft: (draft.time, draft.id), reverse=True)
+
+
+def other_drafts(store: Store, project: str) -> list[DecisionDraft]:
+    """Every open draft but the decision itself: from another tab, file or assignment."""
+    drafts = open_drafts(store)
+    held = next((draft.decision for draft in drafts if draft.project == project), Decision())
+    return [draft for draft in drafts if draft.decision not in (held, Decision())]
+
+
+def stray_drafts(store: Store) -> list[Finding]:
+    """Drafts that refer to an assignment which the record does not hold."""
+    known = {SELF_STUDY, *(enrolment.project for enrolment in store.of(Enrolment))}
+    problem = "refers to an assignment that is missing or was altered"
+    return [
+        Finding(f"decision-draft {draft.id}", "project", problem)
+        for draft in store.of(DecisionDraft)
+        if draft.project not in known
+    ]
 
 
 def save_draft(

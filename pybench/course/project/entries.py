@@ -26,8 +26,8 @@ class Enrolment(Entry, frozen=True, tag="enrolment"):
     @property
     def project(self) -> str:
         """The same wherever and however often this learner opens this assignment."""
-        key = (self.terms, learner_key(self.seat.learner), self.seat.seed)
-        return hashlib.sha256(msgspec.json.encode(key)).hexdigest()[:16]
+        key = f"{learner_key(self.terms.title)}\n{learner_key(self.seat.learner)}\n{self.seat.seed}"
+        return hashlib.sha256(key.encode()).hexdigest()[:16]
 
 
 class Figures(Record, frozen=True):

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from pybench.course.audit import merge
 from pybench.course.project.assignment import Assignment, learner_key
+from pybench.course.project.drafts import stray_drafts
 from pybench.course.project.entries import Enrolment
 from pybench.course.project.project import Project, is_assigned
 from pybench.course.project.retraining import (
@@ -66,7 +67,7 @@ def mark(cover: Cover, entries: list[Entry], assignment: Assignment | None = Non
             *differences("the submission", cover.claims, recomputed, path="claims"),
             *retraining.findings,
         ],
-        merged.gaps + missing_attempts(project.standings),
+        merged.gaps + missing_attempts(project.standings) + stray_drafts(workspace.store),
         _notes(cover, workspace, retraining, sum(isinstance(e, Setup) for e in unopened)),
     )
 
@@ -94,7 +95,7 @@ def _assignment_agreement(
             ("budget", own.budget, terms.budget),
             ("seed", enrolment.seat.seed, seat.seed),
         )
-        if stated != assigned
+        if learner_key(str(stated)) != learner_key(str(assigned))
     ]
     if apart:
         return Agreement("no", " ".join(apart))

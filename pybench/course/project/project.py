@@ -91,7 +91,7 @@ def enrol(workspace: Workspace, assignment: Assignment, learner: str) -> Experim
     current = current_enrolment(workspace)
     if current is None:
         workspace.store.add(enrolment)
-    elif current.project != enrolment.project:
+    elif (current.terms, current.seat) != (enrolment.terms, enrolment.seat):
         later = max(now(), current.time + current.time.resolution)
         workspace.store.add(Enrolment(enrolment.terms, enrolment.seat, time=later))
     return assigned_experiment(workspace, enrolment)

@@ -4,6 +4,7 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import asdict
 
+from pybench.course.project.drafts import other_drafts
 from pybench.course.project.figures import check_figures
 from pybench.course.project.gradebook import reproduced
 from pybench.course.project.marking import Agreement, Marking
@@ -109,12 +110,12 @@ def _decision(project: Project) -> Element:
         written = tag("p", text.strip(), class_="prose", dir="auto") if text.strip() else None
         brief += [tag("h3", name.capitalize()), note(BRIEF_PROMPTS[name])]
         brief.append(tag("p", outcome(False, "no text")) if written is None else written)
-    others = len(project.drafts) - 1
+    others = len(other_drafts(project.workspace.store, project.key))
     return section(
         f"Decision: {CHOICES[decision.ships].lower() if decision.ships else 'none is made'}",
         table(("Of the model that ships", "Stated", "Recomputed", "Check"), figures, range(1, 3)),
         *brief,
-        note(f"This is the latest draft. The file holds {others} more.") if others > 0 else None,
+        note(f"Other drafts in the file, which are not marked: {others}.") if others else None,
     )
 
 
@@ -158,7 +159,7 @@ def _transfer(project: Project) -> Element:
 
 def _standing(standing: Standing) -> list[Child]:
     first, right = standing.first, sum(marked.right for marked in standing.retries)
-    retries = f"{right} right of {len(standing.retries)}" if standing.retries else "–"
+    retries = f"{right}\xa0of\xa0{len(standing.retries)}\xa0right" if standing.retries else "–"
     if first is None:
         return [standing.title, outcome(None, "none"), "–", "–", retries]
     result = outcome(first.right, "right" if first.right else "wrong")

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 from pybench.course.project.marking import Marking
 from pybench.course.project.numerals import write_number
 from pybench.course.project.project import Project
-from pybench.decision.entries import Kept, KnownSuite, Released, RolledBack
+from pybench.decision.entries import Declared, Kept, KnownSuite, Released, RolledBack
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import EVIDENCE_TITLES, THRESHOLD_CAVEAT
 from pybench.decision.gate import Verdict, decide
@@ -95,7 +95,7 @@ def record(marking: Marking) -> Element:
         tag("h3", f"Runs ({len(runs):,})"),
         table(head, listed, range(3, 5)) if runs else None,
         cut(len(runs)),
-        tag("h3", f"Releases, rollbacks and decisions to keep the baseline ({len(acts):,})"),
+        tag("h3", f"Decisions and declared evaluations ({len(acts):,})"),
         tag("ul", *(tag("li", act) for act in acts[:MAX_LISTED])) if acts else None,
         cut(len(acts)),
         tag("h3", f"Exposures ({marking.recomputed.exposures:,})"),
@@ -188,4 +188,7 @@ def _acts(experiment: Experiment) -> list[str]:
             acts.append(f"{where} rolled back to the baseline.")
         elif isinstance(event, Kept):
             acts.append(f"{where} kept the baseline. “{event.reason}”")
+        elif isinstance(event, Declared):
+            results = [r.explain().headline.lower() for r in history.evaluations.get(event.id, [])]
+            acts.append(f"{where} declared “{event.name}”: {', '.join(results) or 'never run'}.")
     return acts

@@ -121,13 +121,14 @@ def plane(checkpoints: Sequence[Point], others: Sequence[Point]) -> Element:
     for point in others:
         at = {"cx": frame.x(point.regression), "cy": frame.y(point.improvement)}
         marks.append(tag("circle", r=3, fill="none", stroke=MUTED, **at))
-    taken: list[float] = []
+    taken: list[tuple[float, float]] = []
     for point in sorted(checkpoints, key=lambda point: -point.improvement):
         x, y = frame.x(point.regression), frame.y(point.improvement)
-        taken.append(max([y + 4, *(above + 12 for above in taken)]))  # labels never collide
+        line = max([y + 4, *(above + 12 for beside, above in taken if abs(beside - x) < 160)])
+        taken.append((x, line))  # a label moves down rather than collide with another
         offset, anchor = (-9, "end") if x > frame.width * 0.7 else (9, "start")
         marks.append(tag("circle", cx=x, cy=y, r=4.5, fill=INK))
-        marks.append(_text(point.label, x + offset, taken[-1], INK, anchor))
+        marks.append(_text(point.label, x + offset, line, INK, anchor))
     return frame.draw("Each run by its regression and improvement, as in the tables.", marks)
 
 

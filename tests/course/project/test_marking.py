@@ -118,6 +118,11 @@ def test_the_transfer_score_is_recomputed_from_what_was_typed():
     assert (marked.transfer_first, marked.discrepancies) == (9, 1)
 
 
+def test_a_brief_whose_assignment_was_altered_does_not_vanish_unremarked():
+    data = altered(submission(), lambda f: of_kind(f, "enrolment")[0]["terms"].update(title="x"))
+    assert [gap.field for gap in mark_submission(data).gaps] == ["project"]
+
+
 def test_an_invalid_entry_is_a_discrepancy_and_the_rest_is_marked():
     marked = row(
         altered(submission(), lambda f: of_kind(f, "decision-draft")[0].update(decision=3))
