@@ -11,11 +11,11 @@ from pybench.cli import options
 from pybench.cli.console import check_writable, load, read_file, say, say_table, write_file
 from pybench.course.project.assignment import DEFAULT_TITLE, Assignment, Budget, Terms
 from pybench.course.project.gradebook import summary
-from pybench.course.project.seating import LESSONS, Seating
+from pybench.course.project.seating import Seating
 from pybench.errors import BenchError
 from pybench.files.assignments import read_assignment, read_class_list, write_assignment
-from pybench.files.documents import as_text, format_of
-from pybench.files.submissions import MARKS_FORMAT, Pile
+from pybench.files.documents import as_text
+from pybench.files.pile import MARKS_FORMAT, Pile, assignment_in
 
 _CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
 _PEEK = 4096
@@ -72,8 +72,7 @@ def _assign(arguments: argparse.Namespace) -> int:
             bar.update(len(seating.seats) - bar.n)
     write_file(arguments.out, write_assignment(seating.run()))
     say_table([("seed", "learner"), *((str(seat.seed), seat.learner) for seat in seating.seats)])
-    say(f"Took {len(seating.seats):,} IDs from {listed.source}. {terms.scenario}; {budget}.")
-    say(f"On each seed, {LESSONS[terms.scenario.name].statement}.")
+    say(f"The IDs are from {listed.source}. {seating.promise}")
     say(f"Wrote {arguments.out}. Hand it to the class, and keep a copy for marking.")
     return 0
 
@@ -136,17 +135,12 @@ def _handed_in(folder: Path, out: Path) -> list[Path]:
 
 def _find_assignment(folder: Path, files: list[Path]) -> Path | None:
     """The assignment directly in `folder`. One in a subfolder may be a learner's own."""
-    found = [
-        file
-        for file in files
-        if file.parent == folder
-        and "pybench-assignment" in _start_of(file)
-        and format_of(read_file(file)) == "pybench-assignment"
-    ]
-    if len({read_file(file) for file in found}) > 1:
-        names = ", ".join(file.name for file in found[:5])
+    likely = (f for f in files if f.parent == folder and "pybench-assignment" in _start_of(f))
+    found = {held: file for file in likely if (held := assignment_in(read_file(file)))}
+    if len(found) > 1:
+        names = ", ".join(file.name for file in list(found.values())[:5])
         raise BenchError(f"{folder} holds several assignments ({names}). Give --assignment.")
-    return found[0] if found else None
+    return next(iter(found.values()), None)
 
 
 def _check_replaceable(out: Path) -> None:

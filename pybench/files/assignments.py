@@ -43,11 +43,7 @@ def read_assignment(data: bytes) -> Assignment:
     return documents.read_document(data, "pybench-assignment", Assignment)
 
 
-def read_class_list(data: bytes, column: str = "") -> ClassList:
-    """Learner IDs from one line, from one line each, or from a column of a table.
-
-    `column` is a heading, a number from 1, or "all". Without it, a table needs a known heading.
-    """
+def class_list_text(data: bytes) -> str:
     if len(data) > MAX_LIST_BYTES:
         raise BenchError(f"The class list is larger than {MAX_LIST_BYTES // documents.MB} MB.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
@@ -56,9 +52,17 @@ def read_class_list(data: bytes, column: str = "") -> ClassList:
         text = documents.as_text(data, "strict")
     except UnicodeError:
         raise BenchError("The class list is not UTF-8. Save it as CSV UTF-8.") from None
-    if text.lstrip().startswith(("{", "[")):
-        raise BenchError("The class list looks like JSON. List one learner ID on each line.")
-    learners, source = _learners(text, column.strip())
+    if text.lstrip().startswith(("{", "[", "```")):
+        raise BenchError("The class list looks like JSON or code. List one ID on each line.")
+    return text
+
+
+def read_class_list(data: bytes, column: str = "") -> ClassList:
+    """Learner IDs from one line, from one line each, or from a column of a table.
+
+    `column` is a heading, a number from 1, or "all". Without it, a table needs a known heading.
+    """
+    learners, source = _learners(class_list_text(data), column.strip())
     if all(map(_BULLET.match, learners)):
         learners = [learner.split(" ", 1)[1] for learner in learners]
     if not learners:

@@ -1,5 +1,7 @@
 """What one open page holds, and the base of the requests that it can send."""
 
+from typing import TYPE_CHECKING
+
 from msgspec.structs import replace
 
 from pybench.course.sweep import DeclaredSweep, Sweep
@@ -10,6 +12,10 @@ from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import DEFAULT_SEED, DEFAULT_UPDATES, MAX_UPDATES, Settings
 from pybench.maths.scenarios import Scenario
 from pybench.record import Record
+
+if TYPE_CHECKING:
+    from pybench.course.project.seating import Seating
+    from pybench.files.pile import HeldPile
 
 
 class Controls(Record, frozen=True):
@@ -40,6 +46,8 @@ class Session:
         self.paused: tuple[str, int] | None = None
         """The head of the history at a pause, and the updates that were still to come."""
         self.sweep: tuple[DeclaredSweep, Sweep] | None = None
+        self.seating: Seating | None = None
+        self.pile: HeldPile | None = None
 
     @property
     def experiment(self) -> Experiment:

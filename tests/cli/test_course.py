@@ -34,7 +34,7 @@ def test_assign_from_a_class_list_and_from_typed_ids(tmp_path, capsys):
     listed.write_text("Group;ID\nA;ana\nA;Ben Okafor\nB;李雷\nB;Zoë\n", encoding="utf-8-sig")
     assert main(["assign", str(listed), "--title", "Lab 3", "--out", str(out)]) == 0
     assert read_assignment(out.read_bytes()) == assignment()
-    assert "4 IDs from the column 'ID'" in capsys.readouterr().out
+    assert "from the column 'ID'. 4 learners" in capsys.readouterr().out
     flags = ["--scenario", "similar-device-v1", "--updates", "50", "--capacity", "4"]
     assert main(["assign", "--learners", "a, b", *flags, "--out", str(out)]) == 0
     terms = read_assignment(out.read_bytes()).terms

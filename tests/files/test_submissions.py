@@ -11,7 +11,8 @@ from pybench.course.project.entries import Brief
 from pybench.course.project.gradebook import row_of
 from pybench.course.project.project import Project
 from pybench.files.assignments import read_assignment
-from pybench.files.submissions import Pile, mark_submission, write_submission
+from pybench.files.pile import Pile
+from pybench.files.submissions import mark_submission, write_submission
 from pybench.files.workspaces import open_workspace, write_workspace
 from tests.course.project import learners
 from tests.course.project.learners import altered, assignment, finished, submission

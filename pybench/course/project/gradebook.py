@@ -1,7 +1,7 @@
 """A class's marks as a table: one row for every file, the unreadable ones too."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -44,6 +44,22 @@ class MarkRow(Record, frozen=True, kw_only=True):
     report: str = ""
     brief_mark: str = ""
     """Left empty, for the person who reads the brief."""
+
+
+AT_A_GLANCE: dict[str, Callable[[MarkRow], str]] = {
+    "Assignment": lambda row: row.assignment_match,
+    "Baseline": lambda row: row.baseline_match,
+    "New only": lambda row: row.verdict_new_only,
+    "Replay": lambda row: row.verdict_replay,
+    "Matched": lambda row: row.matched_settings,
+    "Reproduced": lambda row: row.reproduced,
+    "Runs, exposures": lambda row: f"{row.runs}, {row.exposures}",
+    "Decision": lambda row: f"{row.decision} ({row.decision_checks})",
+    "Brief": lambda row: row.brief,
+    "Transfer, first attempt": lambda row: f"{row.transfer_first} of {row.transfer_cases}",
+    "Studio": lambda row: row.studio_status,
+}
+"""The columns that fit on a screen. The CSV has them all."""
 
 
 def row_of(file: str, marking: Marking, report: str = "") -> MarkRow:

@@ -110,6 +110,14 @@ class Seating:
     def done(self) -> bool:
         return len(self.seats) == len(self.learners)
 
+    @property
+    def promise(self) -> str:
+        count, terms = len(self.learners), self.terms
+        return (
+            f"{count:,} learner{'s' * (count != 1)} on {terms.scenario}, with {terms.budget}. "
+            f"On each seed, {LESSONS[terms.scenario.name].statement}."
+        )
+
     def run(self) -> Assignment:
         while not self.done:
             self.step()

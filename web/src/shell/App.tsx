@@ -4,6 +4,8 @@ import { Models } from "../bench/Models";
 import { ReceiptDialog } from "../bench/ReceiptDialog";
 import { ComparePage } from "../compare/ComparePage";
 import { EvidencePage } from "../evidence/EvidencePage";
+import { MarkingPanel } from "../marking/MarkingPanel";
+import { ProjectPanel } from "../project/ProjectPanel";
 import { ReferencePage } from "../reference/Reference";
 import { remember } from "../storage/keeper";
 import { Choice } from "../ui/Field";
@@ -18,6 +20,8 @@ const PAGES: [PageName, ComponentType][] = [
   ["Bench", BenchPage],
   ["Compare", ComparePage],
   ["Evidence", EvidencePage],
+  ["Project", ProjectPanel],
+  ["Marking", MarkingPanel],
   ["Reference", ReferencePage],
 ];
 

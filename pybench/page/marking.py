@@ -1,0 +1,200 @@
+"""The instructor's desk: making an assignment, and marking. Neither touches the workspace.
+
+Few visitors are instructors, so the code behind these requests is imported when first used.
+"""
+
+from typing import TYPE_CHECKING
+
+from pybench.course.project.assignment import DEFAULT_TITLE, Budget, Seat, Terms
+from pybench.errors import BenchError
+from pybench.files.names import file_name
+from pybench.maths.scenarios import Scenario
+from pybench.page.project import AssignmentTerms
+from pybench.page.session import Download, Request, Session, Upload
+from pybench.record import Record
+from pybench.typed_numbers import read_decimal, read_whole
+
+if TYPE_CHECKING:
+    from pybench.files.pile import HeldPile
+
+
+class AssignmentForm(Record, frozen=True):
+    """As typed. An empty task frequency stands for the scenario's own."""
+
+    title: str = DEFAULT_TITLE
+    scenario: str = Scenario.named().name
+    task_frequency: str = ""
+    updates: str = str(Budget().updates)
+    capacity: str = str(Budget().capacity)
+    replay_frequency: str = str(Budget().replay_frequency)
+    learners: str = ""
+    column: str = ""
+
+    def terms(self) -> Terms:
+        typed = self.task_frequency.strip()
+        frequency = read_decimal("Task frequency", typed) if typed else None
+        budget = Budget(
+            read_whole("Update count", self.updates),
+            read_whole("Capacity", self.capacity),
+            read_whole("Replay frequency", self.replay_frequency),
+        )
+        return Terms(self.title.strip(), Scenario.named(self.scenario, frequency), budget)
+
+
+class MadeAssignment(Record, frozen=True):
+    summary: str
+    seats: tuple[Seat, ...]
+    file: Download
+
+
+class SeatingProgress(Record, frozen=True):
+    seated: int
+    learners: int
+    made: MadeAssignment | None
+
+
+class MarkedFile(Record, frozen=True):
+    learner: str
+    file: str
+    status: str
+    clean: bool
+    cells: list[str]
+    notes: str
+    report: str
+
+
+class MarkingTable(Record, frozen=True):
+    assignment: AssignmentTerms | None
+    summary: list[str]
+    columns: list[str]
+    rows: list[MarkedFile]
+
+
+class BlankAssignmentForm(Request, frozen=True):
+    def run(self, session: Session) -> AssignmentForm:
+        return AssignmentForm()
+
+
+class ReadClassFile(Request, frozen=True):
+    """A saved class list as text, for the instructor to see and correct."""
+
+    file: Upload
+
+    def run(self, session: Session) -> str:
+        from pybench.files.assignments import class_list_text
+
+        return class_list_text(self.file.data)
+
+
+class BeginAssignment(Request, frozen=True):
+    """Answers where in the class list the IDs were found."""
+
+    form: AssignmentForm
+
+    def run(self, session: Session) -> str:
+        from pybench.course.project.seating import Seating
+        from pybench.files.assignments import read_class_list
+
+        listed = read_class_list(self.form.learners.encode(), self.form.column)
+        session.seating = Seating(self.form.terms(), listed.learners)
+        return listed.source
+
+
+class StepAssignment(Request, frozen=True):
+    def run(self, session: Session) -> SeatingProgress:
+        from pybench.files.assignments import write_assignment
+
+        seating, made = session.seating, None
+        if seating is None:
+            raise BenchError("No assignment is being made.")
+        seating.step()
+        if seating.done:
+            assignment = seating.run()
+            name = file_name(f"{seating.terms.title} assignment", ".json")
+            file = Download(name, write_assignment(assignment))
+            made = MadeAssignment(seating.promise, assignment.seats, file)
+        return SeatingProgress(len(seating.seats), len(seating.learners), made)
+
+
+class BeginMarking(Request, frozen=True):
+    """Start an empty table, to be checked against the instructor's own assignment file if any."""
+
+    assignment: Upload | None
+
+    def run(self, session: Session) -> None:
+        from pybench.files.assignments import read_assignment
+        from pybench.files.pile import HeldPile
+
+        session.pile = HeldPile(read_assignment(self.assignment.data) if self.assignment else None)
+
+
+class MarkFile(Request, frozen=True):
+    """Answers True, and adds no row, for the assignment file that the table still lacks."""
+
+    file: Upload
+
+    def run(self, session: Session) -> bool:
+        return _pile(session).take(self.file.name, self.file.data)
+
+
+class MarkUnreadable(Request, frozen=True):
+    """A file that the browser could not hand over still gets its row."""
+
+    name: str
+    cause: str
+
+    def run(self, session: Session) -> None:
+        _pile(session).add_unreadable(self.name, self.cause)
+
+
+class ShowMarking(Request, frozen=True):
+    def run(self, session: Session) -> MarkingTable:
+        from pybench.course.project.gradebook import AT_A_GLANCE, summary
+
+        pile = _pile(session)
+        rows = pile.rows()
+        return MarkingTable(
+            AssignmentTerms.of(pile.assignment.terms) if pile.assignment else None,
+            summary(rows, pile.assignment),
+            list(AT_A_GLANCE),
+            [
+                MarkedFile(
+                    row.learner,
+                    row.file,
+                    row.status,
+                    row.status == "marked",
+                    [cell(row) if row.report else "" for cell in AT_A_GLANCE.values()],
+                    row.notes,
+                    row.report,
+                )
+                for row in rows
+            ],
+        )
+
+
+class DownloadMarks(Request, frozen=True):
+    """The CSV, or with `reports` a zip file of it and every report."""
+
+    reports: bool
+
+    def run(self, session: Session) -> Download:
+        pile = _pile(session)
+        stem = f"{pile.assignment.terms.title} marks" if pile.assignment else "marks"
+        if self.reports:
+            return Download(file_name(stem, ".zip"), pile.archive())
+        return Download(file_name(stem, ".csv"), pile.csv())
+
+
+class DownloadReport(Request, frozen=True):
+    name: str
+
+    def run(self, session: Session) -> Download:
+        if self.name not in (reports := _pile(session).reports):
+            raise BenchError("That report is no longer held. Add the files again.")
+        return Download(self.name, reports[self.name])
+
+
+def _pile(session: Session) -> "HeldPile":
+    if session.pile is None:
+        raise BenchError("The marked files are no longer held. Choose “Start again” and add them.")
+    return session.pile

@@ -1,0 +1,11 @@
+import { MakeAssignment } from "./MakeAssignment";
+import { MarkClass } from "./MarkClass";
+
+export function MarkingPanel() {
+  return (
+    <div class="page stack">
+      <MakeAssignment />
+      <MarkClass />
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import { attempt } from "../bridge/requests";
+import type { ProjectView, Requirement } from "../protocol";
+import { Button } from "../ui/Button";
+import { Panel } from "../ui/Panel";
+import { saved } from "./drafting";
+
+export function Checklist({ project }: { project: ProjectView }) {
+  const progress = (
+    <span class="tag" role="status" data-testid="project-progress">
+      {project.progress}
+    </span>
+  );
+  return (
+    <Panel title="Checklist" class="checklist" aside={progress}>
+      <ol>
+        {project.requirements.map((requirement) => (
+          <Item key={requirement.key} requirement={requirement} />
+        ))}
+      </ol>
+    </Panel>
+  );
+}
+
+function Item({ requirement }: { requirement: Requirement }) {
+  const { key, title, met, detail, action } = requirement;
+  const id = `requirement-${key}`;
+  const mend = async () => {
+    document.getElementById(id)?.focus(); // the button is about to go
+    await saved();
+    await attempt("MendProject", { key });
+  };
+  return (
+    <li id={id} tabIndex={-1} data-met={String(met)}>
+      <span class="tick" role="img" aria-label={met ? "Done" : "To do"}>
+        {met && "✓"}
+      </span>
+      <div>
+        <b>{title}</b>
+        <p class="note">
+          {detail}{" "}
+          {action && (
+            <Button kind="link" label={`${action}: ${title}`} onClick={mend}>
+              {action}
+            </Button>
+          )}
+        </p>
+      </div>
+    </li>
+  );
+}

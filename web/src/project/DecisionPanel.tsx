@@ -1,0 +1,100 @@
+import { useEffect } from "preact/hooks";
+import type { Brief, Decision, Figure, Figures, ProjectView } from "../protocol";
+import { Button } from "../ui/Button";
+import { Choice, Field } from "../ui/Field";
+import { when } from "../ui/format";
+import { Notice } from "../ui/Notice";
+import { Expander, Panel } from "../ui/Panel";
+import { decisionOf, edit, followLatest, takeUp } from "./drafting";
+import { TextArea } from "./TextArea";
+
+export function DecisionPanel({ project }: { project: ProjectView }) {
+  useEffect(() => followLatest(project), [project.key, project.draft]);
+  const decision = decisionOf(project);
+  const choice = project.requirements.find(({ key }) => key === "choice");
+  return (
+    <Panel title="2. Your decision" aside={<span class="note">Saved as you type</span>}>
+      <div class="ships">
+        <Choice
+          label="Which model ships?"
+          look="list"
+          value={decision.ships ?? ""}
+          options={Object.entries(project.choices)}
+          onChange={(ships) => edit(project, () => ({ ships: ships as Decision["ships"] }))}
+        />
+      </div>
+      {project.decision.ships && choice && !choice.met && (
+        <Notice tone="warning" alert>
+          <span>{choice.detail}</span>
+        </Notice>
+      )}
+      <h3>Its figures</h3>
+      <p class="note">
+        Of the model that ships, against the baseline. Each is checked against the record.
+      </p>
+      <div class="figures">
+        {project.figures.map((figure) => (
+          <FigureField key={figure.name} project={project} figure={figure} />
+        ))}
+      </div>
+      <h3>Your brief</h3>
+      <p class="note">
+        The bench checks only that each section has text. It cannot tell whether a brief is good.
+      </p>
+      <div class="pair">
+        {Object.entries(project.prompts).map(([section, prompt]) => (
+          <TextArea
+            key={section}
+            label={section.replace(/^./, (letter) => letter.toUpperCase())}
+            hint={prompt}
+            rows={5}
+            maxLength={project.longest_section}
+            value={decision.brief[section as keyof Brief]}
+            onInput={(text) =>
+              edit(project, ({ brief }) => ({ brief: { ...brief, [section]: text } }))
+            }
+          />
+        ))}
+      </div>
+      {project.other_drafts.length > 0 && <OtherDrafts project={project} />}
+    </Panel>
+  );
+}
+
+function FigureField({ project, figure }: { project: ProjectView; figure: Figure }) {
+  const typed = decisionOf(project).figures[figure.name as keyof Figures];
+  const status = typed === figure.typed ? figure.status : "empty"; // not yet checked again
+  const wrong = status === "differs" || status === "unreadable";
+  return (
+    <div data-status={status}>
+      <Field
+        label={figure.label}
+        value={typed}
+        maxLength={project.longest_figure}
+        hint={status === "empty" ? undefined : figure.note}
+        error={wrong ? figure.note : null}
+        onInput={(text) =>
+          edit(project, ({ figures }) => ({ figures: { ...figures, [figure.name]: text } }))
+        }
+      />
+    </div>
+  );
+}
+
+function OtherDrafts({ project }: { project: ProjectView }) {
+  const drafts = project.other_drafts;
+  return (
+    <Expander summary={`Other drafts, from another tab, file or assignment (${drafts.length})`}>
+      {drafts.map((draft) => (
+        <div key={draft.id} class="stack draft">
+          <div class="heading">
+            <b>{when(draft.time)}</b>
+            <Button onClick={() => takeUp(project, draft)}>Use this draft</Button>
+          </div>
+          <p>{project.choices[draft.decision.ships ?? ""] ?? "No model chosen"}</p>
+          <pre dir="auto">{Object.values(draft.decision.brief).join("\n\n").trim()}</pre>
+        </div>
+      ))}
+    </Expander>
+  );
+}

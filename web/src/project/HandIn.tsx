@@ -1,0 +1,53 @@
+import { useState } from "preact/hooks";
+import { download } from "../bridge/files";
+import { attempt } from "../bridge/requests";
+import type { ProjectView } from "../protocol";
+import { profile } from "../storage/keeper";
+import { Button } from "../ui/Button";
+import { Field } from "../ui/Field";
+import { Notice } from "../ui/Notice";
+import { Panel } from "../ui/Panel";
+import { saved } from "./drafting";
+
+export function HandIn({ project }: { project: ProjectView }) {
+  const [name, setName] = useState(profile.value.owner);
+  const [file, setFile] = useState<string>();
+  const missing = project.requirements.filter(({ met }) => !met).map(({ title }) => title);
+  const save = async (request: "DownloadSubmission" | "DownloadOwnReport") => {
+    await saved();
+    const made = await attempt(request, { name });
+    download(made);
+    if (made?.holds_workspace) setFile(made.name);
+  };
+  return (
+    <Panel title="4. Hand in" class="hand-in">
+      <p>
+        One file holds this whole workspace: every run and exposure, your brief, your attempts and
+        your studio work. It also reopens as a workspace, on any computer.
+      </p>
+      <Notice tone={missing.length ? "warning" : "pass"}>
+        <span>
+          {missing.length
+            ? `You can hand in now, but the checklist still has open: ${missing.join("; ")}.`
+            : "Everything on the checklist is done."}
+        </span>
+      </Notice>
+      <p class="note">Studio: {project.studio}.</p>
+      <div class="row">
+        {!project.enrolled && <Field label="Your name or ID" value={name} onInput={setName} />}
+        <Button kind="primary" onClick={() => save("DownloadSubmission")}>
+          Save the submission
+        </Button>
+        <Button onClick={() => save("DownloadOwnReport")}>Save a printable report</Button>
+      </div>
+      <p role="status">
+        {file && (
+          <>
+            Look for <bdi>{file}</bdi> among your downloads, and give it to your instructor: the
+            bench sends nothing. After any change, save it again.
+          </>
+        )}
+      </p>
+    </Panel>
+  );
+}
