@@ -37,7 +37,7 @@ UNUSED = (
 # The page has no network, processes, terminal or event loop. A learner's code misses none of these.
 UNUSED_STDLIB = (
     *("asyncio/*", "concurrent/*", "multiprocessing/*", "_pyrepl/*"),
-    *("email/*", "http/*", "wsgiref/*", "xml/*", "xmlrpc/*", "urllib/r*"),
+    *("email/*", "http/*", "wsgiref/*", "xml/dom/*", "xml/sax/*", "xmlrpc/*", "urllib/r*"),
     *("ftplib.*", "imaplib.*", "mailbox.*", "poplib.*", "smtplib.*", "socketserver.*", "ssl.*"),
     *("doctest.*", "modulefinder.*", "optparse.*", "pdb.*", "plistlib.*", "pydoc.*", "wave.*"),
 )

@@ -8,8 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from pybench.cli import main
+from pybench.course.project.project import Project
 from pybench.course.project.transfer.practice import KINDS, generate
 from pybench.files.assignments import read_assignment, write_assignment
+from pybench.files.submissions import write_submission
 from tests.browser.bench import Bench
 from tests.course.project import learners
 from tests.course.project.learners import altered, assignment, submission, wrong_answer
@@ -121,14 +123,12 @@ def test_the_round_trip_from_the_single_file(new_page, single_file, tmp_path):
         b"On &lt;i&gt;Limits." in learner.download("Save a printable report", tmp_path).read_bytes()
     )
 
-    def as_if_by(name):
-        return lambda fields: fields.update(learner=name)
-
+    eve = learners.finished(CLASS[4], given=given)
     files = {
         "native.json": submission("Zoë", "no-adaptation"),
         "score.json": altered(submission("Ben Okafor"), learners.edit_score),
         "baseline.json": altered(submission("李雷"), learners.swap_baseline),
-        "cut.json": altered(altered(honest.read_bytes(), learners.cut_run), as_if_by(CLASS[4])),
+        "cut.json": altered(write_submission(Project(eve)), learners.cut_run),
         "corrupt.json": honest.read_bytes()[:999],
     }
     for name, data in files.items():
@@ -162,7 +162,7 @@ def test_the_round_trip_from_the_single_file(new_page, single_file, tmp_path):
         "native.json": {"status": "marked", "decision": "keep the baseline"},
         "score.json": {"verdict_new_only": "not eligible", "discrepancies": "4"},
         "baseline.json": {"status": "needs a look", "baseline_match": "no"},
-        "cut.json": {"verdict_new_only": "missing", "history_gaps": "2", "assignment_match": "no"},
+        "cut.json": {"verdict_new_only": "missing", "history_gaps": "2", "runs": "2"},
         "corrupt.json": {"status": "unreadable"},
     }
     assert {f: {key: marks[f][key] for key in row} for f, row in expected.items()} == expected
@@ -177,6 +177,7 @@ def test_the_round_trip_from_the_single_file(new_page, single_file, tmp_path):
 def test_a_brief_typed_in_two_tabs_loses_neither_text(page, site_url, lab):
     one = Bench(page, site_url)
     open_assignment(one, lab, "ana")
+    expect(page.get_by_test_id("enrolment")).to_contain_text("ana")
     one.type("Cost", "first")
     other = Bench(page.context.new_page(), site_url)
     other.go("Project")

@@ -24,4 +24,4 @@ def read_number(typed: str, unit: Unit, name: str = "The answer") -> Decimal:
 
 def write_number(value: Decimal | float, places: int = 4) -> str:
     """`value` to `places` decimals, with a true minus sign and never as −0."""
-    return f"{value:z.{places}f}".replace("-", "−")
+    return f"{float(value):z.{places}f}".replace("-", "−")

@@ -3,7 +3,7 @@ import { MarkClass } from "./MarkClass";
 
 export function MarkingPanel() {
   return (
-    <div class="page stack">
+    <div class="page stack marking">
       <MakeAssignment />
       <MarkClass />
     </div>

@@ -28,7 +28,7 @@ export function HandIn({ project }: { project: ProjectView }) {
       <Notice tone={missing.length ? "warning" : "pass"}>
         <span>
           {missing.length
-            ? `You can hand in now, but the checklist still has open: ${missing.join("; ")}.`
+            ? `You can hand in at any time. Still to do: ${missing.join(" · ")}.`
             : "Everything on the checklist is done."}
         </span>
       </Notice>

@@ -1,3 +1,4 @@
+import { training } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import { Empty } from "../ui/Panel";
 import { AssignmentPanel } from "./AssignmentPanel";
@@ -9,7 +10,8 @@ import { Transfer } from "./Transfer";
 
 export function ProjectPanel() {
   const project = useAnswer("ShowProject", {});
-  if (!project) return <Empty>The project is shown once the bench is at rest.</Empty>;
+  if (!project)
+    return training.value ? <Empty>The project is shown when training ends.</Empty> : null;
   return (
     <div class="page project">
       <AssignmentPanel project={project} />
