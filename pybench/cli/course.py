@@ -16,6 +16,7 @@ from pybench.errors import BenchError
 from pybench.files.assignments import read_assignment, read_class_list, write_assignment
 from pybench.files.documents import as_text
 from pybench.files.pile import MARKS_FORMAT, Pile, assignment_in
+from pybench.files.report import REPORT_MARK
 
 _CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
 _PEEK = 4096
@@ -84,7 +85,7 @@ def _grade(arguments: argparse.Namespace) -> int:
     check_writable(out)
     _check_replaceable(out)
     reports = arguments.reports or out.with_name(f"{out.stem}-reports")
-    files = _handed_in(folder, out)
+    files = _handed_in(folder, out, reports)
     source = arguments.assignment or _find_assignment(folder, files)
     assignment = load(source, read_assignment) if source else None
     files = [file for file in files if not (source and file.resolve() == source.resolve())]
@@ -118,12 +119,14 @@ def _say_results(pile: Pile, assignment: Assignment | None, source: Path | None)
         say(line)
 
 
-def _handed_in(folder: Path, out: Path) -> list[Path]:
+def _handed_in(folder: Path, out: Path, reports: Path) -> list[Path]:
     """Every file, less what operating systems leave behind and what marking itself wrote."""
 
     def is_ours(file: Path) -> bool:
-        mark = {".html": 'content="pybench-report"', ".csv": f",{MARKS_FORMAT},"}.get(file.suffix)
-        return file.resolve() == out.resolve() or (mark is not None and mark in _start_of(file))
+        if file.parent.name.endswith("-reports") or file.parent.resolve() == reports.resolve():
+            return REPORT_MARK in _start_of(file)
+        is_table = file.suffix == ".csv" and MARKS_FORMAT in _start_of(file)
+        return is_table or file.resolve() == out.resolve()
 
     def is_clutter(file: Path) -> bool:
         parts = file.relative_to(folder).parts

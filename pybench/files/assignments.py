@@ -93,7 +93,7 @@ def _learners(text: str, column: str) -> tuple[list[str], str]:
                 "says which is the ID. Name the column by its heading or number, or give the "
                 f"column as “{WHOLE_LINE}” to take each whole line as one ID."
             )
-    return [cell for _, cells in rows for cell in cells if cell], "the list"
+    return [cell for _, cells in rows for cell in cells if cell], "the whole list"
 
 
 def _rows(text: str) -> Rows:

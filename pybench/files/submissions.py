@@ -8,9 +8,11 @@ from pybench.course.project.project import Project
 from pybench.course.project.submission import Cover, cover_of
 from pybench.errors import BenchError
 from pybench.files import documents
+from pybench.files.report import REPORT_MARK
 from pybench.files.workspaces import entries_of, write_workspace
 
 FORMAT = "pybench-submission"
+_PEEK = 1024
 
 
 def write_submission(project: Project, name: str = "") -> bytes:
@@ -23,6 +25,8 @@ def write_submission(project: Project, name: str = "") -> bytes:
 
 def mark_submission(data: bytes, assignment: Assignment | None = None) -> Marking:
     """Read and mark one file. An entry that is not valid is a discrepancy, and stops nothing."""
+    if REPORT_MARK.encode() in data[:_PEEK]:
+        raise BenchError("This is a printable report. Ask for the submission, a .json file.")
     fields = documents.load_document(data, FORMAT, "pybench-workspace")
     if fields["format"] != FORMAT:
         raise BenchError(

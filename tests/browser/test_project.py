@@ -35,8 +35,8 @@ def lab(tmp_path):
 def open_assignment(bench, path, learner):
     bench.go("Project")
     bench.give("Open an assignment", path)
-    bench.page.get_by_label("Your learner ID").fill(learner)
-    bench.press("Start the assignment")
+    expect(bench.page.get_by_label("Your learner ID")).to_be_focused()
+    bench.page.keyboard.type(learner + "\n")
 
 
 def expect_met(bench, key, met=True):

@@ -93,6 +93,12 @@ def test_grading_into_the_folder_again_does_not_mark_its_own_output(folder):
     assert grade(folder, folder / "marks.csv") == grade(folder, folder / "again.csv")
 
 
+def test_a_report_that_was_handed_in_by_mistake_gets_its_row(folder, tmp_path):
+    grade(folder, tmp_path / "marks.csv")
+    (tmp_path / "marks-reports" / "ana.html").rename(folder / "ana.html")
+    assert "printable report" in grade(folder, tmp_path / "marks.csv")["ana.html"]["notes"]
+
+
 def test_grading_again_keeps_the_marks_that_were_typed_in(folder, tmp_path, capsys):
     out = tmp_path / "marks.csv"
     grade(folder, out)

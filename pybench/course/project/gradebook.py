@@ -9,10 +9,11 @@ from pybench.course.project.assignment import Assignment, learner_key
 from pybench.course.project.marking import Marking
 from pybench.course.project.requirements import CHOICES, Requirement, requirements
 from pybench.course.studio.records import studio_status
+from pybench.decision.findings import Finding
 from pybench.maths.recipes import STRATEGIES, Strategy
 from pybench.record import Record
 
-_QUOTED = 3  # how many findings of each sort a row quotes; the report lists more
+_NAMED_FILES = 3
 
 
 class MarkRow(Record, frozen=True, kw_only=True):
@@ -54,9 +55,10 @@ AT_A_GLANCE: dict[str, Callable[[MarkRow], str]] = {
     "Matched": lambda row: row.matched_settings,
     "Reproduced": lambda row: row.reproduced,
     "Runs, exposures": lambda row: f"{row.runs}, {row.exposures}",
-    "Decision": lambda row: f"{row.decision} ({row.decision_checks})",
+    "Decision": lambda row: row.decision,
+    "Its checks": lambda row: row.decision_checks,
     "Brief": lambda row: row.brief,
-    "Transfer, first attempt": lambda row: f"{row.transfer_first} of {row.transfer_cases}",
+    "Transfer, first try": lambda row: f"{row.transfer_first} of {row.transfer_cases}",
     "Studio": lambda row: row.studio_status,
 }
 """The columns that fit on a screen. The CSV has them all."""
@@ -66,8 +68,7 @@ def row_of(file: str, marking: Marking, report: str = "") -> MarkRow:
     project, counts = marking.project, marking.recomputed
     asked = {requirement.key: requirement for requirement in requirements(project)}
     astray = [a.detail for a in (marking.assignment, marking.baseline) if a.status == "no"]
-    findings = [*marking.discrepancies[:_QUOTED], *marking.gaps[:_QUOTED]]
-    notes = [*astray, *(f"{str(finding).rstrip('.')}." for finding in findings), *marking.notes]
+    findings = [_first_of(found) for found in (marking.discrepancies, marking.gaps) if found]
     return MarkRow(
         learner=marking.cover.learner,
         file=file,
@@ -91,7 +92,7 @@ def row_of(file: str, marking: Marking, report: str = "") -> MarkRow:
         transfer_with_retries=counts.transfer.right_with_retries,
         transfer_cases=counts.transfer.cases,
         studio_status=studio_status(project.workspace.store),
-        notes=" ".join(notes),
+        notes=" ".join([*astray, *findings, *marking.notes]),
         report=report,
     )
 
@@ -120,7 +121,7 @@ def finish(rows: Sequence[MarkRow]) -> list[MarkRow]:
         own = files[learner_key(row.learner)]
         if not row.learner or len(own) == 1:
             return row
-        listed = ", ".join(own[:_QUOTED]) + ", …" * (len(own) > _QUOTED)
+        listed = ", ".join(own[:_NAMED_FILES]) + ", …" * (len(own) > _NAMED_FILES)
         note = f"{len(own)} files are from this learner: {listed}."
         return replace(row, status="needs a look", notes=f"{note} {row.notes}".rstrip())
 
@@ -149,6 +150,11 @@ def summary(rows: Sequence[MarkRow], assignment: Assignment | None) -> list[str]
         more = f" and {len(missing) - 20:,} more" if len(missing) > 20 else ""
         lines.append(f"No readable file from: {', '.join(missing[:20])}{more}.")
     return lines
+
+
+def _first_of(findings: list[Finding]) -> str:
+    first, more = str(findings[0]).rstrip("."), len(findings) - 1
+    return f"{first[0].upper()}{first[1:]}" + (f" ({more:,} more in the report)." if more else ".")
 
 
 def _verdict(marking: Marking, strategy: Strategy) -> str:

@@ -20,9 +20,12 @@ from pybench.course.project.retraining import (
 )
 from pybench.course.project.submission import Claims, Cover, claims_of
 from pybench.course.project.transfer.practice import missing_attempts
-from pybench.decision.entries import Setup
+from pybench.decision.entries import Frozen, Setup
+from pybench.decision.experiment import Experiment
 from pybench.decision.findings import Finding, differences
+from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
+from pybench.maths.network import same_parameters
 from pybench.record import Entry, Record
 
 
@@ -60,7 +63,7 @@ def mark(cover: Cover, entries: list[Entry], assignment: Assignment | None = Non
         project,
         recomputed,
         _assignment_agreement(cover, project.enrolment, assignment),
-        _baseline_agreement(cover, project, assignment),
+        _baseline_agreement(cover, project, entries, assignment),
         retraining,
         [
             *merged.refused,
@@ -102,7 +105,9 @@ def _assignment_agreement(
     return Agreement("yes", "Title, scenario, budget and seed are those of the instructor’s file.")
 
 
-def _baseline_agreement(cover: Cover, project: Project, assignment: Assignment | None) -> Agreement:
+def _baseline_agreement(
+    cover: Cover, project: Project, entries: list[Entry], assignment: Assignment | None
+) -> Agreement:
     experiment, enrolment = project.experiment, project.enrolment
     if assignment:
         seat = assignment.find(cover.learner)
@@ -122,9 +127,19 @@ def _baseline_agreement(cover: Cover, project: Project, assignment: Assignment |
             f"The baseline is {origin}, on {setup.scenario}; "
             f"seed {seed} on {enrolment.terms.scenario} was assigned.",
         )
+    if stray := _receipt_on_another_baseline(experiment, entries):
+        return Agreement("no", f"Receipt {stray} has another baseline than seed {seed} gives.")
     if assignment:
         return Agreement("yes", f"The assigned seed, {seed}, gives this baseline here.")
     return Agreement("own copy only", f"The seed that the file names, {seed}, gives this baseline.")
+
+
+def _receipt_on_another_baseline(experiment: Experiment, entries: list[Entry]) -> str | None:
+    """Searches the file's own entries, because an altered receipt never reaches the workspace."""
+    frozen = {event.receipt for event in experiment.history.events if isinstance(event, Frozen)}
+    receipts = (entry for entry in entries if isinstance(entry, Receipt) and entry.id in frozen)
+    own = experiment.baseline.parameters
+    return next((r.id for r in receipts if not same_parameters(r.baseline.parameters, own)), None)
 
 
 def _notes(cover: Cover, workspace: Workspace, retraining: Retraining, left_out: int) -> list[str]:

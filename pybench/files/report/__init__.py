@@ -20,7 +20,10 @@ from pybench.files.report.markup import Child, document, note, outcome, section,
 from pybench.files.report.style import STYLE
 from pybench.version import __version__
 
-__all__ = ["write_report"]
+__all__ = ["REPORT_MARK", "write_report"]
+
+REPORT_MARK = '<meta name="format" content="pybench-report">'
+"""Stands near the start of every report."""
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _NOT_CHECKED = (

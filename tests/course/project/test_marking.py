@@ -72,6 +72,13 @@ def test_a_swapped_baseline():
     assert "baseline.parameters" in marked.notes
 
 
+def test_a_baseline_swapped_in_one_receipt_only():
+    def swap(fields):
+        of_kind(fields, "receipt")[1]["baseline"]["parameters"] = [0.0] * 13
+
+    assert row(altered(submission(), swap)).baseline_match == "no"
+
+
 def test_a_run_cut_out_of_the_history_leaves_a_gap_and_a_dangling_reference():
     marking = mark_submission(altered(submission(), learners.cut_run), assignment())
     assert {finding.field for finding in marking.gaps} == {"previous", "number"}

@@ -120,15 +120,12 @@ function Seats({ seated, learners, made, source }: SeatingProgress & { source: s
   return (
     <>
       <Notice tone="pass" alert>
-        <span>
-          The IDs are from {source}. {made.summary} Hand the file to the class, and keep a copy for
-          marking.
-        </span>
+        <span>{made.summary} Hand the file to the class, and keep a copy for marking.</span>
         <Button kind="primary" onClick={() => download(made.file)}>
           Save the assignment
         </Button>
       </Notice>
-      <Expander summary="Each learner’s seed">
+      <Expander summary={`Each learner’s seed (IDs from ${source})`}>
         <Table
           caption="Seeds"
           columns={["Learner", "Seed"]}

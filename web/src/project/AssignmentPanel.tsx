@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { withFile } from "../bridge/files";
 import { messageOf, send } from "../bridge/requests";
 import type { AssignmentTerms, Enrolled, ProjectView, Upload } from "../protocol";
@@ -52,6 +52,8 @@ function WhoAreYou(props: Offer & { before: Enrolled | null; onClose: () => void
   const { file, terms, before, onClose } = props;
   const [learner, setLearner] = useState("");
   const [error, setError] = useState<string>();
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => form.current?.querySelector("input")?.focus(), []);
   const start = async (event?: Event) => {
     event?.preventDefault();
     await saved();
@@ -76,7 +78,7 @@ function WhoAreYou(props: Offer & { before: Enrolled | null; onClose: () => void
           </span>
         </Notice>
       )}
-      <form class="stack" onSubmit={start}>
+      <form ref={form} class="stack" onSubmit={start}>
         <Field
           label="Your learner ID"
           hint="As your instructor listed it. Capitals and spaces do not matter."

@@ -146,7 +146,7 @@ function Explained({ result }: { result: TransferResult }) {
               <Mark passed={result.right}>{result.right ? "Right." : "Not right."}</Mark> You
               answered “{result.given}”.{result.right || ` The answer is “${result.answer}”.`}
             </p>
-            <p>{result.explanation}</p>
+            <p class="working">{result.explanation}</p>
           </div>
         </Notice>
       </div>

@@ -78,7 +78,7 @@ def large_gain(dice: Dice) -> TransferCase:
     named = dict(zip("ABC", dice.shuffled((tempting, modest, timid)), strict=True))
     eligible = [name for name, errors in named.items() if _judge(baseline, errors).eligible]
     titles = {name: f"Candidate {name}" for name in named}
-    workings = " ".join(f"{name}: {_working(baseline, errors)}" for name, errors in named.items())
+    workings = "\n".join(f"{name}: {_working(baseline, errors)}" for name, errors in named.items())
     return TransferCase(
         Question(
             story=f"{dice.setting} {_RULE}",
@@ -87,7 +87,7 @@ def large_gain(dice: Dice) -> TransferCase:
             options=options(titles | {"none": "None of them: the baseline stays"}),
         ),
         eligible[0] if eligible else "none",
-        f"Both conditions must hold, and no gain buys back a regression. {workings}",
+        f"Both conditions must hold, and no gain buys back a regression.\n{workings}",
     )
 
 
