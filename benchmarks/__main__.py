@@ -9,7 +9,7 @@ from importlib import import_module
 from benchmarks.rig import Row
 from tooling.browsers import chromium
 
-MODULES = ("startup", "size", "training", "interaction")
+MODULES = ("startup", "size", "training", "interaction", "marking")
 
 
 def main() -> int:
