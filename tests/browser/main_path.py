@@ -1,0 +1,55 @@
+"""The main path through the contract's names alone, so that any way of opening the page can walk it.
+
+`tests/engines` walks the same steps with Selenium, through a driver with the same four methods.
+"""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+FORGED = Path(__file__).parent.parent / "fixtures" / "reference" / "forged-scores.json"
+READY = "[data-ready=true]"
+ELIGIBLE = "[data-testid=verdict][data-eligible=true]"
+NOT_ELIGIBLE = "[data-testid=verdict][data-eligible=false]"
+BASELINE_ACTIVE = "[data-testid=active-model][data-model=baseline]"
+CANDIDATE_ACTIVE = "[data-testid=active-model][data-model=candidate]"
+
+
+class PlaywrightDriver:
+    def __init__(self, page):
+        self.page = page
+
+    def press(self, role, name):
+        self.page.get_by_role(role, name=name, exact=True).click()
+
+    def choose_file(self, name, path):
+        self.page.get_by_label(name, exact=True).set_input_files(path)
+
+    def see(self, selector):
+        expect(self.page.locator(selector)).to_be_attached(timeout=90_000)
+
+    def reload(self):
+        self.page.reload()
+
+
+def release_a_candidate(driver):
+    driver.see(READY)
+    driver.press("button", "Train baseline")
+    driver.see(BASELINE_ACTIVE)
+    driver.press("radio", "Replay")
+    driver.press("button", "Adapt")
+    driver.see(ELIGIBLE)
+    driver.press("button", "Freeze selection")
+    driver.press("button", "Release")
+    driver.see(CANDIDATE_ACTIVE)
+
+
+def walk_main_path(driver):
+    release_a_candidate(driver)
+    driver.choose_file("Import candidate", FORGED)
+    driver.see(NOT_ELIGIBLE)
+    driver.reload()
+    driver.see(READY)
+    driver.see(CANDIDATE_ACTIVE)
+    driver.press("button", "Roll back")
+    driver.see(BASELINE_ACTIVE)

@@ -1,0 +1,146 @@
+"""The exported site on a plain static host, which sets no headers for it."""
+
+import contextlib
+import re
+import shutil
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+import tooling.site
+from pybench.hosting import export
+from tests.browser.main_path import (
+    CANDIDATE_ACTIVE,
+    READY,
+    PlaywrightDriver,
+    release_a_candidate,
+    walk_main_path,
+)
+from tooling.build import build
+from tooling.serving import running
+
+FOLDER = "courses/ml 101"
+OFFLINE_READY = re.compile("works offline", re.IGNORECASE)
+UPDATE_WAITING = re.compile("new(er)? version", re.IGNORECASE)
+ABOUT = "JSON.parse(document.getElementById('pybench-site').textContent)"
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+class Host(contextlib.ExitStack):
+    """A web host for one folder. `close` takes it off the network."""
+
+    def __init__(self, root):
+        super().__init__()
+        server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=root))
+        self.url = f"{self.enter_context(running(server))}{FOLDER}/"
+        self.folder = root / FOLDER
+
+    def deploy(self, site):
+        """Replace the site outright, as a host that keeps no old files does."""
+        shutil.rmtree(self.folder)
+        shutil.copytree(site, self.folder, copy_function=shutil.copy)
+
+
+@pytest.fixture
+def host(tmp_path):
+    with Host(tmp_path) as host:
+        export(host.folder)
+        yield host
+
+
+@pytest.fixture(scope="module")
+def next_build(tmp_path_factory):
+    """A real second build, whose Python package differs by some padding."""
+    site = tmp_path_factory.mktemp("next")
+    package = tooling.site.compiled_package() + bytes(512)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tooling.site, "compiled_package", lambda: package)
+        build(site)
+    return site
+
+
+def visit(page, url):
+    page.goto(url)
+    PlaywrightDriver(page).see(READY)
+    expect(page.get_by_text(OFFLINE_READY)).to_be_visible()
+    return page.evaluate(ABOUT)
+
+
+def go_offline(page, host):
+    """With the host gone and the browser's own cache emptied, only the stored build is left."""
+    host.close()
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+
+
+def test_after_one_visit_the_main_path_works_offline(page, host):
+    visit(page, host.url)
+    go_offline(page, host)
+    restarted = page.context.new_page()
+    page.close()
+    visit(restarted, f"{host.url}index.html?from=bookmark")
+    walk_main_path(PlaywrightDriver(restarted))
+
+
+def test_the_site_can_be_installed(page, host):
+    visit(page, host.url)
+    browser = page.context.new_cdp_session(page)
+    assert browser.send("Page.getAppManifest")["errors"] == []
+    obstacles = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {obstacle["errorId"] for obstacle in obstacles} <= {"in-incognito"}
+
+
+def test_a_new_build_waits_for_a_reload_and_then_arrives_whole(page, host, next_build):
+    old = visit(page, host.url)
+    release_a_candidate(PlaywrightDriver(page))
+    page.evaluate("window.sameDocument = true")
+
+    host.deploy(next_build)
+    page.evaluate("navigator.serviceWorker.ready.then((stored) => stored.update()).then(() => {})")
+    expect(page.get_by_text(UPDATE_WAITING)).to_be_visible()
+    assert page.evaluate("window.sameDocument")
+    old_package = old["files"]["pybench"]["path"]
+    assert not (host.folder / old_package).exists()
+    go_offline(page, host)
+    assert page.evaluate("(path) => fetch(path).then((response) => response.ok)", old_package)
+
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    new = visit(page, host.url)
+    PlaywrightDriver(page).see(CANDIDATE_ACTIVE)
+    assert new["build"] != old["build"]
+    assets = {url.rpartition("/")[2] for url in requested if "/assets/" in url}
+    assert assets <= {path.name for path in (next_build / "assets").iterdir()}
+    assert [name.split()[-1] for name in page.evaluate("caches.keys()")] == [new["build"]]
+
+
+def test_a_half_uploaded_build_leaves_the_working_one_in_place(page, host, next_build):
+    old = visit(page, host.url)
+    host.deploy(next_build)
+    package = next(host.folder.glob("assets/pybench-*"))
+    package.write_bytes(package.read_bytes()[:100])
+    outcome = page.evaluate("""async () => {
+      const { installing } = await (await navigator.serviceWorker.ready).update();
+      return new Promise((done) => { installing.onstatechange = () => done(installing.state); });
+    }""")
+    assert outcome == "redundant"
+    assert visit(page, host.url) == old
+
+
+def test_two_copies_on_one_host_keep_separate_work_and_both_start_offline(page, host):
+    export(host.folder / "evening")
+    visit(page, host.url)
+    release_a_candidate(PlaywrightDriver(page))
+    visit(page, f"{host.url}evening/")
+    go_offline(page, host)
+
+    visit(page, f"{host.url}evening/")
+    expect(page.get_by_role("button", name="Train baseline", exact=True)).to_be_enabled()
+    expect(page.locator(CANDIDATE_ACTIVE)).to_have_count(0)
+    visit(page, host.url)
+    PlaywrightDriver(page).see(CANDIDATE_ACTIVE)
