@@ -4,11 +4,11 @@ import json
 import shutil
 import sys
 import tempfile
-from importlib import import_module
 from pathlib import Path
 
+from pybench.page.schema import protocol_schema
 from tooling.site import assemble
-from tooling.tools import ROOT, SITE, WEB, BuildError, install_node_packages, run
+from tooling.tools import SITE, WEB, BuildError, install_node_packages, run
 
 
 def build(target: Path = SITE) -> None:
@@ -26,9 +26,7 @@ def build(target: Path = SITE) -> None:
 
 def write_protocol() -> None:
     """Derive the UI's message types from Python's, so that the two cannot drift apart."""
-    if not (ROOT / "pybench" / "page" / "schema.py").exists():
-        return
-    schema = json.dumps(import_module("pybench.page.schema").protocol_schema())
+    schema = json.dumps(protocol_schema())
     types = run("node", WEB / "scripts" / "protocol.mjs", feed=schema)
     (WEB / "src" / "protocol.ts").write_text(types, encoding="utf-8", newline="\n")
 

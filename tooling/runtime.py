@@ -34,7 +34,7 @@ UNUSED = (
     *("numpy/f2py/*", "numpy/_pyinstaller/*", "*/_examples/*", "*/include/*"),
     *("*.a", "*.pxd", "*.pyi", "*.dist-info/RECORD", "*.dist-info/licenses/*"),
 )
-# The page has no network, processes, terminal or event loop. A learner's code misses none of these.
+# The page has no network, processes, terminal or event loop.
 UNUSED_STDLIB = (
     *("asyncio/*", "concurrent/*", "multiprocessing/*", "_pyrepl/*"),
     *("email/*", "http/*", "wsgiref/*", "xml/dom/*", "xml/sax/*", "xmlrpc/*", "urllib/r*"),
@@ -45,7 +45,7 @@ NATIVE_ONLY = ("cli", "hosting", "site", "__main__.py")
 
 
 def compiled_runtime() -> Path:
-    """A folder with the whole compiled standard library, and each large part of the runtime gzipped."""
+    """A folder with the whole compiled standard library, and the shipped parts gzipped."""
     inputs = [PINS / "runtime.txt", PINS / "compiler.txt", PYODIDE / "package.json", Path(__file__)]
     return cached("runtime", inputs, _compile_runtime)
 

@@ -1,13 +1,12 @@
-"""The main path through the contract's names alone, so that any way of opening the page can walk it.
+"""The main path through the contract's names alone, for every way of opening the page.
 
 `tests/engines` walks the same steps with Selenium, through a driver with the same four methods.
 """
 
-from pathlib import Path
-
 from playwright.sync_api import expect
 
-FORGED = Path(__file__).parent.parent / "fixtures" / "reference" / "forged-scores.json"
+from tests.reference import REFERENCE
+
 READY = "[data-ready=true]"
 ELIGIBLE = "[data-testid=verdict][data-eligible=true]"
 NOT_ELIGIBLE = "[data-testid=verdict][data-eligible=false]"
@@ -46,7 +45,7 @@ def release_a_candidate(driver):
 
 def walk_main_path(driver):
     release_a_candidate(driver)
-    driver.choose_file("Import candidate", FORGED)
+    driver.choose_file("Import candidate", REFERENCE / "forged-scores.json")
     driver.see(NOT_ELIGIBLE)
     driver.reload()
     driver.see(READY)

@@ -1,7 +1,5 @@
 """The bench from one laptop, over plain HTTP and a network that may fail."""
 
-import re
-
 from playwright.sync_api import expect
 
 from tests.browser.main_path import READY, PlaywrightDriver, walk_main_path
@@ -18,5 +16,5 @@ def test_a_failed_download_says_why_and_a_retry_starts_the_bench(page, site_url)
     page.route("**/assets/stdlib-*", lambda route: route.abort(), times=1)
     page.goto(site_url)
     expect(page.get_by_text("Could not download")).to_be_visible()
-    page.get_by_role("button", name=re.compile("try again|retry", re.IGNORECASE)).click()
+    page.get_by_role("button", name="Try again").click()
     PlaywrightDriver(page).see(READY)

@@ -1,4 +1,4 @@
-"""The Python worker without the UI: a copy of the site whose entry point runs the code it is sent."""
+"""The Python worker without the UI: a site whose entry point runs the code that it is sent."""
 
 import gzip
 import io
@@ -19,7 +19,7 @@ def handle(request):
 """
 CALL = """async ([code, limitMs]) => {
   const python = await earlyLaunch.python;
-  return python.call(code, limitMs ?? undefined).catch((error) => `${error.name}: ${error.message}`);
+  return python.call(code, limitMs ?? undefined).catch(String);
 }"""
 
 
@@ -127,7 +127,7 @@ def test_the_policy_stops_inline_code_and_the_guard_sees_it(page, guard, probe_u
     page.goto(probe_url)
     with page.expect_console_message():
         page.evaluate(
-            "document.head.append(Object.assign(document.createElement('script'), {text: 'ran = 1'}))"
+            "document.head.appendChild(document.createElement('script')).text = 'ran = 1'"
         )
     assert page.evaluate("globalThis.ran") is None
     assert guard.problems.pop().startswith("policy violation")

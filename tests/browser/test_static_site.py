@@ -1,7 +1,6 @@
 """The exported site on a plain static host, which sets no headers for it."""
 
 import contextlib
-import re
 import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -22,8 +21,8 @@ from tooling.build import build
 from tooling.serving import running
 
 FOLDER = "courses/ml 101"
-OFFLINE_READY = re.compile("works offline", re.IGNORECASE)
-UPDATE_WAITING = re.compile("new(er)? version", re.IGNORECASE)
+OFFLINE_READY = "Ready to start offline"
+UPDATE_WAITING = "A newer version is stored"
 ABOUT = "JSON.parse(document.getElementById('pybench-site').textContent)"
 
 

@@ -30,13 +30,15 @@ class SeleniumDriver:
     def __init__(self, browser):
         self.browser = browser
         passing = [ElementClickInterceptedException, StaleElementReferenceException]
-        self.wait = WebDriverWait(browser, 90, poll_frequency=0.1, ignored_exceptions=passing)
+        self.wait = WebDriverWait(browser, 60, poll_frequency=0.1, ignored_exceptions=passing)
 
     def _use(self, kind, name, action):
         def attempt(browser):
             for element in browser.find_elements(By.CSS_SELECTOR, ELEMENTS[kind]):
                 usable = element.is_enabled() and element.get_attribute("aria-disabled") != "true"
-                if usable and element.accessible_name.strip() == name:
+                said = element.accessible_name.strip()
+                # Firefox adds its own "Browse…" to the name of a file input.
+                if usable and (name in said if kind == "file" else name == said):
                     action(element)
                     return True
             return False

@@ -52,8 +52,16 @@ def test_types_come_from_the_server_itself(url, path, kind):
 
 @pytest.mark.parametrize(
     "path",
-    ["/../secret.txt", "/%2e%2e/secret.txt", "/assets/..%2f..%2fsecret.txt", "/..\\secret.txt"]
-    + ["/assets/", "/assets", "/missing.js", "/%00"],
+    [
+        "/../secret.txt",
+        "/%2e%2e/secret.txt",
+        "/assets/..%2f..%2fsecret.txt",
+        "/..\\secret.txt",
+        "/assets/",
+        "/assets",
+        "/missing.js",
+        "/%00",
+    ],
 )
 def test_nothing_but_the_sites_files_is_served(url, path):
     assert get(url, path)[0].status == 404

@@ -68,7 +68,10 @@ export function launch(): Launch {
   }
 
   return {
-    python: start(),
+    // After a failure, parts that are still arriving must not talk over its message.
+    python: start().finally(() => {
+      listener = undefined;
+    }),
     watch(onProgress) {
       listener = onProgress;
       report();
