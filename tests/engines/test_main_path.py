@@ -17,6 +17,9 @@ from pybench.hosting.site import SITE
 from tests.browser.main_path import walk_main_path
 from tooling.serving import serving
 
+# Selenium's WebKit driver calls Selenium in a way that Selenium has deprecated.
+pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning")
+
 ELEMENTS = {
     "button": "button, [role=button]",
     "radio": "input[type=radio], [role=radio]",
