@@ -1,0 +1,92 @@
+"""The manual's examples run, its figures are today's, and its links lead somewhere."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import pybench
+from pybench import Plan, Scenario, Sweep
+from pybench.cli import main
+from tests.page.client import Client
+
+ROOT = Path(__file__).parents[1]
+PAGES = {
+    path: path.read_text(encoding="utf-8")
+    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+
+
+def text_of(name):
+    return PAGES[ROOT / "docs" / name]
+
+
+def commands(text):
+    blocks = re.findall(r"```console\n(.*?)```", text, re.DOTALL)
+    return [
+        line for block in blocks for line in re.findall(r"^\$ pybench (.*)", block, re.MULTILINE)
+    ]
+
+
+def test_the_python_examples():
+    failed, tried = doctest.testfile(
+        str(ROOT / "docs/python.md"), module_relative=False, encoding="utf-8"
+    )
+    assert (failed, tried > 20) == (0, True)
+
+
+def test_every_public_name_is_in_the_manual():
+    assert [
+        name for name in pybench.__all__ if not re.search(rf"\b{name}\b", text_of("python.md"))
+    ] == []
+
+
+@pytest.mark.parametrize(
+    "page", [p for p, text in PAGES.items() if commands(text)], ids=lambda p: p.name
+)
+def test_the_commands_run_in_order_in_an_empty_folder(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for command in commands(PAGES[page]):
+        expected = re.search(r"# .*status (\d)", command)
+        status = main(shlex.split(command, comments=True))
+        assert status == (int(expected[1]) if expected else 0), (command, capsys.readouterr())
+
+
+def test_the_table_of_scenarios_is_what_a_sweep_gives():
+    rows = re.findall(
+        r"^\| `(\S+)` \| (\S+) \| (\d+) \| (\d+) \| (.*) \|$", text_of("method.md"), re.MULTILINE
+    )
+    assert len(rows) == 8
+    for name, strategy, capacity, frequency, stated in rows:
+        plan = Plan(
+            seeds=200,
+            scenario=Scenario.named(name),
+            strategies=(strategy,),
+            capacities=(int(capacity),),
+            replay_frequencies=(int(frequency),),
+        )
+        (arm,) = Sweep(plan).run().summary()
+        assert (
+            stated
+            == f"{arm.share:.1%} | {arm.median_regression:.4f} | {arm.median_improvement:.4f}"
+        )
+
+
+def test_the_example_link_opens():
+    client = Client()
+    client.send(
+        "FollowLink", query=re.search(r"^#(scenario=.*)", text_of("bench.md"), re.MULTILINE)[1]
+    )
+    assert client.view["controls"]["seed"] == 7
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_named_files_exist(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", PAGES[page])
+    named = re.findall(
+        r"`((?:pybench|tests|static|tooling|web|benchmarks)/[\w/.-]+\.\w+)`", PAGES[page]
+    )
+    paths = [page.parent / link for link in links] + [ROOT / name for name in named]
+    assert [path for path in paths if not path.exists()] == []
