@@ -1,61 +1,244 @@
-"""Checkpoints: the one reader of every form, and the writers."""
+"""Checkpoints: the one reader of every form, and the writers.
 
-import io
-import json
-from typing import Literal
+A form is recognised by its content, since pasted text has no extension. Each form's module yields
+arrays or values, `layouts` puts them in order, and `check_parameters` judges them.
+"""
 
-import numpy as np
+import math
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice
+from typing import Any, Literal
+
+import msgspec
 
 from pybench.decision.models import MAX_LABEL, Imported, Model
 from pybench.decision.suites import monitoring_suite, score
-from pybench.files.documents import convert, load_document, write_document
-from pybench.maths.network import ARCHITECTURE
-from pybench.maths.recipes import Recipe
+from pybench.errors import BenchError
+from pybench.files import arrays, documents
+from pybench.files.documents import convert, quote
+from pybench.files.foreign import refuse_foreign
+from pybench.files.layouts import MAX_ARRAYS, Tensor, is_vector, place
+from pybench.files.printed import looks_printed, parse_printed
+from pybench.files.sheets import read_sheet
+from pybench.maths.network import ARCHITECTURE, Parameters, check_parameters
+from pybench.maths.recipes import TRAINER, Recipe
 from pybench.maths.scenarios import Scenario
 
 FORMAT = "pybench-checkpoint"
+TANH_ASSUMED = "Weights do not record their activation, so tanh was assumed."
+
+_FEW_DIGITS = 9
+_CLAIMS = ("format", "version", "architecture", "activation", "label")
+_STRUCTURED_CLAIMS = ("scenario", "provenance", "metrics")
+
+Claims = dict[str, Any]
 
 
 def read_checkpoint(data: bytes, name: str = "") -> Model:
-    """The model in a file called `name`, or in pasted text."""
-    fields = load_document(data, FORMAT)
-    metrics, recipe = fields.get("metrics", {}), fields.get("provenance", {}).get("recipe")
-    scenario = convert(fields["scenario"], Scenario) if "scenario" in fields else None
+    """The model in a file called `name`, or in pasted text. Nothing in it is run or unpickled."""
+    name = name.encode(errors="replace").decode()[:MAX_LABEL]
+    if not arrays.is_safetensors(data):
+        refuse_foreign(data, name, "a checkpoint")
+    documents.check_size(data, FORMAT)
+    notes: list[str] = []
+    values, claims = _read(data, notes)
+    parameters = check_parameters(values)
+    if not (claims.get("architecture") or claims.get("activation")):
+        notes.insert(0, TANH_ASSUMED)
+    recipe = _recipe(claims.get("provenance"), notes)
+    metrics = convert(claims.get("metrics") or {}, dict[str, Any], "metrics")
+    old, new = (_claimed_score(metrics, key) for key in ("old_mse", "new_mse"))
+    label = convert(claims.get("label") or "", str, "label")
     return Model.of(
-        fields["parameters"],
-        fields.get("label", name),
-        recipe=convert(recipe, Recipe) if recipe else None,
-        imported=Imported(
-            name[:MAX_LABEL], scenario, metrics.get("old_mse"), metrics.get("new_mse")
-        ),
+        parameters,
+        label or name or "Pasted values",
+        recipe=recipe,
+        imported=Imported(name, _scenario(claims.get("scenario")), old, new, tuple(notes)),
     )
 
 
 def write_checkpoint(
     model: Model, scenario: Scenario, form: Literal["json", "npy", "safetensors"] = "json"
 ) -> bytes:
-    """Every form holds the exact parameters. Only JSON holds the label, recipe and scores too."""
-    values = np.asarray(model.parameters, "<f8")
+    """Every form holds the exact parameters. A .npy file has no room for anything else."""
     if form == "npy":
-        file = io.BytesIO()
-        np.save(file, values)
-        return file.getvalue()
-    if form == "safetensors":
-        layers = {"0.weight": ([4, 1], 0, 32), "0.bias": ([4], 32, 64)}
-        layers |= {"2.weight": ([1, 4], 64, 96), "2.bias": ([1], 96, 104)}
-        header = json.dumps(
-            {k: {"dtype": "F64", "shape": s, "data_offsets": at} for k, (s, *at) in layers.items()}
-        ).encode()
-        return len(header).to_bytes(8, "little") + header + values.tobytes()
-    return write_document(
-        {
-            "format": FORMAT,
-            "version": 1,
-            "architecture": ARCHITECTURE,
-            "label": model.label,
-            "scenario": scenario,
-            "parameters": model.parameters,
-            **({"provenance": {"recipe": model.recipe}} if model.recipe else {}),
-            "metrics": score(model.parameters, monitoring_suite(scenario)),
-        }
-    )
+        return arrays.write_npy(model.parameters)
+    fields: Claims = {
+        "format": FORMAT,
+        "version": documents.VERSION,
+        "architecture": ARCHITECTURE,
+        "label": model.label,
+        "scenario": scenario,
+        "parameters": model.parameters,
+        **({"provenance": {"recipe": model.recipe}} if model.recipe else {}),
+        "metrics": score(model.parameters, monitoring_suite(scenario)),
+    }
+    if form == "json":
+        return documents.write_document(fields)
+    if form != "safetensors":
+        raise BenchError(f"Unknown form {quote(form)}. Known: json, npy, safetensors.")
+    metadata = {
+        key: value if isinstance(value, str) else msgspec.json.encode(value).decode()
+        for key, value in fields.items()
+        if key != "parameters"
+    }
+    return arrays.write_safetensors(model.parameters, metadata)
+
+
+def _read(data: bytes, notes: list[str]) -> tuple[list[object], Claims]:
+    if arrays.is_safetensors(data):
+        tensors, metadata = arrays.read_safetensors(data)
+        claims = _check_claims(_from_metadata(metadata))
+        return place(tensors), claims
+    if data.startswith(arrays.NPY_MAGIC):
+        return place(arrays.read_npy(data)), {}
+    if data.startswith(arrays.ZIP_MAGIC):
+        tensors = arrays.read_npz(data)
+        texts = {t.name: t.values[0] for t in tensors if len(t.values) == 1}
+        claims = _check_claims({k: texts[k] for k in ("architecture", "activation") if k in texts})
+        return place(tensors), claims
+    return _read_text(data, notes)
+
+
+def _read_text(data: bytes, notes: list[str]) -> tuple[list[object], Claims]:
+    text = documents.as_text(data).strip()
+    if not text:
+        raise BenchError("The file is empty.")
+    if re.search(r"[\0-\x08]", text):
+        raise BenchError(
+            "This binary file is truncated, or of a kind that the bench does not read. "
+            "It reads JSON, .npy, .npz, .safetensors, CSV and text."
+        )
+    if text.startswith(("{", "[")):
+        try:
+            parsed = documents.parse_json(data)
+        except BenchError:
+            if '"pybench-' in text or (text.startswith("{") and not looks_printed(text)):
+                raise
+        else:
+            return _from_tree(parsed)
+    if looks_printed(text):
+        values, claims = _from_tree(parse_printed(text))
+    else:
+        (values, assumed), claims = read_sheet(text), {}
+        notes += assumed
+    notes += _rounding_notes(check_parameters(values))
+    return values, claims
+
+
+def _from_tree(tree: object) -> tuple[list[object], Claims]:
+    """JSON or printed data: the bench's checkpoint, or arrays under any names."""
+    claims: Claims = {}
+    if isinstance(tree, dict):
+        claims = _check_claims({k: tree[k] for k in _CLAIMS + _STRUCTURED_CLAIMS if k in tree})
+        if "parameters" in tree:
+            tree = tree["parameters"]
+            if not isinstance(tree, list | dict):
+                raise BenchError(f"Field parameters is {quote(tree)}, not a list of 13 numbers.")
+        elif claims.get("format") == FORMAT:
+            raise BenchError("Field parameters is missing.")
+        else:
+            tree = {key: value for key, value in tree.items() if key not in claims}
+    return place(list(islice(_tensors("", tree), MAX_ARRAYS + 1))), claims
+
+
+def _tensors(name: str, node: object) -> Iterator[Tensor]:
+    """Each row or column in nested data, named by its path: "coefs_.0"."""
+    if isinstance(node, dict):
+        _check_claims({key: node[key] for key in ("activation",) if key in node})
+        children = list(node.items())
+    elif not isinstance(node, list):
+        yield Tensor(name, (), [node])
+        return
+    elif len(node) == 2 and isinstance(node[0], str) and isinstance(node[1], list):
+        yield from _tensors(node[0], node[1])  # an item of a state dict
+        return
+    elif (vector := _vector(node)) is not None:
+        yield vector._replace(name=name)
+        return
+    else:
+        children = list(enumerate(node))
+    for key, child in children:
+        yield from _tensors(f"{name[-200:]}.{key}" if name else str(key), child)
+
+
+def _vector(node: list[Any]) -> Tensor | None:
+    """`node` as one array, if it is a row or a column under any number of brackets."""
+    shape, values = [len(node)], node
+    while values and all(isinstance(v, list) and len(v) == len(values[0]) for v in values):
+        shape.append(len(values[0]))
+        values = [value for inner in values for value in inner]
+    if not is_vector(shape) or any(isinstance(value, list | dict) for value in values):
+        return None
+    return Tensor("", tuple(shape), values)
+
+
+def _from_metadata(metadata: dict[str, str]) -> Claims:
+    """Safetensors metadata is all text, so the bench writes its structured claims as JSON."""
+    if not metadata.get("format", "").startswith("pybench-"):
+        return {key: metadata[key] for key in ("activation",) if key in metadata}
+    return {
+        key: documents.parse_json(text.encode())
+        if key in ("version", *_STRUCTURED_CLAIMS)
+        else text
+        for key, text in metadata.items()
+    }
+
+
+def _check_claims(claims: Claims) -> Claims:
+    """Refuse a file that says it is something else, before its values are looked at."""
+    if str(claims.get("format")).startswith("pybench-"):
+        documents.check_kind(claims, FORMAT)
+    elif "format" in claims and "architecture" in claims:
+        raise BenchError(f"The file's format is {quote(claims['format'])}, not {FORMAT}.")
+    if claims.get("format") == FORMAT and claims.get("architecture") is None:
+        raise BenchError(f"Field architecture is missing. It must be {ARCHITECTURE}.")
+    for key, ours in (("architecture", ARCHITECTURE), ("activation", "tanh")):
+        if claims.get(key) is not None and str(claims[key]).lower() != ours:
+            raise BenchError(f"The {key} is {quote(claims[key])}, but the bench's is {ours}.")
+    return claims
+
+
+def _scenario(claim: object) -> Scenario | None:
+    """A name alone stands for the scenario at its own task frequency."""
+    if claim is None:
+        return None
+    if isinstance(claim, dict) and claim.keys() != {"name"}:
+        return convert(claim, Scenario, "scenario")
+    name = claim["name"] if isinstance(claim, dict) else claim
+    return Scenario.named(convert(name, str, "scenario"))
+
+
+def _claimed_score(metrics: Claims, key: str) -> float | None:
+    if metrics.get(key) is None:
+        return None
+    claim = convert(metrics[key], float, f"metrics.{key}")
+    if not math.isfinite(claim):
+        raise BenchError(f"Field metrics.{key} is {claim}, but must be finite.")
+    return claim
+
+
+def _recipe(provenance: object, notes: list[str]) -> Recipe | None:
+    """Provenance is free-form. Only a recipe for the bench's trainer is read, and then in full."""
+    recipe = provenance.get("recipe") if isinstance(provenance, dict) else None
+    if recipe is None:
+        return None
+    if not isinstance(recipe, dict) or recipe.get("trainer") != TRAINER:
+        notes.append(f"The file's recipe is not for the trainer {TRAINER}, so it was not kept.")
+        return None
+    for field in Recipe.__struct_fields__:
+        if field not in recipe and field != "start":
+            raise BenchError(f"Field provenance.recipe.{field} is missing.")
+    return convert(recipe, Recipe, "provenance.recipe")
+
+
+def _rounding_notes(parameters: Parameters) -> list[str]:
+    digits = max(len(Decimal(repr(value)).as_tuple().digits) for value in parameters)
+    if digits > _FEW_DIGITS:
+        return []
+    return [
+        f"The values have at most {digits} significant digits. If they were rounded for printing, "
+        "the scores are those of the rounded model."
+    ]
