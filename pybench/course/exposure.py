@@ -78,7 +78,10 @@ def exposure(suite: Suite, store: Store, looks: Mapping[str, int] | None = None)
         note("the training coordinates", _axis(scenario))
         note("the public grid", _axis(monitoring_suite(scenario)))
     for other in known:
-        note(f"suite {other.identity[:8]}", _axis(other), looks[other.identity])
+        name = (
+            "this very suite" if other.identity == suite.identity else f"suite {other.identity[:8]}"
+        )
+        note(name, _axis(other), looks[other.identity])
 
     x = _axis(suite)
     seen, overlaps = np.zeros(len(x), np.bool_), []

@@ -41,7 +41,7 @@ def observe(experiment: Experiment, topic: Topic) -> Observation | None:
             return _verdict(experiment, experiment.candidate)
         case "fresh-suite":
             results = [r for found in experiment.history.evaluations.values() for r in found]
-            return _observed(results[-1].explain()) if results else None
+            return _observed(results[-1].explain(), "On the declared cases") if results else None
     return next(_runs(experiment, topic), None)
 
 
@@ -75,13 +75,13 @@ def _release(experiment: Experiment) -> Observation | None:
 def _verdict(experiment: Experiment, model: Model) -> Observation:
     suite = experiment.history.suite
     before, after = score(experiment.baseline.parameters, suite), score(model.parameters, suite)
-    return _observed(explain(before, after))
+    return _observed(explain(before, after), "On the public grid")
 
 
-def _observed(verdict: Explanation) -> Observation:
+def _observed(verdict: Explanation, where: str) -> Observation:
     old, new = verdict.retention, verdict.improvement
     return Observation(
         "eligible" if verdict.eligible else "improvement" if old.passed else "retention",
-        f"Old error went from {old.subtrahend} to {old.minuend}, and new error from "
+        f"{where}, old error went from {old.subtrahend} to {old.minuend}, and new error from "
         f"{new.minuend} to {new.subtrahend}. {verdict.reason}",
     )

@@ -1,13 +1,17 @@
 """How a model is introduced wherever it appears."""
 
+from typing import Literal
+
 from pybench.course.comparison import run_name
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import Scores
 from pybench.decision.models import Model
 from pybench.maths.network import agrees
-from pybench.maths.scenarios import SCENARIOS
+from pybench.maths.scenarios import SCENARIOS, Scenario
 from pybench.maths.training import BASELINE_UPDATES
 from pybench.record import Record
+
+Role = Literal["candidate", "baseline"]
 
 
 class Claim(Record, frozen=True):
@@ -17,6 +21,12 @@ class Claim(Record, frozen=True):
     claimed: str
     here: str
     confirmed: bool
+
+
+class ImportNotes(Record, frozen=True):
+    role: Role
+    claims: list[Claim]
+    notes: list[str]
 
 
 class Card(Record, frozen=True):
@@ -29,7 +39,7 @@ class Card(Record, frozen=True):
 
 def baseline_card(model: Model) -> Card:
     if model.imported:
-        return card(model, f"Imported baseline · {model.label}")
+        return card(model, "Imported baseline")
     return Card(
         "Baseline",
         f"trained here, seed {model.recipe.seed if model.recipe else '?'}",
@@ -54,11 +64,10 @@ def run_card(experiment: Experiment, model: Model, run_id: str | None) -> Card:
     return card(model, run_name(run) if run else f"{model.label}, not started")
 
 
-def claims(model: Model, scores: Scores, experiment: Experiment) -> list[Claim]:
+def import_notes(role: Role, model: Model, scores: Scores, task: Scenario) -> ImportNotes | None:
     """An import's claims. A claimed score is confirmed only as closely as a stored metric is."""
-    if model.imported is None:
-        return []
-    said, task = model.imported, experiment.scenario
+    if (said := model.imported) is None:
+        return None
     found = [
         Claim(subject, f"{claimed:.10g}", f"{true:.10g}", agrees(claimed, true))
         for subject, claimed, true in (
@@ -67,9 +76,10 @@ def claims(model: Model, scores: Scores, experiment: Experiment) -> list[Claim]:
         )
         if claimed is not None
     ]
-    if said.scenario:
-        found.append(Claim("Task", str(said.scenario), str(task), said.scenario == task))
-    return found
+    notes = list(said.notes)
+    if said.scenario and said.scenario != task:
+        notes.append(f"The file is for {said.scenario}, but is measured here on {task}.")
+    return ImportNotes(role, found, notes)
 
 
 def experiment_name(experiment: Experiment, number: int) -> str:

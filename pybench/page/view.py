@@ -6,13 +6,19 @@ from pybench.course.evaluation import failures_of_active_model
 from pybench.decision.entries import Kept
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import EVIDENCE_TITLES, Explanation, explain, worse_on
-from pybench.decision.gate import Scores
-from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt
 from pybench.decision.suites import score
 from pybench.maths.recipes import Work
 from pybench.page.bench import BASELINE_IS_FROZEN
-from pybench.page.cards import Card, Claim, baseline_card, card, claims, experiment_name, run_card
+from pybench.page.cards import (
+    Card,
+    ImportNotes,
+    baseline_card,
+    card,
+    experiment_name,
+    import_notes,
+    run_card,
+)
 from pybench.page.pictures import DevicePicture, Pictures, device_pictures, pictures
 from pybench.page.session import Controls, Session
 from pybench.record import Record
@@ -41,12 +47,6 @@ class Selection(Record, frozen=True):
     warnings: list[str]
 
 
-class ImportNotes(Record, frozen=True):
-    role: Literal["candidate", "baseline"]
-    claims: list[Claim]
-    notes: list[str]
-
-
 class Bench(Record, frozen=True):
     active: Card
     active_is: Literal["baseline", "candidate"]
@@ -57,7 +57,8 @@ class Bench(Record, frozen=True):
     work: Work | None
     verdict: Explanation
     looks: int
-    imports: list[ImportNotes]
+    candidate_import: ImportNotes | None
+    baseline_import: ImportNotes | None
     selection: Selection | None
     remaining: int
     interrupted: bool
@@ -125,10 +126,6 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
     after = score(candidate.parameters, history.suite)
     recipe, last = candidate.own_recipe, history.events[-1] if history.events else None
     failures = failures_of_active_model(experiment)
-    imports: list[tuple[Literal["candidate", "baseline"], Model, Scores]] = [
-        ("candidate", candidate, after),
-        ("baseline", experiment.baseline, before),
-    ]
     return Bench(
         active=frozen_card(experiment, released)
         if released
@@ -141,11 +138,8 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
         work=recipe.work(recipe.updates) if recipe else None,
         verdict=explain(before, after).after_divergence(working.diverged_at),
         looks=experiment.store.looks[history.suite.identity],
-        imports=[
-            ImportNotes(role, claims(model, scores, experiment), list(model.imported.notes))
-            for role, model, scores in imports
-            if model.imported
-        ],
+        candidate_import=import_notes("candidate", candidate, after, experiment.scenario),
+        baseline_import=import_notes("baseline", experiment.baseline, before, experiment.scenario),
         selection=_selection(experiment),
         remaining=session.remaining,
         interrupted=experiment.progress is not None and not session.training,

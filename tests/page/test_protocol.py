@@ -163,3 +163,10 @@ def test_every_placeholder_in_the_lesson_has_a_value(client):
     used = set(re.findall(r"\{(\w+)\}", text))
     assert len(used) > 10
     assert used <= client.send("StateFacts")["terms"].keys()
+
+
+def test_a_file_for_another_task_says_so(client):
+    client.set("task-frequency", 3)
+    client.send("TrainBaseline")
+    client.send("ImportCandidate", file=upload(STATIC / "samples" / "baseline.json"))
+    assert "ω = 2, but is measured here on" in client.bench["candidate_import"]["notes"][-1]

@@ -4,11 +4,13 @@ import { Guide } from "../guide/Guide";
 import { Curves } from "../plots/Curves";
 import { Errors, Path } from "../plots/Progress";
 import { Weights } from "../plots/Weights";
+import type { Bench } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { technical } from "../shell/navigation";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { Empty } from "../ui/Panel";
+import { Claims } from "./Claims";
 import { Decisions } from "./Decisions";
 import { Files } from "./Files";
 import { Gate } from "./Gate";
@@ -37,32 +39,45 @@ export function BenchPage() {
 function Pictures() {
   const now = bench.value;
   return (
-    <section class="panel pictures" aria-label="Live pictures">
-      {now?.interrupted && (
-        <Notice tone="warning">
-          <p data-testid="interrupted">
-            This run was interrupted after {now.candidate.updates}, unless another tab is still
-            training it.
-          </p>
-          <Button onClick={() => adapt(true)}>Go on for {now.remaining} more</Button>
-        </Notice>
-      )}
-      <Curves devices={view.value.devices} pictures={now?.pictures} />
-      {now ? (
-        <>
-          <div class="pair">
-            <Errors trace={now.pictures.trace} updates={controls.value.updates} />
-            <Path trace={now.pictures.trace} rule={facts.value.rule} />
-          </div>
-          <Weights weights={now.pictures.weights} />
-          <Explain topic="improvement" />
-        </>
-      ) : (
-        <Empty>
-          The bands are what each device answers, and the marks on them are the training examples.
-          Train a baseline to see a model's predictions, errors and parameters here.
-        </Empty>
-      )}
-    </section>
+    <div class="panel pictures">
+      <div class="stack">
+        {now?.interrupted && (
+          <Notice tone="warning">
+            <p data-testid="interrupted">
+              This run was interrupted after {now.candidate.updates}, unless another tab is still
+              training it.
+            </p>
+            <Button onClick={() => adapt(true)}>Go on for {now.remaining} more</Button>
+          </Notice>
+        )}
+        <Curves devices={view.value.devices} pictures={now?.pictures} />
+        {!now && (
+          <Empty>
+            The bands are what each device answers, and the marks on them are the training examples.
+            Train a baseline to see a model's predictions, errors and parameters here.
+          </Empty>
+        )}
+      </div>
+      {now && <Details {...now} />}
+    </div>
+  );
+}
+
+/** An import has no updates to draw, so its claims take that picture's place. */
+function Details({ pictures, candidate, candidate_import, baseline_import }: Bench) {
+  return (
+    <div class="details stack">
+      <div class="pair">
+        {candidate_import ? (
+          <Claims key={candidate.name + candidate.digest} {...candidate_import} />
+        ) : (
+          <Errors trace={pictures.trace} updates={controls.value.updates} />
+        )}
+        <Path trace={pictures.trace} rule={facts.value.rule} />
+      </div>
+      {baseline_import && <Claims key={controls.value.experiment} {...baseline_import} />}
+      <Weights weights={pictures.weights} />
+      <Explain topic="improvement" />
+    </div>
   );
 }

@@ -1,14 +1,8 @@
-import { useState } from "preact/hooks";
-import { attempt } from "../bridge/requests";
 import { bench, facts } from "../bridge/state";
-import type { ImportNotes } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { technical } from "../shell/navigation";
-import { Button } from "../ui/Button";
 import { count } from "../ui/format";
-import { Mark, Notice } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
-import { Table } from "../ui/Table";
 import { Verdict } from "../ui/Verdict";
 
 export function Gate() {
@@ -19,18 +13,12 @@ export function Gate() {
         <>
           <Verdict verdict={now.verdict} testId="verdict" />
           <p class="note">
-            <b>Development evidence</b>: measured on the public grid. Looks at it:{" "}
+            <b>Development evidence</b>: measured on the public grid. Looks so far:{" "}
             {count(now.looks)}.
             {technical.value &&
               now.work &&
               ` Fitted ${count(now.work.new_examples)} new and ${count(now.work.retained_examples)} retained examples; ${now.work.stored_examples} stored.`}
           </p>
-          {now.imports.map((notes) => (
-            <Claims
-              key={notes.role + (notes.role === "candidate" ? now.candidate.digest : "")}
-              {...notes}
-            />
-          ))}
         </>
       ) : (
         <div class="verdict">
@@ -50,41 +38,5 @@ export function Gate() {
       )}
       <Explain topic="gate" />
     </Panel>
-  );
-}
-
-/** What an imported file said of itself, beside what is so here. */
-function Claims({ role, claims, notes }: ImportNotes) {
-  const [reproduction, setReproduction] = useState<string>();
-  const reproduce = async () =>
-    setReproduction((await attempt("ReproduceModel", { role }))?.summary);
-  return (
-    <Notice tone={claims.every(({ confirmed }) => confirmed) ? "info" : "warning"}>
-      <div class="stack" data-testid={`imported-${role}`}>
-        <p>
-          <b>Imported {role}.</b> {facts.value.terms.import_caveat}{" "}
-          {role === "baseline" && "A weak baseline makes any candidate look good."}{" "}
-          {notes.join(" ")}
-        </p>
-        {claims.length > 0 && (
-          <Table
-            caption={`Claims of the imported ${role}`}
-            columns={["Subject", "Claimed", "Recomputed"]}
-            rows={claims.map(({ subject, claimed, here, confirmed }) => [
-              subject,
-              <Mark key={subject} passed={confirmed}>
-                {claimed}
-                <span class="visually-hidden">{confirmed ? ", confirmed" : ", not confirmed"}</span>
-              </Mark>,
-              here,
-            ])}
-          />
-        )}
-        <Button kind="link" onClick={reproduce}>
-          Reproduce the {role}
-        </Button>
-        {reproduction && <p role="status">{reproduction}</p>}
-      </div>
-    </Notice>
   );
 }

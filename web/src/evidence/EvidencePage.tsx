@@ -55,8 +55,9 @@ function Declare() {
   return (
     <Panel title="Declare before you look">
       <p>
-        You chose your candidate while watching the public grid, so its scores there flatter it. For
-        stronger evidence, name the cases, the rule and the frozen candidate first, and look once.
+        You chose your candidate while watching the public grid, so its scores there may flatter it.
+        For stronger evidence, name the cases, the rule and the frozen candidate first, and look
+        once.
       </p>
       <dl>
         <dt>Frozen</dt>
@@ -70,13 +71,7 @@ function Declare() {
       </dl>
       <div class="row">
         <Field label="Cells per device" mode="numeric" value={cells} onInput={setCells} />
-        <Field
-          label="Suite seed"
-          mode="numeric"
-          placeholder="random"
-          value={seed}
-          onInput={setSeed}
-        />
+        <Field label="Suite seed" placeholder="random" value={seed} onInput={setSeed} />
       </div>
       <Button
         kind="primary"
