@@ -42,6 +42,10 @@ class SeleniumDriver:
                 said = element.accessible_name.strip()
                 # Firefox adds its own "Browse…" to the name of a file input.
                 if usable and (name in said if kind == "file" else name == said):
+                    # WebKit's driver does not scroll to what it is asked to click.
+                    browser.execute_script(
+                        "arguments[0].scrollIntoView({block: 'center'})", element
+                    )
                     action(element)
                     return True
             return False
