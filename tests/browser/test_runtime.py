@@ -63,6 +63,12 @@ answer = "pybench.maths.network" in names, "pybench.hosting" in names, gc.isenab
     assert call(code) == "(True, False, True)"
 
 
+def test_every_message_type_resolves_on_the_pages_python(call):
+    # Since 3.14 annotations are read late, so a field hides a module of the same name.
+    code = "from pybench.page.schema import protocol_schema; answer = '$defs' in protocol_schema()"
+    assert call(code) == "True"
+
+
 def test_a_learners_usual_tools_are_there(call):
     code = """
 import dataclasses, decimal, fractions, random, statistics, unittest, numpy as np
