@@ -1,6 +1,7 @@
 """Text tables as people save them: any usual separator, and a decimal point or comma."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -20,7 +21,7 @@ _FILLED_LINE = re.compile(r"\w|\.\.\.")
 _NUMBER = re.compile(r"[-+]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:[eE][-+]?\d++)?")
 _NON_FINITE = re.compile(r"[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
-_PLAIN = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\ufeff": "", "\u200b": ""})
+_PLAIN = str.maketrans({"−": "-", "–": "-", "\ufeff": "", "\u200b": ""})
 
 
 class Row(NamedTuple):
@@ -51,8 +52,8 @@ def read_rows(text: str) -> list[Row]:
 
 
 def plain(text: str) -> str:
-    """Undo what a word processor does to minus signs and spaces."""
-    return text if text.isascii() else text.translate(_PLAIN)
+    """Undo what word processors and full-width keyboards do to signs, spaces and digits."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_PLAIN)
 
 
 def is_number(cell: str) -> bool:

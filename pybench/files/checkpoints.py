@@ -6,9 +6,7 @@ arrays or values, `layouts` puts them in order, and `check_parameters` judges th
 
 import math
 import re
-from collections.abc import Iterator
 from decimal import Decimal
-from itertools import islice
 from typing import Any, Literal
 
 import msgspec
@@ -19,7 +17,8 @@ from pybench.errors import BenchError
 from pybench.files import arrays, documents
 from pybench.files.documents import convert, quote
 from pybench.files.foreign import refuse_foreign
-from pybench.files.layouts import MAX_ARRAYS, Tensor, is_vector, place
+from pybench.files.layouts import place
+from pybench.files.nested import tensors_of
 from pybench.files.printed import looks_printed, parse_printed
 from pybench.files.sheets import read_sheet
 from pybench.maths.network import ARCHITECTURE, Parameters, check_parameters
@@ -141,38 +140,7 @@ def _from_tree(tree: object) -> tuple[list[object], Claims]:
             raise BenchError("Field parameters is missing.")
         else:
             tree = {key: value for key, value in tree.items() if key not in claims}
-    return place(list(islice(_tensors("", tree), MAX_ARRAYS + 1))), claims
-
-
-def _tensors(name: str, node: object) -> Iterator[Tensor]:
-    """Each row or column in nested data, named by its path: "coefs_.0"."""
-    if isinstance(node, dict):
-        _check_claims({key: node[key] for key in ("activation",) if key in node})
-        children = list(node.items())
-    elif not isinstance(node, list):
-        yield Tensor(name, (), [node])
-        return
-    elif len(node) == 2 and isinstance(node[0], str) and isinstance(node[1], list):
-        yield from _tensors(node[0], node[1])  # an item of a state dict
-        return
-    elif (vector := _vector(node)) is not None:
-        yield vector._replace(name=name)
-        return
-    else:
-        children = list(enumerate(node))
-    for key, child in children:
-        yield from _tensors(f"{name[-200:]}.{key}" if name else str(key), child)
-
-
-def _vector(node: list[Any]) -> Tensor | None:
-    """`node` as one array, if it is a row or a column under any number of brackets."""
-    shape, values = [len(node)], node
-    while values and all(isinstance(v, list) and len(v) == len(values[0]) for v in values):
-        shape.append(len(values[0]))
-        values = [value for inner in values for value in inner]
-    if not is_vector(shape) or any(isinstance(value, list | dict) for value in values):
-        return None
-    return Tensor("", tuple(shape), values)
+    return place(tensors_of(tree)), claims
 
 
 def _from_metadata(metadata: dict[str, str]) -> Claims:

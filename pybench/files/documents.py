@@ -89,7 +89,7 @@ def check_size(data: bytes, format: str) -> None:
     if len(data) > kind.max_bytes:
         named = _FORMAT.search(as_text(data[:_PEEK]))
         if named and named[1] != format and KINDS.get(named[1], kind).max_bytes > kind.max_bytes:
-            raise _misplaced(named[1], format)
+            raise misplaced(named[1], format)
         raise BenchError(
             f"The file has {len(data):,} bytes; the limit for {kind.title} "
             f"is {kind.max_bytes // MB} MB."
@@ -102,7 +102,7 @@ def check_kind(fields: object, format: str, *also: str) -> dict[str, Any]:
     if named is None or not isinstance(fields, dict):
         raise BenchError(f"This is not {_either(format, *also)}: it names no pybench format.")
     if named != format and named not in also:
-        raise _misplaced(named, format, *also)
+        raise misplaced(named, format, *also)
     check_version(named, fields.get("version"))
     return fields
 
@@ -220,7 +220,8 @@ def _either(*formats: str) -> str:
     return " or ".join(KINDS[format].title for format in formats)
 
 
-def _misplaced(named: str, *wanted: str) -> BenchError:
+def misplaced(named: str, *wanted: str) -> BenchError:
+    """The refusal of a file of the kind `named`, which says where that kind belongs."""
     title = _either(*wanted)
     if named not in KINDS:
         return BenchError(f"This is not {title}: its format is {quote(named)}.")

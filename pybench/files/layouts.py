@@ -42,9 +42,8 @@ def place(tensors: Sequence[Tensor]) -> list[object]:
     if len(tensors) > MAX_ARRAYS:
         raise BenchError(f"The file holds more arrays or names than the limit of {MAX_ARRAYS}.")
     if len(tensors) > 1:
-        tensors = _apply_listed_names(
-            [t for t in tensors if not is_bookkeeping(t.name) or _holds_weights(t)]
-        )
+        kept = [t for t in tensors if not is_bookkeeping(t.name) or _holds_weights(t)]
+        tensors = _apply_listed_names(kept or list(tensors))
     if len(tensors) == 1 and is_vector(tensors[0].shape):
         return list(tensors[0].values)
     if all(len(tensor.values) == 1 for tensor in tensors):
@@ -54,8 +53,12 @@ def place(tensors: Sequence[Tensor]) -> list[object]:
 
 def place_named(pairs: Sequence[tuple[str, object]]) -> list[object]:
     """Single values under the bench's names, or under names that number the places of arrays."""
+    if len(kept := [pair for pair in pairs if not is_bookkeeping(pair[0])]) == len(NAMES):
+        pairs = kept
     if len(pairs) != len(NAMES):
         raise BenchError(_wrong_count(len(pairs), _mismatch([name for name, _ in pairs])))
+    if len({name.rpartition(".")[2] for name, _ in pairs}) == 1:  # "w1.0": a table's only row
+        pairs = [(name.rpartition(".")[0], value) for name, value in pairs]
     names = [own_name(name) for name, _ in pairs]
     if set(names) == set(NAMES):
         return [pairs[names.index(name)][1] for name in NAMES]

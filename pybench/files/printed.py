@@ -80,14 +80,14 @@ def _container(opening: str, tokens: Iterator[str], depth: int) -> object:
             return _build(opening, items)
         if token in _CLOSING.values():
             raise BenchError(f"The text has a {quote(token)} where another bracket should close.")
-        if token in ("...", "…"):
+        if token == "...":
             raise BenchError('The print-out is cut short by "...". Print or save every value.')
         if token[0] in "'\"":
             items.append(token.strip("'\""))
         elif token[-1] in _CLOSING:
             items.append(_container(token, tokens, depth + 1))
         elif token != "\n":
-            items.append(value_of(token))
+            items.append(int(token) if re.fullmatch(r"\d{1,20}", token) else value_of(token))
     raise BenchError("The text is truncated: it ends before its brackets close.")
 
 
@@ -95,8 +95,7 @@ def _build(opening: str, items: list[object]) -> object:
     if opening == "{":
         if len(items) % 2:
             raise BenchError("The text has braces that do not hold pairs of a name and a value.")
-        keys = [f"{key:g}" if isinstance(key, float) else str(key) for key in items[::2]]
-        return unique_keys(list(zip(keys, items[1::2], strict=True)))
+        return unique_keys(list(zip(map(str, items[::2]), items[1::2], strict=True)))
     if opening != "[" and len(items) == 1:  # a call such as tensor(…) stands for its argument
         return items[0]
     return items

@@ -5,7 +5,7 @@ from collections import Counter
 
 from pybench.errors import BenchError
 from pybench.files.cells import Row, check_decimal_marks, read_rows, value_of
-from pybench.files.documents import quote
+from pybench.files.documents import misplaced, quote
 from pybench.files.layouts import is_bookkeeping, own_name, place_named, words
 from pybench.maths.network import NAMES
 
@@ -18,6 +18,8 @@ _PANDAS_FOOTER = re.compile(r"^(Name: .{0,200})?dtype: \w+|^\[\d+ rows x \d+ col
 def read_sheet(text: str) -> tuple[list[object], list[str]]:
     """The values in the bench's order, and a note for anything that was assumed."""
     rows = read_rows(_PANDAS_FOOTER.sub("", text))
+    if any({"device", "x", "y"} <= {cell.lower() for cell in row.cells} for row in rows[:20]):
+        raise misplaced("pybench-suite", "pybench-checkpoint")
     if sum(bool(cell) for row in rows for cell in row.cells) > _MAX_CELLS:
         raise BenchError(f"The table has more filled cells than the limit of {_MAX_CELLS:,}.")
     data = [row for row in rows if _value_columns(row)]

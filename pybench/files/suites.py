@@ -27,7 +27,7 @@ def read_suite(data: bytes, scenario: Scenario) -> Suite:
     text = documents.as_text(data)
     if not text.strip():
         raise BenchError("The file is empty.")
-    is_json = re.match(r"\s*+(\{|\[\s*+([-\d{\[\]]|\Z))", text)
+    is_json = re.match(r"\s*+(\{|\[\s*+([-\d{\[\]]|\Z))", text) or '"pybench-' in text
     return imported_suite(
         scenario,
         _from_json(documents.parse_json(data), scenario) if is_json else _from_csv(text, scenario),
@@ -61,10 +61,15 @@ def _from_json(parsed: Any, scenario: Scenario) -> list[Case]:
     if not isinstance(cases, list) or not all(isinstance(case, dict) for case in cases[:1]):
         raise BenchError(f"The file has no list of cases. {_NOT_A_SUITE}")
     _check_count(len(cases))
+    for case in cases:
+        if isinstance(case, dict) and (device := _device(str(case.get("device")))):
+            case["device"] = device
     return convert(cases, list[Case], "cases")
 
 
 def _from_csv(text: str, scenario: Scenario) -> list[Case]:
+    if not re.search(r"\d", text):
+        raise BenchError(f"The file has no cases. {_NOT_A_SUITE}")
     rows = read_rows(text)
     header, columns = _find_columns(rows)
     body = [row for row in rows if row.line > header and _holds_a_case(row, columns)]
@@ -100,9 +105,13 @@ def _find_columns(rows: list[Row]) -> tuple[int, list[int]]:
 
 
 def _holds_a_case(row: Row, columns: list[int]) -> bool:
-    """False for a comment, a repeated header or a closing remark. No row of numbers is skipped."""
+    """False for a comment, a repeated header, a total or a remark. Any other numbers count."""
     device, x, y = (row.cell(at) for at in columns)
-    if row.comment or (device.lower(), x.lower(), y.lower()) == COLUMNS:
+    if (
+        row.comment
+        or device.lower() == "total"
+        or (device.lower(), x.lower(), y.lower()) == COLUMNS
+    ):
         return False
     return any(map(_device, row.cells)) or is_number(x) or is_number(y) or _is_unsplit(row)
 

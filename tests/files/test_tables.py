@@ -1,0 +1,61 @@
+"""Users' text stays text in a spreadsheet and in a file name."""
+
+import csv
+import io
+
+import pytest
+
+from pybench import Plan, Sweep, sweep_csv
+from pybench.files.names import file_name
+from pybench.files.tables import write_csv
+
+
+def rows_of(data):
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8"), newline="")))
+
+
+@pytest.mark.parametrize(
+    ("value", "cell"),
+    [
+        ("=1+1", "'=1+1"),
+        (" @SUM(A1)", "' @SUM(A1)"),
+        ("-2+3", "'-2+3"),
+        ("a;=1+1", "a;'=1+1"),
+        ("\t=1", "'\t'=1"),
+        ('李, "Zoë"\nنور', '李, "Zoë"\nنور'),
+        (-0.25, "-0.25"),
+        (True, "true"),
+        (None, ""),
+    ],
+)
+def test_cells(value, cell):
+    data = write_csv(["name"], [[value]])
+    assert data.startswith(b"\xef\xbb\xbfrow,")
+    assert rows_of(data)[0]["name"] == cell
+
+
+def test_a_cancelled_sweep_has_a_row_for_every_planned_run():
+    sweep = Sweep(Plan(seeds=3, updates=10))
+    sweep.step(until=2)
+    rows = rows_of(sweep_csv(sweep))
+    assert [row["status"] for row in rows] == ["finished"] * 6 + ["cancelled"] * 3
+    assert [row["seed"] for row in rows] == list("111222333")
+    assert float(rows[2]["old_mse"]) == sweep.rows()[2].candidate.old_mse
+    assert (rows[2]["strategy"], rows[2]["retained_examples"]) == ("replay", "80")
+    assert (rows[8]["old_mse"], rows[8]["eligible"], rows[8]["updates"]) == ("", "false", "0")
+
+
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [
+        ("../../etc/passwd", "etc-passwd.json"),
+        ('<b>a:b*?"|\\', "b-a-b.json"),
+        ("हिन्दी 模型", "हिन्दी-模型.json"),
+        ("NUL", "_NUL.json"),
+        ("a\u202egpj\0", "a-gpj.json"),
+        (" . ", "untitled.json"),
+        ("模" * 200, "模" * 40 + ".json"),
+    ],
+)
+def test_file_names(label, name):
+    assert file_name(label, ".json") == name
