@@ -36,11 +36,12 @@ class Row(NamedTuple):
 
 def read_rows(text: str) -> list[Row]:
     """The rows that are not blank, split at the separator under which they read as numbers."""
-    if sum(map(text.count, (*_SEPARATORS, "\n", "\r"))) > MAX_CELLS:
+    if sum(map(text.count, (*_SEPARATORS, *":=\n\r"))) > MAX_CELLS:
         raise BenchError(f"The table has more cells than the limit of {MAX_CELLS:,}.")
-    lines = plain(text).splitlines()
+    lines = text.splitlines()
     if max(map(len, lines), default=0) > MAX_LINE:
         raise BenchError(f"A line is longer than the limit of {MAX_LINE:,} characters.")
+    lines = list(map(plain, lines))
     filled = list(islice(filter(_FILLED_LINE.search, lines), MAX_ROWS + 1))
     if len(filled) > MAX_ROWS:
         raise BenchError(f"The table has more rows than the limit of {MAX_ROWS:,}.")
