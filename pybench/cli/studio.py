@@ -113,7 +113,7 @@ def _run(arguments: argparse.Namespace) -> int:
     sound = _report(arguments.file, result, output)
     say()
     _say_rows(manifest)
-    sound &= _say_audit(out, manifest) and all(row.parameters for row in manifest.rows)
+    sound &= _say_audit(out, manifest) and manifest.ran == plan.runs
     if earlier:
         sound &= _say_audit(arguments.repeat, earlier) & _say_comparison(earlier, manifest)
     else:

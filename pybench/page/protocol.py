@@ -16,6 +16,7 @@ from pybench.page import (
     marking,
     project,
     receipts,
+    studio,
     sweeps,
     workspaces,
 )
@@ -33,6 +34,7 @@ _AREAS = (
     marking,
     project,
     receipts,
+    studio,
     sweeps,
     workspaces,
 )

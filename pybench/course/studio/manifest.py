@@ -98,6 +98,11 @@ class Manifest(Record, frozen=True, kw_only=True):
     versions: Versions
     rows: Annotated[tuple[StudioRow, ...], msgspec.Meta(max_length=2 * MAX_RUNS)]
 
+    @property
+    def ran(self) -> int:
+        """How many of the planned runs have a row with a result."""
+        return len({row.key for row in self.rows if row.parameters} & set(self.plan.planned))
+
 
 class RowFault(Record, frozen=True):
     kind: Literal["missing", "extra", "differs"]
@@ -155,12 +160,11 @@ def audit_summary(manifest: Manifest, faults: list[RowFault]) -> str:
             f"Not confirmed. Rows that are missing, extra, or not what the bench computes: "
             f"{len(faults)}. Either the code has a mistake or the file was edited."
         )
-    ran = sum(row.parameters is not None for row in manifest.rows)
-    if not ran:
+    if not manifest.ran:
         return f"All {manifest.plan.runs} planned runs have a row, but none holds a result."
     return (
-        f"All {manifest.plan.runs} planned runs have a row, and the {ran} with a result recompute "
-        "from their parameters. That does not show that the code trained them."
+        f"All {manifest.plan.runs} planned runs have a row, and the {manifest.ran} with a result "
+        "recompute from their parameters. That does not show that the code trained them."
     )
 
 

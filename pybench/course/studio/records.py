@@ -2,6 +2,8 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
 import msgspec
@@ -9,7 +11,7 @@ import msgspec
 from pybench.course.studio.manifest import Digest, Manifest, Name, Text, audit
 from pybench.decision.store import Store
 from pybench.errors import check_length
-from pybench.record import Entry, Record
+from pybench.record import Entry, Record, now
 
 MAX_CODE = 50_000
 MAX_CHECKS = 100
@@ -35,7 +37,7 @@ class StudioDraft(Entry, frozen=True, tag="studio-draft"):
         return isinstance(earlier, StudioDraft) and earlier.revision < self.revision
 
 
-class CheckOutcome(Record, frozen=True, omit_defaults=True):
+class CheckOutcome(Record, frozen=True):
     """One check. A failed one tells its case, what came back, what should have, and why."""
 
     name: Name
@@ -86,6 +88,15 @@ def results(store: Store) -> list[StudioResult]:
     return sorted(store.of(StudioResult), key=lambda result: result.time)
 
 
+def time_after(earlier: Iterable[Entry]) -> datetime:
+    """Now, or just after the last of `earlier` if that came from a clock that ran ahead.
+
+    Otherwise a draft from such a computer would pass for the latest, whatever is typed here.
+    """
+    plausible = (entry.time for entry in earlier if entry.time.year < datetime.max.year)
+    return max([now(), *(time + timedelta(milliseconds=1) for time in plausible)])
+
+
 def studio_status(store: Store) -> str:
     """The learner's claim in one line, with what can be said of it without running any code."""
     saved, ran = drafts(store), results(store)
@@ -105,15 +116,15 @@ def studio_status(store: Store) -> str:
 
 
 def _plan_status(manifest: Manifest, checked_digest: str) -> list[str]:
-    ran = {row.key for row in manifest.rows if row.parameters} & set(manifest.plan.planned)
-    parts = [f"{len(ran)} of {manifest.plan.runs} planned runs ran"]
-    faults = Counter(fault.kind for fault in audit(manifest))
+    parts = [f"{manifest.ran} of {manifest.plan.runs} planned runs ran"]
+    faults = Counter[str](fault.kind for fault in audit(manifest))
     for kind, wording in (
         ("missing", "planned rows missing from the manifest"),
         ("extra", "extra rows"),
         ("differs", "rows that do not recompute"),
     ):
-        parts += [f"{wording}: {count}" for key, count in faults.items() if key == kind]
+        if faults[kind]:
+            parts.append(f"{wording}: {faults[kind]}")
     if manifest.code_digest != checked_digest:
         parts.append("the plan ran with other code")
     return parts

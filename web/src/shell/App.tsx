@@ -8,6 +8,7 @@ import { MarkingPanel } from "../marking/MarkingPanel";
 import { ProjectPanel } from "../project/ProjectPanel";
 import { ReferencePage } from "../reference/Reference";
 import { remember } from "../storage/keeper";
+import { StudioPanel } from "../studio/StudioPanel";
 import { Choice } from "../ui/Field";
 import { Problem } from "../ui/Notice";
 import { Banners } from "../workspace/Banners";
@@ -21,6 +22,7 @@ const PAGES: [PageName, ComponentType][] = [
   ["Compare", ComparePage],
   ["Evidence", EvidencePage],
   ["Project", ProjectPanel],
+  ["Studio", StudioPanel],
   ["Marking", MarkingPanel],
   ["Reference", ReferencePage],
 ];

@@ -1,0 +1,299 @@
+"""The studio in a real browser: the learner's path, and what the sandbox keeps from their code."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from pybench.cli import main
+from pybench.course.studio.records import code_digest, studio_status
+from pybench.course.studio.source import starter
+from pybench.decision.workspace import Workspace
+from pybench.files.manifests import read_manifest
+from pybench.files.workspaces import open_workspace
+from tests.browser.bench import Bench
+from tests.course.studio.solutions import LOOPS, RIGHT, SEEDED, edited, in_mse
+from tooling.tools import WEB
+
+
+class Studio(Bench):
+    def __init__(self, page, url):
+        super().__init__(page, url, mode=None, pace=None)
+        self.editor = page.get_by_role("textbox", name="Your code")
+        self.summary = page.get_by_test_id("checks-summary")
+        self.manifest = page.get_by_test_id("manifest")
+        self.comparison = page.get_by_test_id("manifest-comparison")
+        self.progress = page.get_by_test_id("studio-progress")
+        self.go("Studio")
+
+    def write(self, code):
+        self.editor.focus()
+        self.page.keyboard.press("ControlOrMeta+A")
+        self.page.keyboard.insert_text(code)
+        self.expect_saved()
+
+    def expect_saved(self):
+        expect(self.page.get_by_test_id("draft-state")).to_have_text("Saved as you type")
+
+    def run(self, button="Run checks"):
+        self.press(button)
+        self.progress.wait_for(state="detached")
+
+    def check(self, code, summary):
+        self.write(code)
+        self.run()
+        expect(self.summary).to_contain_text(summary)
+
+    def come_back(self):
+        self.reload()
+        self.go("Studio")
+
+    def code(self, folder):
+        return self.download("Download code", folder).read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def studio(page, site_url):
+    return Studio(page, site_url)
+
+
+def test_from_the_starter_to_a_reproduced_manifest(studio, tmp_path):
+    page = studio.page
+    studio.run()
+    expect(studio.summary).to_have_text("Nothing is written yet")
+    studio.check(edited("0.02 and", "0.02 or"), "13 of 19 checks passed")
+    expect(page.get_by_test_id("checks-gate")).to_contain_text("Join the two with and, not or")
+    studio.write(LOOPS)
+    expect(studio.summary).to_contain_text("The code has changed since this run.")
+
+    studio.type("Seeds", 500)
+    studio.press("Run plan")
+    expect(studio.problem).to_contain_text("The number of runs is 1500")
+    studio.type("Seeds", 2)
+    studio.run("Run plan")
+    expect(studio.summary).to_contain_text("19 of 19 checks passed")
+    expect(studio.manifest.get_by_role("cell", name="finished")).to_have_count(6)
+    studio.run("Run again and compare")
+    expect(studio.comparison).to_have_attribute("data-reproduced", "true")
+
+    # What the browser wrote repeats on the command line.
+    manifest, code = (studio.download(f"Download {it}", tmp_path) for it in ("manifest", "code"))
+    assert read_manifest(manifest.read_bytes()).code_digest == code_digest(LOOPS)
+    native = tmp_path / "native.json"
+    assert main(["studio", "run", str(code), "--repeat", str(manifest), "--out", str(native)]) == 0
+
+    fields = json.loads(native.read_bytes())
+    fields["rows"][1]["eligible"] = True
+    fields["rows"][2]["seed"] = 9
+    native.write_text(json.dumps(fields))
+    studio.give("Open a manifest", native)
+    expect(studio.comparison).to_have_attribute("data-reproduced", "false")
+    for words in ("eligible was true, and is false", "has no row", "not planned"):
+        expect(studio.comparison).to_contain_text(words)
+    studio.give("Open a manifest", code)
+    expect(studio.problem).to_contain_text("not a studio manifest")
+
+    workspace = Workspace()
+    open_workspace(studio.export_workspace(tmp_path).read_bytes(), workspace)
+    assert studio_status(workspace.store) == (
+        "claimed: 19 of 19 checks passed; 6 of 6 planned runs ran"
+    )
+    assert sum(workspace.store.looks.values()) == 12
+
+
+def test_an_unseeded_draw_is_not_reproduced(studio):
+    studio.write(edited(SEEDED, "random"))
+    studio.type("Updates", 5)
+    studio.run("Run plan")
+    studio.run("Run again and compare")
+    expect(studio.comparison).to_contain_text("a draw is unseeded")
+
+
+def test_no_draft_is_lost_to_a_reload_a_reset_a_file_or_another_tab(studio, site_url, tmp_path):
+    studio.write("# first")
+    studio.page.keyboard.type(" draft")
+    studio.expect_saved()
+    studio.come_back()
+    expect(studio.editor).to_have_text("# first draft")
+
+    other = Studio(studio.page.context.new_page(), site_url)
+    studio.write("# this tab")
+    other.write("# other tab")
+    studio.press("Reset to starter")
+    expect(studio.editor).to_contain_text("def predict")
+    assert studio.code(tmp_path) == starter()
+    expect(other.editor).to_have_text("# other tab")
+
+    notepad = tmp_path / "mine.py"
+    notepad.write_bytes("# Zoë\r\nx = 1\r\n".encode("utf-8-sig"))
+    studio.give("Open a .py file", notepad)
+    expect(studio.editor).to_contain_text("Zoë")
+    notepad.write_bytes("# other".encode("utf-16"))
+    studio.give("Open a .py file", notepad)
+    expect(studio.problem).to_contain_text("Save it again with the encoding UTF-8")
+    studio.write("#" * 50_001)
+    expect(studio.problem).to_contain_text("past 50,000 characters")
+    assert studio.code(tmp_path) == "# Zoë\nx = 1\n"
+
+    studio.expand("All drafts")
+    for text in ("# first draft", "# this tab", "# other tab"):
+        studio.press(f"Restore draft {code_digest(text)[:8]}")
+        expect(studio.editor).to_have_text(text)
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (["while True: pass"], "time limit of 10 s. Look for a loop that never ends.Go to line 13"),
+        (["import itertools", "sum(itertools.count())"], "time limit of 10 s"),
+        (["while True: print('x' * 999)"], "Stopped after 1,000,000 characters of output"),
+        (["import os", "os.abort()"], "The sandbox broke off"),
+    ],
+    ids=["endless loop", "endless loop in C", "flood", "crash"],
+)
+def test_runaway_code_is_stopped_and_loses_nothing(studio, tmp_path, lines, words):
+    studio.go("Bench")
+    studio.press("Train baseline")
+    studio.go("Studio")
+    studio.check(in_mse(*lines), words)
+    expect(studio.summary).to_contain_text("2 of 19 checks passed")
+    studio.come_back()
+    studio.expect_active("baseline")
+    expect(studio.summary).to_contain_text(words)
+    assert studio.code(tmp_path) == in_mse(*lines)
+
+
+def test_stop_ends_the_worker_and_keeps_a_row_for_every_planned_run(studio):
+    hangs = edited("    rng = ", "    while seed == 2: pass\n    rng = ")
+    studio.write(hangs)
+    studio.type("Updates", 2000)
+    studio.press("Run plan")
+    expect(studio.progress.get_by_role("progressbar")).to_have_attribute("value", "23")
+    _, sandboxed = studio.page.workers
+    with sandboxed.expect_event("close"):
+        studio.press("Stop")
+    expect(studio.manifest).to_contain_text("You stopped this run.")
+    expect(studio.manifest.get_by_role("cell", name="finished")).to_have_count(4)
+    expect(studio.manifest.get_by_role("cell", name="not run")).to_have_count(11)
+    studio.check(LOOPS, "19 of 19 checks passed")
+
+
+def test_a_plan_is_on_record_before_it_runs(studio):
+    studio.write("while True: pass")
+    studio.press("Run plan")
+    expect(studio.progress).to_contain_text("Declared: Seeds 1–5")
+    studio.come_back()
+    expect(studio.manifest.get_by_role("cell", name="not run")).to_have_count(15)
+    expect(studio.summary).to_contain_text("This run has not ended")
+
+
+@pytest.fixture
+def listener():
+    """A loopback server that welcomes any origin, and notes what it is asked for."""
+    asked = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(200)
+            self.send_header("Access-Control-Allow-Origin", "*")
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"127.0.0.1:{server.server_port}", asked
+        server.shutdown()
+
+
+PROBE = """
+import contextlib, js, sys
+
+def get(url):
+    request = js.XMLHttpRequest.new()
+    request.open("GET", url, False)
+    request.send()
+
+def attempt(name, action):
+    try:
+        action()
+        print(name, "allowed")
+    except Exception:
+        print(name, "refused")
+
+print("origin", js.origin)
+print("bench loaded", "pybench.page" in sys.modules)
+attempt("page", lambda: get("{site}"))
+attempt("listener", lambda: get("http://{listener}/request"))
+attempt("storage", lambda: js.indexedDB.open("any"))
+attempt("caches", lambda: js.caches.keys)
+for send, url in (js.fetch, "http://{listener}/fetch"), (js.WebSocket.new, "ws://{listener}/ws"):
+    with contextlib.suppress(Exception):  # these fail later; the listener is the witness
+        send(url)
+"""
+
+
+def test_the_code_reaches_neither_the_network_nor_the_stored_work(
+    studio, site_url, listener, guard
+):
+    address, asked = listener
+    studio.check(PROBE.format(site=site_url, listener=address) + LOOPS, "19 of 19 checks passed")
+    assert studio.page.get_by_test_id("printed").inner_text().splitlines() == [
+        "origin null",
+        "bench loaded False",
+        "page refused",
+        "listener refused",
+        "storage refused",
+        "caches refused",
+    ]
+    studio.page.goto(f"http://{address}/control")
+    assert [path for path in asked if path != "/favicon.ico"] == ["/control"]
+    provoked = ("Failed to fetch", address, site_url)
+    guard.problems[:] = [it for it in guard.problems if not any(word in it for word in provoked)]
+
+
+def test_it_works_in_the_single_file(page, single_file):
+    studio = Studio(page, single_file.as_uri())
+    studio.write(RIGHT["arrays"] + "import js\nprint(js.origin, '<b>text</b>')\n")
+    studio.type("Seeds", 1)
+    studio.run("Run plan")
+    expect(studio.summary).to_contain_text("19 of 19 checks passed")
+    expect(studio.manifest.get_by_role("cell", name="finished")).to_have_count(3)
+    expect(page.get_by_test_id("printed")).to_have_text("null <b>text</b>")
+
+
+def test_the_keyboard_runs_the_checks_finds_the_error_and_leaves_the_editor(studio, tmp_path):
+    keyboard = studio.page.keyboard
+    studio.write(in_mse("1 / 0"))
+    keyboard.press("ControlOrMeta+Enter")
+    studio.button("Go to line 13").press("Enter")
+    keyboard.press("Tab")
+    assert studio.code(tmp_path) == in_mse("    1 / 0")
+    for key, reached in (
+        ("Tab", studio.page.get_by_text("All drafts", exact=True)),
+        ("Shift+Tab", studio.button("Reset to starter")),
+    ):
+        studio.editor.focus()
+        keyboard.press("Escape")
+        keyboard.press(key)
+        expect(reached).to_be_focused()
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 390)])
+def test_it_is_accessible_and_fits_the_screen(new_page, site_url, scheme, width):
+    page = new_page(color_scheme=scheme, viewport={"width": width, "height": 800})
+    studio = Studio(page, site_url)
+    studio.write(edited("0.02 and", "0.02 or") + "print('é' * 500)")
+    studio.type("Updates", 5)
+    studio.run("Run plan")
+    studio.run("Run again and compare")
+    expect(studio.comparison).to_be_visible()
+    studio.expand("All drafts")
+    page.evaluate((WEB / "node_modules" / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({iframes: false})")["violations"]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= width

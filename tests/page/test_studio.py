@@ -1,0 +1,79 @@
+import base64
+from datetime import timedelta
+
+from pybench.course.studio import sandbox
+from pybench.course.studio.records import StudioDraft
+from pybench.course.studio.source import starter
+from pybench.record import now
+from tests.course.studio.solutions import LOOPS
+from tests.page.client import Client
+
+FORM = {
+    "seeds": " 1 ",
+    "first_seed": "1,000",
+    "strategies": ["new-only", "replay"],
+    "capacity": "8",
+    "replay_frequency": "1",
+    "updates": "5",
+}
+
+
+def finish(client, job):
+    """Carry out a job step by step, as the page's sandbox does."""
+    parts = [sandbox.handle(job["json"])]
+    while parts[-1]:
+        parts.append(sandbox.handle(""))
+    assert len(parts) == job["steps"] + 2  # the end, and then nothing
+    ending = {"ending": "crashed", "reason": "", "seconds": job["seconds"]}
+    return client.send("FinishStudioRun", id=job["run"], transcript="".join(parts), **ending)
+
+
+def plan_runs(client, **fields):
+    return client.send("ShowPlanRuns", **{"shown": None, "against": None, "file": None} | fields)
+
+
+def test_typing_revises_one_draft_and_outranks_a_clock_that_ran_ahead():
+    client = Client()
+    assert client.send("ReadDraft", draft=None)["text"] == starter()
+    client.session.workspace.unite([StudioDraft("# tomorrow", time=now() + timedelta(1))])
+    draft = None
+    for code in ("a", "ab", "ab", "abc"):
+        draft = client.send("SaveDraft", draft=draft, code=code)["draft"]
+    assert len(client.rows) == 2
+    assert client.reloaded().send("ReadDraft", draft=None)["text"] == "abc"
+    assert "limit is 50,000" in client.refusal("SaveDraft", draft=draft, code="#" * 50_001)
+
+
+def test_the_bench_declares_a_job_and_never_runs_it(tmp_path):
+    client, witness = Client(), tmp_path / "ran"
+    client.send("StartStudioPlan", code=f"open({str(witness)!r}, 'w').close()", **FORM)
+    shown = plan_runs(client.reloaded())
+    assert [row["status"] for row in shown["shown"]["manifest"]["rows"]] == ["not run"] * 2
+    assert not shown["ended"]
+    assert not witness.exists()
+
+
+def test_a_run_is_compared_with_the_last_of_its_own_plan():
+    client = Client()
+    for updates in ("5", "6", "5"):
+        finish(client, client.send("StartStudioPlan", code=LOOPS, **FORM | {"updates": updates}))
+    shown = plan_runs(client)
+    assert (shown["earlier"]["name"], shown["comparison"]["reproduced"]) == ("Run 1", True)
+    assert (
+        "plans differ" in plan_runs(client, against=shown["runs"][1]["id"])["comparison"]["summary"]
+    )
+    assert sum(client.session.workspace.store.looks.values()) == 6
+
+    file = client.send("DownloadManifest", id=shown["run"])
+    elsewhere, sent = Client(), {"name": "theirs.json", "data": file["data"]}
+    plan = plan_runs(elsewhere, file=sent)["earlier"]["manifest"]["plan"]
+    finish(elsewhere, elsewhere.send("RepeatStudioPlan", code=LOOPS, plan=plan))
+    assert plan_runs(elsewhere, file=sent)["comparison"]["reproduced"]
+
+
+def test_bad_input_is_refused_and_records_nothing():
+    client = Client()
+    assert "whole number" in client.refusal("StartStudioPlan", code="", **FORM | {"seeds": "x"})
+    assert "strategies" in client.refusal("StartStudioPlan", code="", **FORM | {"strategies": []})
+    picture = {"name": "a.png", "data": base64.b64encode(b"\x89PNG\0").decode()}
+    assert "not UTF-8" in client.refusal("ReadCodeFile", file=picture)

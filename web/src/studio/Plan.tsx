@@ -1,0 +1,83 @@
+import { signal } from "@preact/signals";
+import { send } from "../bridge/requests";
+import { controls, facts } from "../bridge/state";
+import type { StartStudioPlan } from "../protocol";
+import { Button } from "../ui/Button";
+import { Field } from "../ui/Field";
+import { Panel } from "../ui/Panel";
+import { Progress } from "./Progress";
+import { BUSY, run, running } from "./running";
+
+type Form = Omit<StartStudioPlan, "type" | "code">;
+type Strategy = Form["strategies"][number];
+
+/** What the learner has changed; the rest follows the Bench. */
+const typed = signal<Partial<Form>>({});
+
+export function Plan() {
+  const { settings, scenario, updates } = controls.value;
+  const titles = Object.entries(facts.value.strategies) as [Strategy, string][];
+  const all = titles.map(([strategy]) => strategy);
+  const form: Form = {
+    seeds: "5",
+    first_seed: "1",
+    strategies: all,
+    capacity: String(settings.capacity),
+    replay_frequency: String(settings.replay_frequency),
+    updates: String(updates),
+    ...typed.value,
+  };
+  const change = (part: Partial<Form>) => {
+    typed.value = { ...typed.value, ...part };
+  };
+  const field = (name: Exclude<keyof Form, "strategies">) => ({
+    mode: "numeric" as const,
+    value: form[name],
+    onInput: (text: string) => change({ [name]: text }),
+  });
+  const toggle = (changed: Strategy) =>
+    change({
+      strategies: all.filter((each) => form.strategies.includes(each) !== (each === changed)),
+    });
+  const now = running.value;
+  return (
+    <Panel title="Run a plan with your code">
+      <p>
+        The plan is recorded before it runs, and every run in it gets a row, however it ends. The
+        bench supplies each seed’s baseline and the gradient step. Your code draws every batch,
+        measures both models and gives the verdict.
+      </p>
+      <div class="row top">
+        <Field label="Seeds" {...field("seeds")} />
+        <Field label="First seed" {...field("first_seed")} />
+        <fieldset class="choice inline">
+          <legend>Strategies</legend>
+          <div>
+            {titles.map(([strategy, title]) => (
+              <label key={strategy}>
+                <input
+                  type="checkbox"
+                  checked={form.strategies.includes(strategy)}
+                  onChange={() => toggle(strategy)}
+                />
+                <span>{title}</span>
+              </label>
+            ))}
+          </div>
+        </fieldset>
+        <Field label="Capacity" {...field("capacity")} />
+        <Field label="Replay frequency" {...field("replay_frequency")} />
+        <Field label="Updates" {...field("updates")} />
+      </div>
+      <Button
+        kind="primary"
+        blocked={now && BUSY}
+        note={`${facts.value.scenarios[scenario.name]?.title}, ω = ${scenario.task_frequency}, as set on the Bench.`}
+        onClick={() => run((code) => send("StartStudioPlan", { ...form, code }))}
+      >
+        Run plan
+      </Button>
+      {now?.job?.plan && <Progress {...now} />}
+    </Panel>
+  );
+}

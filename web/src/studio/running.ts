@@ -1,0 +1,90 @@
+/** One run at a time: saved, declared, carried out in the sandbox, and then validated and stored. */
+
+import { signal } from "@preact/signals";
+import { reporting, send } from "../bridge/requests";
+import { revision } from "../bridge/state";
+import type { StudioJob, Upload } from "../protocol";
+import { onWorkspaceChange } from "../storage/keeper";
+import { code, save, wellFormed } from "./draft";
+import { Sandbox } from "./sandbox";
+
+export interface Running {
+  job: StudioJob | null;
+  /** Null while the sandbox is starting. */
+  steps: number | null;
+}
+
+export const BUSY = "Your code is running.";
+const LATEST = { shown: null, against: null };
+
+export const running = signal<Running | null>(null);
+export const printed = signal("");
+/** Which of the plan's runs are on show; null leaves the choice to Python. */
+export const chosen = signal<{ shown: string | null; against: string | null }>(LATEST);
+export const openedManifest = signal<Upload | null>(null);
+
+let spare: Sandbox | null = null;
+let active: Sandbox | null = null;
+let wanted = false;
+let workspaces = 0;
+let lastRun: string | null = null;
+
+/** Whether an answer shows a run as it was declared, while this tab is about to know better. */
+export function isPending(answer: { run: string | null; ended: boolean }): boolean {
+  return !answer.ended && (running.value !== null || answer.run === lastRun);
+}
+
+/** Keeps a sandbox started while the studio is on show, so that a run need not wait for one. */
+export function keepWarm(on: boolean): void {
+  wanted = on;
+  if (on && !active) spare ??= new Sandbox();
+  if (!on) {
+    spare?.close();
+    spare = null;
+  }
+}
+
+export function run(declare: (code: string) => Promise<StudioJob>): Promise<unknown> {
+  return reporting(async () => {
+    if (running.value || !code.value) return;
+    const [text, workspace] = [wellFormed(code.value.text), workspaces];
+    const sandbox = spare && !spare.closed ? spare : new Sandbox();
+    [active, spare] = [sandbox, null];
+    running.value = { job: null, steps: null };
+    try {
+      await save();
+      const job = await declare(text);
+      running.value = { job, steps: null };
+      printed.value = "";
+      if (job.plan) chosen.value = LATEST;
+      const { text: transcript, ...end } = await sandbox.run(job, (steps) => {
+        running.value = { job, steps };
+      });
+      if (workspace !== workspaces) return; // it stays declared in the workspace that was left
+      const fields = { id: job.run, seconds: job.seconds, transcript: wellFormed(transcript) };
+      printed.value = await send("FinishStudioRun", { ...fields, ...end });
+      lastRun = job.run;
+    } finally {
+      if (!sandbox.closed) spare = sandbox; // a refused plan never used it
+      active = running.value = null;
+      revision.value += 1;
+      keepWarm(wanted);
+    }
+  });
+}
+
+export function runChecks(): Promise<unknown> {
+  return run((text) => send("StartStudioChecks", { code: text }));
+}
+
+export function stop(): void {
+  active?.close();
+}
+
+onWorkspaceChange(() => {
+  workspaces += 1;
+  stop();
+  printed.value = "";
+  chosen.value = LATEST;
+  openedManifest.value = null;
+});
