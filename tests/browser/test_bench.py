@@ -44,7 +44,7 @@ def test_train_adapt_gate_freeze_release_roll_back(bench, page):
     expect(bench.active).to_contain_text(f"200 updates {frozen}")
 
     bench.choose("New only")
-    expect(bench.candidate).to_contain_text("0 updates")
+    expect(bench.candidate).to_contain_text("· 0 updates")
     expect(bench.active).to_contain_text(frozen)
 
     bench.give("Import candidate", "forged-scores.json")

@@ -75,6 +75,7 @@ def test_a_failed_first_look_offers_roll_back_and_is_remembered(bench, page, tmp
     bench.go("Evidence")
     bench.type("Suite seed", 4)
     bench.press("Declare a fresh suite")
+    expect(page.get_by_test_id("declaration")).to_be_visible()
     bench.reload()
     bench.go("Evidence")
     expect(page.get_by_test_id("declaration")).to_contain_text("declared, never run")

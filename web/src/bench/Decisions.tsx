@@ -14,13 +14,20 @@ export function Decisions() {
   const [keeping, setKeeping] = useState(false);
   const [{ blocked }, now] = [view.value, bench.value];
   const selection = now?.selection;
+  // Until a new receipt is shown, Release would still mean the one before it.
+  const [freezing, setFreezing] = useState(false);
+  const freeze = async () => {
+    setFreezing(true);
+    await attempt("Freeze", {});
+    setFreezing(false);
+  };
   return (
     <Panel title="Your decision" class="decisions">
       <Button
         kind="primary"
         blocked={training.value ? WHILE_TRAINING : blocked.freeze}
         note="Writes a receipt. Users see no change."
-        onClick={() => attempt("Freeze", {})}
+        onClick={freeze}
       >
         Freeze selection
       </Button>
@@ -37,7 +44,7 @@ export function Decisions() {
       )}
       <Button
         kind="primary"
-        blocked={blocked.release}
+        blocked={freezing ? "The receipt is being written." : blocked.release}
         note="Makes the frozen snapshot the active model."
         onClick={() => selection && attempt("Release", { receipt: selection.receipt })}
       >
