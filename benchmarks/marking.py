@@ -2,7 +2,8 @@
 
 Every learner has a seed of their own and hands in a finished project with nine runs. The command
 is timed in this process, from reading the folder to the last report; the page from choosing the
-files to the finished table. Each figure is the median of three rounds that alternate the sizes.
+files to the finished table. The large class is timed once, after one round of the small class and
+before two more, of which the median is taken.
 """
 
 import contextlib
@@ -32,7 +33,6 @@ from pybench.maths.recipes import STRATEGIES
 from tooling.serving import serving
 
 SMALL, LARGE = 30, 300
-ROUNDS = 3
 MOST_GROWTH = 11
 # Watched inside the page: Playwright would wait up to half a second between looks.
 _UNTIL_IT_SAYS = """(element, text) => new Promise((resolve) => {
@@ -81,8 +81,8 @@ def _submission(assignment: Assignment, learner: str) -> bytes:
 
 
 def _rows(what: str, timed: Callable[[int], float]) -> list[Row]:
-    rounds = [(timed(SMALL), timed(LARGE)) for _ in range(ROUNDS)]
-    small, large = map(statistics.median, zip(*rounds, strict=True))
+    first, large, *later = map(timed, (SMALL, LARGE, SMALL, SMALL))
+    small = statistics.median([first, *later])
     growth = large / small
     return [
         Row(f"{what}, {SMALL} submissions", f"{small:.1f} s", "≤ 60 s", small <= 60),
