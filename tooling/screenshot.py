@@ -18,6 +18,7 @@ if __name__ == "__main__":
         for act in ("Adapt", "Freeze selection"):
             page.get_by_role("button", name=act, exact=True).click()
         expect(page.get_by_test_id("finding")).to_be_visible()
+        page.evaluate("scrollTo(0, 0)")
         page.mouse.move(0, 0)
         page.wait_for_timeout(500)
         page.screenshot(path=ROOT / "docs" / "bench.png")

@@ -99,10 +99,11 @@ def frozen_card(experiment: Experiment, receipt: Receipt) -> Card:
 
 
 def worse_than(receipt: Receipt, other: Receipt | None) -> str:
-    """Where `receipt`'s candidate is worse than `other`'s, or with None than the baseline."""
-    return worse_on(
-        receipt.candidate.scores, (other.candidate if other else receipt.baseline).scores
-    )
+    """Where an eligible candidate is worse than `other`'s, or with None than the baseline."""
+    if other:
+        return worse_on(receipt.candidate.scores, other.candidate.scores)
+    worse = worse_on(receipt.candidate.scores, receipt.baseline.scores)
+    return worse and f"{worse}, within the limit"
 
 
 def _blocked(experiment: Experiment | None) -> Blocked:

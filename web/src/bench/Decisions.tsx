@@ -34,11 +34,10 @@ export function Decisions() {
       {selection && (
         <Notice tone={selection.eligible ? "pass" : "info"}>
           <p data-testid="selection">
-            <bdi>{selection.summary}</bdi>{" "}
+            <bdi>{selection.summary}</bdi> <b>{selection.warnings.join(" ")}</b>{" "}
             <Button kind="link" onClick={() => openReceipt(selection.receipt)}>
               Open receipt
-            </Button>{" "}
-            <b>{selection.warnings.join(" ")}</b>
+            </Button>
           </p>
         </Notice>
       )}
