@@ -1,6 +1,6 @@
 """The report's look, on screen and on paper."""
 
-OLD, NEW = "#0b6bcb", "#c2570c"
+OLD, NEW = "#0b6bcb", "#b04a06"
 INK, MUTED, RULE, GOOD, BAD = "#1b2330", "#556070", "#d5dae1", "#17693a", "#b3261e"
 
 STYLE = f"""
