@@ -1,7 +1,8 @@
 """The bases of every typed record."""
 
 import os
-from datetime import UTC, datetime
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
 import msgspec
@@ -34,3 +35,12 @@ class Entry(Record, frozen=True, kw_only=True, tag_field="kind"):
     def continues(self, earlier: "Entry") -> bool:
         """Whether this is a later state of work in progress, and may take `earlier`'s place."""
         return False
+
+
+def time_after(earlier: Iterable[Entry]) -> datetime:
+    """Now, or just after the last of `earlier` if that came from a clock that ran ahead.
+
+    Otherwise a draft from such a computer would pass for the latest, whatever is typed here.
+    """
+    plausible = (entry.time for entry in earlier if entry.time.year < datetime.max.year)
+    return max([now(), *(time + timedelta(milliseconds=1) for time in plausible)])

@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -46,12 +47,15 @@ def test_every_public_name_is_in_the_manual():
 @pytest.mark.parametrize(
     "page", [p for p, text in PAGES.items() if commands(text)], ids=lambda p: p.name
 )
-def test_the_commands_run_in_order_in_an_empty_folder(page, tmp_path, monkeypatch, capsys):
+def test_the_commands_run_in_order(page, tmp_path, monkeypatch, capsys):
+    """What learners would bring is put in: a submission, and a solution in the starter's place."""
     monkeypatch.chdir(tmp_path)
+    Path("handed-in").mkdir()
+    shutil.copy(ROOT / "tests/fixtures/formats/submission-v1.json", "handed-in")
     for command in commands(PAGES[page]):
-        expected = re.search(r"# .*status (\d)", command)
-        status = main(shlex.split(command, comments=True))
-        assert status == (int(expected[1]) if expected else 0), (command, capsys.readouterr())
+        assert main(shlex.split(command, comments=True)) == 0, (command, capsys.readouterr())
+        if Path("solution.py").exists():
+            shutil.copy(ROOT / "tests/fixtures/studio/loops.py", "solution.py")
 
 
 def test_the_table_of_scenarios_is_what_a_sweep_gives():

@@ -3,13 +3,15 @@
 import argparse
 from pathlib import Path
 
+from pybench.cli.console import say
+from pybench.cli.options import Commands
 from pybench.hosting import export, serve
 from pybench.hosting.addresses import LOOPBACK
 from pybench.hosting.server import DEFAULT_PORT
 from pybench.hosting.site import names_single_file
 
 
-def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(commands: Commands) -> None:
     summary = "serve the page, to this computer or to a room"
     parser = commands.add_parser("serve", help=summary, description=summary)
     parser.add_argument(
@@ -32,15 +34,15 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     parser.set_defaults(handler=_export)
 
 
-def _serve(args: argparse.Namespace) -> int:
-    serve(args.host, args.port, open_browser=not args.no_browser)
+def _serve(arguments: argparse.Namespace) -> int:
+    serve(arguments.host, arguments.port, open_browser=not arguments.no_browser)
     return 0
 
 
-def _export(args: argparse.Namespace) -> int:
-    export(args.target)
-    if names_single_file(args.target):
-        print(f"Wrote {args.target}. Double-click it: it needs no server and no network.")
+def _export(arguments: argparse.Namespace) -> int:
+    export(arguments.target)
+    if names_single_file(arguments.target):
+        say(f"Wrote {arguments.target}. Double-click it: it needs no server and no network.")
     else:
-        print(f"Wrote the site to {args.target}. Put the whole folder on any static web host.")
+        say(f"Wrote the site to {arguments.target}. Put the whole folder on any static web host.")
     return 0

@@ -3,6 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from pybench.course.sweep import Plan
 from pybench.maths.recipes import DEFAULT_UPDATES, Settings
 from pybench.maths.scenarios import DEFAULT_SCENARIO, SCENARIOS, Scenario
 
@@ -10,6 +11,8 @@ if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[Any]
 else:
     Commands = Any
+
+_UPDATES = "updates for each candidate"
 
 
 def add_scenario(parser: argparse.ArgumentParser, default: str = DEFAULT_SCENARIO) -> None:
@@ -30,19 +33,58 @@ def scenario_of(arguments: argparse.Namespace) -> Scenario:
     return Scenario.named(name, arguments.task_frequency)
 
 
-def add_updates(parser: argparse.ArgumentParser) -> None:
-    add_count(parser, "--updates", DEFAULT_UPDATES, "updates for each candidate")
-
-
 def add_settings(parser: argparse.ArgumentParser) -> None:
     """`--updates`, `--capacity` and `--replay-frequency`."""
     default = Settings()
-    add_updates(parser)
+    add_count(parser, "--updates", DEFAULT_UPDATES, _UPDATES)
     add_count(parser, "--capacity", default.capacity, "old examples that replay keeps")
     add_count(parser, "--replay-frequency", default.replay_frequency, "replay every N-th update")
+
+
+def add_plan(parser: argparse.ArgumentParser, default: Plan, *, seeds_required: bool) -> None:
+    """The flags of a plan. `default` only words the help: `plan_fields` gives those set."""
+    seeds = "" if seeds_required else f" (default: {default.seeds})"
+    parser.add_argument(
+        "--seeds", type=int, required=seeds_required, metavar="N", help=f"how many seeds{seeds}"
+    )
+    for flag, value, meaning in (
+        ("--first-seed", default.first_seed, "the seeds count up from here"),
+        ("--updates", default.updates, _UPDATES),
+    ):
+        parser.add_argument(flag, type=int, metavar="N", help=f"{meaning} (default: {value})")
+    for flag, metavar, kind, values in (
+        ("--strategies", "NAME", _words, default.strategies),
+        ("--capacities", "N", _numbers, default.capacities),
+        ("--replay-frequencies", "N", _numbers, default.replay_frequencies),
+    ):
+        meaning = f"separated by spaces or commas (default: {' '.join(map(str, values))})"
+        parser.add_argument(flag, type=kind, nargs="+", metavar=metavar, help=meaning)
+    add_scenario(parser)
+
+
+def plan_fields(arguments: argparse.Namespace) -> dict[str, Any]:
+    fields = {
+        field: sum(value, ()) if isinstance(value, list) else value
+        for field in Plan.__struct_fields__
+        if (value := getattr(arguments, field)) is not None
+    }
+    if "scenario" in fields or arguments.task_frequency is not None:
+        fields["scenario"] = scenario_of(arguments)
+    return fields
 
 
 def add_count(parser: argparse.ArgumentParser, flag: str, default: int, help: str) -> None:
     parser.add_argument(
         flag, type=int, default=default, metavar="N", help=f"{help} (default: {default})"
     )
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.replace(",", " ").split())
+
+
+def _numbers(text: str) -> tuple[int, ...]:
+    try:
+        return tuple(map(int, _words(text)))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a list of whole numbers") from None

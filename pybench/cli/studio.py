@@ -5,14 +5,13 @@ from itertools import count, groupby
 from pathlib import Path
 
 from pybench.cli.console import load, read_file, say, say_table, write_file
-from pybench.cli.options import Commands, add_scenario
+from pybench.cli.options import Commands, add_plan, plan_fields
 from pybench.course.studio.comparison import compare
 from pybench.course.studio.manifest import (
     Manifest,
     StudioPlan,
     audit,
     audit_summary,
-    name_of,
     tally,
 )
 from pybench.course.studio.messages import Job, declare
@@ -22,16 +21,6 @@ from pybench.course.studio.source import read_code, starter
 from pybench.errors import BenchError, check_range
 from pybench.files.documents import MB
 from pybench.files.manifests import MAX_BYTES, read_manifest, write_manifest
-from pybench.maths.recipes import STRATEGIES
-from pybench.maths.scenarios import DEFAULT_SCENARIO, Scenario
-
-_PLAN_FLAGS = (
-    ("--seeds", "seeds", None, "how many seeds"),
-    ("--first-seed", "first_seed", None, "the first of them"),
-    ("--updates", "updates", None, "updates for each candidate"),
-    ("--capacity", "capacities", "+", "old examples that replay keeps"),
-    ("--replay-frequency", "replay_frequencies", "+", "replay every N-th update"),
-)
 
 
 def register(commands: Commands) -> None:
@@ -68,14 +57,7 @@ def register(commands: Commands) -> None:
     run.add_argument(
         "--repeat", type=Path, metavar="MANIFEST", help="run its plan again, and compare with it"
     )
-    for flag, field, many, meaning in _PLAN_FLAGS:
-        default = getattr(StudioPlan(), field)
-        text = f"{meaning} (default: {default[0] if many else default})"
-        run.add_argument(flag, dest=field, type=int, nargs=many, metavar="N", help=text)
-    run.add_argument(
-        "--strategy", dest="strategies", nargs="+", choices=STRATEGIES, help="(default: all three)"
-    )
-    add_scenario(run)
+    add_plan(run, StudioPlan(), seeds_required=False)
 
     verify = step("verify", _verify, "hold a manifest's rows against its plan, and recompute them")
     verify.add_argument("manifest", type=Path)
@@ -148,19 +130,12 @@ def _job(arguments: argparse.Namespace, plan: StudioPlan | None) -> Job:
 
 
 def _plan(arguments: argparse.Namespace, earlier: Manifest | None) -> StudioPlan:
-    given = {
-        field: tuple(value) if isinstance(value, list) else value
-        for field in StudioPlan.__struct_fields__
-        if (value := getattr(arguments, field)) is not None
-    }
-    if "scenario" in given or arguments.task_frequency is not None:
-        name = given.get("scenario", DEFAULT_SCENARIO)
-        given["scenario"] = Scenario.named(str(name), arguments.task_frequency)
+    given = plan_fields(arguments)
     if earlier and given:
         raise BenchError(
             "--repeat takes the whole plan from its manifest. Leave the plan's flags out."
         )
-    return earlier.plan if earlier else StudioPlan(**given)  # type: ignore[arg-type]
+    return earlier.plan if earlier else StudioPlan(**given)
 
 
 def _report(file: Path, result: StudioResult, output: str) -> bool:
@@ -206,7 +181,7 @@ def _say_rows(manifest: Manifest) -> None:
         scores = row.candidate
         errors = (f"{scores.old_mse:.6f}", f"{scores.new_mse:.6f}") if scores else ("", "")
         verdict = ("eligible" if row.eligible else "not eligible") if scores else ""
-        table.append((str(row.seed), name_of(row.settings), row.status, *errors, verdict, row.note))
+        table.append((str(row.seed), row.settings.name, row.status, *errors, verdict, row.note))
     say_table(table)
     for arm in tally(manifest):
         without = f", {arm.without_result} with no result" if arm.without_result else ""

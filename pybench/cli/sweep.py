@@ -11,53 +11,27 @@ from pybench.cli import options
 from pybench.cli.console import INTERRUPTED, check_writable, say, say_table, write_file
 from pybench.course.sweep import ArmSummary, Plan, Sweep
 from pybench.files.tables import sweep_csv
-from pybench.maths.recipes import Settings
 
 
 def register(commands: options.Commands) -> None:
     summary = "run many seeds under each strategy, and write one row for every run"
     parser = commands.add_parser("sweep", help=summary, description=summary)
-    default = Plan(seeds=1)
-    parser.add_argument("--seeds", type=int, required=True, metavar="N", help="how many seeds")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.csv", help="the table")
-    options.add_count(parser, "--first-seed", default.first_seed, "the seeds count up from here")
-    for flag, metavar, kind, values in (
-        ("--strategies", "NAME", _words, default.strategies),
-        ("--capacities", "N", _numbers, default.capacities),
-        ("--replay-frequencies", "N", _numbers, default.replay_frequencies),
-    ):
-        parser.add_argument(
-            flag,
-            type=kind,
-            nargs="+",
-            default=[values],
-            metavar=metavar,
-            help=f"separated by spaces or commas (default: {' '.join(map(str, values))})",
-        )
-    options.add_updates(parser)
-    options.add_scenario(parser)
+    options.add_plan(parser, Plan(seeds=1), seeds_required=True)
     parser.set_defaults(handler=_sweep)
 
 
 def _sweep(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    plan = Plan(
-        seeds=arguments.seeds,
-        first_seed=arguments.first_seed,
-        scenario=options.scenario_of(arguments),
-        strategies=sum(arguments.strategies, ()),
-        capacities=sum(arguments.capacities, ()),
-        replay_frequencies=sum(arguments.replay_frequencies, ()),
-        updates=arguments.updates,
-    )
+    plan = Plan(**options.plan_fields(arguments))
     check_writable(arguments.out)
     sweep = Sweep(plan)
     with _ctrl_c_noted() as cancelled:
         say(
             f"Plan: {plan.runs:,} runs on {plan.scenario}: seeds {plan.first_seed} to "
             f"{plan.first_seed + plan.seeds - 1}, {plan.updates:,} updates, under "
-            f"{'; '.join(map(_name, plan.arms))}."
+            f"{'; '.join(arm.name for arm in plan.arms)}."
         )
         with tqdm(total=plan.runs, unit="run") as progress:
             while sweep.seeds_done < plan.seeds and not cancelled.is_set():
@@ -84,27 +58,10 @@ def _ctrl_c_noted() -> Iterator[threading.Event]:
         signal.signal(signal.SIGINT, earlier)
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(text.replace(",", " ").split())
-
-
-def _numbers(text: str) -> tuple[int, ...]:
-    try:
-        return tuple(map(int, _words(text)))
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a list of whole numbers") from None
-
-
-def _name(settings: Settings) -> str:
-    if settings.strategy != "replay":
-        return settings.strategy
-    return f"replay, capacity {settings.capacity}, frequency {settings.replay_frequency}"
-
-
 def _row(arm: ArmSummary) -> list[str]:
     medians = (arm.median_regression, arm.median_improvement)
     return [
-        _name(arm.settings),
+        arm.settings.name,
         *(f"{count:,}" for count in (arm.eligible, arm.failed, arm.diverged, arm.cancelled)),
         "" if arm.share is None else f"{arm.share:.1%}",
         " to ".join(f"{end:.1%}" for end in arm.interval or ()),

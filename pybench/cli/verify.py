@@ -20,6 +20,7 @@ from pybench.files import documents
 from pybench.files.checkpoints import read_checkpoint
 from pybench.files.workspaces import entries_of
 from pybench.record import Entry
+from pybench.wording import plural
 
 _HISTORIES = ("pybench-workspace", "pybench-submission")
 
@@ -134,7 +135,7 @@ def _conclude(findings: list[Finding], results: list[tuple[str, Reproduction]], 
     counts: Counter[str] = Counter(result.status for _, result in results)
     problems = len(findings) + counts["differs"]
     if problems:
-        say(f"Not confirmed: {problems:,} finding{'s' * (problems > 1)}.")
+        say(f"Not confirmed: {plural(problems, 'finding')}.")
     else:
         say(f"Confirmed: {claim}.")
     for finding in findings:

@@ -16,6 +16,7 @@ from pybench.decision.suites import Suite, monitoring_suite
 from pybench.maths.network import Array
 from pybench.maths.scenarios import DEVICES, Scenario
 from pybench.record import Record
+from pybench.wording import plural
 
 Mask = NDArray[np.bool_]
 
@@ -38,7 +39,7 @@ class Overlap(Record, frozen=True):
 
     def __str__(self) -> str:
         how = "" if self.tolerance == EXACT else f" after rounding (within {self.tolerance:g})"
-        shown = f", looked at {self.looks:,} time{'s' * (self.looks != 1)}" if self.looks else ""
+        shown = f", looked at {plural(self.looks, 'time')}" if self.looks else ""
         return f"{self.cases:,} match {self.source}{how}{shown}"
 
 

@@ -24,6 +24,7 @@ from pybench.maths.recipes import (
 from pybench.maths.scenarios import Scenario
 from pybench.maths.training import adapt, fit_baseline, initial_parameters
 from pybench.record import Entry, Record
+from pybench.wording import plural
 
 Status = Literal["finished", "diverged", "cancelled"]
 
@@ -60,6 +61,12 @@ class Plan(Record, frozen=True, kw_only=True):
                 raise BenchError(f"The plan lists one of its {name} twice.")
         check_count("The number of settings to compare", len(self.arms), 1, MAX_ARMS)
         check_count("The number of runs", self.runs, 1, MAX_RUNS)
+
+    def __str__(self) -> str:
+        first, last = self.first_seed, self.first_seed + self.seeds - 1
+        seeds = f"Seeds {first}–{last}" if last > first else f"Seed {first}"
+        arms, runs = plural(len(self.arms), "setting"), plural(self.runs, "run")
+        return f"{seeds} × {arms} = {runs}; {plural(self.updates, 'update')}; {self.scenario}"
 
     @property
     def arms(self) -> list[Settings]:

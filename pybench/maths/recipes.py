@@ -44,6 +44,12 @@ class Settings(Record, frozen=True):
         check_count("Replay frequency", self.replay_frequency, 1, MAX_REPLAY_FREQUENCY)
 
     @property
+    def name(self) -> str:
+        """The strategy, with the buffer's settings where they matter."""
+        buffer = f" (capacity {self.capacity}, replay frequency {self.replay_frequency})"
+        return self.strategy + (buffer if self.strategy == "replay" else "")
+
+    @property
     def stored_examples(self) -> int:
         return self.capacity if self.strategy == "replay" else 0
 

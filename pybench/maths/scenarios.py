@@ -80,6 +80,10 @@ class Scenario(Record, frozen=True):
     def __str__(self) -> str:
         return f"{self.name}, ω = {self.task_frequency:.12g}"
 
+    @property
+    def title(self) -> str:
+        return f"{SCENARIOS[self.name].title}, ω = {self.task_frequency:.12g}"
+
     def inputs(self, device: Device) -> Interval:
         return OLD_INPUTS if device == "old" else SCENARIOS[self.name].new_inputs
 

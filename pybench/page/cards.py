@@ -7,9 +7,10 @@ from pybench.decision.experiment import Experiment
 from pybench.decision.gate import Scores
 from pybench.decision.models import Model
 from pybench.maths.network import agrees
-from pybench.maths.scenarios import SCENARIOS, Scenario
+from pybench.maths.scenarios import Scenario
 from pybench.maths.training import BASELINE_UPDATES
 from pybench.record import Record
+from pybench.wording import plural
 
 Role = Literal["candidate", "baseline"]
 
@@ -84,11 +85,6 @@ def import_notes(role: Role, model: Model, scores: Scores, task: Scenario) -> Im
 
 def experiment_name(experiment: Experiment, number: int) -> str:
     setup = experiment.history.setup
-    task = f"{SCENARIOS[setup.scenario.name].title}, ω = {setup.scenario.task_frequency:g}"
     start = "imported baseline" if setup.baseline.imported else f"seed {setup.seed}"
     copy = " (diverged copy)" if experiment.id != setup.id else ""
-    return f"{number}. {task}, {start}{copy}"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{number}. {setup.scenario.title}, {start}{copy}"

@@ -10,10 +10,11 @@ from pybench.decision.explanation import EVIDENCE_TITLES
 from pybench.decision.models import Outcome
 from pybench.decision.receipts import Receipt
 from pybench.maths.recipes import STRATEGY_TITLES
-from pybench.page.cards import baseline_card, card, plural
+from pybench.page.cards import baseline_card, card
 from pybench.page.session import Request, Session
 from pybench.page.view import frozen_card
 from pybench.record import Record, Time
+from pybench.wording import plural
 
 T = TypeVar("T")
 PAGE_SIZE = 8

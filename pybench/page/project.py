@@ -23,7 +23,6 @@ from pybench.decision.experiment import Experiment
 from pybench.errors import BenchError
 from pybench.files.names import file_name
 from pybench.maths.recipes import Strategy
-from pybench.maths.scenarios import SCENARIOS
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.record import Record
 
@@ -37,8 +36,7 @@ class AssignmentTerms(Record, frozen=True):
 
     @classmethod
     def of(cls, terms: Terms) -> "AssignmentTerms":
-        task = f"{SCENARIOS[terms.scenario.name].title}, ω = {terms.scenario.task_frequency:g}"
-        return cls(terms.title, task, str(terms.budget))
+        return cls(terms.title, terms.scenario.title, str(terms.budget))
 
 
 class Enrolled(Record, frozen=True):

@@ -24,16 +24,14 @@ from pybench.course.studio.records import (
     code_digest,
     drafts,
     results,
-    time_after,
 )
 from pybench.course.studio.source import read_code, starter
 from pybench.decision.suites import monitoring_suite
 from pybench.errors import BenchError, check_length
 from pybench.files.manifests import read_manifest, write_manifest
 from pybench.maths.recipes import Strategy
-from pybench.page.cards import plural
 from pybench.page.session import Download, Request, Session, Upload
-from pybench.record import Record, Time
+from pybench.record import Record, Time, time_after
 from pybench.typed_numbers import read_whole
 
 
@@ -294,20 +292,11 @@ def _start(session: Session, code: str, plan: StudioPlan | None) -> StudioJob:
         msgspec.json.encode(job).decode(),
         job.seconds,
         len(declared.checks) + (plan.runs if plan else 0),
-        _describe(plan) if plan else None,
+        str(plan) if plan else None,
     )
 
 
 def _audited(name: str, manifest: Manifest) -> AuditedManifest:
     faults = audit(manifest)
     summary, listed = audit_summary(manifest, faults), list(map(str, faults))
-    return AuditedManifest(
-        name, _describe(manifest.plan), manifest, tally(manifest), summary, listed
-    )
-
-
-def _describe(plan: StudioPlan) -> str:
-    first, last = plan.first_seed, plan.first_seed + plan.seeds - 1
-    seeds = f"Seeds {first}–{last}" if last > first else f"Seed {first}"
-    arms, runs = plural(len(plan.arms), "setting"), plural(plan.runs, "run")
-    return f"{seeds} × {arms} = {runs}; {plural(plan.updates, 'update')}; {plan.scenario}"
+    return AuditedManifest(name, str(manifest.plan), manifest, tally(manifest), summary, listed)

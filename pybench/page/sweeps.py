@@ -9,7 +9,6 @@ from pybench.decision.suites import monitoring_suite
 from pybench.errors import BenchError, check_count
 from pybench.files.tables import sweep_csv
 from pybench.maths.recipes import STRATEGY_TITLES, Settings, Strategy
-from pybench.page.cards import plural
 from pybench.page.session import Download, Request, Session
 from pybench.record import Record, Time
 from pybench.typed_numbers import read_whole
@@ -68,7 +67,7 @@ class DeclareSweep(Request, frozen=True):
         declared = DeclaredSweep(plan)
         session.workspace.store.add(declared)
         session.sweep = (declared, Sweep(plan))
-        return SweepProgress(_describe(plan), 0, plan.runs, True)
+        return SweepProgress(str(plan), 0, plan.runs, True)
 
 
 class ReopenSweep(Request, frozen=True):
@@ -79,7 +78,7 @@ class ReopenSweep(Request, frozen=True):
     def run(self, session: Session) -> SweepProgress:
         declared = session.workspace.store.get(DeclaredSweep, self.sweep)
         session.sweep = (declared, Sweep(declared.plan))
-        return SweepProgress(_describe(declared.plan), 0, declared.plan.runs, True)
+        return SweepProgress(str(declared.plan), 0, declared.plan.runs, True)
 
 
 class StepSweep(Request, frozen=True):
@@ -90,7 +89,7 @@ class StepSweep(Request, frozen=True):
             store.look_at(monitoring_suite(plan.scenario), runs)
             store.add(replace(declared, seeds_done=sweep.seeds_done))
         done = sweep.seeds_done * len(plan.arms)
-        return SweepProgress(_describe(plan), done, plan.runs, done < plan.runs)
+        return SweepProgress(str(plan), done, plan.runs, done < plan.runs)
 
 
 class ShowSweep(Request, frozen=True):
@@ -106,7 +105,7 @@ class ShowSweep(Request, frozen=True):
             )
             for i, summary in enumerate(sweep.summary())
         ]
-        return SweepResult(_describe(plan), _outcome(plan, sweep.seeds_done), plan.first_seed, arms)
+        return SweepResult(str(plan), _outcome(plan, sweep.seeds_done), plan.first_seed, arms)
 
 
 class DownloadSweep(Request, frozen=True):
@@ -135,9 +134,7 @@ class OpenSweptRun(Request, frozen=True):
 class ListSweeps(Request, frozen=True):
     def run(self, session: Session) -> list[ListedSweep]:
         return [
-            ListedSweep(
-                each.id, each.time, _describe(each.plan), _outcome(each.plan, each.seeds_done)
-            )
+            ListedSweep(each.id, each.time, str(each.plan), _outcome(each.plan, each.seeds_done))
             for each in reversed(session.workspace.store.of(DeclaredSweep))
         ]
 
@@ -150,13 +147,6 @@ def _open(session: Session) -> tuple[DeclaredSweep, Sweep]:
 
 def _listed(name: str, typed: str) -> tuple[int, ...]:
     return tuple(read_whole(name, part) for part in re.split(r"[,;\s]+", typed.strip(",; ")))
-
-
-def _describe(plan: Plan) -> str:
-    seeds = f"Seeds {plan.first_seed}–{plan.first_seed + plan.seeds - 1}"
-    arms = plural(len(plan.arms), "setting")
-    runs, updates = plural(plan.runs, "run"), plural(plan.updates, "update")
-    return f"{seeds} × {arms} = {runs}; {updates}; {plan.scenario}"
 
 
 def _outcome(plan: Plan, seeds_done: int) -> str:

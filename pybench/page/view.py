@@ -74,6 +74,7 @@ class View(Record, frozen=True):
     revision: int
     """Grows with the workspace, so that a panel knows when to ask again."""
     controls: Controls
+    task: str
     experiments: list[Listed]
     devices: list[DevicePicture]
     blocked: Blocked
@@ -85,6 +86,7 @@ def view(session: Session) -> View:
     return View(
         len(workspace.store),
         controls,
+        controls.scenario.title,
         [Listed(e.id, experiment_name(e, n)) for n, e in enumerate(workspace.experiments, 1)],
         device_pictures(controls.scenario),
         _blocked(session.current),

@@ -8,9 +8,9 @@ from pybench.decision.explanation import IMPORT_CAVEAT
 from pybench.errors import BenchError
 from pybench.files.names import file_name
 from pybench.files.workspaces import decode_entry, open_workspace, write_workspace
-from pybench.page.cards import plural
 from pybench.page.session import Controls, Download, Request, Session, Upload
 from pybench.record import Record
+from pybench.wording import plural
 
 _MOST_FINDINGS = 200
 

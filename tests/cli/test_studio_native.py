@@ -38,7 +38,7 @@ def test_the_starter_is_written_once_and_reads_as_not_written(studio):
 def test_a_solution_from_notepad_runs_and_repeats(studio):
     Path("my lösung.py").write_bytes(LOOPS.replace("\n", "\r\n").encode("utf-8-sig"))
     Path("random.py").write_text("raise SystemExit('a neighbour must not shadow the library')")
-    status, text = studio("run", "my lösung.py", *SMALL, "--capacity", "1", "8")
+    status, text = studio("run", "my lösung.py", *SMALL, "--capacities", "1", "8")
     assert status == 0, text
     first = Path("manifest-1.json").read_bytes()
     assert read_manifest(first).code_digest == code_digest(LOOPS)

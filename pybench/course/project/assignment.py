@@ -9,6 +9,7 @@ from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import DEFAULT_UPDATES, Recipe, Settings, Strategy
 from pybench.maths.scenarios import Scenario
 from pybench.record import Record
+from pybench.wording import plural
 
 DEFAULT_TITLE = "Adaptation project"
 MAX_TITLE = 200
@@ -29,7 +30,7 @@ class Budget(Record, frozen=True):
 
     def __str__(self) -> str:
         return (
-            f"{self.updates:,} update{'s' * (self.updates != 1)}, capacity {self.capacity}, "
+            f"{plural(self.updates, 'update')}, capacity {self.capacity}, "
             f"replay frequency {self.replay_frequency}"
         )
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from pybench.course.project.entries import SELF_STUDY, Decision, DecisionDraft, Enrolment
 from pybench.decision.findings import Finding
 from pybench.decision.store import Store
-from pybench.record import now
+from pybench.record import time_after
 
 
 def open_drafts(store: Store, project: str | None = None) -> list[DecisionDraft]:
@@ -48,8 +48,6 @@ def save_draft(
         draft = replace(held, decision=decision, revision=held.revision + 1)
     else:
         draft = DecisionDraft(project, decision, follows=(held.id, held.revision))
-    # What was typed last must count, also when another computer's clock ran ahead of this one.
-    latest = max((other.time for other in open_drafts(store, project)), default=draft.time)
-    draft = replace(draft, time=max(now(), latest + latest.resolution))
+    draft = replace(draft, time=time_after(open_drafts(store, project)))
     store.add(draft)
     return draft

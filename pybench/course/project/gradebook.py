@@ -12,6 +12,7 @@ from pybench.course.studio.records import studio_status
 from pybench.decision.findings import Finding
 from pybench.maths.recipes import STRATEGIES, Strategy
 from pybench.record import Record
+from pybench.wording import plural
 
 _NAMED_FILES = 3
 
@@ -138,7 +139,7 @@ def summary(rows: Sequence[MarkRow], assignment: Assignment | None) -> list[str]
     """What an instructor should know before reading the table."""
     counts = {s: sum(row.status == s for row in rows) for s in ("needs a look", "unreadable")}
     lines = [
-        f"{len(rows):,} file{'s' * (len(rows) != 1)}: {len(rows) - sum(counts.values()):,} with "
+        f"{plural(len(rows), 'file')}: {len(rows) - sum(counts.values()):,} with "
         f"no finding, {counts['needs a look']:,} to look at, {counts['unreadable']:,} unreadable."
     ]
     if assignment is None:

@@ -16,7 +16,7 @@ from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
 from pybench.maths.network import same_parameters
 from pybench.maths.recipes import STRATEGIES, Recipe, Strategy
-from pybench.record import now
+from pybench.record import time_after
 
 SELF_STUDY_SEED = 0
 
@@ -89,11 +89,9 @@ def enrol(workspace: Workspace, assignment: Assignment, learner: str) -> Experim
     """Open an assignment as `learner`. Opening it again returns to the work that is there."""
     enrolment = Enrolment(assignment.terms, assignment.seat(learner))
     current = current_enrolment(workspace)
-    if current is None:
-        workspace.store.add(enrolment)
-    elif (current.terms, current.seat) != (enrolment.terms, enrolment.seat):
-        later = max(now(), current.time + current.time.resolution)
-        workspace.store.add(Enrolment(enrolment.terms, enrolment.seat, time=later))
+    if current is None or (current.terms, current.seat) != (enrolment.terms, enrolment.seat):
+        time = time_after(workspace.store.of(Enrolment))
+        workspace.store.add(Enrolment(enrolment.terms, enrolment.seat, time=time))
     return assigned_experiment(workspace, enrolment)
 
 

@@ -25,6 +25,7 @@ from pybench.errors import BenchError
 from pybench.maths.network import Array
 from pybench.maths.recipes import Strategy
 from pybench.maths.training import adapt, fit_baseline, initial_parameters
+from pybench.wording import plural
 
 Mask = NDArray[np.bool_]
 
@@ -114,7 +115,7 @@ class Seating:
     def promise(self) -> str:
         count, terms = len(self.learners), self.terms
         return (
-            f"{count:,} learner{'s' * (count != 1)} on {terms.scenario}, with {terms.budget}. "
+            f"{plural(count, 'learner')} on {terms.scenario}, with {terms.budget}. "
             f"On each seed, {LESSONS[terms.scenario.name].statement}."
         )
 

@@ -127,7 +127,7 @@ def tally(manifest: Manifest) -> list[Tally]:
     ran = [rows[key] for key in plan.planned if key in rows and rows[key].parameters]
     return [
         Tally(
-            name_of(arm),
+            arm.name,
             plan.seeds,
             sum(row.eligible for row in ran if row.settings == arm),
             plan.seeds - sum(row.settings == arm for row in ran),
@@ -137,12 +137,7 @@ def tally(manifest: Manifest) -> list[Tally]:
 
 
 def describe(key: Key) -> str:
-    return f"seed {key[0]}, {name_of(key[1])}"
-
-
-def name_of(settings: Settings) -> str:
-    buffer = f" (capacity {settings.capacity}, replay frequency {settings.replay_frequency})"
-    return settings.strategy + (buffer if settings.strategy == "replay" else "")
+    return f"seed {key[0]}, {key[1].name}"
 
 
 def audit(manifest: Manifest) -> list[RowFault]:

@@ -2,8 +2,6 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
-from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
 import msgspec
@@ -11,7 +9,7 @@ import msgspec
 from pybench.course.studio.manifest import Digest, Manifest, Name, Text, audit
 from pybench.decision.store import Store
 from pybench.errors import check_length
-from pybench.record import Entry, Record, now
+from pybench.record import Entry, Record
 
 MAX_CODE = 50_000
 MAX_CHECKS = 100
@@ -86,15 +84,6 @@ def drafts(store: Store) -> list[StudioDraft]:
 def results(store: Store) -> list[StudioResult]:
     """Every run, the last started last."""
     return sorted(store.of(StudioResult), key=lambda result: result.time)
-
-
-def time_after(earlier: Iterable[Entry]) -> datetime:
-    """Now, or just after the last of `earlier` if that came from a clock that ran ahead.
-
-    Otherwise a draft from such a computer would pass for the latest, whatever is typed here.
-    """
-    plausible = (entry.time for entry in earlier if entry.time.year < datetime.max.year)
-    return max([now(), *(time + timedelta(milliseconds=1) for time in plausible)])
 
 
 def studio_status(store: Store) -> str:

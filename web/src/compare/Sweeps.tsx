@@ -1,17 +1,16 @@
 import { useState } from "preact/hooks";
 import { send } from "../bridge/requests";
-import { controls, facts } from "../bridge/state";
+import { controls, view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { DeclareSweep } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Field";
 import { count, when } from "../ui/format";
 import { Expander, Panel } from "../ui/Panel";
+import { allStrategies, Strategies } from "../ui/Strategies";
 import { Table } from "../ui/Table";
 import { SweepResults } from "./SweepResults";
 import { cancel, progress, result, sweep } from "./sweeping";
 
-type Strategy = DeclareSweep["strategies"][number];
 const RUNNING = "A sweep is running.";
 
 export function Sweeps() {
@@ -41,9 +40,8 @@ export function Sweeps() {
 }
 
 function Plan() {
-  const { settings, scenario, updates } = controls.value;
-  const titles = Object.entries(facts.value.strategies) as [Strategy, string][];
-  const [strategies, setStrategies] = useState(titles.map(([strategy]) => strategy));
+  const { settings, updates } = controls.value;
+  const [strategies, setStrategies] = useState(allStrategies);
   const [typed, setTyped] = useState({
     seeds: "200",
     first_seed: "1",
@@ -54,32 +52,12 @@ function Plan() {
     value: typed[name],
     onInput: (text: string) => setTyped((before) => ({ ...before, [name]: text })),
   });
-  const toggle = (changed: Strategy) =>
-    setStrategies(
-      titles
-        .map(([each]) => each)
-        .filter((each) => strategies.includes(each) !== (each === changed)),
-    );
   return (
     <>
       <div class="row top">
         <Field label="Seeds" mode="numeric" {...field("seeds")} />
         <Field label="First seed" mode="numeric" {...field("first_seed")} />
-        <fieldset class="choice inline">
-          <legend>Strategies</legend>
-          <div>
-            {titles.map(([strategy, title]) => (
-              <label key={strategy}>
-                <input
-                  type="checkbox"
-                  checked={strategies.includes(strategy)}
-                  onChange={() => toggle(strategy)}
-                />
-                <span>{title}</span>
-              </label>
-            ))}
-          </div>
-        </fieldset>
+        <Strategies chosen={strategies} onChange={setStrategies} />
         <Field label="Capacities" hint="One or several: 1, 4, 8" {...field("capacities")} />
         <Field
           label="Replay frequencies"
@@ -90,7 +68,7 @@ function Plan() {
       <Button
         kind="primary"
         blocked={progress.value && RUNNING}
-        note={`${facts.value.scenarios[scenario.name]?.title}, ω = ${scenario.task_frequency}, ${count(updates)} updates, as set on the Bench. Each seed trains its own baseline.`}
+        note={`${view.value.task}, ${count(updates)} updates, as set on the Bench. Each seed trains its own baseline.`}
         onClick={() => sweep(() => send("DeclareSweep", { ...typed, strategies }))}
       >
         Declare and run

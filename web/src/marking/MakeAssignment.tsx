@@ -3,7 +3,6 @@ import { download, withFile } from "../bridge/files";
 import { messageOf, send } from "../bridge/requests";
 import { facts } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import { TextArea } from "../project/TextArea";
 import type { AssignmentForm, SeatingProgress } from "../protocol";
 import { onWorkspaceChange } from "../storage/keeper";
 import { Button } from "../ui/Button";
@@ -12,6 +11,7 @@ import { FileButton } from "../ui/FileButton";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
+import { TextArea } from "../ui/TextArea";
 
 const typed = signal<Partial<AssignmentForm>>({});
 const seating = signal<(SeatingProgress & { source: string }) | null>(null);

@@ -5,8 +5,8 @@ import { Choice, Field } from "../ui/Field";
 import { when } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
+import { TextArea } from "../ui/TextArea";
 import { decisionOf, edit, followLatest, takeUp } from "./drafting";
-import { TextArea } from "./TextArea";
 
 export function DecisionPanel({ project }: { project: ProjectView }) {
   useEffect(() => followLatest(project), [project.key, project.draft]);

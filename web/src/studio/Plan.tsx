@@ -1,27 +1,25 @@
 import { signal } from "@preact/signals";
 import { send } from "../bridge/requests";
-import { controls, facts } from "../bridge/state";
+import { controls, view } from "../bridge/state";
 import type { StartStudioPlan } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Field";
 import { Panel } from "../ui/Panel";
+import { allStrategies, Strategies } from "../ui/Strategies";
 import { Progress } from "./Progress";
 import { BUSY, run, running } from "./running";
 
 type Form = Omit<StartStudioPlan, "type" | "code">;
-type Strategy = Form["strategies"][number];
 
 /** What the learner has changed; the rest follows the Bench. */
 const typed = signal<Partial<Form>>({});
 
 export function Plan() {
-  const { settings, scenario, updates } = controls.value;
-  const titles = Object.entries(facts.value.strategies) as [Strategy, string][];
-  const all = titles.map(([strategy]) => strategy);
+  const { settings, updates } = controls.value;
   const form: Form = {
     seeds: "5",
     first_seed: "1",
-    strategies: all,
+    strategies: allStrategies(),
     capacity: String(settings.capacity),
     replay_frequency: String(settings.replay_frequency),
     updates: String(updates),
@@ -35,10 +33,6 @@ export function Plan() {
     value: form[name],
     onInput: (text: string) => change({ [name]: text }),
   });
-  const toggle = (changed: Strategy) =>
-    change({
-      strategies: all.filter((each) => form.strategies.includes(each) !== (each === changed)),
-    });
   const now = running.value;
   return (
     <Panel title="Run a plan with your code">
@@ -50,21 +44,7 @@ export function Plan() {
       <div class="row top">
         <Field label="Seeds" {...field("seeds")} />
         <Field label="First seed" {...field("first_seed")} />
-        <fieldset class="choice inline">
-          <legend>Strategies</legend>
-          <div>
-            {titles.map(([strategy, title]) => (
-              <label key={strategy}>
-                <input
-                  type="checkbox"
-                  checked={form.strategies.includes(strategy)}
-                  onChange={() => toggle(strategy)}
-                />
-                <span>{title}</span>
-              </label>
-            ))}
-          </div>
-        </fieldset>
+        <Strategies chosen={form.strategies} onChange={(strategies) => change({ strategies })} />
         <Field label="Capacity" {...field("capacity")} />
         <Field label="Replay frequency" {...field("replay_frequency")} />
         <Field label="Updates" {...field("updates")} />
@@ -72,7 +52,7 @@ export function Plan() {
       <Button
         kind="primary"
         blocked={now && BUSY}
-        note={`${facts.value.scenarios[scenario.name]?.title}, ω = ${scenario.task_frequency}, as set on the Bench.`}
+        note={`${view.value.task}, as set on the Bench.`}
         onClick={() => run((code) => send("StartStudioPlan", { ...form, code }))}
       >
         Run plan
