@@ -78,7 +78,8 @@ def show_receipt(receipt: Receipt) -> None:
     say()
     say(f"Task {receipt.scenario}; rule {receipt.rule.name}.")
     suite = receipt.suite
-    say(f"Suite {suite.version} {suite.identity[:8]}: {EVIDENCE_TITLES[receipt.evidence]}.")
+    claim = " (the file's claim)" * (receipt.evidence != "development")
+    say(f"Suite {suite.version} {suite.identity[:8]}: {EVIDENCE_TITLES[receipt.evidence]}{claim}.")
 
 
 def _claims(model: ScoredModel) -> list[list[str]]:

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 from pybench.course.exposure import exposure
 from pybench.decision.entries import Declared, Evaluated, KnownSuite, Look
 from pybench.decision.experiment import Experiment
+from pybench.decision.explanation import EVIDENCE_TITLES
 from pybench.decision.gate import RULE
 from pybench.decision.receipts import Receipt, gate
+from pybench.decision.store import Store
 from pybench.decision.suites import Suite, identify
 from pybench.errors import BenchError
 
@@ -57,17 +59,39 @@ def reveal(
     return receipt
 
 
-def failures_of_active_model(experiment: Experiment) -> list[Receipt]:
-    """The declared evaluations that the released candidate failed. They roll nothing back."""
-    released = experiment.history.released
+def failed_evaluations(experiment: Experiment, receipt: Receipt | None) -> list[Receipt]:
+    """The declared evaluations that `receipt`'s candidate failed. They block and undo nothing."""
     return [
-        receipt
-        for receipts in experiment.history.evaluations.values()
-        for receipt in receipts
-        if released
-        and not receipt.eligible
-        and receipt.candidate.digest == released.candidate.digest
+        result
+        for results in experiment.history.evaluations.values()
+        for result in results
+        if receipt and not result.eligible and result.candidate.digest == receipt.candidate.digest
     ]
+
+
+def doubt(store: Store, receipt: Receipt) -> str | None:
+    """Why the ledger, perhaps merged since, does not bear out a receipt's first look."""
+    if receipt.evidence != "first-look":
+        return None
+    looks = (
+        store.find(Look, each.look) for each in store.of(Evaluated) if each.receipt == receipt.id
+    )
+    look = next(looks, None)
+    if look is None or look.suite != receipt.suite.identity:
+        return "Its look is not in this ledger."
+    before: Counter[str] = Counter()
+    for other in store.of(Look):
+        if other.time < look.time:
+            before[other.suite] += other.results
+    found = exposure(receipt.suite, store, before)
+    return None if found.first_look else str(found)
+
+
+def evidence_title(store: Store, receipt: Receipt) -> str:
+    """A receipt's evidence class, as far as this ledger bears it out."""
+    if doubt(store, receipt):
+        return "stated as a first look, which this ledger does not confirm"
+    return EVIDENCE_TITLES[receipt.evidence]
 
 
 def _suite(experiment: Experiment, declaration: Declared) -> Suite:

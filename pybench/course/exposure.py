@@ -25,6 +25,7 @@ ROUNDINGS = (5e-6, 5e-5, 5e-4, 5e-3)
 """How far rounding to 5, 4, 3 or 2 decimals can move a case."""
 FIRST_LOOK_OVERLAP = 0.05
 _SURPRISE = 16  # a rounded match counts when chance would give it less than once in e¹⁶ suites
+_FLOAT32_ERROR = 1.2e-7  # a rounded value may have been stored in single precision since
 _SLACK = 1e-9  # keeps a distance of exactly a tolerance inside it
 _NEW_DEVICE_SHIFT = 100.0  # lays both devices on one axis, far enough apart never to match
 
@@ -112,10 +113,21 @@ def _near(x: Array, other: Array, tolerance: float) -> Mask:
 
 def _rounding(x: Array, other: Array) -> float:
     """The tolerance that best explains one suite as a rounded copy of the other, or EXACT."""
+    possible = [r for r in ROUNDINGS if _is_rounded(x, other, r) or _is_rounded(other, x, r)]
     return max(
-        (EXACT, *ROUNDINGS),
+        (EXACT, *possible),
         key=lambda limit: max(_beyond_chance(x, other, limit), _beyond_chance(other, x, limit)),
     )
+
+
+def _is_rounded(x: Array, other: Array, tolerance: float) -> bool:
+    """Whether most of `x` that lie near `other` have no more decimals than that rounding leaves.
+
+    Two regular grids can lie close to each other everywhere without being copies.
+    """
+    near, step = x[_near(x, other, tolerance)], 2 * tolerance
+    on_a_step = np.abs(near - np.round(near / step) * step) <= _FLOAT32_ERROR
+    return 2 * int(on_a_step.sum()) > len(near)
 
 
 def _beyond_chance(x: Array, other: Array, tolerance: float) -> float:

@@ -57,7 +57,14 @@ class Experiment:
 
     @property
     def runs(self) -> list[StoredRun]:
-        return list(self.history.runs.values())
+        return [self.run(run_id) for run_id in self.history.runs]
+
+    def run(self, run_id: str) -> StoredRun:
+        """A stored run, with any training of it that is under way."""
+        if run_id not in self.history.runs:
+            raise BenchError(f"This experiment has no run {run_id[:80]!r}.")
+        run = self.history.runs[run_id]
+        return replace(run, outcome=self.working) if run_id == self.history.working else run
 
     @property
     def last_receipt(self) -> Receipt | None:
@@ -95,9 +102,7 @@ class Experiment:
 
     def recall(self, run_id: str) -> None:
         """Make a stored run the candidate. Training on from it starts a run of its own."""
-        if run_id not in self.history.runs:
-            raise BenchError(f"This experiment has no run {run_id[:80]!r}.")
-        self.append(e.Recalled(run_id))
+        self.append(e.Recalled(self.run(run_id).id))
 
     def run_from_baseline(self, settings: Settings, updates: int) -> Outcome:
         """Train from this experiment's baseline and seed, and record nothing."""

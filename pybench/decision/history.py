@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from pybench.decision import entries as e
 from pybench.decision.models import Model, Outcome
 from pybench.decision.receipts import Receipt, check_receipt
@@ -68,10 +70,10 @@ class History:
             case e.Recalled() if event.run in self.runs:
                 self._work_on(event.run, recalled=True)
             case e.Adapted() if event.run in self.runs:
-                number = self.runs[event.run].number
-                self.runs[event.run] = StoredRun(
-                    event.run, number, event.outcome, event.interrupted
+                adapted = replace(
+                    self.runs[event.run], outcome=event.outcome, interrupted=event.interrupted
                 )
+                self.runs[event.run] = adapted
             case e.Frozen() if self._store.find(Receipt, event.receipt):
                 self.frozen[event.receipt] = event
             case e.Released() if receipt := self._store.find(Receipt, event.receipt):
@@ -93,6 +95,14 @@ class History:
                 self.evaluations[event.declaration].append(receipt)
             case _:
                 self.void[event.id] = "It refers to a record that is missing or was refused."
+
+    def state_of(self, declaration: e.Declared) -> str:
+        if self.evaluations[declaration.id]:
+            return "evaluated"
+        evaluated = (event.declaration for event in self.events if isinstance(event, e.Evaluated))
+        return (
+            "its result is missing or was refused" if declaration.id in evaluated else "never run"
+        )
 
     def why_not_releasable(self, receipt: Receipt) -> str | None:
         """Recompute `receipt`. Every release passes through here, also one read from a file."""

@@ -1,6 +1,7 @@
 """A model: 13 checked parameters, and where they are said to come from."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -82,6 +83,7 @@ class Outcome(Record, frozen=True):
     diverged_at: int | None = None
 
 
+@lru_cache(maxsize=256, typed=True)
 def train_baseline(scenario: Scenario, seed: int) -> Model:
     """The seed's baseline: 100 full-batch updates on the old task."""
     recipe = Recipe("no-adaptation", scenario=scenario, seed=seed, updates=0)

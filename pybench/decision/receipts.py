@@ -10,6 +10,7 @@ from pybench.decision.gate import RULE, Condition, Rule, Scores, decide
 from pybench.decision.models import Model
 from pybench.decision.suites import Suite, identify, monitoring_suite, score
 from pybench.maths.network import digest
+from pybench.maths.recipes import CONTROL
 from pybench.maths.scenarios import Scenario
 from pybench.record import Entry
 
@@ -52,6 +53,10 @@ def gate(baseline: Model, candidate: Model, suite: Suite | None = None) -> Recei
     Only the arrays and the suite are inputs. No stored score is ever read.
     """
     suite = suite or monitoring_suite(Scenario.named())
+    if (recipe := baseline.own_recipe) and (
+        recipe.updates or recipe.start or recipe.settings != CONTROL
+    ):
+        baseline = baseline.as_import()  # no seed gives it as a baseline
     before, after = _scored(baseline, suite), _scored(candidate, suite)
     verdict = decide(before.scores, after.scores)
     return Receipt(

@@ -60,6 +60,9 @@ class Settings(Record, frozen=True):
         return Work(updates * BATCH_SIZE - retained, retained, self.stored_examples)
 
 
+CONTROL = Settings("no-adaptation")
+
+
 class Recipe(Settings, frozen=True, kw_only=True):
     """The settings, task, seed and length of one run. With no updates it yields the baseline."""
 

@@ -43,7 +43,7 @@ def baseline_card(model: Model) -> Card:
         return card(model, "Imported baseline")
     return Card(
         "Baseline",
-        f"trained here, seed {model.recipe.seed if model.recipe else '?'}",
+        f"trained from seed {model.recipe.seed if model.recipe else '?'}",
         f"{BASELINE_UPDATES} updates on the old task",
         model.digest,
         False,

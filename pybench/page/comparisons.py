@@ -1,7 +1,6 @@
 """Comparisons of stored runs."""
 
 from pybench.course.comparison import Comparison, compare, run_strategies
-from pybench.errors import BenchError
 from pybench.page.session import Request, Session
 from pybench.record import Record
 
@@ -24,9 +23,7 @@ class CompareRuns(Request, frozen=True):
         picks = []
         for key in self.runs:
             experiment = session.workspace.experiment(key.experiment)
-            if key.run not in experiment.history.runs:
-                raise BenchError("One of those runs is not in its experiment.")
-            picks.append((experiment, experiment.history.runs[key.run]))
+            picks.append((experiment, experiment.run(key.run)))
         comparison = compare(picks)
         for experiment, _ in picks:
             session.workspace.store.look_at(experiment.history.suite)

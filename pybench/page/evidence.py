@@ -2,13 +2,13 @@
 
 import os
 
-from pybench.course.audit import earlier_exposure
-from pybench.course.evaluation import declare, record_look, reveal
+from pybench.course.evaluation import declare, doubt, evidence_title, record_look, reveal
 from pybench.course.exposure import exposure
-from pybench.decision.entries import Declared, Evaluated, KnownSuite, Look
+from pybench.decision.entries import Declared, KnownSuite, Look
 from pybench.decision.experiment import Experiment
-from pybench.decision.explanation import EVIDENCE_TITLES, Explanation
+from pybench.decision.explanation import Explanation
 from pybench.decision.receipts import Receipt
+from pybench.decision.store import Store
 from pybench.decision.suites import Suite, fresh_suite
 from pybench.files.suites import read_suite
 from pybench.page.session import Request, Session, Upload
@@ -35,6 +35,7 @@ class Declaration(Record, frozen=True):
     suite: str
     selection: str
     exposure: str
+    state: str
     results: list[Result]
 
 
@@ -129,14 +130,12 @@ def _declaration(experiment: Experiment, declared: Declared) -> Declaration:
         f"{_describe(suite)}, identity {suite.identity[:8]}",
         f"{frozen.name}, {frozen.updates}, digest {frozen.digest[:8]}",
         str(exposure(suite, store)),
-        [_result(experiment, receipt) for receipt in experiment.history.evaluations[declared.id]],
+        experiment.history.state_of(declared),
+        [_result(store, receipt) for receipt in experiment.history.evaluations[declared.id]],
     )
 
 
-def _result(experiment: Experiment, receipt: Receipt) -> Result:
-    store, doubt = experiment.store, None
-    if first := receipt.evidence == "first-look":
-        event = next(each for each in store.of(Evaluated) if each.receipt == receipt.id)
-        look = store.find(Look, event.look)
-        doubt = earlier_exposure(store, receipt, look) if look else "Its look is not in the ledger."
-    return Result(receipt.id, first, EVIDENCE_TITLES[receipt.evidence], receipt.explain(), doubt)
+def _result(store: Store, receipt: Receipt) -> Result:
+    reason, title = doubt(store, receipt), evidence_title(store, receipt)
+    first = receipt.evidence == "first-look" and not reason
+    return Result(receipt.id, first, title, receipt.explain(), reason)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from pybench.course.comparison import run_name
+from pybench.course.evaluation import evidence_title
 from pybench.decision import entries as e
 from pybench.decision.experiment import Experiment
-from pybench.decision.explanation import EVIDENCE_TITLES
 from pybench.decision.models import Outcome
 from pybench.decision.receipts import Receipt
 from pybench.maths.recipes import STRATEGY_TITLES
@@ -101,8 +101,19 @@ def _line(experiment: Experiment, event: e.Event) -> Line:
     if reason := experiment.history.void.get(event.id):
         return Line(event.number, event.time, "Not honoured", reason)
     act, detail = _describe(experiment, event)
-    run = event.run if isinstance(event, e.Started | e.Filed | e.Adapted) else None
+    run = _latest_state_of(experiment, event)
     return Line(event.number, event.time, act, detail, getattr(event, "receipt", None), run)
+
+
+def _latest_state_of(experiment: Experiment, event: e.Event) -> str | None:
+    """The run that stands as `event` left it, if any. Only that state can be recalled."""
+    if isinstance(event, e.Adapted):
+        outcome = event.outcome
+    elif isinstance(event, e.Started | e.Filed):
+        outcome = experiment.store.get(e.Run, event.run).outcome
+    else:
+        return None
+    return event.run if experiment.run(event.run).outcome == outcome else None
 
 
 def _describe(experiment: Experiment, event: e.Event) -> tuple[str, str]:
@@ -129,10 +140,9 @@ def _describe(experiment: Experiment, event: e.Event) -> tuple[str, str]:
         case e.Kept():
             return "Baseline kept", event.reason
         case e.Declared():
-            never = "" if experiment.history.evaluations[event.id] else ", never run"
-            return "Suite declared", f"{event.name}{never}"
+            return "Suite declared", f"{event.name}: {experiment.history.state_of(event)}"
         case e.Evaluated():
             receipt = store.get(Receipt, event.receipt)
             verdict = receipt.explain().headline
-            return "Evaluated", f"{verdict} ({EVIDENCE_TITLES[receipt.evidence]})"
+            return "Evaluated", f"{verdict} ({evidence_title(store, receipt)})"
     return "Rolled back", "The original baseline is active again."

@@ -3,15 +3,16 @@
 from typing import Literal
 
 from pybench.course.audit import verify
+from pybench.course.evaluation import evidence_title
 from pybench.course.reproduction import Reproduction, reproduce
-from pybench.decision.explanation import EVIDENCE_TITLES, Explanation
+from pybench.decision.explanation import Explanation
 from pybench.decision.receipts import Receipt, recompute
 from pybench.files.names import file_name
 from pybench.files.receipts import read_receipt, write_receipt
 from pybench.page.cards import Card, baseline_card, card
 from pybench.page.pictures import Weight, weights
 from pybench.page.session import Download, Request, Session, Upload
-from pybench.page.view import worse_than
+from pybench.page.view import release_warnings
 from pybench.record import Record, Time
 
 
@@ -31,7 +32,7 @@ class OpenedReceipt(Record, frozen=True):
     candidate: Card
     weights: list[Weight]
     why_not_release: str | None
-    worse_than_active: str
+    release_warnings: list[str]
 
 
 class Reproductions(Record, frozen=True):
@@ -47,10 +48,9 @@ class OpenReceipt(Request, frozen=True):
     def run(self, session: Session) -> OpenedReceipt:
         stated = _receipt(session, self.source)
         true, experiment = recompute(stated), session.current
-        evidence = EVIDENCE_TITLES[true.evidence]
+        evidence = evidence_title(session.workspace.store, true)
         if isinstance(self.source, Upload):
             session.workspace.store.look_at(true.suite)
-            evidence += " (the file's claim)" * (true.evidence != "development")
         why_not = "Only a receipt of this experiment's history is released here."
         if experiment and isinstance(self.source, str):
             why_not = experiment.why_not_release(stated) or ""
@@ -68,9 +68,9 @@ class OpenReceipt(Request, frozen=True):
             candidate=card(true.candidate, true.candidate.label),
             weights=weights(true.baseline.parameters, true.candidate.parameters),
             why_not_release=why_not or None,
-            worse_than_active=worse_than(true, experiment.history.released)
+            release_warnings=release_warnings(experiment, true)
             if experiment and not why_not
-            else "",
+            else [],
         )
 
 

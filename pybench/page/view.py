@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from pybench.course.evaluation import failures_of_active_model
+from pybench.course.evaluation import evidence_title, failed_evaluations
 from pybench.decision.entries import Kept
 from pybench.decision.experiment import Experiment
-from pybench.decision.explanation import EVIDENCE_TITLES, Explanation, explain, worse_on
+from pybench.decision.explanation import Explanation, explain, worse_on
 from pybench.decision.receipts import Receipt
 from pybench.decision.suites import score
 from pybench.maths.recipes import Work
@@ -43,7 +43,8 @@ class Selection(Record, frozen=True):
 
     receipt: str
     summary: str
-    eligible: bool
+    sound: bool
+    """Eligible, with no failed evaluation against it."""
     warnings: list[str]
 
 
@@ -62,12 +63,15 @@ class Bench(Record, frozen=True):
     selection: Selection | None
     remaining: int
     interrupted: bool
+    other_copies: list[int]
+    """The numbers of the experiments from which this one's history diverged."""
     pictures: Pictures
 
 
 class Listed(Record, frozen=True):
     id: str
     name: str
+    imported: bool
 
 
 class View(Record, frozen=True):
@@ -87,7 +91,10 @@ def view(session: Session) -> View:
         len(workspace.store),
         controls,
         controls.scenario.title,
-        [Listed(e.id, experiment_name(e, n)) for n, e in enumerate(workspace.experiments, 1)],
+        [
+            Listed(e.id, experiment_name(e, n), bool(e.baseline.imported))
+            for n, e in enumerate(workspace.experiments, 1)
+        ],
         device_pictures(controls.scenario),
         _blocked(session.current),
         _bench(session, session.current) if session.current else None,
@@ -100,12 +107,22 @@ def frozen_card(experiment: Experiment, receipt: Receipt) -> Card:
     return run_card(experiment, model, event.run) if event else card(model, model.label)
 
 
-def worse_than(receipt: Receipt, other: Receipt | None) -> str:
+def release_warnings(experiment: Experiment, receipt: Receipt) -> list[str]:
+    """What speaks against releasing an eligible receipt."""
+    warnings = []
+    if failed_evaluations(experiment, receipt):
+        warnings.append("It failed a declared evaluation.")
+    if worse := _worse_than(receipt, experiment.history.released):
+        warnings.append(f"It is worse than the active model on {worse}.")
+    return warnings
+
+
+def _worse_than(receipt: Receipt, other: Receipt | None) -> str:
     """Where an eligible candidate is worse than `other`'s, or with None than the baseline."""
     if other:
         return worse_on(receipt.candidate.scores, other.candidate.scores)
     worse = worse_on(receipt.candidate.scores, receipt.baseline.scores)
-    return worse and f"{worse}, within the limit"
+    return worse and f"{worse}, within the limit on the public grid"
 
 
 def _blocked(experiment: Experiment | None) -> Blocked:
@@ -128,7 +145,7 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
     before = score(experiment.baseline.parameters, history.suite)
     after = score(candidate.parameters, history.suite)
     recipe, last = candidate.own_recipe, history.events[-1] if history.events else None
-    failures = failures_of_active_model(experiment)
+    failures = failed_evaluations(experiment, released)
     return Bench(
         active=frozen_card(experiment, released)
         if released
@@ -146,6 +163,11 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
         selection=_selection(experiment),
         remaining=session.remaining,
         interrupted=experiment.progress is not None and not session.training,
+        other_copies=[
+            number
+            for number, other in enumerate(session.workspace.experiments, 1)
+            if other is not experiment and other.history.setup is history.setup
+        ],
         pictures=pictures(experiment),
     )
 
@@ -154,11 +176,12 @@ def _active_warnings(experiment: Experiment, failures: list[Receipt]) -> list[st
     history, warnings = experiment.history, []
     if failures:
         failed = failures[0]
+        evidence = evidence_title(experiment.store, failed)
         warnings.append(
-            f"The active model failed a declared evaluation ({EVIDENCE_TITLES[failed.evidence]}). "
+            f"The active model failed a declared evaluation ({evidence}). "
             f"{failed.explain().reason} Nothing was rolled back for you."
         )
-    if history.released and (worse := worse_than(history.released, history.replaced)):
+    if history.released and (worse := _worse_than(history.released, history.replaced)):
         warnings.append(f"The release is worse than the model it replaced on {worse}.")
     return warnings
 
@@ -170,10 +193,11 @@ def _selection(experiment: Experiment) -> Selection | None:
     frozen, warnings = frozen_card(experiment, receipt), []
     if experiment.candidate.digest != receipt.candidate.digest:
         warnings.append("The working candidate has moved past this receipt.")
-    if receipt.eligible and receipt != released and (worse := worse_than(receipt, released)):
-        warnings.append(f"It is worse than the active model on {worse}.")
+    if receipt.eligible and receipt != released:
+        warnings += release_warnings(experiment, receipt)
     if not receipt.eligible and released:
         warnings.append("A failed receipt does not demote the earlier release.")
     selects = "the candidate" if receipt.eligible else "the baseline"
     summary = f"{frozen.name}, {frozen.updates}: selects {selects}."
-    return Selection(receipt.id, summary, receipt.eligible, warnings)
+    sound = receipt.eligible and not failed_evaluations(experiment, receipt)
+    return Selection(receipt.id, summary, sound, warnings)

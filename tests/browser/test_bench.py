@@ -140,6 +140,8 @@ def test_a_refused_file_or_number_names_the_fault_and_changes_nothing(bench, pag
     bench.type("Capacity", "40")
     expect(page.get_by_label("Capacity")).to_have_accessible_description(re.compile("0 to 32"))
     assert (bench.candidate.inner_text(), bench.active.inner_text()) == before
+    page.get_by_label("Experiment").select_option("")
+    expect(page.get_by_label("Capacity")).to_have_value("8")
 
 
 def test_labels_stay_text(bench, page, tmp_path):

@@ -96,3 +96,29 @@ def test_a_failed_first_look_offers_roll_back_and_is_remembered(bench, page, tmp
     expect(renamed).to_contain_text("Seen before: 512 of 512")
     bench.press("Evaluate")
     expect(renamed.get_by_test_id("evaluation")).to_have_attribute("data-first-look", "false")
+
+
+def test_a_double_click_is_one_look_also_while_a_run_is_training(bench, page):
+    bench.release_replay()
+    bench.go("Evidence")
+    bench.button("Declare a fresh suite").dblclick()
+    bench.go("Bench")
+    bench.type("Update count", 5000)
+    page.get_by_label("Pace").select_option("Slow")
+    bench.press("Adapt")
+    bench.go("Evidence")
+    bench.button("Evaluate").dblclick()
+    expect(page.get_by_test_id("evaluation")).to_have_attribute("data-first-look", "true")
+    expect(page.get_by_role("row", name="Fresh draw").get_by_role("cell").last).to_have_text("1")
+
+
+def test_no_comparison_outlives_its_experiment(bench, page):
+    bench.press("Train baseline")
+    bench.type("Seed", 5)
+    bench.press("Train baseline")
+    bench.go("Compare")
+    bench.press("Run all three")
+    table = page.get_by_role("region", name="Compared runs")
+    expect(table).to_be_visible()
+    page.get_by_label("Experiment").select_option(index=0)
+    expect(table).to_have_count(0)

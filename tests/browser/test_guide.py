@@ -44,7 +44,7 @@ def test_the_whole_guided_path(page, site_url):
     step("Eligible", "Open the sample")
     step("Not necessarily", "Open the sample", "Test on fresh cases")
     expect(page.get_by_role("region", name="What the record proves")).to_contain_text("Never means")
-    bench.press("Back to my first experiment")
+    bench.press("Back to my own experiment")
     expect(bench.candidate).to_have_text(before, use_inner_text=True)
 
 

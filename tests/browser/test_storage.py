@@ -107,6 +107,7 @@ def test_two_tabs_that_act_at_once_become_two_experiments(page, site_url):
     one.press("Pause")
     expect(one.button("Continue")).to_be_enabled()
     one.reload()
+    expect(page.get_by_test_id("diverged")).to_be_visible()
     expect(page.get_by_label("Experiment")).to_contain_text("diverged copy")
     expect(two.page.get_by_test_id("selection")).to_be_visible()
 

@@ -3,6 +3,7 @@ from msgspec.structs import replace
 
 from pybench import (
     RULE,
+    BenchError,
     Model,
     Recipe,
     Scenario,
@@ -163,3 +164,36 @@ def test_a_result_counts_as_seen_even_if_its_look_was_cut_out(source):
     workspace, merged = opened(x for x in source.store if not isinstance(x, e.Look))
     assert "look" in fields(merged.gaps)
     assert not exposure(suite, workspace.store).first_look
+
+
+def test_an_imported_baseline_cannot_shed_its_mark():
+    posing = Model.of([0] * 12 + [0.6], recipe=train_baseline(FAILED.scenario, 1).recipe)
+    assert "baseline.parameters[12]" in fields(verify(gate(posing, FAILED.candidate.model)))
+
+
+def test_an_adapted_model_used_as_a_baseline_is_marked_as_imported():
+    receipt = gate(train(Recipe(updates=5)).model, FAILED.candidate.model)
+    assert receipt.baseline.imported
+    assert verify(receipt) == []
+
+
+def test_a_history_with_very_many_forks_is_refused_whole(source):
+    last = source.experiments[0].history.events[-1]
+    forks = [replace(last, id=f"fork-{n}") for n in range(201)]
+    with pytest.raises(BenchError, match="more than 200 forks"):
+        merge(source, forks)
+    assert merge(source, forks[:200]).added == 200
+
+
+def test_an_event_number_that_leaves_no_room_is_refused(source):
+    (release,) = source.store.of(e.Released)
+    _, merged = opened(with_changed(source, release, replace(release, number=10**9)))
+    assert fields(merged.refused) == {"number"}
+
+
+def test_a_result_that_was_cut_out_does_not_read_as_never_run(source):
+    experiment = source.experiments[0]
+    declaration = declare(experiment, fresh_suite(Scenario.named(), 1))
+    result = evaluate(experiment, declaration)
+    workspace, _ = opened(entry for entry in source.store if entry is not result)
+    assert "missing" in workspace.experiments[0].history.state_of(declaration)

@@ -14,7 +14,7 @@ from pybench import (
     monitoring_suite,
     verify,
 )
-from pybench.course.evaluation import failures_of_active_model, record_look, reveal
+from pybench.course.evaluation import evidence_title, failed_evaluations, record_look, reveal
 from tests.reference import reference_model
 
 TASK = Scenario.named()
@@ -84,6 +84,7 @@ def test_ledgers_merge_upwards_and_show_who_looked_first():
     later = look(frozen_replay(school))
     (finding,) = merge(school, home.store).findings
     assert (finding.record, finding.field) == (f"receipt {later.id}", "evidence")
+    assert "does not confirm" in evidence_title(school.store, later)
     assert school.store.looks[SUITE.identity] == 2
     assert merge(school, home.store).added == 0
     assert school.store.looks[SUITE.identity] == 2
@@ -94,10 +95,8 @@ def test_a_failure_stands_beside_the_release_and_rolls_nothing_back():
     experiment.import_candidate(reference_model("grid-tuned.json"))
     experiment.release(experiment.freeze())
     failed = look(experiment)
-    assert failures_of_active_model(experiment) == [failed]
+    assert failed_evaluations(experiment, experiment.history.released) == [failed]
     assert experiment.active.digest == failed.candidate.digest
-    experiment.roll_back()
-    assert failures_of_active_model(experiment) == []
 
 
 def test_a_fresh_suite_catches_the_grid_tuned_spike():

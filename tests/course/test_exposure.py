@@ -2,6 +2,7 @@ import pytest
 
 from pybench import Case, Scenario, exposure, fresh_suite, imported_suite, monitoring_suite
 from pybench.decision.store import Store
+from pybench.maths.scenarios import points_in_cells
 
 TASK = Scenario.named()
 SEEN = fresh_suite(TASK, 1)
@@ -79,3 +80,16 @@ def test_chance_does_not_count(form, cells):
     for seed in range(10):
         unrelated = imported_suite(TASK, rewritten(fresh_suite(TASK, seed), form.format))
         assert exposure(unrelated, store).first_look
+
+
+def grid(points):
+    return imported_suite(
+        TASK, [Case(d, float(x), 0) for d in ("old", "new") for x in points(*TASK.inputs(d))]
+    )
+
+
+@pytest.mark.parametrize("cells", [112, 144, 152, 176, 256])
+def test_a_regular_grid_is_no_rounded_copy_of_another(cells):
+    store = Store()
+    store.look_at(grid(lambda *inputs: points_in_cells(inputs, 128)))
+    assert exposure(grid(lambda *inputs: points_in_cells(inputs, cells)), store).seen == 0

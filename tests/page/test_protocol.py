@@ -170,3 +170,29 @@ def test_a_file_for_another_task_says_so(client):
     client.send("TrainBaseline")
     client.send("ImportCandidate", file=upload(STATIC / "samples" / "baseline.json"))
     assert "ω = 2, but is measured here on" in client.bench["candidate_import"]["notes"][-1]
+
+
+def test_a_failed_evaluation_is_named_before_the_release_too(client):
+    client.send("ImportCandidate", file=upload(REFERENCE / "grid-tuned.json"))
+    client.send("Freeze")
+    declaration = client.send("DeclareFresh", seed="1", cells="256")
+    look = client.send("RecordLook", declaration=declaration)
+    client.send("Reveal", declaration=declaration, look=look, saved=True)
+    selection = client.bench["selection"]
+    assert (selection["sound"], selection["warnings"][0]) == (
+        False,
+        "It failed a declared evaluation.",
+    )
+    opened = client.send("OpenReceipt", source=selection["receipt"])
+    assert opened["release_warnings"] == selection["warnings"]
+
+
+def test_a_run_has_one_state_in_every_list(client):
+    client.adapt()
+    client.send("BeginTraining", resume=False)
+    client.send("Advance", updates=20)
+    again = client.reloaded()
+    assert again.send("ListRuns", page=0)["runs"][0]["detail"].endswith("220 updates")
+    again.send("Restart")
+    recallable = [line for line in again.send("ListHistory", page=0)["lines"] if line["run"]]
+    assert [line["detail"] for line in recallable] == ["Run 1 · Replay, 220 updates"]

@@ -2,15 +2,17 @@
 
 from xml.etree.ElementTree import Element
 
+from pybench.course.evaluation import evidence_title
 from pybench.course.project.marking import Marking
 from pybench.course.project.numerals import write_number
 from pybench.course.project.project import Project
 from pybench.decision.entries import Declared, Kept, KnownSuite, Released, RolledBack
 from pybench.decision.experiment import Experiment
-from pybench.decision.explanation import EVIDENCE_TITLES, THRESHOLD_CAVEAT
+from pybench.decision.explanation import THRESHOLD_CAVEAT
 from pybench.decision.gate import Verdict, decide
 from pybench.decision.history import StoredRun
 from pybench.decision.receipts import Receipt, recompute
+from pybench.decision.store import Store
 from pybench.decision.suites import score
 from pybench.files.report import plots
 from pybench.files.report.markup import Child, note, outcome, section, table, tag
@@ -69,7 +71,7 @@ def receipts(project: Project) -> Element:
     return section(
         "Receipts",
         note(f"{len(shown)} of the {total:,} receipts that recompute. {THRESHOLD_CAVEAT}"),
-        *(_receipt(title, recompute(receipt)) for title, receipt in shown),
+        *(_receipt(title, recompute(receipt), project.workspace.store) for title, receipt in shown),
     )
 
 
@@ -128,12 +130,12 @@ def _plane(project: Project, experiment: Experiment) -> Element:
     return tag("figure", plot, tag("figcaption", caption), class_="wide")
 
 
-def _receipt(title: str, receipt: Receipt) -> Element:
+def _receipt(title: str, receipt: Receipt, store: Store) -> Element:
     why, suite = receipt.explain(), receipt.suite
     facts: dict[str, list[Child]] = {
         "Retention": [f"{why.retention}  ", _passed(why.retention.passed)],
         "Improvement": [f"{why.improvement}  ", _passed(why.improvement.passed)],
-        "Evidence": [EVIDENCE_TITLES[receipt.evidence]],
+        "Evidence": [evidence_title(store, receipt)],
         "Rule and suite": [
             f"{receipt.rule.name}; {suite.version} ",
             tag("code", suite.identity[:16]),

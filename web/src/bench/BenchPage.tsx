@@ -50,6 +50,14 @@ function Pictures() {
             <Button onClick={() => adapt(true)}>Go on for {now.remaining} more</Button>
           </Notice>
         )}
+        {now && now.other_copies.length > 0 && (
+          <Notice tone="warning">
+            <p data-testid="diverged">
+              This history also went on in another tab or file. That copy is experiment{" "}
+              {now.other_copies.join(" and ")}, and may have another active model.
+            </p>
+          </Notice>
+        )}
         <Curves devices={view.value.devices} pictures={now?.pictures} />
         {!now && (
           <Empty>

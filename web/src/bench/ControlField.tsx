@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf, send } from "../bridge/requests";
+import { controls } from "../bridge/state";
 import type { SetControl } from "../protocol";
 import { Field } from "../ui/Field";
 
@@ -19,6 +20,12 @@ export function ControlField({ name, label, value, mode = "numeric", hint }: Pro
   const [error, setError] = useState<string | null>(null);
   const timer = useRef<number>(undefined);
   useEffect(() => () => clearTimeout(timer.current), []);
+  const { experiment } = controls.value;
+  useEffect(() => {
+    if (error === null) return;
+    setTyped(null); // a refused number does not stay over another experiment's
+    setError(null);
+  }, [experiment]);
   const commit = async (text: string, finished: boolean) => {
     clearTimeout(timer.current);
     try {
@@ -42,7 +49,7 @@ export function ControlField({ name, label, value, mode = "numeric", hint }: Pro
       error={error}
       value={typed ?? String(value)}
       onInput={type}
-      onChange={(text) => commit(text, true)}
+      onDone={(text) => (typed !== null || text !== String(value)) && commit(text, true)}
     />
   );
 }

@@ -27,12 +27,13 @@ export function Decisions() {
         kind="primary"
         blocked={training.value ? WHILE_TRAINING : blocked.freeze}
         note="Writes a receipt. Users see no change."
+        once
         onClick={freeze}
       >
         Freeze selection
       </Button>
       {selection && (
-        <Notice tone={selection.eligible ? "pass" : "info"}>
+        <Notice tone={selection.sound ? "pass" : "info"}>
           <p data-testid="selection">
             <bdi>{selection.summary}</bdi> <b>{selection.warnings.join(" ")}</b>{" "}
             <Button kind="link" onClick={() => openReceipt(selection.receipt)}>
@@ -45,6 +46,7 @@ export function Decisions() {
         kind="primary"
         blocked={freezing ? "The receipt is being written." : blocked.release}
         note="Makes the frozen snapshot the active model."
+        once
         onClick={() => selection && attempt("Release", { receipt: selection.receipt })}
       >
         Release
@@ -52,6 +54,7 @@ export function Decisions() {
       <Button
         blocked={blocked.roll_back}
         note="Makes the baseline active again. The record stays."
+        once
         onClick={() => attempt("RollBack", {})}
       >
         Roll back
@@ -95,6 +98,7 @@ function KeepBaseline({ onClose }: { onClose: () => void }) {
       <Button
         kind="primary"
         blocked={reason.trim() ? null : "Give a reason first."}
+        once
         onClick={record}
       >
         Record the decision

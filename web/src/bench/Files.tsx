@@ -36,7 +36,7 @@ export function Files() {
       <Expander summary="Suspect samples">
         <div class="row">
           {Object.entries(SAMPLES).map(([name, { title }]) => (
-            <Button key={name} onClick={() => reporting(() => openSample(name))}>
+            <Button key={name} once onClick={() => reporting(() => openSample(name))}>
               {title}
             </Button>
           ))}

@@ -99,10 +99,7 @@ function Receipt({ source, receipt }: Shown) {
         </Button>
         <Button
           blocked={receipt.why_not_release}
-          note={
-            receipt.worse_than_active &&
-            `It is worse than the active model on ${receipt.worse_than_active}.`
-          }
+          note={receipt.release_warnings.join(" ")}
           onClick={release}
         >
           Release this receipt

@@ -19,6 +19,7 @@ export function Toolbar() {
       <Button
         kind="primary"
         blocked={blocked.train_baseline}
+        once
         onClick={() => attempt("TrainBaseline", {})}
       >
         Train baseline

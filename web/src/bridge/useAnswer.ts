@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { type Answer, type Fields, type RequestName, send } from "./requests";
 import { reuse, revision, training } from "./state";
 
@@ -9,13 +9,19 @@ export function useAnswer<N extends RequestName>(
 ): Answer<N> | undefined {
   const question = JSON.stringify([name, fields]);
   const [known, setKnown] = useState<Answer<N>>();
-  const [at, busy] = [revision.value, training.value];
+  const answered = useRef("");
+  const busy = training.value;
+  const at = busy ? null : revision.value;
   useEffect(() => {
-    if (busy) return;
+    if (busy && answered.current === question) return; // it is asked again when the run ends
     let wanted = true;
     const [asked, given]: [N, Fields<N>] = JSON.parse(question);
     send(asked, given).then(
-      (answer) => wanted && setKnown((before) => reuse(before, answer)),
+      (answer) => {
+        if (!wanted) return;
+        answered.current = question;
+        setKnown((before) => reuse(before, answer));
+      },
       () => wanted && setKnown(undefined),
     );
     return () => {

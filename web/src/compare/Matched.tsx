@@ -12,14 +12,18 @@ import { Mark } from "../ui/Notice";
 import { Empty, Expander, Panel } from "../ui/Panel";
 import { Pager, Table } from "../ui/Table";
 
-const comparison = signal<Comparison | undefined>(undefined);
-const show = (found: Comparison | undefined) => {
-  comparison.value = found;
+/** The last comparison, and the experiment under whose name it was made. */
+const last = signal<{ comparison?: Comparison; under?: string | null }>({});
+const show = (comparison: Comparison | undefined) => {
+  last.value = { comparison, under: controls.value.experiment };
 };
-onWorkspaceChange(() => show(undefined));
+onWorkspaceChange(() => {
+  last.value = {};
+});
 
 export function Matched() {
-  const { settings, updates } = controls.value;
+  const { settings, updates, experiment } = controls.value;
+  const { comparison, under } = last.value;
   return (
     <Panel title="Same start, three strategies">
       <p>
@@ -30,6 +34,7 @@ export function Matched() {
         kind="primary"
         blocked={view.value.bench ? null : "Train a baseline first, on the Bench."}
         note={`From the frozen baseline: ${count(updates)} updates, capacity ${settings.capacity}, replay frequency ${settings.replay_frequency}.`}
+        once
         onClick={() => attempt("RunStrategies", {}).then(show)}
       >
         Run all three
@@ -37,7 +42,7 @@ export function Matched() {
       <Expander summary="Compare stored runs">
         <Picker />
       </Expander>
-      {comparison.value && <Result {...comparison.value} />}
+      {comparison && under === experiment && <Result {...comparison} />}
     </Panel>
   );
 }
@@ -46,7 +51,8 @@ function Picker() {
   const [page, setPage] = useState(0);
   const [picked, setPicked] = useState<ListedRun[]>([]);
   const listed = useAnswer("ListRuns", { page });
-  if (!listed?.runs.length) return <Empty>No run is stored yet.</Empty>;
+  if (!listed) return null;
+  if (!listed.runs.length) return <Empty>No run is stored yet.</Empty>;
   const others = (run: ListedRun) =>
     picked.filter((each) => each.run !== run.run || each.experiment !== run.experiment);
   const isPicked = (run: ListedRun) => others(run).length < picked.length;

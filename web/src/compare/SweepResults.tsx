@@ -66,7 +66,7 @@ export function SweepResults({ plan, outcome, first_seed, arms }: SweepResult) {
           options={arms.map(({ name }, at) => [String(at), name])}
           onChange={setArm}
         />
-        <Button note="Or click any point." onClick={() => open({ seed, arm: Number(arm) })}>
+        <Button note="Or click any point." once onClick={() => open({ seed, arm: Number(arm) })}>
           Open as experiment
         </Button>
       </div>

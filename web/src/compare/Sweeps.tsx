@@ -69,6 +69,7 @@ function Plan() {
         kind="primary"
         blocked={progress.value && RUNNING}
         note={`${view.value.task}, ${count(updates)} updates, as set on the Bench. Each seed trains its own baseline.`}
+        once
         onClick={() => sweep(() => send("DeclareSweep", { ...typed, strategies }))}
       >
         Declare and run
@@ -93,6 +94,7 @@ function Declared() {
           key={id}
           kind="link"
           blocked={progress.value && RUNNING}
+          once
           onClick={() => sweep(() => send("ReopenSweep", { sweep: id }))}
         >
           Recompute

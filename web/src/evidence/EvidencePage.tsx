@@ -20,22 +20,23 @@ import { Verdict } from "../ui/Verdict";
 
 export function EvidencePage() {
   const evidence = useAnswer("ShowEvidence", {});
+  if (!evidence) return null;
   return (
     <div class="page pair">
       <div class="stack">
         <Declare />
-        <Ledger lines={evidence?.ledger ?? []} />
+        <Ledger lines={evidence.ledger} />
       </div>
       <Panel title="Declared evaluations">
         {bench.value?.failed_evaluation && (
           <>
             <ActiveWarnings />
-            <Button kind="danger" onClick={() => attempt("RollBack", {})}>
+            <Button kind="danger" once onClick={() => attempt("RollBack", {})}>
               Roll back
             </Button>
           </>
         )}
-        {evidence?.declarations.length ? (
+        {evidence.declarations.length ? (
           evidence.declarations.map((declared) => <Declared key={declared.id} {...declared} />)
         ) : (
           <Empty>
@@ -77,6 +78,7 @@ function Declare() {
         kind="primary"
         blocked={selection ? null : "Freeze a selection first, on the Bench."}
         note="One random point in each cell. No result is shown yet."
+        once
         onClick={() => attempt("DeclareFresh", { seed, cells })}
       >
         Declare a fresh suite
@@ -93,7 +95,7 @@ function Declare() {
   );
 }
 
-function Declared({ id, time, name, suite, selection, exposure, results }: Declaration) {
+function Declared({ id, time, name, suite, selection, exposure, state, results }: Declaration) {
   const unsaved =
     trouble.value && "The look cannot be saved, so it will not count as a first look.";
   return (
@@ -102,9 +104,11 @@ function Declared({ id, time, name, suite, selection, exposure, results }: Decla
         <h3>
           <bdi>{name}</bdi>
         </h3>
-        <span class="tag">{results.length ? `declared ${when(time)}` : "declared, never run"}</span>
+        <span class="tag">declared, {state}</span>
       </div>
       <dl>
+        <dt>Declared</dt>
+        <dd>{when(time)}</dd>
         <dt>Suite</dt>
         <dd>{suite}</dd>
         <dt>Candidate</dt>
@@ -129,7 +133,7 @@ function Declared({ id, time, name, suite, selection, exposure, results }: Decla
               Open receipt
             </Button>
           </div>
-          {doubt && <Notice tone="warning">The ledger now holds an earlier look. {doubt}</Notice>}
+          {doubt && <Notice tone="warning">{doubt}</Notice>}
           <div role="status">
             <Verdict verdict={verdict} />
           </div>
@@ -138,6 +142,7 @@ function Declared({ id, time, name, suite, selection, exposure, results }: Decla
       <Button
         kind={results.length ? "plain" : "primary"}
         note={unsaved || "The look is saved first. Every later one is development evidence."}
+        once
         onClick={() => reporting(() => evaluate(id))}
       >
         {results.length ? "Look again" : "Evaluate"}

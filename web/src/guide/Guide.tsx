@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import LESSON from "../../../static/lesson/guide.json";
 import { evaluate } from "../bridge/evaluation";
 import { attempt, reporting, send } from "../bridge/requests";
-import { facts, view } from "../bridge/state";
+import { bench, facts, view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import type { Observe } from "../protocol";
 import { Prose } from "../reference/Prose";
@@ -52,6 +52,7 @@ export function Guide() {
       <progress aria-label="Steps of the guide" value={at + 1} max={STEPS.length} />
       <div class="stack" aria-live="polite">
         <Prose>{text}</Prose>
+        {prediction && !prediction.sample && bench.value?.baseline_import && <BackToOwn />}
         {prediction && <Predict key={id} step={id} onDone={setDone} {...prediction} />}
         {id === "calculate" && <Arithmetic onDone={() => setDone(id)} />}
         {last && <Ending />}
@@ -142,28 +143,33 @@ function Audit({ sample, fresh }: { sample: string; fresh: boolean }) {
       );
     });
   return (
-    <Button onClick={opened && fresh ? test : open}>
+    <Button once onClick={opened && fresh ? test : open}>
       {opened && fresh ? "Test on fresh cases" : "Open the sample"}
     </Button>
   );
 }
 
 function Ending() {
-  const [first] = view.value.experiments;
   return (
     <>
       <Proofs />
       <Prose>{"{review_caveat}"}</Prose>
       <div class="row">
-        {first && (
-          <Button kind="link" onClick={() => attempt("SelectExperiment", { experiment: first.id })}>
-            Back to my first experiment
-          </Button>
-        )}
+        <BackToOwn />
         <Button kind="link" onClick={() => goTo("Compare")}>
           Try every seed
         </Button>
       </div>
     </>
+  );
+}
+
+/** Leaves a sample, for the learner's first trained baseline or else an empty bench. */
+function BackToOwn() {
+  const experiment = view.value.experiments.find(({ imported }) => !imported)?.id ?? null;
+  return (
+    <Button kind="link" onClick={() => attempt("SelectExperiment", { experiment })}>
+      Back to my own experiment
+    </Button>
   );
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useRef } from "preact/hooks";
 
 interface Props {
   onClick: () => unknown;
@@ -11,11 +11,23 @@ interface Props {
   note?: ComponentChildren;
   /** The accessible name, where the text alone does not tell the button from its neighbours. */
   label?: string;
+  /** For an act that the record keeps: a double click, or one while it is pending, is one act. */
+  once?: boolean;
 }
 
-export function Button({ onClick, children, kind = "plain", blocked, note, label }: Props) {
+export function Button({ onClick, children, kind = "plain", blocked, note, label, once }: Props) {
   const id = useId();
   const beside = note !== undefined;
+  const pending = useRef(false);
+  const click = async ({ detail: clicks }: MouseEvent) => {
+    if (blocked || (once && (pending.current || clicks > 1))) return;
+    pending.current = true;
+    try {
+      await onClick();
+    } finally {
+      pending.current = false;
+    }
+  };
   return (
     <span class={beside ? "action with-note" : "action"}>
       <button
@@ -24,7 +36,7 @@ export function Button({ onClick, children, kind = "plain", blocked, note, label
         aria-label={label}
         aria-disabled={blocked ? true : undefined}
         aria-describedby={blocked || beside ? id : undefined}
-        onClick={() => blocked || onClick()}
+        onClick={click}
       >
         {children}
       </button>

@@ -4,7 +4,8 @@ interface FieldProps {
   label: string;
   value: string;
   onInput: (text: string) => void;
-  onChange?: (text: string) => void;
+  /** On Enter, and on leaving the field. */
+  onDone?: (text: string) => unknown;
   /** Numbers are typed as text, so that Python can read a decimal comma. */
   mode?: "text" | "numeric" | "decimal";
   hint?: string;
@@ -29,7 +30,8 @@ export function Field({ label, value, mode = "text", hint, error, ...input }: Fi
         aria-invalid={error ? true : undefined}
         aria-describedby={error || hint ? `${id}-note` : undefined}
         onInput={(event) => input.onInput(event.currentTarget.value)}
-        onChange={(event) => input.onChange?.(event.currentTarget.value)}
+        onBlur={(event) => input.onDone?.(event.currentTarget.value)}
+        onKeyDown={(event) => event.key === "Enter" && input.onDone?.(event.currentTarget.value)}
       />
       {(error || hint) && (
         <span
