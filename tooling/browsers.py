@@ -1,11 +1,11 @@
 """Find a Chromium for the tests and benchmarks. `python -m tooling.browsers` gets one if needed."""
 
 import os
+import platform
 import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Browser, BrowserType, sync_playwright
@@ -48,13 +48,13 @@ def chromium() -> Iterator[Browser]:
 
 
 def install_chromium() -> None:
-    try:
-        run(sys.executable, "-m", "playwright", "install", "--no-shell", "chromium")
-    except BuildError:
-        if not (Path("/etc/debian_version").exists() and os.access("/var/lib/dpkg", os.W_OK)):
-            raise BuildError(NO_BROWSER) from None
+    """Debian's own package where we may install it, and otherwise Playwright's download."""
+    is_root = os.access("/var/lib/dpkg", os.W_OK)
+    if is_root and platform.freedesktop_os_release()["ID"] == "debian":
         run("apt-get", "update")
         run("apt-get", "install", "--yes", "chromium")
+    else:
+        run(sys.executable, "-m", "playwright", "install", "--no-shell", "chromium")
 
 
 def ensure_chromium() -> str:

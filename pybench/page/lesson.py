@@ -8,6 +8,7 @@ from pybench.decision.suites import DEFAULT_CELLS, MONITORING_CELLS
 from pybench.errors import check_range
 from pybench.files.documents import MAX_BYTES
 from pybench.maths import network, recipes, scenarios, training
+from pybench.maths.scenarios import Definition
 from pybench.page.session import Request, Session
 from pybench.record import Record
 from pybench.typed_numbers import read_decimal
@@ -31,7 +32,7 @@ class Facts(Record, frozen=True):
     version: str
     rule: Rule
     max_file_bytes: int
-    scenarios: dict[str, scenarios.Definition]
+    scenarios: dict[str, Definition]
     strategies: dict[recipes.Strategy, str]
     examples: list[Example]
     proofs: list[Proof]
