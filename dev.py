@@ -72,7 +72,6 @@ def build(options: list[str]) -> None:
 
 def benchmark(names: list[str]) -> None:
     install("test")
-    install("benchmark")
     module("tooling.build")
     module("tooling.browsers")
     module("benchmarks", *names)

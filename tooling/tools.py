@@ -32,7 +32,7 @@ def run(*command: str | Path, cwd: Path = ROOT, feed: str | None = None) -> str:
     if program is None:
         raise BuildError(f"{command[0]} was not found. The build needs Python and Node with npm.")
     output = None if feed is None else subprocess.PIPE
-    arguments = [program, *map(str, command[1:])]
+    arguments = [str(word) for word in (program, *command[1:])]
     result = subprocess.run(arguments, cwd=cwd, input=feed, stdout=output, encoding="utf-8")
     if result.returncode != 0:
         raise BuildError(f"This failed with status {result.returncode}: {' '.join(arguments)}")

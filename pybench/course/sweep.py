@@ -1,7 +1,6 @@
 """Every seed: a plan is declared before it runs, and every planned run is reported."""
 
 import math
-import statistics
 from collections.abc import Iterator
 from typing import Literal
 
@@ -232,4 +231,4 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
 
 def _median(values: list[float | None]) -> float | None:
     known = [value for value in values if value is not None]
-    return statistics.median(known) if known else None
+    return float(np.median(known)) if known else None

@@ -1,5 +1,6 @@
 """Workspace files: every entry of a workspace, one to a line."""
 
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -33,7 +34,6 @@ AnyEntry = (
 MAX_ENTRIES = 500_000
 MAX_INVALID_ENTRIES = 10_000
 
-_ENTRY = msgspec.json.Decoder(AnyEntry)
 _KEYS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 
@@ -81,7 +81,7 @@ def entries_of(fields: dict[str, Any]) -> tuple[list[Entry], list[Finding]]:
 def decode_entry(text: str | bytes) -> Entry:
     """One entry as the bench itself stored it, without the checks for a file from elsewhere."""
     try:
-        entry: Entry = _ENTRY.decode(text)
+        entry: Entry = _decoder().decode(text)
         missing = documents.unstated(entry, _KEYS.decode(text))
     except (ValueError, RecursionError) as error:
         raise BenchError(f"A stored entry cannot be read: {str(error)[:300]}") from None
@@ -95,6 +95,12 @@ def open_workspace(data: bytes, into: Workspace) -> Merged:
     entries, findings = read_entries(data)
     merged = merge(into, entries)
     return Merged(merged.added, findings + merged.refused, merged.gaps)
+
+
+@cache
+def _decoder() -> msgspec.json.Decoder[Entry]:
+    """Built on first use: it takes time that a first visit, with no stored entry, can spare."""
+    return msgspec.json.Decoder(AnyEntry)
 
 
 def _check_count(entries: int) -> None:

@@ -1,50 +1,27 @@
 """The one protocol across the worker boundary. Every reply says what to save and what to show."""
 
 import traceback
-from typing import Any, Union
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from typing import Any
 
 import msgspec
 
 from pybench.errors import BenchError
-from pybench.page import (
-    bench,
-    comparisons,
-    controls,
-    evidence,
-    history,
-    lesson,
-    marking,
-    project,
-    receipts,
-    studio,
-    sweeps,
-    workspaces,
-)
 from pybench.page.session import Request, Session
 from pybench.page.view import View, view
 from pybench.record import Record
 
+# Modules of requests, each imported when first searched: the first view needs the first three.
 _AREAS = (
-    bench,
-    comparisons,
-    controls,
-    evidence,
-    history,
-    lesson,
-    marking,
-    project,
-    receipts,
-    studio,
-    sweeps,
-    workspaces,
+    *("workspaces", "lesson", "history", "bench", "controls", "receipts"),
+    *("comparisons", "sweeps", "evidence", "project", "studio", "marking"),
 )
-REQUESTS: list[type[Request]] = [
-    value
-    for area in _AREAS
-    for value in vars(area).values()
-    if isinstance(value, type) and issubclass(value, Request) and value.__module__ == area.__name__
-]
-_decoder: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Union[*REQUESTS])
+
+
+class _Envelope(Record, frozen=True):
+    type: str
 
 
 class Row(Record, frozen=True):
@@ -65,7 +42,8 @@ class Reply(Record, frozen=True):
 def answer(session: Session, request: str) -> str:
     result, error = None, None
     try:
-        result = _decoder.decode(request).run(session)
+        kind = _request_named(msgspec.json.decode(request, type=_Envelope).type)
+        result = msgspec.json.decode(request, type=kind).run(session)
     except (BenchError, msgspec.DecodeError) as refusal:
         error = str(refusal)
     except Exception as fault:  # what was recorded before a fault must still reach storage
@@ -74,6 +52,22 @@ def answer(session: Session, request: str) -> str:
     shown = view(session)
     rows = [Row(entry.id, _text(entry)) for entry in session.workspace.store.take_unsaved()]
     return _text(Reply(result, error, rows, shown))
+
+
+def requests() -> Iterator[type[Request]]:
+    for area in _AREAS:
+        module = import_module(f"pybench.page.{area}")
+        for value in vars(module).values():
+            if isinstance(value, type) and value.__bases__ == (Request,):
+                yield value
+
+
+@cache
+def _request_named(name: str) -> type[Request]:
+    for request in requests():
+        if request.__name__ == name:
+            return request
+    raise BenchError(f"The bench knows no request {name[:80]!r}.")
 
 
 def _text(record: Record) -> str:

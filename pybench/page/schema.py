@@ -4,14 +4,15 @@ from typing import Any, get_type_hints
 
 import msgspec
 
-from pybench.page.protocol import REQUESTS, Reply
+from pybench.page.protocol import Reply, requests
 
 
 def protocol_schema() -> dict[str, Any]:
     """`Protocol` maps each request's name to the types of its message and of its answer."""
-    answers = [get_type_hints(request.run)["return"] for request in REQUESTS]
-    (reply, *schemas), definitions = msgspec.json.schema_components([Reply, *REQUESTS, *answers])
-    names = [request.__name__ for request in REQUESTS]
+    known = list(requests())
+    answers = [get_type_hints(request.run)["return"] for request in known]
+    (reply, *schemas), definitions = msgspec.json.schema_components([Reply, *known, *answers])
+    names = [request.__name__ for request in known]
     for name, definition in definitions.items():
         if "properties" in definition:
             definition["additionalProperties"] = False

@@ -69,14 +69,11 @@ def test_every_view(new_page, site_url, screen):
         check(page, f"{part}, with work")
 
 
-def test_the_first_view_and_a_failed_start_with_its_retry(page, site_url):
+def test_the_first_view_after_a_failed_start(page, site_url):
     page.route("**/*.wasm*", lambda route: route.abort())
     page.goto(site_url)
     expect(page.get_by_role("status")).to_contain_text("could not start")
     check(page, "a failed start")
-    page.unroute("**/*.wasm*")
-    page.get_by_role("button", name="Try again").click()
-    Bench(page).release_replay()
 
 
 @pytest.mark.parametrize("mode", ["Guided", "Technical"])

@@ -114,7 +114,9 @@ def test_a_double_click_is_one_look_also_while_a_run_is_training(bench, page):
 
 def test_no_comparison_outlives_its_experiment(bench, page):
     bench.press("Train baseline")
+    bench.expect_active("baseline")
     bench.type("Seed", 5)
+    expect(bench.active).to_contain_text("None yet")
     bench.press("Train baseline")
     bench.go("Compare")
     bench.press("Run all three")

@@ -1,4 +1,5 @@
 import json
+import signal
 import sys
 from pathlib import Path
 
@@ -93,6 +94,15 @@ def test_runaway_code_is_stopped_and_every_planned_run_keeps_its_row(studio, lin
     assert len(text) < 20_000
     rows = read_manifest(Path("manifest-1.json").read_bytes()).rows
     assert [row.status for row in rows] == ["not run"] * 6
+
+
+def test_the_time_limit_names_the_line_also_in_a_background_job(studio):
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        text = studio("check", "--time-limit", "2", code=in_mse("while True: pass"))[1]
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert "solution.py:13: Stopped" in text
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is bounded on Linux only")

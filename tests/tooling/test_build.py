@@ -2,13 +2,15 @@
 
 import json
 import re
+import sys
+from pathlib import Path
 
 import pytest
 
 from pybench.hosting.site import INDEX, NOTICES, SINGLE_FILE, SITE
 from tooling import tools
 from tooling.runtime import replace
-from tooling.tools import PINS, WEB, BuildError, cached
+from tooling.tools import PINS, WEB, BuildError, cached, run
 
 
 @pytest.mark.parametrize("name", [INDEX, SINGLE_FILE])
@@ -63,3 +65,8 @@ def test_a_cached_folder_is_made_again_only_when_its_inputs_change(tmp_path, mon
         pins.write_text(content)
         cached("part", [pins], made.append)
     assert len(made) == 2
+
+
+def test_a_failed_step_is_named_also_when_its_program_is_a_path():
+    with pytest.raises(BuildError, match="failed with status 3"):
+        run(Path(sys.executable), "-c", "raise SystemExit(3)")

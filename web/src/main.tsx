@@ -16,7 +16,6 @@ async function start(): Promise<void> {
   element("start-retry").hidden = true;
   try {
     await connect((step, share) => {
-      if (facts.peek()) return;
       element("start-step").textContent = step;
       element<HTMLProgressElement>("start-progress").value = share;
     }, storageOpen);

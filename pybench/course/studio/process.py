@@ -2,6 +2,7 @@
 
 import _thread
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -57,6 +58,8 @@ def _serve() -> None:
         if ceiling == resource.RLIM_INFINITY or ceiling > MAX_MEMORY:
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, ceiling))
     seconds = msgspec.json.decode(job, type=Job).seconds
+    # A program started in the background inherits an ignored SIGINT, which the timer needs.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(seconds, _thread.interrupt_main).start()
     try:
         for _ in carry_out(job.decode(), lambda line: os.write(channel, f"{line}\n".encode())):

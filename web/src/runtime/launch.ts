@@ -22,11 +22,13 @@ const READING_SHARE = 0.6;
 export function launch(): Launch {
   const reading = isSingleFile ? "Unpacking Python" : "Downloading Python";
   let listener: OnProgress | undefined;
+  let settled = false;
   let read = 0;
   let booted = 0;
   let bootStep = "Starting Python";
 
   function report(): void {
+    if (settled) return;
     listener?.(read < 1 ? reading : bootStep, READING_SHARE * read + (1 - READING_SHARE) * booted);
   }
 
@@ -70,7 +72,7 @@ export function launch(): Launch {
   return {
     // After a failure, parts that are still arriving must not talk over its message.
     python: start().finally(() => {
-      listener = undefined;
+      settled = true;
     }),
     watch(onProgress) {
       listener = onProgress;
