@@ -61,9 +61,9 @@ def _compile_runtime(folder: Path) -> None:
             (archives / wheel.name).write_bytes(_zip(_without(UNUSED, _read_zip(wheel))))
         unpack_wheels(wheels("compiler"), work / "compiler")
         run_in_pyodide(
-            *("tooling.byte_compile", "/work/archives"),
-            mounts={"work": work, "project": ROOT},
-            path=["/work/compiler", "/project"],
+            *("tooling.byte_compile", "/scratch/archives"),
+            mounts={"scratch": work, "project": ROOT},
+            path=["/scratch/compiler", "/project"],
         )
         stdlib = _read_zip(archives / STDLIB)
         packages: dict[str, bytes] = {}
@@ -97,8 +97,8 @@ def compiled_package() -> bytes:
         package = work / "pybench"
         shutil.copytree(ROOT / "pybench", package, ignore=_native_only)
         run_in_pyodide(
-            *("compileall", "-q", "-b", "-s", "/work", "/work/pybench"),
-            mounts={"work": work},
+            *("compileall", "-q", "-b", "-s", "/scratch", "/scratch/pybench"),
+            mounts={"scratch": work},
             stdlib=compiled_runtime() / STDLIB,
         )
         files = [path for path in package.rglob("*") if path.is_file() and path.suffix != ".py"]
