@@ -6,6 +6,7 @@ from pybench.course.evaluation import evidence_title, failed_evaluations
 from pybench.decision.entries import Kept
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation, explain, worse_on
+from pybench.decision.gate import Scores
 from pybench.decision.receipts import Receipt
 from pybench.decision.suites import score
 from pybench.maths.recipes import Work
@@ -57,6 +58,8 @@ class Bench(Record, frozen=True):
     candidate: Card
     work: Work | None
     verdict: Explanation
+    baseline_scores: Scores
+    candidate_scores: Scores
     looks: int
     candidate_import: ImportNotes | None
     baseline_import: ImportNotes | None
@@ -157,6 +160,8 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
         candidate=run_card(experiment, candidate, history.working),
         work=recipe.work(recipe.updates) if recipe else None,
         verdict=explain(before, after).after_divergence(working.diverged_at),
+        baseline_scores=before,
+        candidate_scores=after,
         looks=experiment.store.looks[history.suite.identity],
         candidate_import=import_notes("candidate", candidate, after, experiment.scenario),
         baseline_import=import_notes("baseline", experiment.baseline, before, experiment.scenario),

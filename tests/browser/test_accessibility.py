@@ -79,7 +79,8 @@ def test_the_first_view_after_a_failed_start(page, site_url):
 @pytest.mark.parametrize("mode", ["Guided", "Technical"])
 def test_the_instrument_fits_one_laptop_screen(page, site_url, mode):
     bench = Bench(page, site_url, mode=mode)
-    bench.release_replay()
+    bench.press("Train baseline")
+    bench.adapt("Replay")
     page.evaluate("scrollTo(0, 0)")
     picture = page.get_by_role("img", name="Answer against input")
     controls = [bench.button(name) for name in ("Train baseline", "Adapt", "Release", "Roll back")]

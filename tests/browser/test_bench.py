@@ -51,6 +51,8 @@ def test_train_adapt_gate_freeze_release_roll_back(bench, page):
     claims = page.get_by_test_id("imported-candidate")
     expect(claims).to_contain_text(re.compile(r"not authenticated.*0\.001.*1\.361266"))
     bench.expect_eligible(False)
+    bench.expand("Exact numbers")
+    expect(page.get_by_test_id("exact-numbers")).to_contain_text("Candidate old MSE1.3612661559")
 
     bench.reload()
     expect(bench.active).to_contain_text(frozen)

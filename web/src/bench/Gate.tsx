@@ -1,8 +1,10 @@
+import { Fragment } from "preact";
 import { bench, facts } from "../bridge/state";
+import type { Bench } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { technical } from "../shell/navigation";
 import { count } from "../ui/format";
-import { Panel } from "../ui/Panel";
+import { Expander, Panel } from "../ui/Panel";
 import { Verdict } from "../ui/Verdict";
 
 export function Gate() {
@@ -15,10 +17,12 @@ export function Gate() {
           <p class="note">
             <b>Development evidence</b>: measured on the public grid. Looks so far:{" "}
             {count(now.looks)}.
-            {technical.value &&
-              now.work &&
-              ` Fitted ${count(now.work.new_examples)} new and ${count(now.work.retained_examples)} retained examples; ${now.work.stored_examples} stored.`}
           </p>
+          {technical.value && (
+            <Expander summary="Exact numbers">
+              <Exact {...now} />
+            </Expander>
+          )}
         </>
       ) : (
         <div class="verdict">
@@ -38,5 +42,30 @@ export function Gate() {
       )}
       <Explain topic="gate" />
     </Panel>
+  );
+}
+
+function Exact({ baseline_scores, candidate_scores, work, candidate }: Bench) {
+  const numbers = {
+    "Baseline old MSE": baseline_scores.old_mse,
+    "Baseline new MSE": baseline_scores.new_mse,
+    "Candidate old MSE": candidate_scores.old_mse,
+    "Candidate new MSE": candidate_scores.new_mse,
+    "New examples fitted": count(work?.new_examples),
+    "Retained fitted": count(work?.retained_examples),
+    "Examples stored": count(work?.stored_examples),
+    "Candidate digest": candidate.digest,
+  };
+  return (
+    <dl data-testid="exact-numbers">
+      {Object.entries(numbers).map(([name, value]) => (
+        <Fragment key={name}>
+          <dt>{name}</dt>
+          <dd>
+            <code>{value}</code>
+          </dd>
+        </Fragment>
+      ))}
+    </dl>
   );
 }

@@ -57,11 +57,11 @@ export function Curves({ devices, pictures }: { devices: DevicePicture[]; pictur
   );
 }
 
-function draw([devices, baseline, candidate, buffer]: Data): PlotOptions {
+function draw([devices, baseline, candidate, buffer]: Data, width: number): PlotOptions {
   const [low, high] = extent([-1.3, 1.3], baseline?.y ?? [], candidate?.y ?? []);
   const [y1, y2] = [Math.floor(low * 2) / 2, Math.ceil(high * 2) / 2];
   return {
-    x: { label: "input x", labelArrow: false, ticks: 8 },
+    x: { label: "input x", labelArrow: false, ticks: width / 80 },
     y: { label: "answer y", labelArrow: false, domain: [y1, y2], grid: true, ticks: 6 },
     marks: [
       devices.map(({ device, formula, target, training }) => {

@@ -74,6 +74,7 @@ function drawErrors([trace, updates]: [Trace, number]): PlotOptions {
     reachable.map(({ limit }) => limit),
   );
   const domain = [low / 2, high * 2];
+  const highest = Math.max(...series.map(({ y }) => y.at(-1) ?? 0)); // its label goes above
   const steps = domain[1] / domain[0] < 100 ? [1, 2, 5] : [1];
   const ticks = POWERS.flatMap((power) => steps.map((step) => Number(`${step}e${power}`))).filter(
     (value) => domain[0] <= value && value <= domain[1],
@@ -110,7 +111,7 @@ function drawErrors([trace, updates]: [Trace, number]): PlotOptions {
             text: () => device,
             textAnchor: points.length > 20 ? "end" : "start",
             dx: points.length > 20 ? -6 : 6,
-            dy: -9,
+            dy: y.at(-1) === highest ? -9 : 11,
             fill,
             fontWeight: 700,
             ...HALO,
