@@ -15,7 +15,7 @@ from pybench.course.project.seating import Seating
 from pybench.errors import BenchError
 from pybench.files.assignments import read_assignment, read_class_list, write_assignment
 from pybench.files.documents import as_text
-from pybench.files.pile import MARKS_FORMAT, Pile, assignment_in
+from pybench.files.pile import COLUMNS, MARKS_FORMAT, Pile, assignment_in
 from pybench.files.report import REPORT_MARK
 
 _CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
@@ -149,12 +149,18 @@ def _find_assignment(folder: Path, files: list[Path]) -> Path | None:
 def _check_replaceable(out: Path) -> None:
     """Marking again must not wipe out the marks that someone has typed into the last table."""
     lines = as_text(read_file(out)).splitlines(keepends=True) if out.is_file() else []
-    if lines and "brief_mark" in lines[0]:
-        separator = max(",;\t", key=lines[0].count)
-        if any(row.get("brief_mark") for row in csv.DictReader(lines, delimiter=separator)):
-            raise BenchError(f"{out} holds marks in brief_mark. Give --out another name.")
-    elif any("pybench-" in line for line in lines[:3]) and lines[0].lstrip().startswith("{"):
+    if not lines:
+        return
+    if any("pybench-" in line for line in lines[:3]) and lines[0].lstrip().startswith("{"):
         raise BenchError(f"{out} is one of the bench’s records. Give --out another name.")
+    try:
+        header, *rows = csv.reader(lines, delimiter=max(",;\t", key=lines[0].count))
+    except csv.Error:
+        header, rows = [], []
+    if "brief_mark" in header and any(any(r[header.index("brief_mark") :][:1]) for r in rows):
+        raise BenchError(f"{out} holds marks in brief_mark. Give --out another name.")
+    if header != ["row", *COLUMNS] or any(any(row[len(header) :]) for row in rows):
+        raise BenchError(f"{out} holds more than marking wrote. Give --out another name.")
 
 
 def _start_of(file: Path) -> str:

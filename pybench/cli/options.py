@@ -4,8 +4,10 @@ import argparse
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pybench.course.sweep import Plan
+from pybench.errors import BenchError
 from pybench.maths.recipes import DEFAULT_UPDATES, Settings
 from pybench.maths.scenarios import DEFAULT_SCENARIO, SCENARIOS, Scenario
+from pybench.typed_numbers import read_decimal
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[Any]
@@ -22,7 +24,7 @@ def add_scenario(parser: argparse.ArgumentParser, default: str = DEFAULT_SCENARI
     )
     parser.add_argument(
         "--task-frequency",
-        type=float,
+        type=_decimal,
         metavar="W",
         help="the new device answers sin(W*x) (default: as the scenario says)",
     )
@@ -88,3 +90,10 @@ def _numbers(text: str) -> tuple[int, ...]:
         return tuple(map(int, _words(text)))
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not a list of whole numbers") from None
+
+
+def _decimal(text: str) -> float:
+    try:
+        return read_decimal("It", text)
+    except BenchError as error:
+        raise argparse.ArgumentTypeError(str(error).rstrip(".")) from None

@@ -9,9 +9,10 @@ from pybench.cli import options
 from pybench.cli.console import load, say
 from pybench.cli.gate import show_receipt
 from pybench.course.audit import merge, verify
+from pybench.course.project.submission import Cover, claims_of, project_of
 from pybench.course.reproduction import Reproduction, reproduce
 from pybench.decision.entries import Setup
-from pybench.decision.findings import Finding
+from pybench.decision.findings import Finding, differences
 from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt, recompute
 from pybench.decision.workspace import Workspace
@@ -54,7 +55,7 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 def _read(
     data: bytes, name: str, retrain: bool
-) -> Model | Receipt | tuple[list[Entry], list[Finding]]:
+) -> Model | Receipt | tuple[list[Entry], list[Finding], Cover | None]:
     try:
         fields = documents.load_document(data, *_HISTORIES, "pybench-receipt")
     except BenchError:
@@ -68,7 +69,8 @@ def _read(
             ) from None
         raise
     if fields["format"] in _HISTORIES:
-        return entries_of(fields)
+        handed_in = fields["format"] == "pybench-submission"
+        return *entries_of(fields), documents.convert(fields, Cover) if handed_in else None
     return documents.convert(fields, Receipt)
 
 
@@ -85,9 +87,15 @@ def _verify_receipt(receipt: Receipt, retrain: bool) -> int:
     return status
 
 
-def _verify_history(entries: list[Entry], invalid: list[Finding], retrain: bool) -> int:
+def _verify_history(
+    entries: list[Entry], invalid: list[Finding], cover: Cover | None, retrain: bool
+) -> int:
     workspace = Workspace()
     findings = invalid + merge(workspace, entries).findings
+    if cover:
+        project, gaps = project_of(cover, workspace)
+        findings += differences("the submission", cover.claims, claims_of(project), path="claims")
+        findings += gaps
     results = _reproduce(_models(workspace)) if retrain else []
     status = _conclude(findings, results, "every entry in the file is consistent")
     say()

@@ -82,6 +82,12 @@ def _learners(text: str, column: str) -> tuple[list[str], str]:
         return _column(rows[below + 1 :], [int(column) - 1]), f"column {column}"
     if found := _heading(rows, column):
         at, columns = found
+        for line, cells in rows[at + 1 :]:
+            if any(cells[len(rows[at][1]) :]):
+                raise BenchError(
+                    f"Line {line} holds more values than there are headings. For IDs such as "
+                    f"“Doe, Jane”, remove the heading and give the column as “{WHOLE_LINE}”."
+                )
         titles = " and ".join(quote(rows[at][1][index]) for index in columns)
         return _column(rows[at + 1 :], columns), f"the column {titles}"
     if column:
@@ -133,7 +139,10 @@ def _column(rows: Rows, columns: list[int]) -> list[str]:
     for line, cells in rows:
         learners.append(tidy_learner(" ".join(cells[i] for i in columns if i < len(cells))))
         if not learners[-1]:
-            raise BenchError(f"Line {line} has no learner ID. Fill it in, or remove the line.")
+            raise BenchError(
+                f"Line {line} has no learner ID. "
+                "Fill it in, remove the line, or name another column."
+            )
     return learners
 
 

@@ -18,6 +18,9 @@ _SEPARATORS = ("\t", ";", "|", " ", ",")
 _SAMPLE_LINES = 200
 _GAP = re.compile(r"\s*+[=:]\s*+|[,;]?\s++|[,;]$")
 _FILLED_LINE = re.compile(r"\w|\.\.\.")
+# "#1" is an ID where every line of values starts so, and otherwise a line that was commented out.
+_NUMBERED = re.compile(r"^#(?=\d++[\t;|, ])")
+_FRACTION = re.compile(r"\d[.,]\d")
 _NUMBER = re.compile(r"[-+]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:[eE][-+]?\d++)?")
 _NON_FINITE = re.compile(r"[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
@@ -45,6 +48,8 @@ def read_rows(text: str) -> list[Row]:
     filled = list(islice(filter(_FILLED_LINE.search, lines), MAX_ROWS + 1))
     if len(filled) > MAX_ROWS:
         raise BenchError(f"The table has more rows than the limit of {MAX_ROWS:,}.")
+    if all(map(_NUMBERED.match, filter(_FRACTION.search, filled))):
+        lines, filled = ([_NUMBERED.sub("", line) for line in each] for each in (lines, filled))
     sample = filled[:_SAMPLE_LINES]
     digits = {separator: _digits(_split(sample, separator)) for separator in _SEPARATORS}
     # A title such as "Run 3" adds a few digits under another separator, and must not decide.

@@ -17,11 +17,11 @@ from pybench.errors import BenchError
 from pybench.files import arrays, documents
 from pybench.files.documents import convert, quote
 from pybench.files.foreign import refuse_foreign
-from pybench.files.layouts import place
+from pybench.files.layouts import names_in, place
 from pybench.files.nested import tensors_of
 from pybench.files.printed import looks_printed, parse_printed
 from pybench.files.sheets import read_sheet
-from pybench.maths.network import ARCHITECTURE, Parameters, check_parameters
+from pybench.maths.network import ARCHITECTURE, NAMES, Parameters, check_parameters
 from pybench.maths.recipes import TRAINER, Recipe
 from pybench.maths.scenarios import Scenario
 
@@ -31,6 +31,7 @@ TANH_ASSUMED = "Weights do not record their activation, so tanh was assumed."
 _FEW_DIGITS = 9
 _CLAIMS = ("format", "version", "architecture", "activation", "label")
 _STRUCTURED_CLAIMS = ("scenario", "provenance", "metrics")
+_OTHER_ACTIVATION = re.compile(r"\b(?:(?:leaky_?)?relu|gelu|silu|elu|sigmoid|logistic)\b")
 
 Claims = dict[str, Any]
 
@@ -45,6 +46,7 @@ def read_checkpoint(data: bytes, name: str = "") -> Model:
     values, claims = _read(data, notes)
     parameters = check_parameters(values)
     if not (claims.get("architecture") or claims.get("activation")):
+        _check_no_other_activation(data)
         notes.insert(0, TANH_ASSUMED)
     recipe = _recipe(claims.get("provenance"), notes)
     metrics = convert(claims.get("metrics") or {}, dict[str, Any], "metrics")
@@ -133,7 +135,16 @@ def _from_tree(tree: object) -> tuple[list[object], Claims]:
     if isinstance(tree, dict):
         claims = _check_claims({k: tree[k] for k in _CLAIMS + _STRUCTURED_CLAIMS if k in tree})
         if "parameters" in tree:
+            beside = () if claims.get("format") == FORMAT else tree.values()
+            listed = [names for value in beside if (names := names_in(str(value)))]
             tree = tree["parameters"]
+            if (
+                listed
+                and isinstance(tree, list)
+                and len(tree) == len(NAMES)
+                and not names_in(str(tree))
+            ):
+                tree = {"names": listed[0], "values": tree}
             if not isinstance(tree, list | dict):
                 raise BenchError(f"Field parameters is {quote(tree)}, not a list of 13 numbers.")
         elif claims.get("format") == FORMAT:
@@ -167,6 +178,14 @@ def _check_claims(claims: Claims) -> Claims:
         if claims.get(key) is not None and str(claims[key]).lower() != ours:
             raise BenchError(f"The {key} is {quote(claims[key])}, but the bench's is {ours}.")
     return claims
+
+
+def _check_no_other_activation(data: bytes) -> None:
+    """Assume tanh only if the file states nothing else, under whatever key or heading."""
+    text = documents.as_text(data).lower() + data.decode("latin-1").lower()
+    stated = "activation" in text or "architecture" in text
+    if stated and (other := _OTHER_ACTIVATION.search(text)):
+        raise BenchError(f"The activation is {quote(other[0])}, but the bench's is tanh.")
 
 
 def _scenario(claim: object) -> Scenario | None:

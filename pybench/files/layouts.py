@@ -78,6 +78,17 @@ def own_name(name: str) -> str | None:
     return next((n for n in ("".join(parts[-2:]), "".join(parts[-1:])) if n in NAMES), None)
 
 
+def names_in(text: object) -> list[str]:
+    """The bench's names in the order in which one text lists them, if it lists thirteen."""
+    names = re.findall(r"\b(?:[wbv][1-4]|c)\b", text.lower()) if isinstance(text, str) else []
+    return names if len(names) == len(NAMES) else []
+
+
+def is_array_name(name: str) -> bool:
+    """Whether `name` is like "v", "fc1.bias" or "coefs_[0]"."""
+    return not (_ROLES | {"v", "c"}).isdisjoint(words(name))
+
+
 def is_bookkeeping(name: str) -> bool:
     """Whether `name` is one under which people save something other than weights."""
     letters = [word for word in words(name) if not word.isdecimal()]
@@ -97,12 +108,16 @@ def words(name: str) -> list[str]:
 
 def _holds_weights(tensor: Tensor) -> bool:
     """An array may be called anything: only a single value or an index is ruled out by name."""
+    if tensor.values and all(str(value).lower() in NAMES for value in tensor.values):
+        return True  # "index" or "label" often holds the parameter's name
     return len(tensor.values) > 1 and not all(type(value) is int for value in tensor.values)
 
 
 def _apply_listed_names(tensors: list[Tensor]) -> list[Tensor]:
     """Drop texts, unless they name the parameters, as in {"names": […], "values": […]}."""
-    values = [value for tensor in tensors for value in tensor.values]
+    values: list[object] = []
+    for value in (value for tensor in tensors for value in tensor.values):
+        values += names_in(value) or [value]
     names = [value for value in values if isinstance(value, str) and own_name(value)]
     if len(names) > 1:
         numbers = [value for value in values if not isinstance(value, str)]
@@ -204,6 +219,8 @@ def _by_position(tensors: Sequence[Tensor]) -> list[Tensor] | None:
     biases = [t for t in ordered if len(t.shape) < 2 or len(t.values) == 1]
     if len(matrices) != 2:
         return None
+    if ordered[0].shape == ordered[1].shape and len(ordered[0].shape) > 1:
+        return None  # two columns in a row are w and b as likely as w and v
     if len(biases[0].values) == 1:  # the layers are listed from the output back
         matrices, biases = matrices[::-1], biases[::-1]
     return [matrices[0], biases[0], matrices[1], biases[1]]

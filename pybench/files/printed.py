@@ -7,6 +7,7 @@ from itertools import islice
 from pybench.errors import BenchError
 from pybench.files.cells import plain, value_of
 from pybench.files.documents import MAX_DEPTH, quote, unique_keys
+from pybench.files.layouts import names_in
 
 MAX_TOKENS = 20_000
 
@@ -39,6 +40,9 @@ def parse_printed(text: str) -> object:
     items = list(_labelled(iter([*found, "\n"])))
     arrays = [value for _, value in items if isinstance(value, list | dict)]
     if len(arrays) == 1 and all(label for label, value in items if value is not arrays[0]):
+        names = names_in(next(label for label, value in items if value is arrays[0]))
+        if names and isinstance(arrays[0], list):
+            return {"names": names, "values": arrays[0]}
         return arrays[0]  # a number after a word, as in "Run 3", is part of a title
     if all(label for label, _ in items):
         return unique_keys(items)

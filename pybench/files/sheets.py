@@ -2,21 +2,32 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from pybench.errors import BenchError
 from pybench.files.cells import Row, check_decimal_marks, read_rows, value_of
 from pybench.files.documents import misplaced, quote
-from pybench.files.layouts import is_bookkeeping, own_name, place_named, words
+from pybench.files.layouts import (
+    is_array_name,
+    is_bookkeeping,
+    names_in,
+    own_name,
+    place_named,
+    words,
+)
 from pybench.maths.network import NAMES
 
 _MOST = len(NAMES) // 2 + 1
 _MAX_CELLS = 2_000
 _INTEGER = re.compile(r"\d{1,9}")
+_COMMON_FACTOR = re.compile(r"\b(1\.0e[-+]\d{2,3}) \*")  # as MATLAB prints
 _PANDAS_FOOTER = re.compile(r"^(Name: .{0,200})?dtype: \w+|^\[\d+ rows x \d+ columns\]", re.M)
 
 
 def read_sheet(text: str) -> tuple[list[object], list[str]]:
     """The values in the bench's order, and a note for anything that was assumed."""
+    if scale := _COMMON_FACTOR.search(text):
+        raise BenchError(f"The print-out scales every value by {scale[1]}. Save them in full.")
     rows = read_rows(_PANDAS_FOOTER.sub("", text))
     if any({"device", "x", "y"} <= {cell.lower() for cell in row.cells} for row in rows[:20]):
         raise misplaced("pybench-suite", "pybench-checkpoint")
@@ -34,8 +45,19 @@ def read_sheet(text: str) -> tuple[list[object], list[str]]:
         names, cells = _from_column(rows, data, notes)
     check_decimal_marks(cells)
     names = names or _names_in_a_title(rows, len(cells))
+    if not names and rows[0].cells[0] == "0" and _may_lack_a_value(cells):
+        raise BenchError(
+            "It is ambiguous whether the first 0 is w1, or a header or index before 12 values. "
+            "If it is w1, write it as 0.0."
+        )
     values = [value_of(cell) for cell in cells]
     return place_named(list(zip(names, values, strict=True))) if names else values, notes
+
+
+def _may_lack_a_value(cells: list[str]) -> bool:
+    """Whether these are a bare 0 and twelve floats, as when pandas saves one value too few."""
+    whole = [bool(_INTEGER.fullmatch(cell.lstrip("-"))) for cell in cells]
+    return len(cells) == len(NAMES) and cells[0] == "0" and sum(whole) == 1
 
 
 def _from_row(rows: list[Row], data: list[Row]) -> tuple[list[str], list[str]]:
@@ -49,6 +71,9 @@ def _from_row(rows: list[Row], data: list[Row]) -> tuple[list[str], list[str]]:
     cells = _trim(row.cells)
     if sum(map(_is_parameter, cells[::2])) >= _MOST:  # w1 = 0.5, w2 = …
         return cells[::2], [*cells[1::2], ""][: len(cells[::2])]
+    for title in (r for r in rows if r.line < row.line and len(cells) == len(NAMES)):
+        if names := _filled_on([title.cell(at) for at in range(len(cells))]):
+            return names, cells
     above = [r for r in rows if r.line < row.line and sum(map(bool, r.cells)) >= _MOST]
     header = _trim(above[-1].cells) if above else []
     if len(header) == len(cells) - 1 and (cells[0] in ("0", "1") or not _is_value(cells[0])):
@@ -104,7 +129,17 @@ def _from_column(rows: list[Row], data: list[Row], notes: list[str]) -> tuple[li
     value = _value_column(columns, numeric, header)
     _check_index_or_decimal_comma(columns[value])
     others = {at: cells for at, cells in columns.items() if at != value and len(set(cells)) > 1}
-    return _names(others, header), columns[value]
+    comments = {below.line: " ".join(row.cells) for row, below in pairwise(rows) if row.comment}
+    blocks = _filled_on([comments.get(row.line, "") for row in body])
+    return _names(others, header) or blocks, columns[value]
+
+
+def _filled_on(cells: list[str]) -> list[str]:
+    """Each value's array, where the four arrays are named once each, as in merged cells."""
+    named = [cell for cell in cells if cell]
+    if len(named) != 4 or not cells[0] or not all(map(is_array_name, named)):
+        return []
+    return [next(filter(None, cells[at::-1])) for at in range(len(cells))]
 
 
 def _has_pandas_header(body: list[Row], numeric: tuple[int, ...]) -> bool:
@@ -134,6 +169,7 @@ def _names(columns: dict[int, list[str]], header: Row) -> list[str]:
     for cells in columns.values():
         if sum(map(_is_parameter, cells)) >= _MOST:
             return cells
+    columns = {at: _filled_on(cells) or cells for at, cells in columns.items()}
     index = next((cells for cells in columns.values() if _counts_up(cells)), [])
     parts = [
         cells
@@ -144,15 +180,18 @@ def _names(columns: dict[int, list[str]], header: Row) -> list[str]:
 
 
 def _is_remark(heading: str, cells: list[str]) -> bool:
-    return is_bookkeeping(heading) and not all(map(_INTEGER.fullmatch, cells))
+    naming = all(map(_INTEGER.fullmatch, cells)) or all(map(is_array_name, cells))
+    return is_bookkeeping(heading) and not naming
 
 
 def _names_in_a_title(rows: list[Row], count: int) -> list[str]:
     """Names that are listed apart from the values, as in the comment "# c, w1, w2, …"."""
     for row in rows:
-        names = re.findall(r"\b(?:[wbv][1-4]|c)\b", " ".join(row.cells).lower())
-        if len(names) == len(NAMES) == count:
+        if count == len(NAMES) and (names := names_in(" ".join(row.cells))):
             return names
+        arrays = re.findall(r"\b[wbvc]\b", " ".join(row.cells).lower())
+        if count == len(NAMES) and sorted(arrays) == sorted("wbvc"):  # "# w, v, b, c"
+            return [name for array in arrays for name in NAMES if name[0] == array]
     return []
 
 

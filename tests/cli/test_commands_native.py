@@ -159,7 +159,7 @@ def test_ctrl_c_still_writes_every_row(run, monkeypatch):
         (["gate", BASELINE, "absent.json"], "Cannot read absent.json"),
         (["gate", BASELINE, "."], "folder"),
         (["gate", BASELINE, FORMATS / "receipt-v1.json"], "a receipt, not a checkpoint"),
-        (["gate", BASELINE, REPLAY, "--task-frequency", "nan"], "Task frequency is nan"),
+        (["gate", BASELINE, REPLAY, "--task-frequency", "nan"], "'nan', but must be a number"),
         (["gate", BASELINE, REPLAY, "--scenario", "mars"], "Unknown scenario"),
         (["verify", REPLAY], "--reproduce"),
         (["run", "--out", "x", "--seed", "-1"], "Seed is -1"),
@@ -197,3 +197,8 @@ def test_a_narrow_console_and_a_label_with_control_characters(tmp_path):
     assert b"<= 0.02" in done.stdout
     assert b"omega = 2" in done.stdout
     assert rb"\x1b[2J\nEligible \u6a21" in done.stdout
+
+
+def test_a_task_frequency_may_have_a_decimal_comma(run):
+    comma, point = (run("gate", BASELINE, REPLAY, "--task-frequency", w) for w in ("2,5", "2.5"))
+    assert comma == point != run("gate", BASELINE, REPLAY, "--task-frequency", "2")

@@ -116,3 +116,22 @@ def test_grade_does_not_write_over_a_submission(folder):
 def test_verify_reads_a_submission(folder):
     assert main(["verify", str(folder / "ana.json")]) == 0
     assert main(["verify", str(folder / "Zoë_1234" / "upload.json")]) == 1
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda table: "Lab 3\n" + table.replace(",,pybench-marks", ",37,pybench-marks"),
+        lambda table: table.replace("brief_mark", "Mark"),
+        lambda table: table.replace("pybench-marks,1", "pybench-marks,1,ask about cost"),
+        lambda table: "id\nana\n",
+        lambda table: 'brief_mark\n"' + "x" * 200_000,
+    ],
+)
+def test_grade_replaces_only_a_table_that_it_wrote(folder, tmp_path, edit):
+    out = tmp_path / "marks.csv"
+    assert grade(folder, out) == grade(folder, out)
+    edited = edit(out.read_text("utf-8-sig")).encode()
+    out.write_bytes(edited)
+    assert main(["grade", str(folder), "--out", str(out)]) == 2
+    assert out.read_bytes() == edited

@@ -75,6 +75,8 @@ def test_the_instructor_can_name_the_column(text, column, learners):
     ("data", "cause"),
     [
         (b"Doe, Jane\nRoe, Rich", "Line 1 holds several values"),
+        (b"Name\nDoe, Jane\nRoe, Rich", "Line 2 holds more values than there are headings"),
+        (b"Name,ID\nDoe, Jane,s1\nRoe, Rich,s2", "Line 2 holds more values"),
         (b"Name,ID\nJane,s1\nRich,\n", "Line 3 has no learner ID"),
         (b"ID\n1.23457E+11\n", "spreadsheet has rounded"),
         (b'ana\n"ben\nchidi\n', "line 3"),

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 from pybench.course.audit import merge
 from pybench.course.project.assignment import Assignment, learner_key
-from pybench.course.project.drafts import stray_drafts
 from pybench.course.project.entries import Enrolment
 from pybench.course.project.project import Project, is_assigned
 from pybench.course.project.retraining import (
@@ -18,8 +17,7 @@ from pybench.course.project.retraining import (
     retrain,
     split_at_bound,
 )
-from pybench.course.project.submission import Claims, Cover, claims_of
-from pybench.course.project.transfer.practice import missing_attempts
+from pybench.course.project.submission import Claims, Cover, claims_of, project_of
 from pybench.decision.entries import Frozen, Setup
 from pybench.decision.experiment import Experiment
 from pybench.decision.findings import Finding, differences
@@ -55,8 +53,7 @@ def mark(cover: Cover, entries: list[Entry], assignment: Assignment | None = Non
     workspace = Workspace()
     entries, unopened = split_at_bound(entries, cover.experiment)
     merged = merge(workspace, entries)
-    named = (e for e in workspace.experiments if e.id == cover.experiment)
-    project = Project(workspace, next(named, None))
+    project, gaps = project_of(cover, workspace)
     recomputed, retraining = claims_of(project, unopened), retrain(project)
     return Marking(
         cover,
@@ -70,7 +67,7 @@ def mark(cover: Cover, entries: list[Entry], assignment: Assignment | None = Non
             *differences("the submission", cover.claims, recomputed, path="claims"),
             *retraining.findings,
         ],
-        merged.gaps + missing_attempts(project.standings) + stray_drafts(workspace.store),
+        merged.gaps + gaps,
         _notes(cover, workspace, retraining, sum(isinstance(e, Setup) for e in unopened)),
     )
 

@@ -6,9 +6,12 @@ from typing import Annotated
 from msgspec import Meta
 
 from pybench.course.project.assignment import check_learner, tidy_learner
+from pybench.course.project.drafts import stray_drafts
 from pybench.course.project.project import Project
-from pybench.course.project.transfer.practice import TransferScore, transfer_score
+from pybench.course.project.transfer.practice import TransferScore, attempt_gaps, transfer_score
 from pybench.decision.entries import Event, Run
+from pybench.decision.findings import Finding
+from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
 from pybench.maths.recipes import STRATEGIES, Strategy
 from pybench.record import Entry, Id, Record
@@ -65,3 +68,13 @@ def cover_of(project: Project, name: str = "") -> Cover:
         raise BenchError("Type your name or ID, so that the file says whose work it is.")
     experiment = project.experiment.id if project.experiment else None
     return Cover(learner=learner, experiment=experiment, claims=claims_of(project))
+
+
+def project_of(cover: Cover, workspace: Workspace) -> tuple[Project, list[Finding]]:
+    """The project that a submission is about, and what its cover, attempts and drafts lack."""
+    named = next((each for each in workspace.experiments if each.id == cover.experiment), None)
+    project = Project(workspace, named)
+    gaps = attempt_gaps(project.standings) + stray_drafts(workspace.store)
+    if cover.experiment and named is None:
+        gaps.append(Finding("the submission", "experiment", "is missing or was refused"))
+    return project, gaps

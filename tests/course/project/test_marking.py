@@ -188,3 +188,17 @@ def test_two_files_of_one_learner_and_the_absent_are_noticed():
     assert [r.status for r in rows] == ["needs a look", "needs a look", "marked"]
     assert rows[0].notes == "2 files are from this learner: b.json, c.json."
     assert summary(rows, assignment())[1] == "No readable file from: Ben Okafor, 李雷."
+
+
+def test_a_second_first_attempt_is_reported():
+    def answer_again(fields):
+        first = next(e for e in of_kind(fields, "transfer-attempt") if e["variant"] == 0)
+        fields["entries"].append({**first, "id": "0" * len(first["id"])})
+
+    gaps = mark_submission(altered(submission(), answer_again)).gaps
+    assert [gap.field for gap in gaps] == ["attempt 1"]
+
+
+def test_a_cover_that_names_an_absent_experiment_is_reported():
+    data = altered(submission(), lambda f: f.update(experiment="0" * len(f["experiment"])))
+    assert "experiment" in {gap.field for gap in mark_submission(data).gaps}

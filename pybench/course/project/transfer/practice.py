@@ -102,9 +102,17 @@ def transfer_score(marked: list[Standing]) -> TransferScore:
     )
 
 
-def missing_attempts(marked: list[Standing]) -> list[Finding]:
-    """A variant is offered only after the one before it, so a hole means a removed attempt."""
-    return [
+def attempt_gaps(marked: list[Standing]) -> list[Finding]:
+    """A variant is offered only after the one before it, so a hole means a removed attempt.
+
+    Two first attempts, as from two copies of a workspace, leave it open which one came first.
+    """
+    twice = [
+        Finding(f"transfer case {standing.kind}", "attempt 1", "was made more than once")
+        for standing in marked
+        if sum(attempt.variant == 0 for attempt in standing.attempts) > 1
+    ]
+    return twice + [
         Finding(f"transfer case {standing.kind}", f"attempt {min(holes) + 1}", "is missing")
         for standing in marked
         if (holes := set(range(standing.next_variant)) - {m.variant for m in standing.attempts})

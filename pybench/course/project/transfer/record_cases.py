@@ -64,7 +64,8 @@ def renamed_suite(dice: Dice) -> TransferCase:
         Question(
             story=f"{dice.setting} On Monday the team looked at results on “tuning.csv”. On Friday "
             f"it freezes another candidate and declares a suite. Its {cases} cases "
-            f"{made.format(seen)}.",
+            f"{made.format(seen)}. "
+            f"An overlap under {FIRST_LOOK_OVERLAP:.0%} is put down to chance.",
             prompt="What is Friday’s result?",
             options=tuple(dice.shuffled(options(classes))),
         ),

@@ -21,6 +21,8 @@ def unmatched_comparison(dice: Dice) -> TransferCase:
         "replay_frequency": dice.shuffled(("1", "2", "5")),
     }
     odd, odd_run = dice.pick([*_COMPARED, "none"]), dice.pick(("New only", "Replay"))
+    if odd in ("capacity", "replay_frequency"):  # these change nothing in a new-only run
+        odd_run = "Replay"
 
     def cell(run: str, setting: str) -> str:
         if (run, setting) == ("No adaptation", "updates"):
@@ -36,7 +38,8 @@ def unmatched_comparison(dice: Dice) -> TransferCase:
     )
     return TransferCase(
         Question(
-            story=f"{dice.setting} A team compares three strategies on the same task.",
+            story=f"{dice.setting} A team compares three strategies on the same task. "
+            "Runs are matched when every listed setting agrees, the control’s update count aside.",
             table=(
                 ("Run", *_COMPARED.values()),
                 *((run, *(cell(run, setting) for setting in _COMPARED)) for run in runs),

@@ -104,12 +104,16 @@ def _seeded(trial: Trial) -> None:
 
 
 def _varied(trial: Trial) -> None:
-    run = _Run(trial)
+    _varies(_Run(trial), ("new", "old"))
+    _varies(_Run(trial, frequency=7), ("new",))  # no replay is due
+
+
+def _varies(run: _Run, devices: tuple[str, ...]) -> None:
     for name, batches in (
         ("update", [run.batch(update) for update in range(1, 6)]),
         ("seed", [run.batch(5, run.seed + step) for step in range(4, -1, -1)]),
     ):
-        for device in ("new", "old"):
+        for device in devices:
             drawn = {_inputs([e for e in batch if e["device"] == device]) for batch in batches}
             if len(drawn) == 1:
                 got = f"the same {device} examples for five {name}s in a row: x = {drawn.pop()}"
@@ -119,7 +123,7 @@ def _varied(trial: Trial) -> None:
 
 def _reaches_all(trial: Trial) -> None:
     # A fair draw misses one of 32 examples in 800 slots with a chance of 3e-10.
-    run = _Run(trial)
+    run = _Run(trial, capacity=32)
     batches = list(run.batches(100))
     trial.case = trial.case.replace("update = 100", "updates 1 to 100")
     drawn = {(example["device"], example["x"]) for batch in batches for example in batch}
@@ -127,6 +131,11 @@ def _reaches_all(trial: Trial) -> None:
         if example["use"] == "training" and (example["device"], example["x"]) not in drawn:
             cause = "The range of the draw is too short, perhaps by one."
             raise Failure(f"never {example}", "every training example sooner or later", cause)
+    for device in ("new", "old"):
+        parts = ([e["x"] for e in batch if e["device"] == device] for batch in batches)
+        if all(len(set(part)) == len(part) for part in parts):
+            got = f"no {device} example twice in any of 100 batches"
+            raise Failure(got, "a repeat now and then", "Draw with replacement.")
 
 
 def _old(batch: list[Example]) -> int:
@@ -145,7 +154,7 @@ CHECKS = (
     Check("replay_batch.size", "Holds 16 examples: replay adds no work", _size, basic=True),
     Check("replay_batch.no-monitoring", "Holds no monitoring point", _no_monitoring, basic=True),
     Check("replay_batch.half", "Gives 8 slots to the buffer", _half, basic=True),
-    Check("replay_batch.small-buffer", "Copes with a small or empty buffer", _small_buffer),
+    Check("replay_batch.small-buffer", "Copes with a small or empty buffer", _small_buffer, True),
     Check("replay_batch.frequency", "Replays on every k-th update", _frequency),
     Check("replay_batch.seeded", "Repeats for the same seed and update", _seeded),
     Check("replay_batch.varied", "Changes with the seed and the update", _varied, basic=True),

@@ -1,0 +1,30 @@
+"""Tables that look like something they are not."""
+
+import pytest
+
+from pybench import BenchError, Scenario, read_checkpoint, read_suite
+from tests.files.saved import P
+
+
+@pytest.mark.parametrize("separator", ["\n", ","])
+def test_a_header_or_index_before_twelve_values_is_not_taken_for_w1(separator):
+    twelve = separator.join(map(repr, P[1:]))
+    with pytest.raises(BenchError, match="ambiguous whether the first 0"):
+        read_checkpoint(f"0{separator}{twelve}".encode())
+    assert read_checkpoint(f"0.0{separator}{twelve}".encode()).parameters == (0, *P[1:])
+
+
+def test_a_title_that_orders_the_four_arrays_is_followed():
+    values = [*P[0:4], *P[8:12], *P[4:8], P[12]]
+    text = "\n".join(["# w, v, b, c", *map(repr, values)])
+    assert read_checkpoint(text.encode()).parameters == tuple(P)
+
+
+def test_a_case_numbered_with_a_hash_is_no_comment():
+    text = b"id,device,x,y\n#1,old,-1.5,-0.9\n# a remark\n#2,new,0.5,0.8\n"
+    assert [case.x for case in read_suite(text, Scenario.named()).cases] == [-1.5, 0.5]
+
+
+def test_a_hash_before_one_case_among_others_comments_it_out():
+    text = b"id,device,x,y\n1,old,-1.5,-0.9\n#2,old,-1.2,-0.9\n3,new,0.5,0.8\n"
+    assert [case.x for case in read_suite(text, Scenario.named()).cases] == [-1.5, 0.5]
