@@ -109,7 +109,7 @@ def _holds_a_case(row: Row, columns: list[int]) -> bool:
     device, x, y = (row.cell(at) for at in columns)
     if (
         row.comment
-        or device.lower() == "total"
+        or (not _device(device) and "total" in (device.lower(), row.cell(0).lower()))
         or (device.lower(), x.lower(), y.lower()) == COLUMNS
     ):
         return False

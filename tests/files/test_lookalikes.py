@@ -28,3 +28,8 @@ def test_a_case_numbered_with_a_hash_is_no_comment():
 def test_a_hash_before_one_case_among_others_comments_it_out():
     text = b"id,device,x,y\n1,old,-1.5,-0.9\n#2,old,-1.2,-0.9\n3,new,0.5,0.8\n"
     assert [case.x for case in read_suite(text, Scenario.named()).cases] == [-1.5, 0.5]
+
+
+def test_a_total_under_the_id_column_is_no_case():
+    text = b"id,device,x,y\n1,old,-1.5,-0.9\n2,new,0.5,0.8\nTotal,,-1.0,-0.1\n"
+    assert [case.x for case in read_suite(text, Scenario.named()).cases] == [-1.5, 0.5]
