@@ -19,6 +19,21 @@ ON_STORE = """async (work) => {
   db.close();
   return request.result;
 }"""
+# A slow disk: a transaction that stays open, so that the page's own wait behind it.
+HOLD_UP_WRITES = """async () => {
+  const [{ name }] = await indexedDB.databases();
+  await new Promise((held) => {
+    indexedDB.open(name).onsuccess = ({ target }) => {
+      const store = target.result.transaction("rows", "readwrite").objectStore("rows");
+      const spin = () => { store.count().onsuccess = spin; };
+      held(spin());
+    };
+  });
+}"""
+WATCH_WORKERS = """window.Worker = class extends Worker {
+  constructor(...given) { super(...given); window.lastWorker = this; }
+}"""
+ASKS_BEFORE_LEAVING = '!dispatchEvent(new Event("beforeunload", { cancelable: true }))'
 
 
 def start_slow_training(bench):
@@ -55,15 +70,46 @@ def test_a_tab_closed_in_mid_training(page, site_url):
 
 
 def test_a_worker_killed_in_mid_training(page, site_url):
-    page.add_init_script(
-        "window.Worker = class extends Worker { constructor(...a) { super(...a); "
-        "window.lastWorker = this; } }"
-    )
+    page.add_init_script(WATCH_WORKERS)
     bench = Bench(page, site_url)
     start_slow_training(bench)
     page.evaluate("lastWorker.terminate()")
     bench.press("Restart Python")
     finish_interrupted_run(bench)
+
+
+def test_a_brief_typed_while_python_is_down_is_saved_once_it_is_back(page, site_url):
+    page.add_init_script(WATCH_WORKERS)
+    bench = Bench(page, site_url)
+    bench.press("Train baseline")
+    bench.go("Project")
+    expect(page.get_by_text("Saved as you type")).to_be_visible()
+    page.evaluate("lastWorker.terminate()")
+    bench.type("Cost", "Eight examples are stored.")
+    expect(bench.button("Restart Python")).to_be_visible()
+    expect(page.get_by_text("Saved as you type")).to_have_count(0)
+    assert page.evaluate(ASKS_BEFORE_LEAVING)
+
+    bench.press("Restart Python")
+    expect(page.get_by_text("Saved as you type")).to_be_visible()
+    assert not page.evaluate(ASKS_BEFORE_LEAVING)
+    bench.reload()
+    bench.go("Project")
+    expect(page.get_by_label("Cost")).to_have_value("Eight examples are stored.")
+
+
+def test_choices_outlive_a_reload_that_overtakes_their_write(page, site_url):
+    bench = Bench(page, site_url)
+    bench.press("Train baseline")
+    bench.expect_active("baseline")
+    page.evaluate(HOLD_UP_WRITES)
+    page.get_by_label("Pace").select_option("Slow")
+    bench.choose("Guided")
+    bench.press("Next")
+    bench.reload()
+    expect(page.get_by_role("radio", name="Guided")).to_be_checked()
+    expect(page.get_by_label("Pace")).to_have_value("Slow")
+    expect(page.get_by_label("Steps of the guide")).to_have_attribute("value", "2")
 
 
 def test_a_browser_restart(browser, guard, site_url, tmp_path):

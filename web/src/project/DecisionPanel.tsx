@@ -1,4 +1,5 @@
 import { useEffect } from "preact/hooks";
+import { savingNote } from "../bridge/typing";
 import type { Brief, Decision, Figure, Figures, ProjectView } from "../protocol";
 import { Button } from "../ui/Button";
 import { Choice, Field } from "../ui/Field";
@@ -6,14 +7,14 @@ import { when } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { TextArea } from "../ui/TextArea";
-import { decisionOf, edit, followLatest, takeUp } from "./drafting";
+import { decisionOf, edit, followLatest, takeUp, unsaved } from "./drafting";
 
 export function DecisionPanel({ project }: { project: ProjectView }) {
   useEffect(() => followLatest(project), [project.key, project.draft]);
   const decision = decisionOf(project);
   const choice = project.requirements.find(({ key }) => key === "choice");
   return (
-    <Panel title="2. Your decision" aside={<span class="note">Saved as you type</span>}>
+    <Panel title="2. Your decision" aside={<span class="note">{savingNote(unsaved.value)}</span>}>
       <div class="ships">
         <Choice
           label="Which model ships?"

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import { attempt } from "../bridge/requests";
 import { revision } from "../bridge/state";
+import { guardTyping } from "../bridge/typing";
 import type { Decision, DecisionDraft, ProjectView } from "../protocol";
 import { onWorkspaceChange } from "../storage/keeper";
 
@@ -16,10 +17,16 @@ interface Editing {
 }
 
 const editing = signal<Editing | null>(null);
+/** Whether `editing` holds typing that Python has not recorded. */
+export const unsaved = signal(false);
 let saving: Promise<void> | null = null;
 let timer: number | undefined;
 onWorkspaceChange(() => {
   editing.value = null;
+  unsaved.value = false;
+});
+guardTyping(unsaved, () => {
+  saving ??= save();
 });
 
 export function decisionOf(project: ProjectView): Decision {
@@ -43,7 +50,7 @@ export async function takeUp(project: ProjectView, draft: DecisionDraft): Promis
 
 /** Shows the draft that counts, when another tab or a file has brought a later one. */
 export function followLatest(project: ProjectView): void {
-  if (!saving && editing.value?.edited !== project.draft) editing.value = null;
+  if (!unsaved.value && editing.value?.edited !== project.draft) editing.value = null;
 }
 
 /** Resolves once all that was typed is in the workspace. */
@@ -53,12 +60,15 @@ export async function saved(): Promise<void> {
 
 async function save(): Promise<void> {
   let sent: Decision | undefined;
+  let draft: string | undefined;
+  unsaved.value = true;
   while (editing.value && editing.value.decision !== sent) {
     sent = editing.value.decision;
-    const draft = await attempt("SaveDecision", editing.value);
+    draft = await attempt("SaveDecision", editing.value);
     if (draft && editing.value) editing.value = { ...editing.value, edited: draft, own: true };
   }
   saving = null;
+  unsaved.value = editing.value !== null && !draft;
   clearTimeout(timer);
   timer = window.setTimeout(() => {
     revision.value += 1; // a draft that is revised in place adds no record to the count

@@ -8,6 +8,7 @@ import { newProfile, type Profile } from "./profile";
 
 const FIRST = "first"; // one fixed ID, so that two tabs of a first visit share a workspace
 const THIS_TAB = `pybench:${storageScope}:workspace`;
+const LAST_CHOICES = `${THIS_TAB}:choices`;
 
 export const profile = signal<Profile>(newProfile(FIRST));
 /** Why work is not reaching storage, in plain words. */
@@ -27,9 +28,13 @@ export async function openStorage(): Promise<void> {
   try {
     database = await Database.open(() => giveUp("Storage was cleared or closed elsewhere."));
     const known = await database.profiles();
-    const mine = known.find(({ id }) => id === sessionStorage.getItem(THIS_TAB));
+    const had = sessionStorage.getItem(THIS_TAB);
+    const mine = known.find(({ id }) => id === had);
     adoptProfile(mine ?? known[0] ?? newProfile(FIRST));
     foundWork.value = !mine && profile.value.hasWork;
+    const choices = sessionStorage.getItem(LAST_CHOICES);
+    sessionStorage.removeItem(LAST_CHOICES);
+    if (choices && profile.value.id === had) remember(JSON.parse(choices));
   } catch (error) {
     giveUp(`This browser's storage is denied or cannot be read (${nameOf(error)}).`);
   }
@@ -72,6 +77,14 @@ export function save(rows: Row[], change: Partial<Profile> = {}): Promise<unknow
 export function remember(change: Partial<Profile>): Promise<unknown> {
   return save([], change);
 }
+
+// A choice is shown before it is stored, and a reload aborts the write. The tab carries it over,
+// but not the fields that are true only together with stored rows.
+addEventListener("pagehide", () => {
+  const { controls, hasWork, unexported, updated, ...choices } = unsavedChange;
+  if (database && Object.keys(choices).length)
+    sessionStorage.setItem(LAST_CHOICES, JSON.stringify(choices));
+});
 
 export async function eraseEverything(): Promise<void> {
   await writing;

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { saveBlob, withFile } from "../bridge/files";
 import { send } from "../bridge/requests";
 import { problem } from "../bridge/state";
+import { savingNote } from "../bridge/typing";
 import { useAnswer } from "../bridge/useAnswer";
 import type { Code } from "../protocol";
 import { trouble } from "../storage/keeper";
@@ -32,7 +33,7 @@ export function CodePanel({ shown }: { shown: Code }) {
     const opened = await withFile(file, (sent) => send("ReadCodeFile", { file: sent }));
     if (opened) await replace(file.name, async () => opened);
   };
-  const state = unsaved.value ? "Saving…" : "Saved as you type";
+  const state = savingNote(unsaved.value);
   return (
     <Panel
       title="Your code"

@@ -1,8 +1,8 @@
 /** The text in the editor, saved as it is typed. This tab only ever revises a draft of its own. */
 
-import { effect, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import { messageOf, reporting, send } from "../bridge/requests";
-import { stopped } from "../bridge/state";
+import { guardTyping } from "../bridge/typing";
 import type { Code } from "../protocol";
 import { onWorkspaceChange } from "../storage/keeper";
 
@@ -74,14 +74,7 @@ onWorkspaceChange(() => {
   unsaved.value = false;
 });
 
-// What was typed while the bench's Python was down is saved as soon as it is back.
-effect(() => {
-  if (!stopped.value && unsaved.peek()) save().catch(() => {});
-});
-
-addEventListener("beforeunload", (event) => {
-  if (unsaved.value) event.preventDefault();
-});
+guardTyping(unsaved, () => save().catch(() => {}));
 
 /** Half a surrogate pair is valid in a JavaScript string, but in no file and no request. */
 export function wellFormed(text: string): string {

@@ -1,0 +1,18 @@
+/** Typed text is on the page before Python has recorded it. This keeps it from being lost there. */
+
+import { effect, type Signal, untracked } from "@preact/signals";
+import { stopped } from "./state";
+
+/** While `unsaved`, the browser asks before it leaves, and `save` is called once Python is back. */
+export function guardTyping(unsaved: Signal<boolean>, save: () => void): void {
+  effect(() => {
+    if (!stopped.value && unsaved.peek()) untracked(save);
+  });
+  addEventListener("beforeunload", (event) => {
+    if (unsaved.value) event.preventDefault();
+  });
+}
+
+export function savingNote(unsaved: boolean): string {
+  return unsaved ? "Saving…" : "Saved as you type";
+}
