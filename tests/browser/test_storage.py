@@ -186,6 +186,8 @@ def test_denied_storage_is_reported_and_the_bench_works(page, site_url, tmp_path
     bench.go("Evidence")
     bench.press("Declare a fresh suite", "Evaluate")
     expect(page.get_by_test_id("evaluation")).to_have_attribute("data-first-look", "false")
+    bench.go("Project")
+    expect(page.get_by_role("region", name="2. Your decision")).to_contain_text("Not saved")
     bench.open_workspace_menu()
     bench.press("Start another workspace")
     expect(bench.problem).to_contain_text("Export it before you leave it")

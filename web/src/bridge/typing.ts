@@ -1,6 +1,7 @@
 /** Typed text is on the page before Python has recorded it. This keeps it from being lost there. */
 
 import { effect, type Signal, untracked } from "@preact/signals";
+import { trouble } from "../storage/keeper";
 import { stopped } from "./state";
 
 /** While `unsaved`, the browser asks before it leaves, and `save` is called once Python is back. */
@@ -13,6 +14,7 @@ export function guardTyping(unsaved: Signal<boolean>, save: () => void): void {
   });
 }
 
-export function savingNote(unsaved: boolean): string {
+export function savingNote(unsaved: boolean, refused = false): string {
+  if (refused || trouble.value) return "Not saved";
   return unsaved ? "Saving…" : "Saved as you type";
 }

@@ -6,7 +6,6 @@ import { problem } from "../bridge/state";
 import { savingNote } from "../bridge/typing";
 import { useAnswer } from "../bridge/useAnswer";
 import type { Code } from "../protocol";
-import { trouble } from "../storage/keeper";
 import { Button } from "../ui/Button";
 import { FileButton } from "../ui/FileButton";
 import { count, short, when } from "../ui/format";
@@ -33,13 +32,12 @@ export function CodePanel({ shown }: { shown: Code }) {
     const opened = await withFile(file, (sent) => send("ReadCodeFile", { file: sent }));
     if (opened) await replace(file.name, async () => opened);
   };
-  const state = savingNote(unsaved.value);
   return (
     <Panel
       title="Your code"
       aside={
         <span class="note" data-testid="draft-state">
-          {saveProblem.value || trouble.value ? "Not saved" : state}
+          {savingNote(unsaved.value, Boolean(saveProblem.value))}
         </span>
       }
     >
