@@ -18,14 +18,14 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.rig import Row, first_visit
 from pybench import Settings, Workspace
+from pybench.classroom.project.assignment import Assignment, Terms
+from pybench.classroom.project.drafts import save_draft
+from pybench.classroom.project.entries import Brief, Decision, Figures
+from pybench.classroom.project.project import Project, enrol
+from pybench.classroom.project.requirements import complete
+from pybench.classroom.project.seeds import assign_seeds
+from pybench.classroom.project.transfer.practice import KINDS, answer, generate
 from pybench.cli import main
-from pybench.course.project.assignment import Assignment, Terms
-from pybench.course.project.drafts import save_draft
-from pybench.course.project.entries import Brief, Decision, Figures
-from pybench.course.project.project import Project, enrol
-from pybench.course.project.requirements import mend
-from pybench.course.project.seating import make_assignment
-from pybench.course.project.transfer.practice import KINDS, answer, generate
 from pybench.files.assignments import write_assignment
 from pybench.files.submissions import write_submission
 from pybench.hosting.site import SITE
@@ -44,7 +44,7 @@ _UNTIL_IT_SAYS = """(element, text) => new Promise((resolve) => {
 
 def measure(browser: Browser) -> list[Row]:
     with tempfile.TemporaryDirectory() as scratch:
-        assignment = make_assignment(Terms(), [f"learner {n}" for n in range(LARGE)])
+        assignment = assign_seeds(Terms(), [f"learner {n}" for n in range(LARGE)])
         files = [_submission(assignment, seat.learner) for seat in assignment.seats]
         for size in (SMALL, LARGE):
             folder = Path(scratch, str(size))
@@ -67,13 +67,13 @@ def _submission(assignment: Assignment, learner: str) -> bytes:
     for capacity in (1, 2, 4, 12, 16, 32):
         experiment.file_run(Settings("replay", capacity), 200)
     for strategy in STRATEGIES:
-        mend(Project(workspace), strategy)
+        complete(Project(workspace), strategy)
     project = Project(workspace)
     decision = Decision(
         "replay", Figures("0.002", "0.3", "0.2", "1600", "8"), Brief(*["word " * 150] * 4)
     )
     save_draft(workspace.store, project.key, decision, None, own=False)
-    mend(Project(workspace), "recorded")
+    complete(Project(workspace), "recorded")
     for kind in KINDS:
         seed = project.transfer_seed
         answer(workspace.store, seed, kind, 0, generate(seed, kind).answer)

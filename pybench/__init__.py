@@ -10,12 +10,6 @@ True
 True
 """
 
-from pybench.course.audit import merge, verify
-from pybench.course.comparison import compare, run_strategies
-from pybench.course.evaluation import declare, evaluate
-from pybench.course.exposure import exposure
-from pybench.course.reproduction import reproduce
-from pybench.course.sweep import Plan, Sweep
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import explain
 from pybench.decision.gate import RULE, Scores, decide
@@ -31,6 +25,13 @@ from pybench.decision.suites import (
 )
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
+from pybench.evidence.comparison import compare, run_strategies
+from pybench.evidence.evaluation import declare, evaluate
+from pybench.evidence.exposure import exposure
+from pybench.evidence.merge import merge
+from pybench.evidence.reproduction import reproduce
+from pybench.evidence.sweep import Plan, Sweep
+from pybench.evidence.verify import verify
 from pybench.files.checkpoints import read_checkpoint, write_checkpoint
 from pybench.files.receipts import read_receipt, write_receipt
 from pybench.files.suites import read_suite, write_suite

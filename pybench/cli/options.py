@@ -3,8 +3,8 @@
 import argparse
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from pybench.course.sweep import Plan
 from pybench.errors import BenchError
+from pybench.evidence.sweep import Plan
 from pybench.maths.recipes import DEFAULT_UPDATES, Settings
 from pybench.maths.scenarios import DEFAULT_SCENARIO, SCENARIOS, Scenario
 from pybench.typed_numbers import read_decimal

@@ -6,21 +6,21 @@ from pathlib import Path
 
 from pybench.cli.console import load, read_file, say, say_table, write_file
 from pybench.cli.options import Commands, add_plan, plan_fields
-from pybench.course.studio.comparison import compare
-from pybench.course.studio.manifest import (
+from pybench.errors import BenchError, check_range
+from pybench.files.documents import MB
+from pybench.files.manifests import MAX_BYTES, read_manifest, write_manifest
+from pybench.studio.comparison import compare
+from pybench.studio.manifest import (
     Manifest,
     StudioPlan,
     audit,
     audit_summary,
     tally,
 )
-from pybench.course.studio.messages import Job, declare
-from pybench.course.studio.process import run_job
-from pybench.course.studio.records import CheckOutcome, StudioResult
-from pybench.course.studio.source import read_code, starter
-from pybench.errors import BenchError, check_range
-from pybench.files.documents import MB
-from pybench.files.manifests import MAX_BYTES, read_manifest, write_manifest
+from pybench.studio.messages import Job, declare
+from pybench.studio.process import run_job
+from pybench.studio.records import CheckOutcome, StudioResult
+from pybench.studio.source import read_code, starter
 
 
 def register(commands: Commands) -> None:

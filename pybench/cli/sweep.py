@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pybench.cli import options
 from pybench.cli.console import INTERRUPTED, check_writable, say, say_table, write_file
-from pybench.course.sweep import ArmSummary, Plan, Sweep
+from pybench.evidence.sweep import ArmSummary, Plan, Sweep
 from pybench.files.tables import sweep_csv
 
 

@@ -5,18 +5,19 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
+from pybench.classroom.project.submission import SubmissionHeader, claims_of, project_of
 from pybench.cli import options
 from pybench.cli.console import load, say
 from pybench.cli.gate import show_receipt
-from pybench.course.audit import merge, verify
-from pybench.course.project.submission import Cover, claims_of, project_of
-from pybench.course.reproduction import Reproduction, reproduce
 from pybench.decision.entries import Setup
 from pybench.decision.findings import Finding, differences
 from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt, recompute
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
+from pybench.evidence.merge import merge
+from pybench.evidence.reproduction import Reproduction, reproduce
+from pybench.evidence.verify import verify
 from pybench.files import documents
 from pybench.files.checkpoints import read_checkpoint
 from pybench.files.workspaces import entries_of
@@ -55,7 +56,7 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 def _read(
     data: bytes, name: str, retrain: bool
-) -> Model | Receipt | tuple[list[Entry], list[Finding], Cover | None]:
+) -> Model | Receipt | tuple[list[Entry], list[Finding], SubmissionHeader | None]:
     try:
         fields = documents.load_document(data, *_HISTORIES, "pybench-receipt")
     except BenchError:
@@ -70,7 +71,9 @@ def _read(
         raise
     if fields["format"] in _HISTORIES:
         handed_in = fields["format"] == "pybench-submission"
-        return *entries_of(fields), documents.convert(fields, Cover) if handed_in else None
+        return *entries_of(fields), documents.convert(
+            fields, SubmissionHeader
+        ) if handed_in else None
     return documents.convert(fields, Receipt)
 
 
@@ -88,13 +91,13 @@ def _verify_receipt(receipt: Receipt, retrain: bool) -> int:
 
 
 def _verify_history(
-    entries: list[Entry], invalid: list[Finding], cover: Cover | None, retrain: bool
+    entries: list[Entry], invalid: list[Finding], header: SubmissionHeader | None, retrain: bool
 ) -> int:
     workspace = Workspace()
     findings = invalid + merge(workspace, entries).findings
-    if cover:
-        project, gaps = project_of(cover, workspace)
-        findings += differences("the submission", cover.claims, claims_of(project), path="claims")
+    if header:
+        project, gaps = project_of(header, workspace)
+        findings += differences("the submission", header.claims, claims_of(project), path="claims")
         findings += gaps
     results = _reproduce(_models(workspace)) if retrain else []
     status = _conclude(findings, results, "every entry in the file is consistent")

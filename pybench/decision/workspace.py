@@ -49,7 +49,7 @@ class Workspace:
                 return experiment
         raise BenchError(f"This workspace has no experiment {experiment_id[:80]!r}.")
 
-    def unite(self, entries: Iterable[Entry], *, saved: bool = False) -> int:
+    def add_entries(self, entries: Iterable[Entry], *, saved: bool = False) -> int:
         """Take the set union with `entries`, and return how many were new.
 
         An `Experiment` in the caller's hands stays on its own history, also when that history
@@ -60,6 +60,8 @@ class Workspace:
         if added:
             self._derive_experiments()
         return added
+
+    unite = add_entries  # its name in release 1.0
 
     def _open(self, setup: Setup) -> Experiment:
         experiment = Experiment(self.store, setup.id, History(self.store, setup))

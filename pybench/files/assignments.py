@@ -5,7 +5,7 @@ import io
 import re
 from typing import NamedTuple
 
-from pybench.course.project.assignment import Assignment, check_class, tidy_learner
+from pybench.classroom.project.assignment import Assignment, check_class, tidy_learner
 from pybench.errors import BenchError
 from pybench.files import documents
 from pybench.files.documents import quote

@@ -1,7 +1,7 @@
 """Studio manifests: a plan, the code's digest, the versions and one row for each planned run."""
 
-from pybench.course.studio.manifest import Manifest
 from pybench.files import documents
+from pybench.studio.manifest import Manifest
 
 FORMAT = "pybench-studio-manifest"
 MAX_BYTES = documents.KINDS[FORMAT].max_bytes

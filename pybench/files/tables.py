@@ -3,8 +3,8 @@
 import io
 from collections.abc import Iterable, Sequence
 
-from pybench.course.sweep import Plan, Sweep, SweptRun
 from pybench.decision.gate import RULE
+from pybench.evidence.sweep import Plan, Sweep, SweptRun
 from pybench.maths.recipes import TRAINER
 
 SWEEP_COLUMNS = (

@@ -5,17 +5,17 @@ from typing import Any
 
 import msgspec
 
-from pybench.course.audit import Merged, merge
-from pybench.course.project.entries import ProjectEntry
-from pybench.course.studio.records import StudioDraft, StudioResult
-from pybench.course.sweep import DeclaredSweep
+from pybench.classroom.project.entries import ProjectEntry
 from pybench.decision.entries import AnyEvent, KnownSuite, Look, Progress, Run, Setup
 from pybench.decision.findings import Finding
 from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
+from pybench.evidence.merge import Merged, merge
+from pybench.evidence.sweep import DeclaredSweep
 from pybench.files import documents
 from pybench.record import Entry
+from pybench.studio.records import StudioDraft, StudioResult
 
 AnyEntry = (
     Setup

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from pybench.course.comparison import run_name
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import Scores
 from pybench.decision.models import Model
+from pybench.evidence.comparison import run_name
 from pybench.maths.network import agrees
 from pybench.maths.scenarios import Scenario
 from pybench.maths.training import BASELINE_UPDATES

@@ -1,6 +1,6 @@
 """Comparisons of stored runs."""
 
-from pybench.course.comparison import Comparison, compare, run_strategies
+from pybench.evidence.comparison import Comparison, compare, run_strategies
 from pybench.page.session import Request, Session
 from pybench.record import Record
 

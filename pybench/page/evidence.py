@@ -2,14 +2,20 @@
 
 import os
 
-from pybench.course.evaluation import declare, doubt, evidence_title, record_look, reveal
-from pybench.course.exposure import exposure
 from pybench.decision.entries import Declared, KnownSuite, Look
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite, fresh_suite
+from pybench.evidence.evaluation import (
+    declare,
+    evidence_title,
+    first_look_warning,
+    record_look,
+    reveal,
+)
+from pybench.evidence.exposure import exposure
 from pybench.files.suites import read_suite
 from pybench.page.session import Request, Session, Upload
 from pybench.page.view import frozen_card
@@ -24,7 +30,7 @@ class Result(Record, frozen=True):
     first_look: bool
     evidence: str
     verdict: Explanation
-    doubt: str | None
+    warning: str | None
     """An earlier look that a merged ledger has brought to light since."""
 
 
@@ -136,6 +142,6 @@ def _declaration(experiment: Experiment, declared: Declared) -> Declaration:
 
 
 def _result(store: Store, receipt: Receipt) -> Result:
-    reason, title = doubt(store, receipt), evidence_title(store, receipt)
+    reason, title = first_look_warning(store, receipt), evidence_title(store, receipt)
     first = receipt.evidence == "first-look" and not reason
     return Result(receipt.id, first, title, receipt.explain(), reason)

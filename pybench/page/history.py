@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from pybench.course.comparison import run_name
-from pybench.course.evaluation import evidence_title
 from pybench.decision import entries as e
 from pybench.decision.experiment import Experiment
 from pybench.decision.models import Outcome
 from pybench.decision.receipts import Receipt
+from pybench.evidence.comparison import run_name
+from pybench.evidence.evaluation import evidence_title
 from pybench.maths.recipes import STRATEGY_TITLES
 from pybench.page.cards import baseline_card, card
 from pybench.page.session import Request, Session

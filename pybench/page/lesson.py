@@ -1,14 +1,14 @@
 """The guided path and the reference: every number in their text comes from here."""
 
-from pybench.course.exposure import EXACT, FIRST_LOOK_OVERLAP
-from pybench.course.guide import WORKED_EXAMPLES, Observation, Topic, observe
 from pybench.decision import explanation as words
 from pybench.decision.gate import PLACES, RULE, Rule, Scores, decide
 from pybench.decision.suites import DEFAULT_CELLS, MONITORING_CELLS
 from pybench.errors import check_range
+from pybench.evidence.exposure import EXACT, FIRST_LOOK_OVERLAP
 from pybench.files.documents import MAX_BYTES
 from pybench.maths import network, recipes, scenarios, training
 from pybench.maths.scenarios import Definition
+from pybench.page.observations import WORKED_EXAMPLES, Observation, Topic, observe
 from pybench.page.session import Request, Session
 from pybench.record import Record
 from pybench.typed_numbers import read_decimal

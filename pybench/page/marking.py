@@ -5,7 +5,7 @@ Few visitors are instructors, so the code behind these requests is imported when
 
 from typing import TYPE_CHECKING
 
-from pybench.course.project.assignment import DEFAULT_TITLE, Budget, Seat, Terms
+from pybench.classroom.project.assignment import DEFAULT_TITLE, Budget, Seat, Terms
 from pybench.errors import BenchError
 from pybench.files.names import file_name
 from pybench.maths.scenarios import Scenario
@@ -15,7 +15,7 @@ from pybench.record import Record
 from pybench.typed_numbers import read_decimal, read_whole
 
 if TYPE_CHECKING:
-    from pybench.files.pile import HeldPile
+    from pybench.classroom.marking.batch import PageBatch
 
 
 class AssignmentForm(Record, frozen=True):
@@ -47,7 +47,7 @@ class MadeAssignment(Record, frozen=True):
     file: Download
 
 
-class SeatingProgress(Record, frozen=True):
+class SeedProgress(Record, frozen=True):
     seated: int
     learners: int
     made: MadeAssignment | None
@@ -92,28 +92,28 @@ class BeginAssignment(Request, frozen=True):
     form: AssignmentForm
 
     def run(self, session: Session) -> str:
-        from pybench.course.project.seating import Seating
+        from pybench.classroom.project.seeds import SeedSearch
         from pybench.files.assignments import read_class_list
 
         listed = read_class_list(self.form.learners.encode(), self.form.column)
-        session.seating = Seating(self.form.terms(), listed.learners)
+        session.search = SeedSearch(self.form.terms(), listed.learners)
         return listed.source
 
 
 class StepAssignment(Request, frozen=True):
-    def run(self, session: Session) -> SeatingProgress:
+    def run(self, session: Session) -> SeedProgress:
         from pybench.files.assignments import write_assignment
 
-        seating, made = session.seating, None
-        if seating is None:
+        search, made = session.search, None
+        if search is None:
             raise BenchError("No assignment is being made.")
-        seating.step()
-        if seating.done:
-            assignment = seating.run()
-            name = file_name(f"{seating.terms.title} assignment", ".json")
+        search.step()
+        if search.done:
+            assignment = search.run()
+            name = file_name(f"{search.terms.title} assignment", ".json")
             file = Download(name, write_assignment(assignment))
-            made = MadeAssignment(seating.promise, assignment.seats, file)
-        return SeatingProgress(len(seating.seats), len(seating.learners), made)
+            made = MadeAssignment(search.promise, assignment.seats, file)
+        return SeedProgress(len(search.seats), len(search.learners), made)
 
 
 class BeginMarking(Request, frozen=True):
@@ -122,10 +122,12 @@ class BeginMarking(Request, frozen=True):
     assignment: Upload | None
 
     def run(self, session: Session) -> None:
+        from pybench.classroom.marking.batch import PageBatch
         from pybench.files.assignments import read_assignment
-        from pybench.files.pile import HeldPile
 
-        session.pile = HeldPile(read_assignment(self.assignment.data) if self.assignment else None)
+        session.batch = PageBatch(
+            read_assignment(self.assignment.data) if self.assignment else None
+        )
 
 
 class MarkFile(Request, frozen=True):
@@ -134,7 +136,7 @@ class MarkFile(Request, frozen=True):
     file: Upload
 
     def run(self, session: Session) -> bool:
-        return _pile(session).take(self.file.name, self.file.data)
+        return _batch(session).take(self.file.name, self.file.data)
 
 
 class MarkUnreadable(Request, frozen=True):
@@ -144,18 +146,18 @@ class MarkUnreadable(Request, frozen=True):
     cause: str
 
     def run(self, session: Session) -> None:
-        _pile(session).add_unreadable(self.name, self.cause)
+        _batch(session).add_unreadable(self.name, self.cause)
 
 
 class ShowMarking(Request, frozen=True):
     def run(self, session: Session) -> MarkingTable:
-        from pybench.course.project.gradebook import AT_A_GLANCE, summary
+        from pybench.classroom.marking.gradebook import AT_A_GLANCE, summary
 
-        pile = _pile(session)
-        rows = pile.rows()
+        batch = _batch(session)
+        rows = batch.rows()
         return MarkingTable(
-            AssignmentTerms.of(pile.assignment.terms) if pile.assignment else None,
-            summary(rows, pile.assignment),
+            AssignmentTerms.of(batch.assignment.terms) if batch.assignment else None,
+            summary(rows, batch.assignment),
             list(AT_A_GLANCE),
             [
                 MarkedFile(
@@ -178,23 +180,23 @@ class DownloadMarks(Request, frozen=True):
     reports: bool
 
     def run(self, session: Session) -> Download:
-        pile = _pile(session)
-        stem = f"{pile.assignment.terms.title} marks" if pile.assignment else "marks"
+        batch = _batch(session)
+        stem = f"{batch.assignment.terms.title} marks" if batch.assignment else "marks"
         if self.reports:
-            return Download(file_name(stem, ".zip"), pile.archive())
-        return Download(file_name(stem, ".csv"), pile.csv())
+            return Download(file_name(stem, ".zip"), batch.archive())
+        return Download(file_name(stem, ".csv"), batch.csv())
 
 
 class DownloadReport(Request, frozen=True):
     name: str
 
     def run(self, session: Session) -> Download:
-        if self.name not in (reports := _pile(session).reports):
+        if self.name not in (reports := _batch(session).reports):
             raise BenchError("That report is no longer held. Add the files again.")
         return Download(self.name, reports[self.name])
 
 
-def _pile(session: Session) -> "HeldPile":
-    if session.pile is None:
+def _batch(session: Session) -> "PageBatch":
+    if session.batch is None:
         raise BenchError("The marked files are no longer held. Choose “Start again” and add them.")
-    return session.pile
+    return session.batch

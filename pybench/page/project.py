@@ -2,29 +2,29 @@
 
 from msgspec.structs import replace
 
-from pybench.course.comparison import Comparison
-from pybench.course.project.assignment import Terms
-from pybench.course.project.drafts import other_drafts, save_draft
-from pybench.course.project.entries import MAX_SECTION, MAX_VARIANT, Decision, DecisionDraft
-from pybench.course.project.figures import Figure, check_figures
-from pybench.course.project.numerals import MAX_TYPED
-from pybench.course.project.project import Project, enrol
-from pybench.course.project.requirements import (
+from pybench.classroom.project.assignment import Terms
+from pybench.classroom.project.drafts import other_drafts, save_draft
+from pybench.classroom.project.entries import MAX_SECTION, MAX_VARIANT, Decision, DecisionDraft
+from pybench.classroom.project.figures import Figure, check_figures
+from pybench.classroom.project.numerals import MAX_TYPED
+from pybench.classroom.project.project import Project, enrol
+from pybench.classroom.project.requirements import (
     BRIEF_PROMPTS,
     CHOICES,
     Requirement,
-    mend,
+    complete,
     requirements,
 )
-from pybench.course.project.transfer import practice
-from pybench.course.project.transfer.questions import Question
-from pybench.course.studio.records import studio_status
+from pybench.classroom.project.transfer import practice
+from pybench.classroom.project.transfer.questions import Question
 from pybench.decision.experiment import Experiment
 from pybench.errors import BenchError
+from pybench.evidence.comparison import Comparison
 from pybench.files.names import file_name
 from pybench.maths.recipes import Strategy
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.record import Record
+from pybench.studio.records import studio_status
 
 _MOST_DRAFTS = 10
 
@@ -136,14 +136,14 @@ class OpenAssignment(Request, frozen=True):
         return assignment.seat(self.learner).learner
 
 
-class MendProject(Request, frozen=True):
+class CompleteRequirement(Request, frozen=True):
     key: str
 
     def run(self, session: Session) -> None:
         session.pause()
         project, chosen = _project(session), session.controls
         if project.enrolment or project.experiment:
-            _show(session, mend(project, self.key))
+            _show(session, complete(project, self.key))
         else:  # self-study begins on the task and seed that the controls show
             train = session.workspace.train_baseline
             session.select(train(chosen.scenario, chosen.seed, chosen.settings))
@@ -193,8 +193,8 @@ class DownloadOwnReport(Request, frozen=True):
     name: str
 
     def run(self, session: Session) -> Download:
-        from pybench.files.report import write_report
-        from pybench.files.submissions import mark_submission
+        from pybench.classroom.marking.batch import mark_submission
+        from pybench.classroom.marking.report import write_report
 
         data, stem = _submission(session, self.name)
         return Download(file_name(f"{stem} report", ".html"), write_report(mark_submission(data)))

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from pybench.course.audit import verify
-from pybench.course.evaluation import evidence_title
-from pybench.course.reproduction import Reproduction, reproduce
 from pybench.decision.explanation import Explanation
 from pybench.decision.receipts import Receipt, recompute
+from pybench.evidence.evaluation import evidence_title
+from pybench.evidence.reproduction import Reproduction, reproduce
+from pybench.evidence.verify import verify
 from pybench.files.names import file_name
 from pybench.files.receipts import read_receipt, write_receipt
 from pybench.page.cards import Card, baseline_card, card

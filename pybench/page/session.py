@@ -4,18 +4,18 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from pybench.course.sweep import DeclaredSweep, Sweep
 from pybench.decision.experiment import Experiment
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError, check_count
+from pybench.evidence.sweep import DeclaredSweep, Sweep
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import DEFAULT_SEED, DEFAULT_UPDATES, MAX_UPDATES, Settings
 from pybench.maths.scenarios import Scenario
 from pybench.record import Record
 
 if TYPE_CHECKING:
-    from pybench.course.project.seating import Seating
-    from pybench.files.pile import HeldPile
+    from pybench.classroom.marking.batch import PageBatch
+    from pybench.classroom.project.seeds import SeedSearch
 
 
 class Controls(Record, frozen=True):
@@ -46,8 +46,8 @@ class Session:
         self.paused: tuple[str, int] | None = None
         """The head of the history at a pause, and the updates that were still to come."""
         self.sweep: tuple[DeclaredSweep, Sweep] | None = None
-        self.seating: Seating | None = None
-        self.pile: HeldPile | None = None
+        self.search: SeedSearch | None = None
+        self.batch: PageBatch | None = None
 
     @property
     def experiment(self) -> Experiment:

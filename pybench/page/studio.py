@@ -6,8 +6,14 @@ from typing import Literal
 
 import msgspec
 
-from pybench.course.studio.comparison import ManifestComparison, compare
-from pybench.course.studio.manifest import (
+from pybench.decision.suites import monitoring_suite
+from pybench.errors import BenchError, check_length
+from pybench.files.manifests import read_manifest, write_manifest
+from pybench.maths.recipes import Strategy
+from pybench.page.session import Download, Request, Session, Upload
+from pybench.record import Record, Time, time_after
+from pybench.studio.comparison import ManifestComparison, compare
+from pybench.studio.manifest import (
     Manifest,
     StudioPlan,
     Tally,
@@ -15,8 +21,8 @@ from pybench.course.studio.manifest import (
     audit_summary,
     tally,
 )
-from pybench.course.studio.messages import MAX_TRANSCRIPT, Job, conclude, declare, out_of_time
-from pybench.course.studio.records import (
+from pybench.studio.messages import MAX_TRANSCRIPT, Job, conclude, declare, out_of_time
+from pybench.studio.records import (
     MAX_CODE,
     CheckOutcome,
     StudioDraft,
@@ -25,13 +31,7 @@ from pybench.course.studio.records import (
     drafts,
     results,
 )
-from pybench.course.studio.source import read_code, starter
-from pybench.decision.suites import monitoring_suite
-from pybench.errors import BenchError, check_length
-from pybench.files.manifests import read_manifest, write_manifest
-from pybench.maths.recipes import Strategy
-from pybench.page.session import Download, Request, Session, Upload
-from pybench.record import Record, Time, time_after
+from pybench.studio.source import read_code, starter
 from pybench.typed_numbers import read_whole
 
 

@@ -4,9 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from pybench.course.sweep import ArmSummary, DeclaredSweep, Plan, Sweep
 from pybench.decision.suites import monitoring_suite
 from pybench.errors import BenchError, check_count
+from pybench.evidence.sweep import ArmSummary, DeclaredSweep, Plan, Sweep
 from pybench.files.tables import sweep_csv
 from pybench.maths.recipes import STRATEGY_TITLES, Settings, Strategy
 from pybench.page.session import Download, Request, Session

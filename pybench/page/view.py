@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from pybench.course.evaluation import evidence_title, failed_evaluations
 from pybench.decision.entries import Kept
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation, explain, worse_on
 from pybench.decision.gate import Scores
 from pybench.decision.receipts import Receipt
 from pybench.decision.suites import score
+from pybench.evidence.evaluation import evidence_title, failed_evaluations
 from pybench.maths.recipes import Work
 from pybench.page.bench import BASELINE_IS_FROZEN
 from pybench.page.cards import (

@@ -81,5 +81,5 @@ def _take_in(session: Session, rows: list[str]) -> int:
     for row in rows:
         with suppress(BenchError):  # it is counted below, and stays in storage as it is
             entries.append(decode_entry(row))
-    session.workspace.unite(entries, saved=True)
+    session.workspace.add_entries(entries, saved=True)
     return len(rows) - len(entries)

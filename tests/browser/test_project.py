@@ -7,14 +7,14 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from pybench.classroom.project.project import Project
+from pybench.classroom.project.transfer.practice import KINDS, generate
 from pybench.cli import main
-from pybench.course.project.project import Project
-from pybench.course.project.transfer.practice import KINDS, generate
 from pybench.files.assignments import read_assignment, write_assignment
 from pybench.files.submissions import write_submission
 from tests.browser.bench import Bench
-from tests.course.project import learners
-from tests.course.project.learners import altered, assignment, submission, wrong_answer
+from tests.classroom import learners
+from tests.classroom.learners import altered, assignment, submission, wrong_answer
 from tooling.tools import WEB
 
 CLASS = ["ana", "Ben Okafor", "李雷", "Zoë", "<b>Eve</b>"]

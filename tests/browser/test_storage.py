@@ -165,11 +165,11 @@ def test_a_full_store_is_reported_and_catches_up_later(page, site_url, tmp_path)
         () => { throw new DOMException("", "QuotaExceededError"); }; }"""
     )
     bench.release_replay()
-    expect(page.get_by_test_id("storage-trouble")).to_contain_text("storage is full")
+    expect(page.get_by_test_id("storage-error")).to_contain_text("storage is full")
     assert "released" in kinds(bench.download("Export workspace", tmp_path))
     page.evaluate("() => { IDBObjectStore.prototype.add = window.add; }")
     bench.press("Step")
-    expect(page.get_by_test_id("storage-trouble")).to_have_count(0)
+    expect(page.get_by_test_id("storage-error")).to_have_count(0)
     bench.reload()
     bench.expect_active("candidate")
     expect(bench.candidate).to_contain_text("201 updates")
@@ -181,7 +181,7 @@ def test_denied_storage_is_reported_and_the_bench_works(page, site_url, tmp_path
         { get() { throw new DOMException("", "SecurityError"); } });"""
     )
     bench = Bench(page, site_url)
-    expect(page.get_by_test_id("storage-trouble")).to_contain_text("denied")
+    expect(page.get_by_test_id("storage-error")).to_contain_text("denied")
     bench.release_replay()
     bench.go("Evidence")
     bench.press("Declare a fresh suite", "Evaluate")
@@ -213,10 +213,10 @@ def test_a_store_from_a_newer_bench_is_left_alone(page, site_url):
         """async () => { const [{ name }] = await indexedDB.databases(); await new Promise((done) =>
         { indexedDB.open(name, 99).onsuccess = (e) => done(e.target.result.close()); }); }"""
     )
-    expect(page.get_by_test_id("storage-trouble")).to_be_visible()
+    expect(page.get_by_test_id("storage-error")).to_be_visible()
     before = page.evaluate(ON_STORE, {})
     other = Bench(page.context.new_page(), site_url)
-    expect(other.page.get_by_test_id("storage-trouble")).to_contain_text("cannot be read")
+    expect(other.page.get_by_test_id("storage-error")).to_contain_text("cannot be read")
     other.release_replay()
     assert page.evaluate(ON_STORE, {}) == before
 

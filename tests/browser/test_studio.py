@@ -8,13 +8,13 @@ import pytest
 from playwright.sync_api import expect
 
 from pybench.cli import main
-from pybench.course.studio.records import code_digest, studio_status
-from pybench.course.studio.source import starter
 from pybench.decision.workspace import Workspace
 from pybench.files.manifests import read_manifest
 from pybench.files.workspaces import open_workspace
+from pybench.studio.records import code_digest, studio_status
+from pybench.studio.source import starter
 from tests.browser.bench import Bench
-from tests.course.studio.solutions import LOOPS, RIGHT, SEEDED, edited, in_mse
+from tests.studio.solutions import LOOPS, RIGHT, SEEDED, edited, in_mse
 from tooling.tools import WEB
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from pybench.cli import main
-from pybench.course.studio.records import code_digest
 from pybench.files.manifests import read_manifest
-from tests.course.studio.solutions import LOOPS, SEEDED, edited, in_mse
+from pybench.studio.records import code_digest
+from tests.studio.solutions import LOOPS, SEEDED, edited, in_mse
 
 SMALL = ("--seeds", "2", "--updates", "10")
 

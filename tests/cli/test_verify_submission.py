@@ -1,5 +1,5 @@
 from pybench.cli import main
-from tests.course.project.learners import altered, submission
+from tests.classroom.learners import altered, submission
 
 
 def test_verify_recomputes_the_claims_of_a_submission(tmp_path, capsys):

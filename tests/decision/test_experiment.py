@@ -20,7 +20,7 @@ def experiment(workspace):
 
 def copy_of(workspace):
     other = Workspace()
-    other.unite(workspace.store)
+    other.add_entries(workspace.store)
     return other
 
 
@@ -158,8 +158,8 @@ def test_histories_that_diverged_become_two_experiments(workspace, experiment):
     experiment.release(experiment.freeze())
     other.experiments[0].adapt(5)
     mine, theirs = list(workspace.store), list(other.store)
-    workspace.unite(theirs)
-    other.unite(mine)
+    workspace.add_entries(theirs)
+    other.add_entries(mine)
 
     def state(each):
         return [(x.id, x.active.digest, x.candidate.digest) for x in each.experiments]
@@ -168,12 +168,12 @@ def test_histories_that_diverged_become_two_experiments(workspace, experiment):
     assert state(workspace) == state(other)
     assert experiment in workspace.experiments
     assert experiment.active != experiment.baseline
-    assert workspace.unite(theirs) == 0
+    assert workspace.add_entries(theirs) == 0
 
 
 def test_a_history_that_only_went_on_stays_one_experiment(workspace, experiment):
     other = copy_of(workspace)
     longer = other.experiments[0].adapt()
-    workspace.unite(other.store)
+    workspace.add_entries(other.store)
     assert workspace.experiments == [experiment]
     assert experiment.candidate == longer

@@ -4,8 +4,8 @@ import pytest
 from selenium.webdriver.common.by import By
 
 from pybench.hosting import export
-from tests.course.studio.solutions import LOOPS, in_mse
 from tests.engines.test_main_path import SeleniumDriver, firefox, webkit
+from tests.studio.solutions import LOOPS, in_mse
 
 pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning")
 

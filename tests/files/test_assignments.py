@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from pybench import BenchError
-from pybench.course.project.seating import make_assignment
+from pybench.classroom.project.seeds import assign_seeds
 from pybench.files.assignments import read_assignment, read_class_list, write_assignment
-from tests.course.project.learners import altered, assignment
+from tests.classroom.learners import altered, assignment
 
 V1 = Path(__file__).parents[1] / "fixtures" / "formats" / "assignment-v1.json"
 CLASS = ["007", "Zoë Ng", "李雷"]
@@ -14,7 +14,7 @@ CLASS = ["007", "Zoë Ng", "李雷"]
 def test_a_version_1_file_opens_and_its_class_list_gives_the_same_seeds():
     opened = read_assignment(V1.read_bytes())
     assert [seat.learner for seat in opened.seats] == ["ana", "Ben Okafor", "李雷", "Zoë"]
-    assert opened == make_assignment(opened.terms, [seat.learner for seat in opened.seats])
+    assert opened == assign_seeds(opened.terms, [seat.learner for seat in opened.seats])
     assert write_assignment(opened) == V1.read_bytes()
 
 

@@ -6,16 +6,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from pybench import Workspace
-from pybench.course.project.assignment import Seat, Terms
-from pybench.course.project.entries import Brief
-from pybench.course.project.gradebook import row_of
-from pybench.course.project.project import Project
+from pybench.classroom.marking.batch import MarkingBatch, mark_submission
+from pybench.classroom.marking.gradebook import row_of
+from pybench.classroom.project.assignment import Seat, Terms
+from pybench.classroom.project.entries import Brief
+from pybench.classroom.project.project import Project
 from pybench.files.assignments import read_assignment
-from pybench.files.pile import Pile
-from pybench.files.submissions import mark_submission, write_submission
+from pybench.files.submissions import write_submission
 from pybench.files.workspaces import open_workspace, write_workspace
-from tests.course.project import learners
-from tests.course.project.learners import altered, assignment, finished, submission
+from tests.classroom import learners
+from tests.classroom.learners import altered, assignment, finished, submission
 
 FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
 MARKUP = '=1+1</title></style><script>alert("x")</script><img src=x>'
@@ -35,8 +35,8 @@ class Page(HTMLParser):
         self.text += data
 
 
-def table(pile):
-    return list(csv.DictReader(io.StringIO(pile.csv().decode("utf-8-sig"))))
+def table(batch):
+    return list(csv.DictReader(io.StringIO(batch.csv().decode("utf-8-sig"))))
 
 
 def test_a_version_1_submission_is_marked_as_on_the_day_it_was_written():
@@ -65,7 +65,7 @@ def test_a_submission_names_no_classmate():
 
 
 def test_an_unreadable_file_gets_its_row_and_stops_nothing():
-    pile = Pile(assignment())
+    batch = MarkingBatch(assignment())
     causes = {
         "cut.json": (submission()[:5000], "truncated"),
         "empty.json": (b"", "empty"),
@@ -73,35 +73,35 @@ def test_an_unreadable_file_gets_its_row_and_stops_nothing():
         "newer.json": (altered(submission(), lambda f: f.update(version=2)), "version 2"),
         "workspace.json": (write_workspace(Workspace()), "names no learner"),
     }
-    assert [pile.add(name, data) for name, (data, _) in causes.items()] == [None] * 5
-    assert pile.add("z.json", submission()).name == "ana.html"
-    good, *bad = table(pile)
+    assert [batch.add(name, data) for name, (data, _) in causes.items()] == [None] * 5
+    assert batch.add("z.json", submission()).name == "ana.html"
+    good, *bad = table(batch)
     assert (good["status"], good["brief_mark"], good["format"]) == ("marked", "", "pybench-marks")
     assert [row["file"] for row in bad] == list(causes)
     assert all(r["status"] == "unreadable" and causes[r["file"]][1] in r["notes"] for r in bad)
 
 
 def test_reports_never_overwrite_each_other():
-    pile = Pile()
+    batch = MarkingBatch()
     named = [altered(submission(), lambda f, n=n: f.update(learner=n)) for n in ("a/b", "../A b")]
-    assert [pile.add("x", data).name for data in named] == ["a-b.html", "A-b-2.html"]
+    assert [batch.add("x", data).name for data in named] == ["a-b.html", "A-b-2.html"]
 
 
 def test_a_learners_text_stays_text_in_the_report_and_the_table():
     given = replace(assignment(), terms=Terms(MARKUP), seats=(Seat(MARKUP, 2),))
     workspace = finished(MARKUP, "no-adaptation", given, Brief(*[MARKUP + "\u202e"] * 4))
     workspace.experiments[0].keep_baseline(MARKUP)
-    pile = Pile()
-    page = Page(pile.add(MARKUP, write_submission(Project(workspace))).data)
+    batch = MarkingBatch()
+    page = Page(batch.add(MARKUP, write_submission(Project(workspace))).data)
     assert not {"script", "img", "link", "a"} & set(page.tags)
     assert not {"src", "href"} & page.attributes
     assert page.text.count(MARKUP) == 10
     assert "\u202e" not in page.text
-    assert table(pile)[0]["learner"] == table(pile)[0]["file"] == "'" + MARKUP
+    assert table(batch)[0]["learner"] == table(batch)[0]["file"] == "'" + MARKUP
 
 
 def test_the_report_shows_plots_receipts_the_brief_and_its_limits():
-    page = Page(Pile(assignment()).add("ana.json", submission()).data)
+    page = Page(MarkingBatch(assignment()).add("ana.json", submission()).data)
     assert page.tags.count("figure") == 4
     for receipt in (c.receipt for c in mark_submission(submission()).project.checkpoints.values()):
         assert receipt.candidate.digest in page.text
@@ -112,11 +112,13 @@ def test_the_report_shows_plots_receipts_the_brief_and_its_limits():
 
 
 def test_the_report_on_an_altered_file_leads_with_its_findings():
-    page = Page(Pile(assignment()).add("a", altered(submission(), learners.edit_score)).data)
+    page = Page(
+        MarkingBatch(assignment()).add("a", altered(submission(), learners.edit_score)).data
+    )
     finding = page.text.index("candidate.old_mse is stated as 0.001")
     assert finding < page.text.index("Decision:")
 
 
 def test_a_project_that_was_never_begun_still_gets_a_report():
-    page = Page(Pile().add("a", write_submission(Project(Workspace()), "ana")).data)
+    page = Page(MarkingBatch().add("a", write_submission(Project(Workspace()), "ana")).data)
     assert "holds no run" in page.text

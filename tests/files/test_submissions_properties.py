@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pybench import BenchError
-from pybench.course.project.assignment import check_class
-from pybench.course.project.gradebook import row_of
+from pybench.classroom.marking.batch import mark_submission
+from pybench.classroom.marking.gradebook import row_of
+from pybench.classroom.marking.report import write_report
+from pybench.classroom.project.assignment import check_class
 from pybench.files.assignments import read_assignment, read_class_list, write_assignment
-from pybench.files.report import write_report
-from pybench.files.submissions import mark_submission
-from tests.course.project.learners import assignment, submission
+from tests.classroom.learners import assignment, submission
 
 quick = settings(max_examples=120, derandomize=True, deadline=None, database=None)
 ODD = st.sampled_from(

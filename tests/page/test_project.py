@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 
+from pybench.classroom.marking.batch import mark_submission
 from pybench.files.assignments import read_assignment, write_assignment
-from pybench.files.submissions import mark_submission
-from tests.course.project.learners import altered, assignment, submission
+from tests.classroom.learners import altered, assignment, submission
 from tests.page.client import Client
 
 
@@ -53,15 +53,15 @@ def test_the_project_stays_on_its_seed_while_the_bench_goes_elsewhere(client, la
     client.set("seed", 5)
     client.send("TrainBaseline")
     assert client.send("ShowProject")["elsewhere"]
-    client.send("MendProject", key="replay")
+    client.send("CompleteRequirement", key="replay")
     assert client.view["controls"]["seed"] == assignment().seat("ana").seed
     assert client.reloaded().send("ShowProject")["progress"] == "2 of 9 done"
 
 
 def test_self_study_begins_on_the_chosen_seed_and_needs_a_name(client):
     client.set("seed", 5)
-    client.send("MendProject", key="baseline")
-    client.send("MendProject", key="new-only")
+    client.send("CompleteRequirement", key="baseline")
+    client.send("CompleteRequirement", key="new-only")
     assert "your name" in client.refusal("DownloadSubmission", name=" ")
     saved = client.send("DownloadSubmission", name="Zoë / 3")
     assert saved["name"] == "Zoë-3-submission.json"

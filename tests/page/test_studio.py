@@ -1,12 +1,12 @@
 import base64
 from datetime import timedelta
 
-from pybench.course.studio import sandbox
-from pybench.course.studio.records import StudioDraft
-from pybench.course.studio.source import starter
 from pybench.record import now
-from tests.course.studio.solutions import LOOPS
+from pybench.studio import sandbox
+from pybench.studio.records import StudioDraft
+from pybench.studio.source import starter
 from tests.page.client import Client
+from tests.studio.solutions import LOOPS
 
 FORM = {
     "seeds": " 1 ",
@@ -35,7 +35,7 @@ def plan_runs(client, **fields):
 def test_typing_revises_one_draft_and_outranks_a_clock_that_ran_ahead():
     client = Client()
     assert client.send("ReadDraft", draft=None)["text"] == starter()
-    client.session.workspace.unite([StudioDraft("# tomorrow", time=now() + timedelta(1))])
+    client.session.workspace.add_entries([StudioDraft("# tomorrow", time=now() + timedelta(1))])
     draft = None
     for code in ("a", "ab", "ab", "abc"):
         draft = client.send("SaveDraft", draft=draft, code=code)["draft"]

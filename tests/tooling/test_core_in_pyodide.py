@@ -5,7 +5,7 @@ import re
 from tooling.runtime import STDLIB, compiled_runtime
 from tooling.tools import ROOT, run_in_pyodide, unpack_wheels, wheels
 
-CORE = ("maths", "decision", "course", "files", "page")
+CORE = ("maths", "decision", "evidence", "classroom", "studio", "files", "page")
 
 
 def test_the_core_passes_its_tests_inside_pyodide(tmp_path, capfd):

@@ -6,7 +6,7 @@ import { attempt, catchUp, connect, messageOf, send } from "./bridge/requests";
 import { facts } from "./bridge/state";
 import { App } from "./shell/App";
 import { page } from "./shell/navigation";
-import { openStorage, otherTabs, profile, trouble } from "./storage/keeper";
+import { openStorage, otherTabs, profile, storageError } from "./storage/autosave";
 
 const OTHER_TAB_MS = 250;
 const element = <T extends HTMLElement>(id: string) => document.getElementById(id) as T;
@@ -49,7 +49,7 @@ function listen(): void {
   addEventListener("focus", catchUp);
   addEventListener("hashchange", followLink);
   addEventListener("beforeunload", (event) => {
-    if (trouble.value && profile.value.unexported) event.preventDefault();
+    if (storageError.value && profile.value.unexported) event.preventDefault();
   });
   // Left to itself, the browser would leave the bench to show a dropped file.
   addEventListener("dragover", (event) => event.preventDefault());

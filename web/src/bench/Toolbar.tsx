@@ -3,7 +3,7 @@ import { attempt } from "../bridge/requests";
 import { bench, controls, facts, training, view } from "../bridge/state";
 import { adapt, PACES, pause } from "../bridge/training";
 import { technical } from "../shell/navigation";
-import { profile, remember } from "../storage/keeper";
+import { profile, remember } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Choice, Select } from "../ui/Field";
 import { ControlField } from "./ControlField";

@@ -1,9 +1,9 @@
 import type { Explanation } from "../protocol";
-import { trouble } from "../storage/keeper";
+import { storageError } from "../storage/autosave";
 import { send } from "./requests";
 
 /** Looks at a declared suite. The look is stored before Python is asked for the result. */
 export async function evaluate(declaration: string): Promise<Explanation> {
   const look = await send("RecordLook", { declaration });
-  return send("Reveal", { declaration, look, saved: trouble.value === null });
+  return send("Reveal", { declaration, look, saved: storageError.value === null });
 }

@@ -1,7 +1,7 @@
 /** Files on their way to and from Python, where bytes travel as base64. */
 
 import type { Download, Upload } from "../protocol";
-import { profile, remember } from "../storage/keeper";
+import { profile, remember } from "../storage/autosave";
 import { reporting, send } from "./requests";
 import { facts } from "./state";
 

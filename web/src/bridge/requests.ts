@@ -4,7 +4,7 @@ import { batch } from "@preact/signals";
 import type { Protocol, Reply } from "../protocol";
 import type { OnProgress } from "../runtime/messages";
 import { hasStopped, type Python, startPython } from "../runtime/python";
-import { allRows, profile, rowsFromOtherTabs, save } from "../storage/keeper";
+import { allRows, profile, rowsFromOtherTabs, save } from "../storage/autosave";
 import { problem, reuse, revision, stopped, training, unreadableRows, view } from "./state";
 
 type Exchanges = Protocol["exchanges"];

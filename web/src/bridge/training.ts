@@ -1,6 +1,6 @@
 /** Paces a run. The pace only spreads the updates over time; Python computes them at full speed. */
 
-import { profile } from "../storage/keeper";
+import { profile } from "../storage/autosave";
 import { attempt, reporting, send } from "./requests";
 import { training } from "./state";
 

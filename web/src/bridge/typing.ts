@@ -1,7 +1,7 @@
 /** Typed text is on the page before Python has recorded it. This keeps it from being lost there. */
 
 import { effect, type Signal, untracked } from "@preact/signals";
-import { trouble } from "../storage/keeper";
+import { storageError } from "../storage/autosave";
 import { stopped } from "./state";
 
 /** While `unsaved`, the browser asks before it leaves, and `save` is called once Python is back. */
@@ -15,6 +15,6 @@ export function guardTyping(unsaved: Signal<boolean>, save: () => void): void {
 }
 
 export function savingNote(unsaved: boolean, refused = false): string {
-  if (refused || trouble.value) return "Not saved";
+  if (refused || storageError.value) return "Not saved";
   return unsaved ? "Saving…" : "Saved as you type";
 }

@@ -5,7 +5,7 @@ import { controls, view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import type { ComparedRun, Comparison, ListedRun } from "../protocol";
 import { goTo } from "../shell/navigation";
-import { onWorkspaceChange } from "../storage/keeper";
+import { onWorkspaceChange } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
 import { Mark } from "../ui/Notice";

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { reporting, send } from "../bridge/requests";
 import type { SweepProgress, SweepResult } from "../protocol";
-import { onWorkspaceChange } from "../storage/keeper";
+import { onWorkspaceChange } from "../storage/autosave";
 
 export const progress = signal<SweepProgress | null>(null);
 export const result = signal<SweepResult | null>(null);

@@ -8,7 +8,7 @@ import { bench, facts } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import type { Declaration, LedgerLine } from "../protocol";
 import { Explain } from "../reference/Reference";
-import { trouble } from "../storage/keeper";
+import { storageError } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
@@ -97,7 +97,7 @@ function Declare() {
 
 function Declared({ id, time, name, suite, selection, exposure, state, results }: Declaration) {
   const unsaved =
-    trouble.value && "The look cannot be saved, so it will not count as a first look.";
+    storageError.value && "The look cannot be saved, so it will not count as a first look.";
   return (
     <article class="declaration stack" data-testid="declaration">
       <div class="heading">
@@ -118,7 +118,7 @@ function Declared({ id, time, name, suite, selection, exposure, state, results }
         <dt>Ledger now</dt>
         <dd>{exposure}</dd>
       </dl>
-      {results.map(({ receipt, first_look, evidence, verdict, doubt }, at) => (
+      {results.map(({ receipt, first_look, evidence, verdict, warning }, at) => (
         <div
           key={receipt}
           class="stack"
@@ -133,7 +133,7 @@ function Declared({ id, time, name, suite, selection, exposure, state, results }
               Open receipt
             </Button>
           </div>
-          {doubt && <Notice tone="warning">{doubt}</Notice>}
+          {warning && <Notice tone="warning">{warning}</Notice>}
           <div role="status">
             <Verdict verdict={verdict} />
           </div>

@@ -10,7 +10,7 @@ import type { Observe } from "../protocol";
 import { Prose } from "../reference/Prose";
 import { Proofs } from "../reference/Reference";
 import { goTo } from "../shell/navigation";
-import { profile, remember } from "../storage/keeper";
+import { profile, remember } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Field";
 import { Notice } from "../ui/Notice";

@@ -3,8 +3,8 @@ import { download, withFile } from "../bridge/files";
 import { messageOf, send } from "../bridge/requests";
 import { facts } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { AssignmentForm, SeatingProgress } from "../protocol";
-import { onWorkspaceChange } from "../storage/keeper";
+import type { AssignmentForm, SeedProgress } from "../protocol";
+import { onWorkspaceChange } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
@@ -14,13 +14,13 @@ import { Table } from "../ui/Table";
 import { TextArea } from "../ui/TextArea";
 
 const typed = signal<Partial<AssignmentForm>>({});
-const seating = signal<(SeatingProgress & { source: string }) | null>(null);
+const search = signal<(SeedProgress & { source: string }) | null>(null);
 const refusal = signal<string | null>(null);
 
 /** Any change to the form withdraws the assignment that was made, or is being made, from it. */
 function retype(form: Partial<AssignmentForm>): void {
   typed.value = form;
-  seating.value = refusal.value = null;
+  search.value = refusal.value = null;
 }
 onWorkspaceChange(() => retype({}));
 
@@ -28,12 +28,12 @@ async function make(form: AssignmentForm): Promise<void> {
   retype(form);
   try {
     const source = await send("BeginAssignment", { form });
-    while (typed.value === form && !seating.value?.made) {
+    while (typed.value === form && !search.value?.made) {
       const step = await send("StepAssignment", {});
-      if (typed.value === form) seating.value = { ...step, source };
+      if (typed.value === form) search.value = { ...step, source };
     }
   } catch (error) {
-    seating.value = null;
+    search.value = null;
     refusal.value = messageOf(error);
   }
 }
@@ -95,7 +95,7 @@ export function MakeAssignment() {
           </div>
         </div>
       </div>
-      <Button kind={seating.value?.made ? "plain" : "primary"} onClick={() => make(form)}>
+      <Button kind={search.value?.made ? "plain" : "primary"} onClick={() => make(form)}>
         Choose the seeds
       </Button>
       {refusal.value && (
@@ -103,12 +103,12 @@ export function MakeAssignment() {
           <span>{refusal.value}</span>
         </Notice>
       )}
-      {seating.value && <Seats {...seating.value} />}
+      {search.value && <Seats {...search.value} />}
     </Panel>
   );
 }
 
-function Seats({ seated, learners, made, source }: SeatingProgress & { source: string }) {
+function Seats({ seated, learners, made, source }: SeedProgress & { source: string }) {
   if (!made) {
     return (
       <div class="row">

@@ -5,7 +5,7 @@ import { Button } from "../ui/Button";
 import { FileButton } from "../ui/FileButton";
 import { Mark } from "../ui/Notice";
 import { Empty, Panel } from "../ui/Panel";
-import { addFiles, chooseAssignment, clear, progress, table } from "./desk";
+import { addFiles, chooseAssignment, clear, progress, table } from "./batch";
 
 export function MarkClass() {
   const [shown, busy] = [table.value, progress.value];

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { withFile } from "../bridge/files";
 import { messageOf, send } from "../bridge/requests";
 import type { AssignmentTerms, Enrolled, ProjectView, Upload } from "../protocol";
-import { profile, remember } from "../storage/keeper";
+import { profile, remember } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Field } from "../ui/Field";

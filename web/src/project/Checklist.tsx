@@ -24,10 +24,10 @@ export function Checklist({ project }: { project: ProjectView }) {
 function Item({ requirement }: { requirement: Requirement }) {
   const { key, title, met, detail, action } = requirement;
   const id = `requirement-${key}`;
-  const mend = async () => {
+  const complete = async () => {
     document.getElementById(id)?.focus(); // the button is about to go
     await saved();
-    await attempt("MendProject", { key });
+    await attempt("CompleteRequirement", { key });
   };
   return (
     <li id={id} tabIndex={-1} data-met={String(met)}>
@@ -39,7 +39,7 @@ function Item({ requirement }: { requirement: Requirement }) {
         <p class="note">
           {detail}{" "}
           {action && (
-            <Button kind="link" label={`${action}: ${title}`} onClick={mend}>
+            <Button kind="link" label={`${action}: ${title}`} onClick={complete}>
               {action}
             </Button>
           )}

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { download } from "../bridge/files";
 import { attempt } from "../bridge/requests";
 import type { ProjectView } from "../protocol";
-import { profile } from "../storage/keeper";
+import { profile } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Field";
 import { Notice } from "../ui/Notice";

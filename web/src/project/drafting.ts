@@ -5,7 +5,7 @@ import { attempt } from "../bridge/requests";
 import { revision } from "../bridge/state";
 import { guardTyping } from "../bridge/typing";
 import type { Decision, DecisionDraft, ProjectView } from "../protocol";
-import { onWorkspaceChange } from "../storage/keeper";
+import { onWorkspaceChange } from "../storage/autosave";
 
 const RECHECK_MS = 350; // so that half a number is not marked as wrong
 

@@ -7,7 +7,7 @@ import { EvidencePage } from "../evidence/EvidencePage";
 import { MarkingPanel } from "../marking/MarkingPanel";
 import { ProjectPanel } from "../project/ProjectPanel";
 import { ReferencePage } from "../reference/Reference";
-import { remember } from "../storage/keeper";
+import { remember } from "../storage/autosave";
 import { StudioPanel } from "../studio/StudioPanel";
 import { Choice } from "../ui/Field";
 import { Problem } from "../ui/Notice";

@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { profile } from "../storage/keeper";
+import { profile } from "../storage/autosave";
 
 export type PageName =
   "Bench" | "Compare" | "Evidence" | "Project" | "Studio" | "Marking" | "Reference";

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { messageOf, reporting, send } from "../bridge/requests";
 import { guardTyping } from "../bridge/typing";
 import type { Code } from "../protocol";
-import { onWorkspaceChange } from "../storage/keeper";
+import { onWorkspaceChange } from "../storage/autosave";
 
 /** Null until the workspace's last draft has been read. */
 export const code = signal<Code | null>(null);

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { reporting, send } from "../bridge/requests";
 import { revision } from "../bridge/state";
 import type { StudioJob, Upload } from "../protocol";
-import { onWorkspaceChange } from "../storage/keeper";
+import { onWorkspaceChange } from "../storage/autosave";
 import { code, save, wellFormed } from "./draft";
 import { Sandbox } from "./sandbox";
 

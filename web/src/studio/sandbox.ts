@@ -103,7 +103,7 @@ export class Sandbox {
     return connect({
       port: python.port1,
       assets,
-      entry: "pybench.course.studio.sandbox",
+      entry: "pybench.studio.sandbox",
       failure: this.#end.signal,
       terminate() {
         failures.port1.close();

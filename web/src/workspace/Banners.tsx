@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { exportWorkspace, saveBlob } from "../bridge/files";
 import { connect, reporting } from "../bridge/requests";
 import { stopped, unreadableRows } from "../bridge/state";
-import { allRows, foundWork, profile, trouble } from "../storage/keeper";
+import { allRows, foundWork, profile, storageError } from "../storage/autosave";
 import { ownerOf } from "../storage/profile";
 import { Button } from "../ui/Button";
 import { when } from "../ui/format";
@@ -19,10 +19,10 @@ export function Banners() {
   return (
     <div class="banners stack">
       {stopped.value && <Stopped why={stopped.value} />}
-      {trouble.value && (
+      {storageError.value && (
         <Notice tone="fail" alert>
-          <p data-testid="storage-trouble">
-            <b>Your work is not being saved.</b> {trouble.value} The bench still works: export
+          <p data-testid="storage-error">
+            <b>Your work is not being saved.</b> {storageError.value} The bench still works: export
             before you close this tab.
           </p>
           <Button onClick={exportWorkspace}>Export workspace</Button>

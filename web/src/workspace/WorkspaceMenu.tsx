@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { exportWorkspace, withFile } from "../bridge/files";
 import { send } from "../bridge/requests";
 import type { Opened } from "../protocol";
-import { profile, remember, storedProfiles, trouble } from "../storage/keeper";
+import { profile, remember, storageError, storedProfiles } from "../storage/autosave";
 import { ownerOf, type Profile } from "../storage/profile";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -55,7 +55,7 @@ function WorkspaceDialog({ onClose }: { onClose: () => void }) {
         onInput={(owner) => remember({ owner })}
       />
       <p>
-        {trouble.value ?? "Work is saved in this browser as it happens."}{" "}
+        {storageError.value ?? "Work is saved in this browser as it happens."}{" "}
         {mine.unexported
           ? "Some of it is in no exported file yet."
           : "Nothing is waiting to be exported."}

@@ -1,13 +1,19 @@
 /** Moving between the workspaces of one computer. */
 
 import { reporting, restore, send } from "../bridge/requests";
-import { adoptProfile, eraseEverything, profile, remember, trouble } from "../storage/keeper";
+import {
+  adoptProfile,
+  eraseEverything,
+  profile,
+  remember,
+  storageError,
+} from "../storage/autosave";
 import { newProfile, type Profile } from "../storage/profile";
 
 export function switchTo(next: Profile): Promise<unknown> {
   return reporting(async () => {
     await send("Pause", {});
-    if (trouble.value && profile.value.unexported) {
+    if (storageError.value && profile.value.unexported) {
       throw new Error(
         "This workspace is not saved on this computer. Export it before you leave it.",
       );

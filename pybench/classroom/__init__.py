@@ -1,0 +1,1 @@
+"""What a course needs: the learner's project, and marking it."""

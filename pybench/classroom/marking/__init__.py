@@ -1,0 +1,1 @@
+"""Marking: checking submissions, the table of marks and each learner's report."""

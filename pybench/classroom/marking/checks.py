@@ -1,0 +1,164 @@
+"""Marking one submission: everything is recomputed from its entries, and none of its code is run.
+
+Marking reports what is altered and what is missing. It never certifies that a history is complete,
+because whoever holds a file can cut its end off or rebuild it whole.
+"""
+
+from typing import Literal, NamedTuple
+
+from pybench.classroom.marking.retraining import (
+    MAX_BASELINES,
+    MAX_RETRAINED_UPDATES,
+    Retraining,
+    retrain,
+    split_at_bound,
+)
+from pybench.classroom.project.assignment import Assignment, learner_key
+from pybench.classroom.project.entries import Enrolment
+from pybench.classroom.project.project import Project, is_assigned
+from pybench.classroom.project.submission import Claims, SubmissionHeader, claims_of, project_of
+from pybench.decision.entries import Frozen, Setup
+from pybench.decision.experiment import Experiment
+from pybench.decision.findings import Finding, differences
+from pybench.decision.receipts import Receipt
+from pybench.decision.workspace import Workspace
+from pybench.evidence.merge import merge
+from pybench.maths.network import same_parameters
+from pybench.record import Entry, Record
+
+
+class Agreement(Record, frozen=True):
+    """Whether the work is on what was assigned. Only the instructor's own file can give "yes"."""
+
+    status: Literal["yes", "no", "own copy only", "no assignment"]
+    detail: str
+
+
+class Marking(NamedTuple):
+    header: SubmissionHeader
+    project: Project
+    recomputed: Claims
+    assignment: Agreement
+    baseline: Agreement
+    retraining: Retraining
+    discrepancies: list[Finding]
+    """Where the file states something that does not recompute."""
+    gaps: list[Finding]
+    """What is missing from its histories, or refers to something that is."""
+    notes: list[str]
+
+
+def mark(
+    header: SubmissionHeader, entries: list[Entry], assignment: Assignment | None = None
+) -> Marking:
+    """Mark a submission in a workspace of its own, against the instructor's `assignment` if any."""
+    workspace = Workspace()
+    entries, unopened = split_at_bound(entries, header.experiment)
+    merged = merge(workspace, entries)
+    project, gaps = project_of(header, workspace)
+    recomputed, retraining = claims_of(project, unopened), retrain(project)
+    return Marking(
+        header,
+        project,
+        recomputed,
+        _assignment_agreement(header, project.enrolment, assignment),
+        _baseline_agreement(header, project, entries, assignment),
+        retraining,
+        [
+            *merged.refused,
+            *differences("the submission", header.claims, recomputed, path="claims"),
+            *retraining.findings,
+        ],
+        merged.gaps + gaps,
+        _notes(header, workspace, retraining, sum(isinstance(e, Setup) for e in unopened)),
+    )
+
+
+def _assignment_agreement(
+    header: SubmissionHeader, enrolment: Enrolment | None, assignment: Assignment | None
+) -> Agreement:
+    if enrolment is None:
+        status: Literal["no", "no assignment"] = "no" if assignment else "no assignment"
+        return Agreement(status, "This is self-study: no assignment was opened.")
+    if learner_key(enrolment.seat.learner) != learner_key(header.learner):
+        return Agreement("no", f"The assignment was opened as “{enrolment.seat.learner}”.")
+    if assignment is None:
+        return Agreement(
+            "own copy only", "The assignment was checked only against the submission’s own copy."
+        )
+    seat, own, terms = assignment.find(header.learner), enrolment.terms, assignment.terms
+    if seat is None:
+        return Agreement("no", f"“{header.learner}” is not on the instructor’s list.")
+    apart = [
+        f"The {name} is {stated}, but the instructor’s is {assigned}."
+        for name, stated, assigned in (
+            ("title", f"“{own.title}”", f"“{terms.title}”"),
+            ("scenario", own.scenario, terms.scenario),
+            ("budget", own.budget, terms.budget),
+            ("seed", enrolment.seat.seed, seat.seed),
+        )
+        if learner_key(str(stated)) != learner_key(str(assigned))
+    ]
+    if apart:
+        return Agreement("no", " ".join(apart))
+    return Agreement("yes", "Title, scenario, budget and seed are those of the instructor’s file.")
+
+
+def _baseline_agreement(
+    header: SubmissionHeader, project: Project, entries: list[Entry], assignment: Assignment | None
+) -> Agreement:
+    experiment, enrolment = project.experiment, project.enrolment
+    if assignment:
+        seat = assignment.find(header.learner)
+        if seat is None:
+            return Agreement("no", "The instructor’s file gives this learner no seed.")
+        enrolment = Enrolment(assignment.terms, seat)
+    if enrolment is None:
+        return Agreement("no assignment", "No seed was assigned.")
+    seed = enrolment.seat.seed
+    if experiment is None:
+        return Agreement("no", f"The file holds no baseline that seed {seed} gives.")
+    setup = experiment.history.setup
+    if not is_assigned(experiment, enrolment):
+        origin = "imported" if setup.baseline.imported else f"from seed {setup.seed}"
+        return Agreement(
+            "no",
+            f"The baseline is {origin}, on {setup.scenario}; "
+            f"seed {seed} on {enrolment.terms.scenario} was assigned.",
+        )
+    if stray := _receipt_on_another_baseline(experiment, entries):
+        return Agreement("no", f"Receipt {stray} has another baseline than seed {seed} gives.")
+    if assignment:
+        return Agreement("yes", f"The assigned seed, {seed}, gives this baseline here.")
+    return Agreement("own copy only", f"The seed that the file names, {seed}, gives this baseline.")
+
+
+def _receipt_on_another_baseline(experiment: Experiment, entries: list[Entry]) -> str | None:
+    """Searches the file's own entries, because an altered receipt never reaches the workspace."""
+    frozen = {event.receipt for event in experiment.history.events if isinstance(event, Frozen)}
+    receipts = (entry for entry in entries if isinstance(entry, Receipt) and entry.id in frozen)
+    own = experiment.baseline.parameters
+    return next((r.id for r in receipts if not same_parameters(r.baseline.parameters, own)), None)
+
+
+def _notes(
+    header: SubmissionHeader, workspace: Workspace, retraining: Retraining, left_out: int
+) -> list[str]:
+    notes = []
+    if retraining.bound_met:
+        skipped = sum(status == "not retrained" for status in retraining.runs.values())
+        notes.append(
+            f"The bound of {MAX_RETRAINED_UPDATES:,} retrained updates was met: "
+            f"{skipped:,} of {len(retraining.runs):,} runs were not retrained."
+        )
+    if left_out:
+        notes.append(
+            f"The bound of {MAX_BASELINES} experiments was met: {left_out:,} more were not opened. "
+            "Their runs are counted, but not checked."
+        )
+    learners = {learner_key(e.seat.learner): e.seat.learner for e in workspace.store.of(Enrolment)}
+    learners.pop(learner_key(header.learner), None)
+    if learners:
+        others = ", ".join(f"“{learner}”" for learner in list(learners.values())[:5])
+        notes.append(f"This workspace also opened an assignment as {others}.")
+    return notes

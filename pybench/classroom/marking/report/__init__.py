@@ -1,0 +1,186 @@
+"""The report on one submission: one printable HTML file, with no script and no outside request."""
+
+from xml.etree.ElementTree import Element
+
+from msgspec.structs import asdict
+
+from pybench.classroom.marking.checks import Agreement, Marking
+from pybench.classroom.marking.gradebook import reproduced
+from pybench.classroom.marking.report import evidence
+from pybench.classroom.marking.report.markup import (
+    Child,
+    document,
+    note,
+    outcome,
+    section,
+    table,
+    tag,
+)
+from pybench.classroom.marking.report.style import STYLE
+from pybench.classroom.project.drafts import other_drafts
+from pybench.classroom.project.figures import check_figures
+from pybench.classroom.project.project import Project
+from pybench.classroom.project.requirements import BRIEF_PROMPTS, CHOICES, requirements
+from pybench.classroom.project.transfer.practice import Standing
+from pybench.decision.explanation import PROOFS, REVIEW_CAVEAT
+from pybench.decision.findings import Finding
+from pybench.files.documents import VERSION
+from pybench.studio.records import studio_status
+from pybench.version import __version__
+
+__all__ = ["REPORT_MARK", "write_report"]
+
+REPORT_MARK = '<meta name="format" content="pybench-report">'
+"""Stands near the start of every report."""
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_NOT_CHECKED = (
+    "That the history is complete. Gaps and dangling references are reported, but whoever holds "
+    "a file can cut its end off or rebuild it whole.",
+    "Who did the work, or when. A learner ID is typed, and times come from the learner’s clock.",
+    "The quality of the brief. That is for its reader.",
+    "The studio’s results. Marking never runs submitted code, so they are the learner’s claim.",
+    "That the transfer cases were answered unaided. Their answers are computed in the learner’s "
+    "own page, so they are practice and no secure exam.",
+)
+
+
+def write_report(marking: Marking, file: str = "") -> bytes:
+    """`file` is the name under which the submission was handed in."""
+    project, learner = marking.project, marking.header.learner
+    title = project.enrolment.terms.title if project.enrolment else "Self-study project"
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("meta", name="format", content="pybench-report"),
+        tag("meta", name="version", content=VERSION),
+        tag("title", f"{learner}: {title}"),
+        tag("style", STYLE),
+    )
+    source = f" from “{file}”" if file else ""
+    body = tag(
+        "body",
+        tag("header", tag("h1", tag("bdi", learner)), tag("p", tag("bdi", title), _terms(project))),
+        tag(
+            "main",
+            _findings(marking),
+            _decision(project),
+            _checks(marking),
+            evidence.checkpoints(marking),
+            evidence.receipts(project),
+            _transfer(project),
+            evidence.record(marking),
+            _limits(),
+        ),
+        tag("footer", note(f"Recomputed{source} by pybench {__version__}. {REVIEW_CAVEAT}")),
+    )
+    return document(tag("html", head, body, lang="en"))
+
+
+def _terms(project: Project) -> str:
+    if project.experiment is None:
+        return ""
+    setup = project.experiment.history.setup
+    return f" · {setup.scenario} · seed {setup.seed} · {project.budget}"
+
+
+def _findings(marking: Marking) -> Element | None:
+    """What a marker must see first. With nothing to report, the section is left out."""
+    astray = [a.detail for a in (marking.assignment, marking.baseline) if a.status == "no"]
+    lists: dict[str, list[str] | list[Finding]] = {
+        "Not what was assigned": astray,
+        "Stated in the file, but not confirmed here": marking.discrepancies,
+        "Gaps and dangling references": marking.gaps,
+        "Notes": marking.notes,
+    }
+    parts: list[Child] = []
+    for title, lines in lists.items():
+        if lines:
+            items = (tag("li", str(line)) for line in lines[: evidence.MAX_LISTED])
+            parts += [tag("h3", title), tag("ul", *items, class_="findings")]
+            parts.append(evidence.cut(len(lines)))
+    return section("Findings", *parts) if parts else None
+
+
+def _decision(project: Project) -> Element:
+    decision = project.decision
+    results: dict[str, bool | None] = {"agrees": True, "empty": None, "unchecked": None}
+    figures: list[list[Child]] = [
+        [
+            f.label,
+            f.typed or "–",
+            f.recomputed or "–",
+            outcome(results.get(f.status, False), f.status),
+        ]
+        for f in check_figures(project)
+    ]
+    brief: list[Child] = []
+    for name, text in asdict(decision.brief).items():
+        written = tag("p", text.strip(), class_="prose", dir="auto") if text.strip() else None
+        brief += [tag("h3", name.capitalize()), note(BRIEF_PROMPTS[name])]
+        brief.append(tag("p", outcome(False, "no text")) if written is None else written)
+    others = len(other_drafts(project.workspace.store, project.key))
+    return section(
+        f"Decision: {CHOICES[decision.ships].lower() if decision.ships else 'none is made'}",
+        table(("Of the model that ships", "Stated", "Recomputed", "Check"), figures, range(1, 3)),
+        *brief,
+        note(f"Other drafts in the file, which are not marked: {others}.") if others else None,
+    )
+
+
+def _checks(marking: Marking) -> Element:
+    retrained, findings = reproduced(marking), len(marking.discrepancies) + len(marking.gaps)
+    asked: list[list[Child]] = [
+        [r.title, outcome(r.met, "met" if r.met else "not met"), r.detail]
+        for r in requirements(marking.project)
+    ]
+    rows: list[list[Child]] = [
+        ["Assignment", _agreement(marking.assignment), marking.assignment.detail],
+        ["Assigned baseline", _agreement(marking.baseline), marking.baseline.detail],
+        *asked,
+        [
+            "Reproduced",
+            outcome(None if retrained == "no checkpoints" else retrained != "no", retrained),
+            "Runs were retrained here from their recipes. The list of runs gives each result.",
+        ],
+        [
+            "Claims and history",
+            outcome(not findings, f"{findings:,} found" if findings else "nothing found"),
+            "Stated scores and counts were recomputed, and every reference was followed.",
+        ],
+        ["Studio", outcome(None, "not checked"), studio_status(marking.project.workspace.store)],
+    ]
+    return section("What was checked", table(("Check", "Result", "Detail"), rows))
+
+
+def _agreement(agreement: Agreement) -> Element:
+    return outcome({"yes": True, "no": False}.get(agreement.status), agreement.status)
+
+
+def _transfer(project: Project) -> Element:
+    head = ("Case", "First attempt", "Given", "Right answer", "Retries")
+    return section(
+        "Transfer cases",
+        note("Marks are recomputed from what was typed. Each retry is on a fresh variant."),
+        table(head, map(_standing, project.standings)),
+    )
+
+
+def _standing(standing: Standing) -> list[Child]:
+    first, right = standing.first, sum(marked.right for marked in standing.retries)
+    retries = f"{right}\xa0of\xa0{len(standing.retries)}\xa0right" if standing.retries else "–"
+    if first is None:
+        return [standing.title, outcome(None, "none"), "–", "–", retries]
+    result = outcome(first.right, "right" if first.right else "wrong")
+    answer = "the same" if first.right else first.case.in_words(first.case.answer)
+    return [standing.title, result, first.case.in_words(first.typed), answer, retries]
+
+
+def _limits() -> Element:
+    return section(
+        "What was not checked",
+        tag("ul", *(tag("li", line) for line in _NOT_CHECKED)),
+        table(("Shown as", "Means", "Never means"), ([k, *v] for k, v in PROOFS.items())),
+    )

@@ -1,0 +1,147 @@
+"""The report's plots, as inline SVG. Each line and point is labelled as well as coloured."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from pybench.classroom.marking.report.markup import tag
+from pybench.classroom.marking.report.style import GOOD, INK, MUTED, NEW, OLD, RULE
+from pybench.classroom.project.numerals import write_number
+from pybench.decision.gate import RULE as LIMITS
+from pybench.maths.network import Array, Parameters, predict
+from pybench.maths.scenarios import DEVICES, Scenario
+
+_SAMPLES = 201
+_REACH = 1.6  # a curve is drawn from −1.6 to 1.6, and cut off beyond
+_LINEAR = 0.01  # the plane's scales are linear within this of zero, and logarithmic beyond
+_LEFT, _RIGHT, _TOP, _BOTTOM = 46, 12, 18, 36
+
+
+class Point(NamedTuple):
+    regression: float
+    improvement: float
+    label: str = ""
+
+
+class Axis(NamedTuple):
+    title: str
+    low: float
+    high: float
+    ticks: Sequence[float]
+    colour: str = MUTED
+    warp: Callable[[float], float] = float
+
+    def share(self, value: float) -> float:
+        """How far along the axis `value` lies, from 0 to 1."""
+        low, high = self.warp(self.low), self.warp(self.high)
+        return (self.warp(value) - low) / (high - low)
+
+
+class _Frame:
+    def __init__(self, width: int, height: int, across: Axis, up: Axis) -> None:
+        self.width, self.height, self.across, self.up = width, height, across, up
+        self.right, self.bottom = width - _RIGHT, height - _BOTTOM
+
+    def x(self, value: float) -> float:
+        return round(_LEFT + self.across.share(value) * (self.right - _LEFT), 1)
+
+    def y(self, value: float) -> float:
+        return round(self.bottom - self.up.share(value) * (self.bottom - _TOP), 1)
+
+    def line(self, xs: Array, ys: Array, **style: object) -> Element:
+        pairs = zip(xs.tolist(), np.clip(ys, -50, 50).tolist(), strict=True)
+        points = " ".join(f"{self.x(x)},{self.y(y)}" for x, y in pairs)
+        return tag("polyline", points=points, fill="none", **style)
+
+    def clipped(self, *marks: Element) -> Element:
+        """A nested viewport cuts its content off at the frame."""
+        width, height = self.right - _LEFT, self.bottom - _TOP
+        box = f"{_LEFT} {_TOP} {width} {height}"
+        return tag("svg", *marks, x=_LEFT, y=_TOP, width=width, height=height, viewBox=box)
+
+    def draw(self, description: str, marks: Iterable[Element]) -> Element:
+        axes = []
+        for tick in self.across.ticks:
+            x = self.x(tick)
+            axes.append(tag("path", d=f"M{x} {_TOP}V{self.bottom}", stroke=RULE, stroke_width=0.6))
+            axes.append(_text(_tick(tick), x, self.bottom + 14))
+        for tick in self.up.ticks:
+            y = self.y(tick)
+            axes.append(tag("path", d=f"M{_LEFT} {y}H{self.right}", stroke=RULE, stroke_width=0.6))
+            axes.append(_text(_tick(tick), _LEFT - 5, y + 4, anchor="end"))
+        middle = (_LEFT + self.right) / 2
+        axes.append(_text(self.across.title, middle, self.height - 4, self.across.colour))
+        upright = _text(self.up.title, -(_TOP + self.bottom) / 2, 10, self.up.colour)
+        upright.set("transform", "rotate(-90)")
+        box = f"0 0 {self.width} {self.height}"
+        return tag("svg", *axes, upright, *marks, viewBox=box, role="img", aria_label=description)
+
+
+def curves(scenario: Scenario, baseline: Parameters, model: Parameters, name: str) -> Element:
+    """Both devices' targets, with the baseline's curve and one checkpoint's."""
+    low, high = scenario.inputs("old")[0], max(scenario.inputs(d)[1] for d in DEVICES)
+    across = Axis("input x", low, high, range(math.ceil(low), math.floor(high) + 1))
+    frame = _Frame(290, 220, across, Axis("output y", -_REACH, _REACH, (-1, 0, 1)))
+    lines = []
+    for device, colour, dashes in zip(DEVICES, (OLD, NEW), ("none", "9 3"), strict=True):
+        target = scenario.examples(device, np.linspace(*scenario.inputs(device), _SAMPLES // 2))
+        lines.append(frame.line(*target, stroke=colour, stroke_width=4, stroke_dasharray=dashes))
+    x = np.linspace(low, high, _SAMPLES)
+    lines.append(frame.line(x, predict(baseline, x), stroke=MUTED, stroke_dasharray="2 3"))
+    lines.append(frame.line(x, predict(model, x), stroke=INK, stroke_width=1.6))
+    labels = (
+        _text("━ old target", _LEFT, 11, OLD, "start"),
+        _text("╍ new target", frame.right, 11, NEW, "end"),
+    )
+    description = f"{name} and the baseline against both targets. The table gives the errors."
+    return frame.draw(description, [frame.clipped(*lines), *labels])
+
+
+def plane(checkpoints: Sequence[Point], others: Sequence[Point]) -> Element:
+    """Runs by old regression and new improvement, with the eligible region shaded."""
+    points = [*checkpoints, *others]
+    frame = _Frame(
+        600,
+        270,
+        _log_axis("old regression (lower is better)", OLD, [p.regression for p in points]),
+        _log_axis("new improvement (higher is better)", NEW, [p.improvement for p in points]),
+    )
+    x, y = frame.x(LIMITS.max_regression), frame.y(LIMITS.min_improvement)
+    marks = [
+        tag("path", d=f"M{_LEFT} {_TOP}H{x}V{y}H{_LEFT}Z", fill=GOOD, fill_opacity=0.12),
+        tag("path", d=f"M{x} {_TOP}V{frame.bottom}", stroke=OLD, stroke_dasharray="5 3"),
+        tag("path", d=f"M{_LEFT} {y}H{frame.right}", stroke=NEW, stroke_dasharray="5 3"),
+        _text("eligible", _LEFT + 6, y - 6, GOOD, "start"),
+        _text(f"limit {LIMITS.max_regression}", x, 11, OLD),
+        _text(f"limit {LIMITS.min_improvement}", frame.right - 3, y - 5, NEW, "end"),
+    ]
+    for point in others:
+        at = {"cx": frame.x(point.regression), "cy": frame.y(point.improvement)}
+        marks.append(tag("circle", r=3, fill="none", stroke=MUTED, **at))
+    taken: list[tuple[float, float]] = []
+    for point in sorted(checkpoints, key=lambda point: -point.improvement):
+        x, y = frame.x(point.regression), frame.y(point.improvement)
+        line = max([y + 4, *(above + 12 for beside, above in taken if abs(beside - x) < 160)])
+        taken.append((x, line))  # a label moves down rather than collide with another
+        offset, anchor = (-9, "end") if x > frame.width * 0.7 else (9, "start")
+        marks.append(tag("circle", cx=x, cy=y, r=4.5, fill=INK))
+        marks.append(_text(point.label, x + offset, line, INK, anchor))
+    return frame.draw("Each run by its regression and improvement, as in the tables.", marks)
+
+
+def _log_axis(title: str, colour: str, values: list[float]) -> Axis:
+    low, high = min([-0.01, *values]) * 1.6, max([0.1, *values]) * 1.8
+    powers = [sign * 10.0**power for sign in (-1, 1) for power in range(-2, 7)]
+    ticks = [tick for tick in (0.0, *powers) if low <= tick <= high]
+    return Axis(title, low, high, ticks, colour, lambda value: math.asinh(value / _LINEAR))
+
+
+def _tick(value: float) -> str:
+    return write_number(value, 2).rstrip("0").rstrip(".")
+
+
+def _text(words: str, x: float, y: float, colour: str = MUTED, anchor: str = "middle") -> Element:
+    return tag("text", words, x=x, y=y, fill=colour, text_anchor=anchor)

@@ -1,0 +1,1 @@
+"""The adaptation project: its assignment, requirements, decision and transfer cases."""

@@ -1,0 +1,98 @@
+"""What the project stores in a workspace, to be saved, exported and merged like the rest."""
+
+import hashlib
+from typing import Literal
+
+import msgspec
+
+from pybench.classroom.project.assignment import Seat, Terms, learner_key
+from pybench.classroom.project.numerals import MAX_TYPED
+from pybench.errors import check_count, check_length
+from pybench.maths.draws import MAX_SEED
+from pybench.maths.recipes import Strategy
+from pybench.record import Entry, Id, Record
+
+MAX_SECTION = 20_000
+MAX_VARIANT = 999
+SELF_STUDY = "self-study"
+
+
+class Enrolment(Entry, frozen=True, tag="enrolment"):
+    """An assignment was opened. It keeps the learner's own seat, and not the class list."""
+
+    terms: Terms
+    seat: Seat
+
+    @property
+    def project(self) -> str:
+        """The same wherever and however often this learner opens this assignment."""
+        key = f"{learner_key(self.terms.title)}\n{learner_key(self.seat.learner)}\n{self.seat.seed}"
+        return hashlib.sha256(key.encode()).hexdigest()[:16]
+
+
+class Figures(Record, frozen=True):
+    """What the learner states about the model that ships, exactly as typed."""
+
+    regression: str = ""
+    improvement: str = ""
+    new_mse: str = ""
+    retained_examples: str = ""
+    stored_examples: str = ""
+
+    def __post_init__(self) -> None:
+        for typed in msgspec.structs.astuple(self):
+            check_length("A figure", typed, MAX_TYPED)
+
+
+class Brief(Record, frozen=True):
+    evidence: str = ""
+    retention: str = ""
+    cost: str = ""
+    limits: str = ""
+
+    def __post_init__(self) -> None:
+        for section, text in msgspec.structs.asdict(self).items():
+            check_length(f"The brief’s section on {section}", text, MAX_SECTION)
+
+
+class Decision(Record, frozen=True):
+    """Which model ships, and why. `no-adaptation` keeps the baseline."""
+
+    ships: Strategy | None = None
+    figures: Figures = Figures()
+    brief: Brief = Brief()
+
+
+class DecisionDraft(Entry, frozen=True, tag="decision-draft"):
+    """A decision as one tab last saved it. Every tab writes under an ID of its own."""
+
+    project: Id
+    decision: Decision
+    revision: int = 1
+    follows: tuple[Id, int] | None = None
+    """The ID and revision of the draft that this one began from."""
+
+    def continues(self, earlier: Entry) -> bool:
+        return (
+            isinstance(earlier, DecisionDraft)
+            and (earlier.project, earlier.follows) == (self.project, self.follows)
+            and earlier.revision < self.revision
+        )
+
+
+class Attempt(Entry, frozen=True, tag="transfer-attempt"):
+    """What was typed, or which option was chosen, for one transfer case. It holds no mark."""
+
+    seed: int
+    case: Id
+    variant: int
+    typed: str
+    generator: Literal["transfer-v1"] = "transfer-v1"
+
+    def __post_init__(self) -> None:
+        check_count("Seed", self.seed, 0, MAX_SEED)
+        check_count("The variant", self.variant, 0, MAX_VARIANT)
+        check_length("The answer", self.typed, MAX_TYPED)
+
+
+ProjectEntry = Enrolment | DecisionDraft | Attempt

@@ -1,0 +1,82 @@
+"""The figures that a learner states, set against the recomputed record."""
+
+from decimal import Decimal
+from typing import Literal
+
+from pybench.classroom.project.numerals import Unit, read_number, write_number
+from pybench.classroom.project.project import Project
+from pybench.decision.gate import difference
+from pybench.decision.suites import score
+from pybench.errors import BenchError
+from pybench.record import Record
+
+FigureStatus = Literal["empty", "unreadable", "unchecked", "agrees", "differs"]
+
+FIGURES: dict[str, tuple[str, Unit]] = {
+    "regression": ("Old regression", "error"),
+    "improvement": ("New improvement", "error"),
+    "new_mse": ("New MSE", "error"),
+    "retained_examples": ("Retained examples fitted", "count"),
+    "stored_examples": ("Old examples stored", "count"),
+}
+_SHOWN = Decimal("0.0001")  # the most that a difference of two errors shown to 4 places is off
+_COARSEST = Decimal("0.05")
+
+
+class Figure(Record, frozen=True):
+    name: str
+    label: str
+    typed: str
+    status: FigureStatus
+    recomputed: str
+    note: str
+
+
+def check_figures(project: Project) -> list[Figure]:
+    recomputed = _recomputed(project)
+    return [
+        _check(name, getattr(project.decision.figures, name), recomputed.get(name))
+        for name in FIGURES
+    ]
+
+
+def close_enough(stated: Decimal, true: Decimal) -> bool:
+    """Within 0.0001, or correctly rounded to the places typed while staying within 5%."""
+    half_a_place = Decimal(5).scaleb(int(stated.as_tuple().exponent) - 1)
+    return abs(stated - true) <= max(_SHOWN, min(half_a_place, abs(true) * _COARSEST))
+
+
+def _recomputed(project: Project) -> dict[str, Decimal]:
+    ships = project.decision.ships
+    if ships not in project.rows or (work := project.rows[ships].work) is None:
+        return {}
+    experiment = project.checkpoints[ships].experiment
+    before = score(experiment.baseline.parameters, experiment.history.suite)
+    after = project.rows[ships].scores
+    return {
+        "regression": difference(after.old_mse, before.old_mse),
+        "improvement": difference(before.new_mse, after.new_mse),
+        "new_mse": difference(after.new_mse, 0),
+        "retained_examples": Decimal(work.retained_examples),
+        "stored_examples": Decimal(work.stored_examples),
+    }
+
+
+def _check(name: str, typed: str, true: Decimal | None) -> Figure:
+    label, unit = FIGURES[name]
+    shown = "" if true is None else write_number(true, 0 if unit == "count" else 4)
+
+    def figure(status: FigureStatus, note: str) -> Figure:
+        return Figure(name, label, typed, status, shown, note)
+
+    if not typed.strip():
+        return figure("empty", "Not stated.")
+    try:
+        stated = read_number(typed, unit, "This")
+    except BenchError as error:
+        return figure("unreadable", str(error))
+    if true is None:
+        return figure("unchecked", "Not checked: no saved model is chosen.")
+    if stated == true or (unit == "error" and close_enough(stated, true)):
+        return figure("agrees", "Agrees with the record.")
+    return figure("differs", f"The record gives {shown}.")

@@ -1,0 +1,150 @@
+"""A learner's project, derived from their workspace: its baseline, checkpoints and decision."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from pybench.classroom.project.assignment import Assignment, Budget
+from pybench.classroom.project.drafts import open_drafts
+from pybench.classroom.project.entries import SELF_STUDY, Decision, Enrolment
+from pybench.classroom.project.transfer.practice import standings
+from pybench.decision.experiment import Experiment
+from pybench.decision.history import StoredRun
+from pybench.decision.models import Outcome
+from pybench.decision.receipts import Receipt
+from pybench.decision.workspace import Workspace
+from pybench.evidence.comparison import Comparison, compare
+from pybench.maths.network import same_parameters
+from pybench.maths.recipes import STRATEGIES, Recipe, Strategy
+from pybench.record import time_after
+
+SELF_STUDY_SEED = 0
+
+
+class Checkpoint(NamedTuple):
+    """A run of the project's baseline. It counts as saved once it is frozen in a receipt."""
+
+    experiment: Experiment
+    run: StoredRun
+    recipe: Recipe
+    receipt: Receipt | None
+
+
+class Project:
+    """The project as it stands now. Make another after the workspace has changed.
+
+    With an assignment it is about the assigned seed. In self-study it is about the baseline of
+    `experiment`. Either way, runs count from every experiment on that same baseline.
+    """
+
+    def __init__(self, workspace: Workspace, experiment: Experiment | None = None) -> None:
+        self.workspace = workspace
+        self.enrolment = enrolment = current_enrolment(workspace)
+        self.key = enrolment.project if enrolment else SELF_STUDY
+        self.transfer_seed = enrolment.seat.seed if enrolment else SELF_STUDY_SEED
+
+        assigned = [e for e in workspace.experiments if enrolment and is_assigned(e, enrolment)]
+        self.lacks_assigned_baseline = enrolment is not None and not assigned
+        family = assigned or [
+            e for e in workspace.experiments if experiment and _same_start(e, experiment)
+        ]
+        self.experiment = max(family, key=_last_activity, default=None)
+        """Where the learner last worked on this baseline, and so where the decision is recorded."""
+
+        saved = [checkpoint for member in family for checkpoint in _checkpoints(member)]
+        self.budget = enrolment.terms.budget if enrolment else _fullest_budget(saved)
+        best = sorted(saved, key=lambda c: (self.budget.fits(c.recipe), c.receipt is not None))
+        by_strategy = {checkpoint.recipe.strategy: checkpoint for checkpoint in best}
+        self.checkpoints = {s: by_strategy[s] for s in STRATEGIES if s in by_strategy}
+        """The latest of each strategy, preferring one within the budget, then a frozen one."""
+
+        picks = [(c.experiment, c.run) for c in self.checkpoints.values()]
+        self.comparison = compare(picks) if picks else Comparison([], [])
+        self.rows = dict(zip(self.checkpoints, self.comparison.rows, strict=True))
+        self.drafts = open_drafts(workspace.store, self.key)
+        self.decision = self.drafts[0].decision if self.drafts else Decision()
+        self.standings = standings(workspace.store, self.transfer_seed)
+
+    def has_saved(self, strategy: Strategy) -> bool:
+        checkpoint = self.checkpoints.get(strategy)
+        return bool(checkpoint and checkpoint.receipt and self.budget.fits(checkpoint.recipe))
+
+    @property
+    def matched(self) -> bool:
+        """Whether there is a run of every strategy, all from one baseline and within the budget."""
+        recipes = [checkpoint.recipe for checkpoint in self.checkpoints.values()]
+        return (
+            len(recipes) == len(STRATEGIES)
+            and self.comparison.matched
+            and all(map(self.budget.fits, recipes))
+        )
+
+
+def current_enrolment(workspace: Workspace) -> Enrolment | None:
+    """The assignment that was opened last."""
+    return max(workspace.store.of(Enrolment), key=lambda e: (e.time, e.id), default=None)
+
+
+def enrol(workspace: Workspace, assignment: Assignment, learner: str) -> Experiment:
+    """Open an assignment as `learner`. Opening it again returns to the work that is there."""
+    enrolment = Enrolment(assignment.terms, assignment.seat(learner))
+    current = current_enrolment(workspace)
+    if current is None or (current.terms, current.seat) != (enrolment.terms, enrolment.seat):
+        time = time_after(workspace.store.of(Enrolment))
+        workspace.store.add(Enrolment(enrolment.terms, enrolment.seat, time=time))
+    return assigned_experiment(workspace, enrolment)
+
+
+def assigned_experiment(workspace: Workspace, enrolment: Enrolment) -> Experiment:
+    """The experiment on the learner's seed, which is opened if there is none."""
+    terms = enrolment.terms
+    held = [e for e in workspace.experiments if is_assigned(e, enrolment)]
+    return max(held, key=_last_activity, default=None) or workspace.train_baseline(
+        terms.scenario, enrolment.seat.seed, terms.budget.settings("new-only")
+    )
+
+
+def is_assigned(experiment: Experiment, enrolment: Enrolment) -> bool:
+    setup = experiment.history.setup
+    assigned = (enrolment.terms.scenario, enrolment.seat.seed)
+    return (setup.scenario, setup.seed) == assigned and not setup.baseline.imported
+
+
+def _same_start(one: Experiment, other: Experiment) -> bool:
+    a, b = one.history.setup, other.history.setup
+    return (a.scenario, a.seed) == (b.scenario, b.seed) and same_parameters(
+        a.baseline.parameters, b.baseline.parameters
+    )
+
+
+def _last_activity(experiment: Experiment) -> tuple[bool, datetime]:
+    history = experiment.history
+    return (True, history.events[-1].time) if history.events else (False, history.setup.time)
+
+
+def _checkpoints(experiment: Experiment) -> Iterator[Checkpoint]:
+    """Every run and every frozen snapshot that the bench trained to its end."""
+    history = experiment.history
+    found: list[tuple[StoredRun, Receipt | None]] = [(run, None) for run in experiment.runs]
+    for frozen in history.frozen.values():
+        receipt = experiment.store.get(Receipt, frozen.receipt)
+        about_this = same_parameters(receipt.baseline.parameters, experiment.baseline.parameters)
+        if about_this and (run := history.runs.get(frozen.run)):
+            found.append((StoredRun(run.id, run.number, Outcome(receipt.candidate.model)), receipt))
+    for run, snapshot in found:
+        recipe = run.model.own_recipe
+        trained = recipe and (recipe.updates or recipe.strategy == "no-adaptation")
+        if recipe and trained and not run.outcome.diverged_at:
+            yield Checkpoint(experiment, run, recipe, snapshot)
+
+
+def _fullest_budget(saved: list[Checkpoint]) -> Budget:
+    """In self-study, the budget at which the learner has got furthest: the latest, if several."""
+    reached: dict[Budget, set[tuple[Strategy, bool]]] = {}
+    for checkpoint in saved:
+        if checkpoint.recipe.updates:
+            steps = reached.pop(Budget.of(checkpoint.recipe), set())
+            steps.add((checkpoint.recipe.strategy, False))
+            steps.add((checkpoint.recipe.strategy, checkpoint.receipt is not None))
+            reached[Budget.of(checkpoint.recipe)] = steps
+    return max(reversed(reached), key=lambda budget: len(reached[budget]), default=Budget())

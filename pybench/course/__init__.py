@@ -1,1 +1,0 @@
-"""The course: comparisons, sweeps, evaluations, the project and the studio."""

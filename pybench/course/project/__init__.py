@@ -1,1 +1,0 @@
-"""The adaptation project: its assignment, requirements, transfer cases and marking."""

@@ -1,0 +1,1 @@
+"""What a record shows: verifying, merging, exposure, evaluations, comparisons and sweeps."""

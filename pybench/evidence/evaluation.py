@@ -1,0 +1,100 @@
+"""Predeclared evaluation: name the suite, the rule and the selection, and only then look."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from pybench.decision.entries import Declared, Evaluated, KnownSuite, Look
+from pybench.decision.experiment import Experiment
+from pybench.decision.explanation import EVIDENCE_TITLES
+from pybench.decision.gate import RULE
+from pybench.decision.receipts import Receipt, gate
+from pybench.decision.store import Store
+from pybench.decision.suites import Suite, identify
+from pybench.errors import BenchError
+from pybench.evidence.exposure import exposure
+
+
+def declare(
+    experiment: Experiment, suite: Suite, receipt: Receipt | None = None, name: str = ""
+) -> Declared:
+    """Commit to measuring a frozen candidate, by default the latest, on `suite`. Shows nothing."""
+    receipt = receipt or experiment.last_receipt
+    if receipt is None or receipt.id not in experiment.history.frozen:
+        raise BenchError("Freeze a selection in this experiment before declaring a suite.")
+    if suite.scenario != experiment.scenario:
+        raise BenchError(
+            f"The suite is for {suite.scenario}, but this experiment is {experiment.scenario}."
+        )
+    suite = identify(suite)
+    declaration = Declared(receipt.id, suite.identity, RULE, name or f"Suite {suite.identity[:8]}")
+    experiment.store.remember(suite)
+    return experiment.append(declaration)
+
+
+def evaluate(experiment: Experiment, declaration: Declared) -> Receipt:
+    """Look at a declared suite. Only a first look is more than development evidence."""
+    return reveal(experiment, declaration, record_look(experiment, declaration))
+
+
+def record_look(experiment: Experiment, declaration: Declared) -> Look:
+    """The first half of `evaluate`, so that a caller can save the exposure before any result."""
+    return experiment.store.look_at(_suite(experiment, declaration))
+
+
+def reveal(
+    experiment: Experiment, declaration: Declared, look: Look, *, saved: bool = True
+) -> Receipt:
+    """The second half of `evaluate`. A look that could not be saved is not counted as a first."""
+    store, suite = experiment.store, _suite(experiment, declaration)
+    if look.suite != suite.identity or any(done.look == look.id for done in store.of(Evaluated)):
+        raise BenchError("Each result needs a look of its own at the declared suite.")
+    others = store.looks - Counter({look.suite: look.results})
+    first = saved and exposure(suite, store, others).first_look
+    frozen = store.get(Receipt, declaration.receipt)
+    receipt = gate(experiment.baseline, frozen.candidate.model, suite)
+    receipt = replace(receipt, evidence="first-look" if first else "development")
+    store.add(receipt)
+    experiment.append(Evaluated(declaration.id, look.id, receipt.id))
+    return receipt
+
+
+def failed_evaluations(experiment: Experiment, receipt: Receipt | None) -> list[Receipt]:
+    """The declared evaluations that `receipt`'s candidate failed. They block and undo nothing."""
+    return [
+        result
+        for results in experiment.history.evaluations.values()
+        for result in results
+        if receipt and not result.eligible and result.candidate.digest == receipt.candidate.digest
+    ]
+
+
+def first_look_warning(store: Store, receipt: Receipt) -> str | None:
+    """Return a warning if the ledger shows an earlier look at this receipt's suite."""
+    if receipt.evidence != "first-look":
+        return None
+    looks = (
+        store.find(Look, each.look) for each in store.of(Evaluated) if each.receipt == receipt.id
+    )
+    look = next(looks, None)
+    if look is None or look.suite != receipt.suite.identity:
+        return "Its look is not in this ledger."
+    before: Counter[str] = Counter()
+    for other in store.of(Look):
+        if other.time < look.time:
+            before[other.suite] += other.results
+    found = exposure(receipt.suite, store, before)
+    return None if found.first_look else str(found)
+
+
+def evidence_title(store: Store, receipt: Receipt) -> str:
+    """A receipt's evidence class, as far as this ledger bears it out."""
+    if first_look_warning(store, receipt):
+        return "stated as a first look, which this ledger does not confirm"
+    return EVIDENCE_TITLES[receipt.evidence]
+
+
+def _suite(experiment: Experiment, declaration: Declared) -> Suite:
+    if declaration.id not in experiment.history.declarations:
+        raise BenchError("That declaration is not in this experiment's history.")
+    return experiment.store.get(KnownSuite, declaration.suite).suite

@@ -1,0 +1,109 @@
+"""A job for the learner's code, and the messages that come back from it, one JSON line each.
+
+Outcomes are sent one by one, so a run that is cut short keeps what it had done. The sender ran
+the learner's code, so `conclude` takes from it only what the declared job has a place for.
+"""
+
+from collections.abc import Iterator
+
+import msgspec
+from msgspec.structs import replace
+
+from pybench.record import Record
+from pybench.studio.checks import CHECKS, not_run
+from pybench.studio.manifest import Manifest, StudioPlan, StudioRow, Text, Versions
+from pybench.studio.records import CheckOutcome, StudioResult, code_digest
+
+CHECK_SECONDS = 10
+SECONDS_PER_UPDATE = 0.002
+MAX_OUTPUT_KEPT = 10_000
+MAX_OUTPUT = 1_000_000
+MAX_TRANSCRIPT = 4_000_000
+
+
+class Job(Record, frozen=True):
+    """Run the checks on `code`, and then the plan, if there is one, within `seconds`."""
+
+    code: str
+    plan: StudioPlan | None
+    seconds: float
+
+    @classmethod
+    def of(cls, code: str, plan: StudioPlan | None = None, seconds: float | None = None) -> "Job":
+        updates = plan.all_updates if plan else 0
+        return cls(code, plan, seconds or round(CHECK_SECONDS + SECONDS_PER_UPDATE * updates))
+
+
+class Checked(Record, frozen=True, tag="checked"):
+    outcome: CheckOutcome
+
+
+class Ran(Record, frozen=True, tag="ran"):
+    row: StudioRow
+
+
+class Printed(Record, frozen=True, tag="printed"):
+    text: str
+
+
+class Ended(Record, frozen=True, tag="ended"):
+    problem: Text = ""
+    line: int | None = None
+
+
+Message = Checked | Ran | Printed | Ended
+_DECODER = msgspec.json.Decoder(Message)
+
+
+def out_of_time(seconds: float) -> str:
+    return f"Stopped at the time limit of {seconds:g} s. Look for a loop that never ends."
+
+
+def declare(job: Job) -> StudioResult:
+    """The result before anything has run: every check and every planned row is there, "not run"."""
+    digest, manifest = code_digest(job.code), None
+    if job.plan:
+        rows = tuple(StudioRow(seed, settings, "not run") for seed, settings in job.plan.planned)
+        manifest = Manifest(plan=job.plan, code_digest=digest, versions=Versions.here(), rows=rows)
+    return StudioResult(digest, tuple(map(not_run, CHECKS)), manifest)
+
+
+def conclude(declared: StudioResult, transcript: str, cut_short: str) -> tuple[StudioResult, str]:
+    """Fill in `declared` from the messages, and return it with what the code printed.
+
+    `cut_short` is the problem to record if the messages break off before their end.
+    """
+    manifest = declared.manifest
+    checks = {check.name: check for check in declared.checks}
+    rows = {row.key: row for row in manifest.rows} if manifest else {}
+    printed, end = [], Ended(cut_short)
+    for message in _read(transcript):
+        match message:
+            case Checked(outcome) if outcome.name in checks:
+                checks[outcome.name] = outcome
+            case Ran(row) if row.key in rows:
+                rows[row.key] = row
+            case Printed(text):
+                printed.append(text)
+            case Ended():
+                end = message
+                break
+    result = replace(
+        declared,
+        checks=tuple(checks.values()),
+        manifest=replace(manifest, rows=tuple(rows.values())) if manifest else None,
+        ended=True,
+        problem=end.problem,
+        line=end.line,
+    )
+    output = "".join(printed)
+    cut = f"\n… only the first {MAX_OUTPUT_KEPT:,} characters are kept."
+    return result, output[:MAX_OUTPUT_KEPT] + (cut if len(output) > MAX_OUTPUT_KEPT else "")
+
+
+def _read(transcript: str) -> Iterator[Message]:
+    for line in transcript[:MAX_TRANSCRIPT].split("\n"):
+        try:
+            yield _DECODER.decode(line)
+        except (ValueError, RecursionError):
+            return

@@ -1,0 +1,205 @@
+import json
+
+import pytest
+from msgspec.structs import replace
+
+from pybench import Model, Recipe, Settings, Workspace, train, train_baseline
+from pybench.classroom.marking.batch import mark_submission
+from pybench.classroom.marking.gradebook import finish, row_of, summary
+from pybench.classroom.project import retraining
+from pybench.classroom.project.assignment import Budget, Seat, Terms
+from pybench.classroom.project.project import Project, enrol
+from pybench.decision.entries import Filed, Run
+from pybench.decision.models import Outcome
+from pybench.files.submissions import write_submission
+from pybench.studio.records import StudioDraft
+from tests.classroom import learners
+from tests.classroom.learners import altered, assignment, finished, of_kind, submission
+
+
+def row(data, file="a.json"):
+    return row_of(file, mark_submission(data, assignment()))
+
+
+def row_for(workspace):
+    return row(write_submission(Project(workspace)))
+
+
+def test_an_honest_submission():
+    assert row(submission()) == type(row(submission()))(
+        learner="ana",
+        file="a.json",
+        status="marked",
+        assignment_match="yes",
+        baseline_match="yes",
+        verdict_no_adaptation="not eligible",
+        verdict_new_only="not eligible",
+        verdict_replay="eligible",
+        discrepancies=0,
+        history_gaps=0,
+        matched_settings="yes",
+        checkpoints_frozen=3,
+        reproduced="yes",
+        runs=3,
+        exposures=7,
+        decision="release replay",
+        decision_checks="all met",
+        brief="text present",
+        transfer_first=9,
+        transfer_with_retries=10,
+        transfer_cases=10,
+        studio_status="not started",
+    )
+
+
+def test_without_the_instructors_file_nothing_is_said_to_match():
+    marked = row_of("a.json", mark_submission(submission()))
+    assert (marked.assignment_match, marked.baseline_match) == ("own copy only",) * 2
+    assert "only against the submission’s own copy" in summary([marked], None)[1]
+
+
+def test_an_edited_score_is_named_and_never_used():
+    marking = mark_submission(altered(submission(), learners.edit_score), assignment())
+    fields = {finding.field for finding in marking.discrepancies}
+    assert {"candidate.old_mse", "eligible", "claims.checkpoints.new-only.eligible"} <= fields
+    marked = row_of("", marking)
+    assert (marked.status, marked.verdict_new_only) == ("needs a look", "not eligible")
+    assert marked.checkpoints_frozen == 2
+
+
+def test_a_swapped_baseline():
+    marked = row(altered(submission(), learners.swap_baseline))
+    assert (marked.status, marked.baseline_match) == ("needs a look", "no")
+    assert "baseline.parameters" in marked.notes
+
+
+def test_a_baseline_swapped_in_one_receipt_only():
+    def swap(fields):
+        of_kind(fields, "receipt")[1]["baseline"]["parameters"] = [0.0] * 13
+
+    assert row(altered(submission(), swap)).baseline_match == "no"
+
+
+def test_a_run_cut_out_of_the_history_leaves_a_gap_and_a_dangling_reference():
+    marking = mark_submission(altered(submission(), learners.cut_run), assignment())
+    assert {finding.field for finding in marking.gaps} == {"previous", "number"}
+    assert "claims.runs" in {finding.field for finding in marking.discrepancies}
+    assert row_of("", marking).verdict_new_only == "missing"
+
+
+def test_honest_work_on_a_seed_of_ones_own_choosing_shows_only_against_the_instructors_file():
+    own = replace(assignment(), seats=(Seat("ana", 2),))
+    data = write_submission(Project(finished(given=own)))
+    assert row_of("", mark_submission(data)).status == "marked"
+    marked = row(data)
+    assert (marked.assignment_match, marked.baseline_match) == ("no", "no")
+    assert f"The seed is 2, but the instructor’s is {assignment().seat('ana').seed}" in marked.notes
+
+
+def test_a_budget_of_ones_own_choosing():
+    own = replace(assignment(), terms=Terms("Lab 3", budget=Budget(capacity=32)))
+    marked = row_for(finished(given=own))
+    assert (marked.assignment_match, marked.baseline_match) == ("no", "yes")
+    assert "capacity 32" in marked.notes
+
+
+def test_a_classmates_file_under_another_name():
+    marked = row(altered(submission(), lambda fields: fields.update(learner="Zoë")))
+    assert (marked.assignment_match, marked.baseline_match) == ("no", "no")
+    assert "opened as “ana”" in marked.notes
+
+
+def test_an_imported_copy_of_the_baseline_is_not_the_assigned_one():
+    workspace, seat = Workspace(), assignment().seat("ana")
+    baseline = train_baseline(assignment().terms.scenario, seat.seed)
+    experiment = workspace.import_baseline(baseline, seed=seat.seed)
+    marked = row(write_submission(Project(workspace, experiment), "ANA"))
+    assert (marked.assignment_match, marked.baseline_match) == ("no", "no")
+    assert "The baseline is imported" in marked.notes
+
+
+def test_the_transfer_score_is_recomputed_from_what_was_typed():
+    def boast(fields):
+        fields["claims"]["transfer"]["right_first"] = 10
+
+    marked = row(altered(submission(), boast))
+    assert (marked.transfer_first, marked.discrepancies) == (9, 1)
+
+
+def test_a_brief_whose_assignment_was_altered_does_not_vanish_unremarked():
+    data = altered(submission(), lambda f: of_kind(f, "enrolment")[0]["terms"].update(title="x"))
+    assert [gap.field for gap in mark_submission(data).gaps] == ["project"]
+
+
+def test_an_invalid_entry_is_a_discrepancy_and_the_rest_is_marked():
+    marked = row(
+        altered(submission(), lambda f: of_kind(f, "decision-draft")[0].update(decision=3))
+    )
+    assert (marked.discrepancies, marked.decision, marked.runs) == (1, "none", 3)
+
+
+@pytest.mark.parametrize("forgery", ["parameters", "seed"])
+def test_a_model_that_its_recipe_does_not_give_from_this_baseline(forgery):
+    workspace = finished()
+    experiment = workspace.experiments[0]
+    elsewhere = train(Recipe("replay", seed=1)).model
+    recipe = replace(elsewhere.recipe, seed=experiment.history.setup.seed)
+    forged = Model.of(elsewhere.parameters, recipe=recipe) if forgery == "parameters" else elsewhere
+    run = Run(experiment.id, Outcome(forged))
+    workspace.store.add(run)
+    experiment.append(Filed(run.id))
+    marked = row_for(workspace)
+    assert (marked.reproduced, marked.discrepancies) == ("no", 1)
+
+
+def test_retraining_is_bounded_takes_the_checkpoints_first_and_says_so(monkeypatch):
+    workspace = learners.enrolled()
+    for updates in range(201, 206):
+        workspace.experiments[0].file_run(Settings("replay"), updates)
+    monkeypatch.setattr(retraining, "MAX_RETRAINED_UPDATES", 1_100)
+    data = write_submission(Project(learners.with_checkpoints(workspace)))
+    assert mark_submission(data).retraining.checkpoints == ["reproduced"] * 3
+    assert row(data).reproduced == "yes, up to the bound"
+    assert "4 of 8 runs were not retrained" in row(data).notes
+
+
+def test_the_number_of_baselines_is_bounded_and_the_projects_own_stays(monkeypatch):
+    workspace = Workspace()
+    for seed in range(4):
+        workspace.train_baseline(seed=seed).adapt(1)
+    enrol(workspace, assignment(), "ana")
+    monkeypatch.setattr(retraining, "MAX_BASELINES", 2)
+    marked = row_for(learners.with_checkpoints(workspace))
+    assert (marked.baseline_match, marked.history_gaps, marked.discrepancies) == ("yes", 0, 0)
+    assert marked.runs == 7
+    assert "3 more were not opened" in marked.notes
+
+
+def test_submitted_code_is_never_run(tmp_path):
+    workspace = finished()
+    workspace.store.add(StudioDraft(f"open({json.dumps(str(tmp_path / 'ran'))}, 'w')"))
+    assert row_for(workspace).studio_status == "draft saved, never run"
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_two_files_of_one_learner_and_the_absent_are_noticed():
+    rows = finish(
+        [row(submission("Zoë")), row(submission(), "b.json"), row(submission(), "c.json")]
+    )
+    assert [r.status for r in rows] == ["needs a look", "needs a look", "marked"]
+    assert rows[0].notes == "2 files are from this learner: b.json, c.json."
+    assert summary(rows, assignment())[1] == "No readable file from: Ben Okafor, 李雷."
+
+
+def test_a_second_first_attempt_is_reported():
+    def answer_again(fields):
+        first = next(e for e in of_kind(fields, "transfer-attempt") if e["variant"] == 0)
+        fields["entries"].append({**first, "id": "0" * len(first["id"])})
+
+    gaps = mark_submission(altered(submission(), answer_again)).gaps
+    assert [gap.field for gap in gaps] == ["attempt 1"]
+
+
+def test_a_cover_that_names_an_absent_experiment_is_reported():
+    data = altered(submission(), lambda f: f.update(experiment="0" * len(f["experiment"])))
+    assert "experiment" in {gap.field for gap in mark_submission(data).gaps}

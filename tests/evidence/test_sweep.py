@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+
+from pybench import BenchError, Plan, Scenario, Sweep, Workspace, monitoring_suite
+from pybench.evidence import sweep as module
+from pybench.evidence.sweep import wilson_interval
+
+
+def shares(name):
+    sweep = Sweep(Plan(seeds=200, scenario=Scenario.named(name))).run()
+    return sweep, [arm.share for arm in sweep.summary()]
+
+
+def test_two_devices_teaches_that_replay_retains():
+    sweep, (control, new_only, replay) = shares("two-devices-v1")
+    assert (control, new_only) == (0, 0)
+    assert replay >= 0.95
+    assert sweep.summary()[1].median_regression == pytest.approx(1.4, abs=0.15)
+
+
+def test_a_similar_device_teaches_that_doing_nothing_is_right():
+    sweep, found = shares("similar-device-v1")
+    assert max(found) <= 0.05
+    assert all(arm.median_improvement < 0.003 for arm in sweep.summary())
+
+
+def test_a_conflicting_device_teaches_that_no_model_serves_both():
+    sweep, found = shares("conflicting-device-v1")
+    assert found == [0, 0, 0]
+    suite = monitoring_suite(sweep.plan.scenario)
+    floor = np.mean((suite.examples("old").y - suite.examples("new").y) ** 2) / 2
+    assert floor > 0.7
+    assert min(run.candidate.old_mse + run.candidate.new_mse for run in sweep.rows()) >= floor
+
+
+def test_any_row_is_the_experiment_with_the_same_numbers():
+    plan = Plan(seeds=4, first_seed=9, capacities=(1, 8), replay_frequencies=(1, 4), updates=30)
+    rows = Sweep(plan).run().rows()
+    assert len(rows) == plan.runs == 4 * 6
+    for row in rows:
+        experiment = Workspace().train_baseline(seed=row.seed, settings=row.settings)
+        if row.updates:
+            experiment.adapt(row.updates)
+        receipt = experiment.freeze()
+        assert (receipt.candidate.scores, receipt.eligible) == (row.candidate, row.eligible)
+
+
+def test_a_cancelled_sweep_reports_every_planned_run():
+    sweep = Sweep(Plan(seeds=600, updates=2))
+    done = sweep.step()
+    statuses = [row.status for row in sweep.rows()]
+    assert statuses == ["finished"] * done + ["cancelled"] * (1800 - done)
+    assert all(a.eligible + a.failed + a.cancelled == 600 > a.cancelled for a in sweep.summary())
+
+
+def test_a_diverged_run_is_reported_and_never_eligible(monkeypatch):
+    wild = [0.5] * 8 + [30.0] * 4 + [0.0]
+    monkeypatch.setattr(module, "fit_baseline", lambda start, _: np.tile(wild, (len(start), 1)))
+    sweep = Sweep(Plan(seeds=3, strategies=("new-only",))).run()
+    assert {(row.status, row.eligible) for row in sweep.rows()} == {("diverged", False)}
+    assert (sweep.summary()[0].diverged, sweep.summary()[0].share) == (3, 0)
+
+
+def test_the_interval_is_wilsons():
+    assert wilson_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert wilson_interval(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"seeds": 0},
+        {"seeds": 10_001},
+        {"seeds": 2, "first_seed": 2**32 - 1},
+        {"seeds": 1, "strategies": ()},
+        {"seeds": 1, "capacities": (8, 8)},
+        {"seeds": 1, "strategies": ("new-only",), "capacities": (99,)},
+        {"seeds": 10_000, "capacities": tuple(range(12))},
+    ],
+)
+def test_a_plan_is_bounded(bad):
+    with pytest.raises(BenchError):
+        Plan(**bad)

@@ -1,0 +1,200 @@
+# ruff: noqa: E501  (the table of mistakes keeps one to a line)
+import pytest
+
+from pybench.errors import BenchError
+from pybench.studio.messages import MAX_OUTPUT_KEPT
+from pybench.studio.source import read_code, starter
+from tests.studio.solutions import (
+    FINITE,
+    LOOPS,
+    RIGHT,
+    SEEDED,
+    VERDICT,
+    edited,
+    failures,
+    in_mse,
+    run,
+    run_with_output,
+)
+
+MEASURED = 'return mse(predict(model["parameters"], suite[device]["x"]), suite[device]["y"])'
+CLAIMED = 'model["metrics"][device + "_mse"]'
+REFUSING = "return not (regression > 0.02 or improvement < 0.01)"
+UNROUNDED = (
+    *("[round(e, 12) for e in errors]", "errors"),
+    *("round(old_after - old_before, 12)", "old_after - old_before"),
+    *("round(new_before - new_after, 12)", "new_before - new_after"),
+)
+
+# Each mistake: its edit, the one check that must fail, and words of the explanation.
+MISTAKES = {
+    "or for and": (("0.02 and", "0.02 or"), "gate.both", "`and`, not `or`"),
+    "retention alone": ((" and improvement >= 0.01", ""), "gate.both", "test both"),
+    "improvement alone": (("regression <= 0.02 and ", ""), "gate.both", "test both"),
+    "strict regression": (("<= 0.02", "< 0.02"), "gate.inclusive", "strict"),
+    "strict improvement": ((">= 0.01", "> 0.01"), "gate.inclusive", "strict"),
+    "strict regression, unrounded": ((*UNROUNDED, "<= 0", "< 0"), "gate.inclusive", "strict"),
+    "strict improvement, unrounded": ((*UNROUNDED, ">= 0", "> 0"), "gate.inclusive", "strict"),
+    "unrounded": (UNROUNDED, "gate.rounding", "12 decimal places"),
+    "differences unrounded": (UNROUNDED[2:], "gate.rounding", "each difference"),
+    "rounded coarsely": (("round(e, 12)", "round(e, 6)"), "gate.limits", "12 decimal places"),
+    "limits exchanged": (("0.02 and improvement >= 0.01", "0.01 and improvement >= 0.02"), "gate.limits", "0.02"),
+    "swapped models": (("in (baseline, candidate)", "in (candidate, baseline)"), "gate.direction", "swapped"),
+    "one subtraction swapped": (("old_after - old_before", "old_before - old_after"), "gate.direction", "which way"),
+    "absolute regression": (("regression <=", "abs(regression) <="), "gate.direction", "negative"),
+    "always true": ((VERDICT, "return True"), "gate.direction", "missing"),
+    "trusted scores": ((MEASURED, f"return {CLAIMED}"), "gate.recomputes", "only claims"),
+    "trusted old scores": ((MEASURED, f'if device == "old": return {CLAIMED}\n    {MEASURED}'), "gate.recomputes", "only claims"),
+    "trusted baseline": (("    if not all(", '    errors[1] = baseline["metrics"]["new_mse"]\n    if not all('), "gate.recomputes", "only claims"),
+    "NaN passing": ((FINITE, "", VERDICT, REFUSING), "gate.not-finite", "NaN passes"),
+    "infinity passing": ((FINITE, ""), "gate.not-finite", "infinite"),
+    "a verdict in words": ((VERDICT, 'return "eligible"'), "gate.direction", "verdict alone"),
+    "monitoring point": ((' if e["use"] == "training"', ""), "replay_batch.no-monitoring", "monitoring point"),
+    "monitoring point in the buffer": (('buffer = [e for e in training', 'buffer = [e for e in examples'), "replay_batch.no-monitoring", "monitoring point"),
+    "relabelled monitoring point": (('[e for e in examples if e["use"] == "training"]', '[e | {"use": "training"} for e in examples]'), "replay_batch.no-monitoring", "monitoring point"),
+    "replay adds work": (("new, k=8", "new, k=16"), "replay_batch.size", "adds work"),
+    "one mixed pool": (("rng.choices(new, k=8) + rng.choices(buffer, k=8)", "rng.choices(new + buffer, k=16)"), "replay_batch.half", "apart"),
+    "unseeded": ((SEEDED, "random"), "replay_batch.seeded", "unseeded"),
+    "unseeded NumPy": ((SEEDED, 'random.Random(__import__("numpy").random.default_rng().random())'), "replay_batch.seeded", "unseeded"),
+    "unseeded buffer": (("rng.choices(buffer", "random.choices(buffer"), "replay_batch.seeded", "unseeded"),
+    "seeded once": ((SEEDED, "RNG", "import random\n", "import random\nRNG = random.Random(1)\n"), "replay_batch.seeded", "earlier call"),
+    "update ignored": ((SEEDED, "random.Random(seed)"), "replay_batch.varied", "`update`"),
+    "seed ignored": ((SEEDED, "random.Random(update)"), "replay_batch.varied", "`seed`"),
+    "whole buffer each time": (("rng.choices(buffer, k=8)", "(buffer * 8)[:8]"), "replay_batch.varied", "`update`"),
+    "frequency ignored": ((" and update % replay_frequency == 0", ""), "replay_batch.frequency", "due when"),
+    "frequency off by one": (("update % replay", "(update - 1) % replay"), "replay_batch.frequency", "from 1"),
+    "last example never drawn": (("new, k=8", "new[:-1], k=8"), "replay_batch.reach", "by one"),
+    "no replacement": (("rng.choices(buffer, k=8)", "rng.sample(buffer, min(8, len(buffer)))"), "replay_batch.small-buffer", "with replacement"),
+    "indices": (("rng.choices(new, k=8) + rng.choices(buffer, k=8)", "list(range(16))"), "replay_batch.size", "indices"),
+    "no c": (("[c + sum", "[sum"), "predict.formula", "c is not added"),
+    "c four times": (("c + sum(v", "sum(c + v"), "predict.formula", "once"),
+    "no tanh": (("math.tanh", ""), "predict.formula", "tanh is not applied"),
+    "three units": (("range(4)", "range(3)"), "predict.formula", "fourth"),
+    "parameters by unit": (("[0:4], parameters[4:8], parameters[8:12]", "[0:12:3], parameters[1:12:3], parameters[2:12:3]"), "predict.formula", "order"),
+    "a column": (("[c + sum(", "[[c + sum(", "range(4))", "range(4))]"), "predict.formula", "flat list"),
+    "a half": (("/ len(targets)", "/ len(targets) / 2"), "mse.formula", "1/2"),
+    "a sum": ((" / len(targets)", ""), "mse.formula", "sum"),
+    "absolute error": (("(p - t) ** 2", "abs(p - t)"), "mse.formula", "absolute"),
+    "no return": (("return sum((p", "sum((p"), "mse.formula", "return statement"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_a_right_solution_passes_every_check(name):
+    result = run(RIGHT[name])
+    assert [check for check in result.checks if check.status != "passed"] == []
+    assert (result.passed, result.problem) == (19, "")
+
+
+@pytest.mark.parametrize(
+    "seed", ["seed + update", "seed * update", "1000 * seed + update", "hash((seed, update))"]
+)
+def test_any_seeded_way_of_drawing_passes(seed):
+    assert run(edited(SEEDED, f"random.Random({seed})")).passed == 19
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_mistake_fails_its_own_check_alone_and_is_explained(name):
+    edits, check, words = MISTAKES[name]
+    (failure,) = failures(run(edited(*edits)))
+    assert failure.name == check
+    assert words in failure.cause
+    assert failure.case
+    assert "" != failure.got != failure.expected != ""
+
+
+def test_a_gate_case_has_the_errors_that_it_states():
+    (failure,) = failures(run(edited(*UNROUNDED)))
+    assert "baseline has old MSE 0.12, new MSE 0.8 " in failure.case
+    assert (failure.got, failure.expected) == (
+        "False",
+        "True: the old regression is 0.02 and the new improvement 0.2",
+    )
+
+
+def test_the_starter_reads_as_not_written():
+    result = run(starter())
+    assert {check.status for check in result.checks} == {"not written"}
+    assert result.problem == ""
+    assert starter().isascii()
+
+
+def test_a_gate_waits_for_the_functions_that_it_uses():
+    result = run(in_mse("raise NotImplementedError"))
+    assert {(check.function, check.status, check.cause) for check in result.checks} == {
+        ("predict", "passed", ""),
+        ("mse", "not written", ""),
+        ("replay_batch", "passed", ""),
+        ("gate", "not run", "Waits for mse."),
+    }
+
+
+@pytest.mark.parametrize(
+    ("line", "got"),
+    [
+        ("1 / 0", "ZeroDivisionError"),
+        ("__import__('statistics').mean([])", "StatisticsError"),
+        ("input()", "EOFError"),
+        ("raise SystemExit", "SystemExit"),
+        ("mse(predictions, targets)", "RecursionError"),
+        ("raise ValueError('\\ud800' * 10**5)", "ValueError"),
+    ],
+)
+def test_an_error_names_the_learners_own_line(line, got):
+    result = run(in_mse(line))
+    (failure,) = failures(result)
+    assert (failure.line, result.problem) == (13, "")
+    assert failure.got.startswith(got)
+    assert line in failure.cause
+
+
+@pytest.mark.parametrize(
+    ("code", "line", "words"),
+    [
+        (in_mse("x = = 1"), 13, "SyntaxError"),
+        (in_mse("x = 1", "  y = 2"), 14, "IndentationError"),
+        ("\nimport torchless\n", 2, "NumPy and the standard library"),
+    ],
+)
+def test_code_that_cannot_be_loaded_names_its_line(code, line, words):
+    result = run(code)
+    assert (result.line, result.passed) == (line, 0)
+    assert words in result.problem
+
+
+@pytest.mark.parametrize("head", ["def release(baseline, candidate, suite)", "def gate(a, b)"])
+def test_a_missing_or_changed_function_is_told_its_signature(head):
+    (failure,) = failures(run(edited("def gate(baseline, candidate, suite)", head)))
+    assert failure.expected == "def gate(baseline, candidate, suite)"
+
+
+def test_printing_to_debug_is_shown_and_does_no_harm():
+    result, output = run_with_output(in_mse("print('é', predictions)"))
+    assert result.passed == 19
+    assert output.startswith("é [")
+    assert output[MAX_OUTPUT_KEPT:] == "\n… only the first 10,000 characters are kept."
+
+
+def test_a_flood_is_stopped_and_keeps_the_checks_that_had_passed():
+    flood = ("while True:", "    try: print('x' * 999)", "    except Exception: pass")
+    result = run(in_mse(*flood))
+    assert (result.passed, result.line) == (2, 14)
+    assert "characters of output" in result.problem
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_file_saved_by_notepad_is_the_same_code(encoding):
+    code = f"# Zoë’s\n{LOOPS}"
+    assert read_code(code.replace("\n", "\r\n").encode(encoding), "a.py") == code
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+def test_another_encoding_is_refused_with_the_cure(encoding):
+    with pytest.raises(BenchError, match="Save it again with the encoding UTF-8"):
+        read_code(f"{LOOPS}# Zoë\n".encode(encoding), "a.py")
+
+
+@pytest.mark.parametrize("size", [50_001, 300_000])
+def test_overlong_code_is_refused(size):
+    with pytest.raises(BenchError, match="limit is 50,000"):
+        read_code(b"#" * size, "a.py")

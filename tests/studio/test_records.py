@@ -1,0 +1,70 @@
+from datetime import timedelta
+
+import pytest
+from msgspec.structs import replace
+
+from pybench.decision.store import Store
+from pybench.decision.workspace import Workspace
+from pybench.errors import BenchError
+from pybench.files.workspaces import open_workspace, write_workspace
+from pybench.studio.manifest import StudioPlan
+from pybench.studio.messages import Job, declare
+from pybench.studio.records import StudioDraft, drafts, studio_status
+from tests.studio.solutions import LOOPS, run
+
+PLAN = StudioPlan(seeds=1, updates=5)
+
+
+def store_of(*entries):
+    store = Store()
+    for entry in entries:
+        store.add(entry)
+    return store
+
+
+def test_only_a_later_revision_of_the_same_draft_takes_its_place():
+    mine, theirs = StudioDraft("a"), StudioDraft("b", revision=9)
+    later = replace(mine, code="c", revision=2, time=mine.time + timedelta(1))
+    assert [draft.code for draft in drafts(store_of(mine, theirs, later, mine))] == ["b", "c"]
+
+
+def test_a_draft_is_bounded():
+    with pytest.raises(BenchError, match="limit is 50,000"):
+        StudioDraft("#" * 50_001)
+
+
+def test_a_declared_run_ends_once_and_under_its_own_plan():
+    declared = declare(Job.of(LOOPS, PLAN))
+    ended = replace(declared, ended=True)
+    smaller = replace(ended, manifest=replace(ended.manifest, plan=replace(PLAN, updates=1)))
+    assert ended.continues(declared)
+    assert not smaller.continues(declared)
+    assert not replace(ended, problem="again").continues(ended)
+
+
+def test_the_status_is_a_claim_with_what_can_be_seen_without_running_code():
+    draft, result = StudioDraft(LOOPS), run(LOOPS, PLAN)
+    claim = "claimed: 19 of 19 checks passed"
+    assert studio_status(store_of()) == "not started"
+    assert studio_status(store_of(draft)) == "draft saved, never run"
+    assert studio_status(store_of(draft, run(LOOPS))) == f"{claim}; no plan run"
+    assert studio_status(store_of(draft, result)) == f"{claim}; 3 of 3 planned runs ran"
+    changed = StudioDraft("raise SystemExit")
+    assert studio_status(store_of(changed, result)).endswith("; the draft has changed since")
+
+    control, _, replay = result.manifest.rows
+    rows = (replace(control, eligible=True), replay)
+    edited = replace(result, manifest=replace(result.manifest, rows=rows))
+    assert studio_status(store_of(draft, edited)) == (
+        f"{claim}; 2 of 3 planned runs ran; planned rows missing from the manifest: 1; "
+        "rows that do not recompute: 1"
+    )
+
+
+def test_drafts_and_results_travel_in_a_workspace_file():
+    here, there = Workspace(), Workspace()
+    here.add_entries([StudioDraft(LOOPS), run(LOOPS, PLAN)])
+    own = StudioDraft("# written elsewhere")
+    there.add_entries([own])
+    assert open_workspace(write_workspace(here), there).refused == []
+    assert set(there.store) == {own, *here.store}

@@ -1,0 +1,140 @@
+/** Keeps the open workspace saved, and knows when it is not. No storage failure stops the bench. */
+
+import { signal } from "@preact/signals";
+import type { Row } from "../protocol";
+import { storageScope } from "../runtime/hosting";
+import { Database } from "./database";
+import { newProfile, type Profile } from "./profile";
+
+const FIRST = "first"; // one fixed ID, so that two tabs of a first visit share a workspace
+const THIS_TAB = `pybench:${storageScope}:workspace`;
+const LAST_CHOICES = `${THIS_TAB}:choices`;
+
+export const profile = signal<Profile>(newProfile(FIRST));
+/** Why work is not reaching storage, in plain words. */
+export const storageError = signal<string | null>(null);
+/** Set when this tab opened on work that an earlier visit left here. */
+export const foundWork = signal(false);
+export const otherTabs = new BroadcastChannel(THIS_TAB);
+
+let database: Database | null = null;
+const unsavedRows = new Map<string, Row>();
+let unsavedChange: Partial<Profile> = {};
+const forgetters: (() => void)[] = [];
+let writing: Promise<unknown> = Promise.resolve();
+
+/** Opens the workspace that this tab had, or else the one last used on this computer. */
+export async function openStorage(): Promise<void> {
+  try {
+    database = await Database.open(() => giveUp("Storage was cleared or closed elsewhere."));
+    const known = await database.profiles();
+    const had = sessionStorage.getItem(THIS_TAB);
+    const mine = known.find(({ id }) => id === had);
+    adoptProfile(mine ?? known[0] ?? newProfile(FIRST));
+    foundWork.value = !mine && profile.value.hasWork;
+    const choices = sessionStorage.getItem(LAST_CHOICES);
+    sessionStorage.removeItem(LAST_CHOICES);
+    if (choices && profile.value.id === had) remember(JSON.parse(choices));
+  } catch (error) {
+    giveUp(`This browser's storage is denied or cannot be read (${nameOf(error)}).`);
+  }
+}
+
+export function adoptProfile(next: Profile): void {
+  unsavedRows.clear();
+  unsavedChange = {};
+  profile.value = next;
+  foundWork.value = false;
+  for (const forget of forgetters) forget();
+  if (database) sessionStorage.setItem(THIS_TAB, next.id);
+}
+
+export function storedProfiles(): Promise<Profile[]> {
+  return read((db) => db.profiles());
+}
+
+/** Every row of the open workspace, those that have not reached storage included. */
+export async function allRows(): Promise<string[]> {
+  await writing;
+  const stored = await read((db) => db.rows(profile.value.id));
+  return [...stored, ...[...unsavedRows.values()].map((row) => row.text)];
+}
+
+export function rowsFromOtherTabs(): Promise<string[]> {
+  return read((db) => db.news(profile.value.id));
+}
+
+/** Resolves once `rows` are stored or `storageError` says why not. What failed is tried again later. */
+export function save(rows: Row[], change: Partial<Profile> = {}): Promise<unknown> {
+  const marks = rows.length ? { hasWork: true, unexported: true } : {};
+  unsavedChange = { ...unsavedChange, ...marks, ...change, updated: Date.now() };
+  profile.value = { ...profile.value, ...unsavedChange };
+  for (const row of rows) unsavedRows.set(row.id, row);
+  writing = writing.then(flush);
+  return writing;
+}
+
+export function remember(change: Partial<Profile>): Promise<unknown> {
+  return save([], change);
+}
+
+// A choice is shown before it is stored, and a reload aborts the write. The tab carries it over,
+// but not the fields that are true only together with stored rows.
+addEventListener("pagehide", () => {
+  const { controls, hasWork, unexported, updated, ...choices } = unsavedChange;
+  if (database && Object.keys(choices).length)
+    sessionStorage.setItem(LAST_CHOICES, JSON.stringify(choices));
+});
+
+export async function eraseEverything(): Promise<void> {
+  await writing;
+  database?.close();
+  await Database.erase();
+  storageError.value = null;
+  adoptProfile(newProfile(FIRST));
+  await openStorage();
+}
+
+async function flush(): Promise<void> {
+  if (!database) return;
+  const [rows, change] = [[...unsavedRows.values()], unsavedChange];
+  try {
+    await database.write(profile.value.id, rows, change);
+  } catch (error) {
+    const name = nameOf(error);
+    storageError.value =
+      name === "QuotaExceededError"
+        ? "This browser's storage is full."
+        : `This browser refused to store the work (${name}).`;
+    return;
+  }
+  for (const row of rows) if (unsavedRows.get(row.id) === row) unsavedRows.delete(row.id);
+  if (unsavedChange === change) unsavedChange = {};
+  storageError.value = null;
+  if (rows.length) otherTabs.postMessage(profile.value.id);
+}
+
+async function read<T>(query: (db: Database) => Promise<T[]>): Promise<T[]> {
+  try {
+    return database ? await query(database) : [];
+  } catch (error) {
+    giveUp(`The stored work cannot be read (${nameOf(error)}). It is left as it is.`);
+    return [];
+  }
+}
+
+function giveUp(reason: string): void {
+  database?.close();
+  database = null;
+  storageError.value = reason;
+  if (profile.value.hasWork) profile.value = { ...profile.value, unexported: true };
+}
+
+function nameOf(error: unknown): string {
+  return error instanceof Error ? error.name : "unknown error";
+}
+
+/** Calls `forget` whenever another workspace is opened, so that no panel shows the last one's. */
+export function onWorkspaceChange(forget: () => void): void {
+  forgetters.push(forget);
+}
