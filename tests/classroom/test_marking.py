@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from pybench import Model, Recipe, Settings, Workspace, train, train_baseline
+from pybench.classroom.marking import retraining
 from pybench.classroom.marking.batch import mark_submission
 from pybench.classroom.marking.gradebook import finish, row_of, summary
-from pybench.classroom.project import retraining
 from pybench.classroom.project.assignment import Budget, Seat, Terms
 from pybench.classroom.project.project import Project, enrol
 from pybench.decision.entries import Filed, Run

@@ -1,7 +1,7 @@
 import pytest
 
 from pybench import BenchError, Scenario, Workspace, compare, run_strategies
-from pybench.classroom.project import search
+from pybench.classroom.project import seeds
 from pybench.classroom.project.assignment import Budget, Terms
 from pybench.classroom.project.seeds import LESSONS, assign_seeds
 from pybench.maths.scenarios import SCENARIOS
@@ -46,7 +46,7 @@ def test_a_latecomer_moves_nobody_and_another_title_moves_everybody():
 
 
 def test_no_two_learners_share_a_seed(monkeypatch):
-    monkeypatch.setattr(search, "_SEEDS", 200)
+    monkeypatch.setattr(seeds, "_SEEDS", 200)
     seats = assign_seeds(Terms(budget=Budget(30)), [f"s{n}" for n in range(110)]).seats
     assert len({seat.seed for seat in seats}) == 110
 

@@ -126,7 +126,7 @@ def test_a_look_is_handed_to_storage_before_any_result(client):
     assert client.send("ShowEvidence")["declarations"][0]["results"] == []
     client.send("Reveal", declaration=declaration, look=reply["answer"], saved=True)
     (result,) = client.reloaded().send("ShowEvidence")["declarations"][0]["results"]
-    assert (result["first_look"], result["first_look_warning"]) == (True, None)
+    assert (result["first_look"], result["warning"]) == (True, None)
 
 
 def test_a_sweep_is_declared_before_it_runs_and_stays_listed(client):

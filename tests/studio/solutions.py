@@ -7,7 +7,7 @@ import msgspec
 from pybench.studio.messages import Job, conclude, declare
 from pybench.studio.runner import carry_out
 
-FOLDER = Path(__file__).parents[2] / "fixtures" / "studio"
+FOLDER = Path(__file__).parents[1] / "fixtures" / "studio"
 RIGHT = {path.stem: path.read_text(encoding="utf-8") for path in sorted(FOLDER.glob("*.py"))}
 LOOPS = RIGHT["loops"]
 

@@ -18,7 +18,7 @@ from tests.studio.solutions import LOOPS, RIGHT, SEEDED, edited, run, transcript
 
 PLAN = StudioPlan(seeds=2, first_seed=2)
 SHORT = StudioPlan(seeds=2, updates=10)
-SAVED = Path(__file__).parents[2] / "fixtures" / "formats" / "studio-manifest-v1.json"
+SAVED = Path(__file__).parents[1] / "fixtures" / "formats" / "studio-manifest-v1.json"
 
 
 @functools.cache
