@@ -29,7 +29,7 @@ from pybench.cli import main
 from pybench.files.assignments import write_assignment
 from pybench.files.submissions import write_submission
 from pybench.hosting.site import SITE
-from pybench.maths.recipes import STRATEGIES
+from pybench.maths.recipes import CORE_STRATEGIES
 from tooling.serving import serving
 
 SMALL, LARGE = 30, 300
@@ -66,7 +66,7 @@ def _submission(assignment: Assignment, learner: str) -> bytes:
     experiment = enrol(workspace, assignment, learner)
     for capacity in (1, 2, 4, 12, 16, 32):
         experiment.file_run(Settings("replay", capacity), 200)
-    for strategy in STRATEGIES:
+    for strategy in CORE_STRATEGIES:
         complete(Project(workspace), strategy)
     project = Project(workspace)
     decision = Decision(

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.inside import call, heap_mb, probed_bench
 from benchmarks.rig import Row
 from pybench import Scenario
-from pybench.maths.recipes import BATCH_SIZE, DEFAULT_UPDATES, STRATEGIES
+from pybench.maths.recipes import BATCH_SIZE, CORE_STRATEGIES, DEFAULT_UPDATES
 from pybench.maths.training import LEARNING_RATE
 
 ROUNDS = 5
@@ -86,7 +86,7 @@ def _swept_us(page: Page, seeds: int = 1_000, updates: int = 1_000) -> float:
 def _sweep_ms(page: Page, seeds: int, updates: int) -> float:
     call(page, "SetControl", name="updates", text=str(updates))
     plan = {"seeds": str(seeds), "first_seed": "1", "capacities": "8", "replay_frequencies": "1"}
-    total, progress = call(page, "DeclareSweep", strategies=STRATEGIES, **plan)
+    total, progress = call(page, "DeclareSweep", strategies=CORE_STRATEGIES, **plan)
     while progress["more"]:
         elapsed, progress = call(page, "StepSweep")
         total += elapsed

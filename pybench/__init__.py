@@ -39,7 +39,7 @@ from pybench.files.tables import sweep_csv
 from pybench.files.workspaces import open_workspace, write_workspace
 from pybench.maths.network import mse, predict
 from pybench.maths.recipes import Recipe, Settings
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.version import __version__
 
 __all__ = [

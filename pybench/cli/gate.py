@@ -19,7 +19,7 @@ from pybench.errors import BenchError
 from pybench.files.checkpoints import read_checkpoint
 from pybench.files.suites import read_suite
 from pybench.maths.network import agrees
-from pybench.maths.scenarios import DEFAULT_SCENARIO, DEVICES, Scenario
+from pybench.maths.tasks import DEFAULT_SCENARIO, DEVICES, Scenario
 
 _NOTABLE_TARGET_GAP = 1e-3  # more than rounding explains
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from pybench.errors import BenchError
 from pybench.evidence.sweep import Plan
 from pybench.maths.recipes import DEFAULT_UPDATES, Settings
-from pybench.maths.scenarios import DEFAULT_SCENARIO, SCENARIOS, Scenario
+from pybench.maths.tasks import DEFAULT_SCENARIO, SCENARIOS, Scenario
 from pybench.typed_numbers import read_decimal
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from pybench.decision.workspace import Workspace
 from pybench.errors import check_count
 from pybench.files.checkpoints import write_checkpoint
 from pybench.files.receipts import write_receipt
-from pybench.maths.recipes import DEFAULT_SEED, MAX_UPDATES, STRATEGIES, Settings
+from pybench.maths.recipes import CORE_STRATEGIES, DEFAULT_SEED, MAX_UPDATES, Settings
 
 
 def register(commands: options.Commands) -> None:
@@ -27,7 +27,7 @@ def register(commands: options.Commands) -> None:
 def _run(arguments: argparse.Namespace) -> int:
     scenario, folder = options.scenario_of(arguments), arguments.out
     check_count("Update count", arguments.updates, 1, MAX_UPDATES)
-    arms = [Settings(s, arguments.capacity, arguments.replay_frequency) for s in STRATEGIES]
+    arms = [Settings(s, arguments.capacity, arguments.replay_frequency) for s in CORE_STRATEGIES]
     experiment = Workspace().train_baseline(scenario, arguments.seed)
     files = {"baseline.json": write_checkpoint(experiment.baseline, scenario)}
     rows = [["strategy", "old MSE", "new MSE", "regression", "improvement", "verdict"]]

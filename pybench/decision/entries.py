@@ -10,7 +10,7 @@ from pybench.decision.suites import Suite
 from pybench.errors import check_count, check_length
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import MAX_UPDATES, Settings
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.record import Entry, Id
 
 MAX_REASON = 2_000

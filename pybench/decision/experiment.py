@@ -11,7 +11,7 @@ from pybench.decision.receipts import Receipt, gate
 from pybench.decision.store import Store
 from pybench.errors import BenchError, check_count
 from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Recipe, Settings, Strategy
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 
 EventType = TypeVar("EventType", bound=e.Event)
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pybench.errors import BenchError, check_length
 from pybench.maths.network import Parameters, check_parameters, digest
 from pybench.maths.recipes import STRATEGY_TITLES, Recipe
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.maths.training import advance, starting_point
 from pybench.record import Record
 

@@ -11,7 +11,7 @@ from pybench.decision.models import Model
 from pybench.decision.suites import Suite, identify, monitoring_suite, score
 from pybench.maths.network import digest
 from pybench.maths.recipes import CONTROL
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.record import Entry
 
 

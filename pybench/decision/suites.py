@@ -13,7 +13,7 @@ from pybench.decision.gate import Scores
 from pybench.errors import BenchError, check_count, check_range
 from pybench.maths.draws import MAX_SEED, Purpose, uniform
 from pybench.maths.network import Array, mse
-from pybench.maths.scenarios import DEVICES, Device, Examples, Scenario, points_in_cells
+from pybench.maths.tasks import DEVICES, Device, Examples, Scenario, points_in_cells
 from pybench.record import Record
 
 MONITORING_CELLS = 64

@@ -10,7 +10,7 @@ from pybench.decision.models import Model, train_baseline
 from pybench.decision.store import Store
 from pybench.errors import BenchError
 from pybench.maths.recipes import DEFAULT_SEED, Settings
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.record import Entry
 
 

@@ -11,7 +11,7 @@ from pybench.decision.history import StoredRun
 from pybench.decision.suites import score
 from pybench.errors import check_count
 from pybench.maths.network import same_parameters
-from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, STRATEGIES, Recipe, Work
+from pybench.maths.recipes import CORE_STRATEGIES, DEFAULT_UPDATES, MAX_UPDATES, Recipe, Work
 from pybench.record import Record
 
 MAX_COMPARED = 12
@@ -51,7 +51,7 @@ def run_strategies(experiment: Experiment, updates: int = DEFAULT_UPDATES) -> li
     settings = experiment.history.settings
     return [
         (experiment, experiment.file_run(replace(settings, strategy=strategy), updates))
-        for strategy in STRATEGIES
+        for strategy in CORE_STRATEGIES
     ]
 
 

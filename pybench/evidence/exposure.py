@@ -14,7 +14,7 @@ from pybench.decision.entries import KnownSuite
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite, monitoring_suite
 from pybench.maths.network import Array
-from pybench.maths.scenarios import DEVICES, Scenario
+from pybench.maths.tasks import DEVICES, Scenario
 from pybench.record import Record
 from pybench.wording import plural
 

@@ -13,14 +13,14 @@ from pybench.errors import BenchError, check_count
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.network import Array
 from pybench.maths.recipes import (
+    CORE_STRATEGIES,
     DEFAULT_UPDATES,
     MAX_UPDATES,
-    STRATEGIES,
     Settings,
     Strategy,
     Work,
 )
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.maths.training import adapt, fit_baseline, initial_parameters
 from pybench.record import Entry, Record
 from pybench.wording import plural
@@ -41,7 +41,7 @@ class Plan(Record, frozen=True, kw_only=True):
     seeds: int
     first_seed: int = 1
     scenario: Scenario = Scenario.named()
-    strategies: tuple[Strategy, ...] = STRATEGIES
+    strategies: tuple[Strategy, ...] = CORE_STRATEGIES
     capacities: tuple[int, ...] = (Settings().capacity,)
     replay_frequencies: tuple[int, ...] = (Settings().replay_frequency,)
     updates: int = DEFAULT_UPDATES

@@ -12,7 +12,7 @@ from pybench.decision.suites import identify
 from pybench.evidence.exposure import exposure
 from pybench.evidence.gaps import finding_on, name_of
 from pybench.maths.network import digest
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.record import Entry
 
 MAX_EVENT_NUMBER = 1_000_000

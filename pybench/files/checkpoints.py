@@ -23,7 +23,7 @@ from pybench.files.printed import looks_printed, parse_printed
 from pybench.files.sheets import read_sheet
 from pybench.maths.network import ARCHITECTURE, NAMES, Parameters, check_parameters
 from pybench.maths.recipes import TRAINER, Recipe
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 
 FORMAT = "pybench-checkpoint"
 TANH_ASSUMED = "Weights do not record their activation, so tanh was assumed."

@@ -10,7 +10,7 @@ from pybench.files.cells import Row, check_decimal_marks, is_number, read_rows, 
 from pybench.files.documents import convert, quote
 from pybench.files.foreign import refuse_foreign
 from pybench.files.layouts import words
-from pybench.maths.scenarios import DEVICES, Scenario
+from pybench.maths.tasks import DEVICES, Scenario
 
 FORMAT = "pybench-suite"
 COLUMNS = ("device", "x", "y")

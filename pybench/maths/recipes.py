@@ -5,12 +5,12 @@ from typing import Literal, get_args
 from pybench.errors import BenchError, check_count
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.network import Parameters, check_parameters
-from pybench.maths.scenarios import TRAINING_CELLS, Scenario
+from pybench.maths.tasks import TRAINING_CELLS, Scenario
 from pybench.record import Record
 
 Strategy = Literal["no-adaptation", "new-only", "replay"]
-STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
-STRATEGY_TITLES = dict(zip(STRATEGIES, ("No adaptation", "New only", "Replay"), strict=True))
+CORE_STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
+STRATEGY_TITLES = dict(zip(CORE_STRATEGIES, ("No adaptation", "New only", "Replay"), strict=True))
 
 TRAINER = "sgd-v1"
 BATCH_SIZE = 16
@@ -38,8 +38,10 @@ class Settings(Record, frozen=True):
     replay_frequency: int = 1
 
     def __post_init__(self) -> None:
-        if self.strategy not in STRATEGIES:
-            raise BenchError(f"Unknown strategy {self.strategy!r}. Known: {', '.join(STRATEGIES)}.")
+        if self.strategy not in CORE_STRATEGIES:
+            raise BenchError(
+                f"Unknown strategy {self.strategy!r}. Known: {', '.join(CORE_STRATEGIES)}."
+            )
         check_count("Capacity", self.capacity, 0, MAX_CAPACITY)
         check_count("Replay frequency", self.replay_frequency, 1, MAX_REPLAY_FREQUENCY)
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from pybench.maths.draws import Purpose, uniform
 from pybench.maths.network import BOUND, NAMES, Array, gradient
 from pybench.maths.recipes import BATCH_SIZE, REPLAY_SLOTS, Recipe, Settings
-from pybench.maths.scenarios import Examples
+from pybench.maths.tasks import Examples
 
 Counts = NDArray[np.int64]
 

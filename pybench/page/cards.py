@@ -7,7 +7,7 @@ from pybench.decision.gate import Scores
 from pybench.decision.models import Model
 from pybench.evidence.comparison import run_name
 from pybench.maths.network import agrees
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.maths.training import BASELINE_UPDATES
 from pybench.record import Record
 from pybench.wording import plural

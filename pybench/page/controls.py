@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlencode
 from msgspec.structs import replace
 
 from pybench.errors import BenchError
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.page.session import Controls, Request, Session
 from pybench.typed_numbers import read_decimal, read_whole
 

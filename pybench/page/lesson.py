@@ -7,7 +7,7 @@ from pybench.errors import check_range
 from pybench.evidence.exposure import EXACT, FIRST_LOOK_OVERLAP
 from pybench.files.documents import MAX_BYTES
 from pybench.maths import network, recipes, scenarios, training
-from pybench.maths.scenarios import Definition
+from pybench.maths.tasks import Definition
 from pybench.page.observations import WORKED_EXAMPLES, Observation, Topic, observe
 from pybench.page.session import Request, Session
 from pybench.record import Record

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pybench.classroom.project.assignment import DEFAULT_TITLE, Budget, Seat, Terms
 from pybench.errors import BenchError
 from pybench.files.names import file_name
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.page.project import AssignmentTerms
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.record import Record

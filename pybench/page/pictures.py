@@ -11,7 +11,7 @@ from pybench.decision.gate import RULE
 from pybench.decision.suites import Suite, measure
 from pybench.maths.network import NAMES, Array, Parameters, predict, same_parameters
 from pybench.maths.recipes import Recipe
-from pybench.maths.scenarios import DEVICES, Device, Scenario
+from pybench.maths.tasks import DEVICES, Device, Scenario
 from pybench.maths.training import buffer_indices, descend, draw_batches
 from pybench.record import Record
 

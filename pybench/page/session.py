@@ -10,7 +10,7 @@ from pybench.errors import BenchError, check_count
 from pybench.evidence.sweep import DeclaredSweep, Sweep
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import DEFAULT_SEED, DEFAULT_UPDATES, MAX_UPDATES, Settings
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.record import Record
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from pybench.decision.models import train_baseline
 from pybench.decision.suites import monitoring_suite
 from pybench.maths.network import BOUND, Array, gradient
 from pybench.maths.recipes import Settings
-from pybench.maths.scenarios import DEVICES, Scenario
+from pybench.maths.tasks import DEVICES, Scenario
 from pybench.maths.training import LEARNING_RATE, buffer_indices
 from pybench.studio.manifest import MAX_TEXT, StudioPlan, StudioRow
 from pybench.studio.solution import Checkpoint, Example, Failure, Solution

@@ -16,7 +16,7 @@ from typing import Literal, TypedDict
 import numpy as np
 
 from pybench.maths.network import Array
-from pybench.maths.scenarios import Device, Examples
+from pybench.maths.tasks import Device, Examples
 
 FILE_NAME = "solution.py"
 SIGNATURES = {

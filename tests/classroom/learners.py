@@ -13,7 +13,7 @@ from pybench.classroom.project.requirements import complete
 from pybench.classroom.project.seeds import assign_seeds
 from pybench.classroom.project.transfer.practice import KINDS, answer, generate
 from pybench.files.submissions import write_submission
-from pybench.maths.recipes import STRATEGIES
+from pybench.maths.recipes import CORE_STRATEGIES
 
 BRIEF = Brief("Three matched runs.", "New only forgets.", "Eight stored.", "One public grid.")
 
@@ -30,7 +30,7 @@ def enrolled(learner="ana", given=None):
 
 
 def with_checkpoints(workspace):
-    for strategy in STRATEGIES:
+    for strategy in CORE_STRATEGIES:
         complete(Project(workspace), strategy)
     return workspace
 

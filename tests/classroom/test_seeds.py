@@ -4,7 +4,7 @@ from pybench import BenchError, Scenario, Workspace, compare, run_strategies
 from pybench.classroom.project import seeds
 from pybench.classroom.project.assignment import Budget, Terms
 from pybench.classroom.project.seeds import LESSONS, assign_seeds
-from pybench.maths.scenarios import SCENARIOS
+from pybench.maths.tasks import SCENARIOS
 from tests.classroom.learners import assignment
 
 CLASS = [f"s{number}" for number in range(6)]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pybench import RULE, BenchError, Settings, Workspace, merge, train
 from pybench.decision.entries import Progress
-from pybench.maths.recipes import STRATEGIES
+from pybench.maths.recipes import CORE_STRATEGIES
 from tests.reference import EXPECTED, reference_model
 
 ALTERATIONS = [
@@ -42,7 +42,7 @@ class Actions(RuleBasedStateMachine):
         self.experiment.advance(updates if finish else 1)
         assert self.experiment.candidate == train(self.experiment.candidate.recipe).model
 
-    @rule(strategy=st.sampled_from(STRATEGIES), capacity=st.sampled_from([0, 8]))
+    @rule(strategy=st.sampled_from(CORE_STRATEGIES), capacity=st.sampled_from([0, 8]))
     def configure(self, strategy, capacity):
         self.experiment.configure(strategy, capacity=capacity)
 

@@ -2,7 +2,7 @@ import pytest
 
 from pybench import Case, Scenario, exposure, fresh_suite, imported_suite, monitoring_suite
 from pybench.decision.store import Store
-from pybench.maths.scenarios import points_in_cells
+from pybench.maths.tasks import points_in_cells
 
 TASK = Scenario.named()
 SEEN = fresh_suite(TASK, 1)

@@ -4,7 +4,7 @@ import pytest
 from pybench import BenchError, Recipe, Scenario, Settings, Workspace, monitoring_suite, train
 from pybench.decision import suites
 from pybench.maths.recipes import Work
-from pybench.maths.scenarios import SCENARIOS
+from pybench.maths.tasks import SCENARIOS
 from pybench.maths.training import (
     adapt,
     buffer_indices,

@@ -61,7 +61,7 @@ def test_a_right_solution_recomputes_and_repeats_byte_for_byte(name):
 def test_with_the_benchs_own_draws_a_plan_is_a_sweep():
     own_draws = """
 from pybench.maths.recipes import Settings
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.maths.training import draw_batches
 
 def replay_batch(examples, seed, update, k):

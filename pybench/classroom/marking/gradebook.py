@@ -9,7 +9,7 @@ from pybench.classroom.marking.checks import Marking
 from pybench.classroom.project.assignment import Assignment, learner_key
 from pybench.classroom.project.requirements import CHOICES, Requirement, requirements
 from pybench.decision.findings import Finding
-from pybench.maths.recipes import STRATEGIES, Strategy
+from pybench.maths.recipes import CORE_STRATEGIES, Strategy
 from pybench.record import Record
 from pybench.studio.records import studio_status
 from pybench.wording import plural
@@ -82,7 +82,7 @@ def row_of(file: str, marking: Marking, report: str = "") -> MarkRow:
         discrepancies=len(marking.discrepancies),
         history_gaps=len(marking.gaps),
         matched_settings="yes" if project.matched else "no",
-        checkpoints_frozen=sum(map(project.has_saved, STRATEGIES)),
+        checkpoints_frozen=sum(map(project.has_saved, CORE_STRATEGIES)),
         reproduced=reproduced(marking),
         runs=counts.runs,
         exposures=counts.exposures,

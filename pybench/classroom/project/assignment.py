@@ -7,7 +7,7 @@ from typing import Literal
 from pybench.errors import BenchError, check_count, check_length
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import DEFAULT_UPDATES, Recipe, Settings, Strategy
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.record import Record
 from pybench.wording import plural
 

@@ -15,7 +15,7 @@ from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
 from pybench.evidence.comparison import Comparison, compare
 from pybench.maths.network import same_parameters
-from pybench.maths.recipes import STRATEGIES, Recipe, Strategy
+from pybench.maths.recipes import CORE_STRATEGIES, Recipe, Strategy
 from pybench.record import time_after
 
 SELF_STUDY_SEED = 0
@@ -55,7 +55,7 @@ class Project:
         self.budget = enrolment.terms.budget if enrolment else _fullest_budget(saved)
         best = sorted(saved, key=lambda c: (self.budget.fits(c.recipe), c.receipt is not None))
         by_strategy = {checkpoint.recipe.strategy: checkpoint for checkpoint in best}
-        self.checkpoints = {s: by_strategy[s] for s in STRATEGIES if s in by_strategy}
+        self.checkpoints = {s: by_strategy[s] for s in CORE_STRATEGIES if s in by_strategy}
         """The latest of each strategy, preferring one within the budget, then a frozen one."""
 
         picks = [(c.experiment, c.run) for c in self.checkpoints.values()]
@@ -74,7 +74,7 @@ class Project:
         """Whether there is a run of every strategy, all from one baseline and within the budget."""
         recipes = [checkpoint.recipe for checkpoint in self.checkpoints.values()]
         return (
-            len(recipes) == len(STRATEGIES)
+            len(recipes) == len(CORE_STRATEGIES)
             and self.comparison.matched
             and all(map(self.budget.fits, recipes))
         )

@@ -15,7 +15,7 @@ from pybench.decision.entries import Kept, Released
 from pybench.decision.experiment import Experiment
 from pybench.errors import BenchError
 from pybench.maths.network import same_parameters
-from pybench.maths.recipes import STRATEGIES, STRATEGY_TITLES, Strategy
+from pybench.maths.recipes import CORE_STRATEGIES, STRATEGY_TITLES, Strategy
 from pybench.record import Record
 
 Part = Literal["checkpoints", "decision", "transfer"]
@@ -46,7 +46,7 @@ class Requirement(Record, frozen=True):
 def requirements(project: Project) -> list[Requirement]:
     return [
         _baseline(project),
-        *(_checkpoint(project, strategy) for strategy in STRATEGIES),
+        *(_checkpoint(project, strategy) for strategy in CORE_STRATEGIES),
         _choice(project),
         _recorded(project),
         _figures(project),
@@ -63,7 +63,7 @@ def complete(project: Project, key: str) -> Experiment:
         return assigned_experiment(project.workspace, project.enrolment)
     if project.experiment is None:
         return project.workspace.train_baseline()
-    for strategy in STRATEGIES:
+    for strategy in CORE_STRATEGIES:
         if key == strategy:
             return _save(project, project.experiment, strategy)
     return _record(project, project.experiment)

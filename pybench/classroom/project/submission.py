@@ -13,7 +13,7 @@ from pybench.decision.entries import Event, Run
 from pybench.decision.findings import Finding
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
-from pybench.maths.recipes import STRATEGIES, Strategy
+from pybench.maths.recipes import CORE_STRATEGIES, Strategy
 from pybench.record import Entry, Id, Record
 
 
@@ -26,7 +26,7 @@ class ClaimedResult(Record, frozen=True):
 class Claims(Record, frozen=True):
     """Marking sets each of these beside its recomputed value, and uses none."""
 
-    checkpoints: Annotated[dict[Strategy, ClaimedResult], Meta(max_length=len(STRATEGIES))]
+    checkpoints: Annotated[dict[Strategy, ClaimedResult], Meta(max_length=len(CORE_STRATEGIES))]
     matched_settings: bool
     runs: int
     events: int

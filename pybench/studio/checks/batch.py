@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pybench.maths.recipes import BATCH_SIZE, REPLAY_SLOTS
-from pybench.maths.scenarios import Scenario
+from pybench.maths.tasks import Scenario
 from pybench.studio.checks.trial import Check, Trial, listed
 from pybench.studio.plan import examples_on_file
 from pybench.studio.solution import Example, Failure

@@ -11,7 +11,7 @@ import numpy as np
 
 from pybench.decision.gate import Scores, decide
 from pybench.maths.network import NAMES, Array, mse, predict
-from pybench.maths.scenarios import DEVICES, Device, Examples, Scenario, points_in_cells
+from pybench.maths.tasks import DEVICES, Device, Examples, Scenario, points_in_cells
 from pybench.studio.checks.trial import Check, Trial
 from pybench.studio.plan import checkpoint
 from pybench.studio.solution import Failure

@@ -12,7 +12,7 @@ from pybench.classroom.marking.report.style import GOOD, INK, MUTED, NEW, OLD, R
 from pybench.classroom.project.numerals import write_number
 from pybench.decision.gate import RULE as LIMITS
 from pybench.maths.network import Array, Parameters, predict
-from pybench.maths.scenarios import DEVICES, Scenario
+from pybench.maths.tasks import DEVICES, Scenario
 
 _SAMPLES = 201
 _REACH = 1.6  # a curve is drawn from −1.6 to 1.6, and cut off beyond
