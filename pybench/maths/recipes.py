@@ -40,7 +40,7 @@ class Settings(Record, frozen=True):
     def __post_init__(self) -> None:
         if self.strategy not in CORE_STRATEGIES:
             raise BenchError(
-                f"Unknown strategy {self.strategy!r}. Known: {', '.join(CORE_STRATEGIES)}."
+                f"Unknown strategy {self.strategy!r}. Known: {', '.join(STRATEGY_TITLES)}."
             )
         check_count("Capacity", self.capacity, 0, MAX_CAPACITY)
         check_count("Replay frequency", self.replay_frequency, 1, MAX_REPLAY_FREQUENCY)

@@ -6,7 +6,7 @@ from pybench.decision.suites import DEFAULT_CELLS, MONITORING_CELLS
 from pybench.errors import check_range
 from pybench.evidence.exposure import EXACT, FIRST_LOOK_OVERLAP
 from pybench.files.documents import MAX_BYTES
-from pybench.maths import network, recipes, scenarios, training
+from pybench.maths import network, recipes, tasks, training
 from pybench.maths.tasks import Definition
 from pybench.page.observations import WORKED_EXAMPLES, Observation, Topic, observe
 from pybench.page.session import Request, Session
@@ -59,7 +59,7 @@ class StateFacts(Request, frozen=True):
             "rate": training.LEARNING_RATE,
             "batch_size": recipes.BATCH_SIZE,
             "replay_slots": recipes.REPLAY_SLOTS,
-            "training_cells": scenarios.TRAINING_CELLS,
+            "training_cells": tasks.TRAINING_CELLS,
             "monitoring_cells": MONITORING_CELLS,
             "fresh_cells": DEFAULT_CELLS,
             "same_case": f"{EXACT:f}",
@@ -72,7 +72,7 @@ class StateFacts(Request, frozen=True):
             __version__,
             RULE,
             MAX_BYTES,
-            scenarios.SCENARIOS,
+            tasks.SCENARIOS,
             recipes.STRATEGY_TITLES,
             [Example(*example) for example in WORKED_EXAMPLES],
             [Proof(phrase, *meanings) for phrase, meanings in words.PROOFS.items()],
