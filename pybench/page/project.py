@@ -4,9 +4,8 @@ from msgspec.structs import replace
 
 from pybench.classroom.project.assignment import Terms
 from pybench.classroom.project.drafts import other_drafts, save_draft
-from pybench.classroom.project.entries import MAX_SECTION, MAX_VARIANT, Decision, DecisionDraft
+from pybench.classroom.project.entries import MAX_VARIANT, Decision, DecisionDraft
 from pybench.classroom.project.figures import Figure, check_figures
-from pybench.classroom.project.numerals import MAX_TYPED
 from pybench.classroom.project.project import Project, enrol
 from pybench.classroom.project.requirements import (
     BRIEF_PROMPTS,
@@ -82,8 +81,6 @@ class ProjectView(Record, frozen=True):
     other_drafts: list[DecisionDraft]
     transfer: list[TransferItem]
     studio: str
-    longest_figure: int = MAX_TYPED
-    longest_section: int = MAX_SECTION
 
 
 class ShowProject(Request, frozen=True):

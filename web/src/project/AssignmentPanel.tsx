@@ -3,13 +3,13 @@ import { withFile } from "../bridge/files";
 import { messageOf, send } from "../bridge/requests";
 import type { AssignmentTerms, Enrolled, ProjectView, Upload } from "../protocol";
 import { profile, remember } from "../storage/autosave";
+import { draftsSaved } from "../storage/draft";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Field } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
 import { Notice } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
-import { saved } from "./drafting";
 
 interface Offer {
   file: Upload;
@@ -56,8 +56,8 @@ function WhoAreYou(props: Offer & { before: Enrolled | null; onClose: () => void
   useEffect(() => form.current?.querySelector("input")?.focus(), []);
   const start = async (event?: Event) => {
     event?.preventDefault();
-    await saved();
     try {
+      await draftsSaved();
       const owner = await send("OpenAssignment", { file, learner });
       if (!profile.value.owner) remember({ owner });
       onClose();

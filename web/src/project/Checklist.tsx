@@ -1,8 +1,8 @@
-import { attempt } from "../bridge/requests";
+import { reporting, send } from "../bridge/requests";
 import type { ProjectView, Requirement } from "../protocol";
 import { Button } from "../ui/Button";
 import { Panel } from "../ui/Panel";
-import { saved } from "./drafting";
+import { draft } from "./drafting";
 
 export function Checklist({ project }: { project: ProjectView }) {
   const progress = (
@@ -26,8 +26,7 @@ function Item({ requirement }: { requirement: Requirement }) {
   const id = `requirement-${key}`;
   const complete = async () => {
     document.getElementById(id)?.focus(); // the button is about to go
-    await saved();
-    await attempt("CompleteRequirement", { key });
+    await reporting(() => draft.saved().then(() => send("CompleteRequirement", { key })));
   };
   return (
     <li id={id} tabIndex={-1} data-met={String(met)}>

@@ -1,5 +1,4 @@
 import { useEffect } from "preact/hooks";
-import { savingNote } from "../bridge/typing";
 import type { Brief, Decision, Figure, Figures, ProjectView } from "../protocol";
 import { Button } from "../ui/Button";
 import { Choice, Field } from "../ui/Field";
@@ -7,14 +6,14 @@ import { when } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { TextArea } from "../ui/TextArea";
-import { decisionOf, edit, followLatest, takeUp, unsaved } from "./drafting";
+import { decisionOf, draft, edit, followLatest, takeUp } from "./drafting";
 
 export function DecisionPanel({ project }: { project: ProjectView }) {
   useEffect(() => followLatest(project), [project.key, project.draft]);
   const decision = decisionOf(project);
   const choice = project.requirements.find(({ key }) => key === "choice");
   return (
-    <Panel title="2. Your decision" aside={<span class="note">{savingNote(unsaved.value)}</span>}>
+    <Panel title="2. Your decision" aside={<span class="note">{draft.note}</span>}>
       <div class="ships">
         <Choice
           label="Which model ships?"
@@ -49,7 +48,6 @@ export function DecisionPanel({ project }: { project: ProjectView }) {
             label={section.replace(/^./, (letter) => letter.toUpperCase())}
             hint={prompt}
             rows={5}
-            maxLength={project.longest_section}
             value={decision.brief[section as keyof Brief]}
             onInput={(text) =>
               edit(project, ({ brief }) => ({ brief: { ...brief, [section]: text } }))
@@ -57,6 +55,11 @@ export function DecisionPanel({ project }: { project: ProjectView }) {
           />
         ))}
       </div>
+      {draft.error.value && (
+        <Notice tone="fail" alert>
+          <span>Your latest typing is not saved. {draft.error.value}</span>
+        </Notice>
+      )}
       {project.other_drafts.length > 0 && <OtherDrafts project={project} />}
     </Panel>
   );
@@ -71,7 +74,6 @@ function FigureField({ project, figure }: { project: ProjectView; figure: Figure
       <Field
         label={figure.label}
         value={typed}
-        maxLength={project.longest_figure}
         hint={status === "empty" ? undefined : figure.note}
         error={wrong ? figure.note : null}
         onInput={(text) =>
@@ -86,14 +88,14 @@ function OtherDrafts({ project }: { project: ProjectView }) {
   const drafts = project.other_drafts;
   return (
     <Expander summary={`Other drafts, from another tab, file or assignment (${drafts.length})`}>
-      {drafts.map((draft) => (
-        <div key={draft.id} class="stack draft">
+      {drafts.map((other) => (
+        <div key={other.id} class="stack draft">
           <div class="heading">
-            <b>{when(draft.time)}</b>
-            <Button onClick={() => takeUp(project, draft)}>Use this draft</Button>
+            <b>{when(other.time)}</b>
+            <Button onClick={() => takeUp(project, other)}>Use this draft</Button>
           </div>
-          <p>{project.choices[draft.decision.ships ?? ""] ?? "No model chosen"}</p>
-          <pre dir="auto">{Object.values(draft.decision.brief).join("\n\n").trim()}</pre>
+          <p>{project.choices[other.decision.ships ?? ""] ?? "No model chosen"}</p>
+          <pre dir="auto">{Object.values(other.decision.brief).join("\n\n").trim()}</pre>
         </div>
       ))}
     </Expander>

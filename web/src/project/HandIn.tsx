@@ -1,21 +1,20 @@
 import { useState } from "preact/hooks";
 import { download } from "../bridge/files";
-import { attempt } from "../bridge/requests";
+import { reporting, send } from "../bridge/requests";
 import type { ProjectView } from "../protocol";
 import { profile } from "../storage/autosave";
+import { draftsSaved } from "../storage/draft";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Field";
 import { Notice } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
-import { saved } from "./drafting";
 
 export function HandIn({ project }: { project: ProjectView }) {
   const [name, setName] = useState(profile.value.owner);
   const [file, setFile] = useState<string>();
   const missing = project.requirements.filter(({ met }) => !met).map(({ title }) => title);
   const save = async (request: "DownloadSubmission" | "DownloadOwnReport") => {
-    await saved();
-    const made = await attempt(request, { name });
+    const made = await reporting(() => draftsSaved().then(() => send(request, { name })));
     download(made);
     if (made?.holds_workspace) setFile(made.name);
   };

@@ -1,76 +1,55 @@
 /** The decision while it is typed. Every change is saved at once, under a draft of this tab's own. */
 
-import { signal } from "@preact/signals";
-import { attempt } from "../bridge/requests";
+import { reporting, send } from "../bridge/requests";
 import { revision } from "../bridge/state";
-import { guardTyping } from "../bridge/typing";
 import type { Decision, DecisionDraft, ProjectView } from "../protocol";
-import { onWorkspaceChange } from "../storage/autosave";
+import { Draft } from "../storage/draft";
 
 const RECHECK_MS = 350; // so that half a number is not marked as wrong
 
-interface Editing {
-  project: string;
-  decision: Decision;
+/** The stored draft that typing carries on, and whether this tab made it. */
+interface Source {
   edited: string | null;
   own: boolean;
 }
 
-const editing = signal<Editing | null>(null);
-/** Whether `editing` holds typing that Python has not recorded. */
-export const unsaved = signal(false);
-let saving: Promise<void> | null = null;
 let timer: number | undefined;
-onWorkspaceChange(() => {
-  editing.value = null;
-  unsaved.value = false;
-});
-guardTyping(unsaved, () => {
-  saving ??= save();
-});
+
+export const draft = new Draft<{ project: string; decision: Decision; source: Source }>(
+  async ({ project, decision, source }) => {
+    source.edited = await send("SaveDecision", { project, decision, ...source });
+    source.own = true;
+    clearTimeout(timer);
+    timer = window.setTimeout(() => {
+      revision.value += 1; // a draft that is revised in place adds no record to the count
+    }, RECHECK_MS);
+  },
+);
+
+function typedFor(project: ProjectView) {
+  const typed = draft.value.value;
+  return typed?.project === project.key ? typed : null;
+}
 
 export function decisionOf(project: ProjectView): Decision {
-  return editing.value?.project === project.key ? editing.value.decision : project.decision;
+  return (typedFor(project) ?? project).decision;
 }
 
 export function edit(project: ProjectView, change: (now: Decision) => Partial<Decision>): void {
   const now = decisionOf(project);
-  const begun = { project: project.key, edited: project.draft, own: false };
-  const from = editing.value?.project === project.key ? editing.value : begun;
-  editing.value = { ...from, decision: { ...now, ...change(now) } };
-  saving ??= save();
+  const source = typedFor(project)?.source ?? { edited: project.draft, own: false };
+  draft.edit({ project: project.key, decision: { ...now, ...change(now) }, source });
 }
 
 /** Carries on from another draft. The one that was shown stays in the workspace. */
-export async function takeUp(project: ProjectView, draft: DecisionDraft): Promise<void> {
-  await saving;
-  editing.value = { project: project.key, decision: draft.decision, edited: draft.id, own: false };
-  saving ??= save();
+export function takeUp(project: ProjectView, { id, decision }: DecisionDraft): Promise<unknown> {
+  return reporting(async () => {
+    await draft.saved();
+    draft.edit({ project: project.key, decision, source: { edited: id, own: false } });
+  });
 }
 
 /** Shows the draft that counts, when another tab or a file has brought a later one. */
 export function followLatest(project: ProjectView): void {
-  if (!unsaved.value && editing.value?.edited !== project.draft) editing.value = null;
-}
-
-/** Resolves once all that was typed is in the workspace. */
-export async function saved(): Promise<void> {
-  await saving;
-}
-
-async function save(): Promise<void> {
-  let sent: Decision | undefined;
-  let draft: string | undefined;
-  unsaved.value = true;
-  while (editing.value && editing.value.decision !== sent) {
-    sent = editing.value.decision;
-    draft = await attempt("SaveDecision", editing.value);
-    if (draft && editing.value) editing.value = { ...editing.value, edited: draft, own: true };
-  }
-  saving = null;
-  unsaved.value = editing.value !== null && !draft;
-  clearTimeout(timer);
-  timer = window.setTimeout(() => {
-    revision.value += 1; // a draft that is revised in place adds no record to the count
-  }, RECHECK_MS);
+  if (!draft.unsaved.value && typedFor(project)?.source.edited !== project.draft) draft.forget();
 }

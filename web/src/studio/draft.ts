@@ -1,80 +1,67 @@
 /** The text in the editor, saved as it is typed. This tab only ever revises a draft of its own. */
 
-import { signal } from "@preact/signals";
-import { messageOf, reporting, send } from "../bridge/requests";
-import { guardTyping } from "../bridge/typing";
+import { computed, effect, signal } from "@preact/signals";
+import { reporting, send } from "../bridge/requests";
 import type { Code } from "../protocol";
 import { onWorkspaceChange } from "../storage/autosave";
+import { Draft } from "../storage/draft";
 
-/** Null until the workspace's last draft has been read. */
-export const code = signal<Code | null>(null);
-/** Whether `code` holds typing that Python has not recorded, so that its digest is behind. */
-export const unsaved = signal(false);
-export const saveProblem = signal<string | null>(null);
+/** The code as Python last read or recorded it. */
+const stored = signal<Code | null>(null);
+let ownDraft: string | null = null;
+
+export const draft = new Draft<string>(async (text) => {
+  const saved = await send("SaveDraft", { draft: ownDraft, code: wellFormed(text) });
+  ownDraft = saved.draft;
+  if (stored.value) stored.value = { ...stored.value, text, digest: saved.digest };
+});
+
+/** Null until the workspace's last draft has been read. Its digest is behind while `unsaved`. */
+export const code = computed<Code | null>(
+  () => stored.value && { ...stored.value, text: draft.value.value ?? stored.value.text },
+);
+export const { unsaved, error: saveProblem } = draft;
 /** What last took the draft's place in the editor. */
 export const replacedBy = signal<string | null>(null);
 
-let ownDraft: string | null = null;
-let touched = false;
-let saving: Promise<void> = Promise.resolve();
+effect(() => {
+  if (draft.value.value === null) ownDraft = replacedBy.value = null;
+});
+onWorkspaceChange(() => {
+  stored.value = null;
+});
 
 /** Shows the last edited draft, which a file or another tab may have brought, until one types. */
 export async function followWorkspace(): Promise<void> {
-  if (touched) return;
+  if (draft.value.value !== null) return;
   const latest = await send("ReadDraft", { draft: null });
-  if (!touched) code.value = latest;
+  if (draft.value.value === null) stored.value = latest;
 }
 
 export function edit(text: string): void {
   if (!code.value || text === code.value.text) return;
-  code.value = { ...code.value, text };
   replacedBy.value = null;
-  save().catch(() => {}); // `saveProblem` says why
+  draft.edit(text);
 }
 
-/** Resolves once the editor's text is the workspace's last draft. Keystrokes share one request. */
+/** Resolves once the editor's text is the workspace's last draft. */
 export function save(): Promise<void> {
-  touched = true;
-  unsaved.value = true;
-  saving = saving.catch(() => {}).then(write);
-  return saving;
+  if (code.value) draft.edit(code.value.text);
+  return draft.saved();
 }
 
 /** Puts other code in the editor, as a new draft. The one that it replaces stays as it is. */
 export function replace(source: string, read: () => Promise<Code>): Promise<unknown> {
   return reporting(async () => {
     const next = await read();
-    if (touched) await save();
+    await draft.saved();
     ownDraft = null;
-    code.value = next;
+    stored.value = next;
+    draft.edit(next.text);
     replacedBy.value = source;
-    await save();
+    await draft.saved();
   });
 }
-
-async function write(): Promise<void> {
-  const sent = code.value;
-  if (!sent || !unsaved.value) return;
-  try {
-    const saved = await send("SaveDraft", { draft: ownDraft, code: wellFormed(sent.text) });
-    ownDraft = saved.draft;
-    saveProblem.value = null;
-    if (code.value !== sent) return;
-    code.value = { ...sent, digest: saved.digest };
-    unsaved.value = false;
-  } catch (error) {
-    saveProblem.value = messageOf(error);
-    throw error;
-  }
-}
-
-onWorkspaceChange(() => {
-  [ownDraft, touched] = [null, false];
-  code.value = replacedBy.value = saveProblem.value = null;
-  unsaved.value = false;
-});
-
-guardTyping(unsaved, () => save().catch(() => {}));
 
 /** Half a surrogate pair is valid in a JavaScript string, but in no file and no request. */
 export function wellFormed(text: string): string {

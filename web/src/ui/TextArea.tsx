@@ -6,7 +6,6 @@ interface Props {
   value: string;
   onInput: (text: string) => void;
   rows: number;
-  maxLength?: number;
 }
 
 export function TextArea({ label, hint, onInput, ...area }: Props) {
