@@ -1,5 +1,18 @@
 """Wording that messages share."""
 
+from decimal import Decimal
+
+PLACES_SHOWN = 4
+
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def write_number(value: Decimal | float, places: int = PLACES_SHOWN) -> str:
+    """`value` to `places` decimals, with a true minus sign and never as −0.
+
+    A regression or an improvement is written by `explain`, as the difference of the two errors as
+    they are printed. Rounding the exact difference here could give another last digit.
+    """
+    return f"{value:z.{places}f}".replace("-", "−")

@@ -12,6 +12,7 @@ from pybench.decision.gate import (
     difference,
 )
 from pybench.record import Record
+from pybench.wording import PLACES_SHOWN, write_number
 
 Evidence = Literal["development", "first-look"]
 
@@ -49,13 +50,13 @@ REVIEW_CAVEAT = (
     "Independent human review and testing with representative learners have not been done."
 )
 
-_FEWEST_PLACES = 4
 _REASONS = {
     (True, True): "It keeps the old task and improves on the new one.",
     (False, True): "It fails on retention: the old task got too much worse.",
     (True, False): "It fails on improvement: the new task gained too little.",
     (False, False): "It fails on both retention and improvement.",
 }
+_NEW_TASK_WORSE = "It fails on improvement: the new task got worse."
 
 
 class Arithmetic(Record, frozen=True):
@@ -88,13 +89,16 @@ class Explanation(Record, frozen=True):
 
 
 def explain(baseline: Scores, candidate: Scores) -> Explanation:
-    """Write out the gate's arithmetic for four finite errors."""
+    """Write out the gate's arithmetic for four finite errors.
+
+    Every page, report and command prints a regression or an improvement as it is written here.
+    """
     verdict = decide(baseline, candidate)
     kept, gained = verdict.retention.passed, verdict.improvement.passed
     return Explanation(
         verdict.eligible,
         "Eligible" if verdict.eligible else "Not eligible",
-        _REASONS[kept, gained],
+        _NEW_TASK_WORSE if kept and verdict.improvement.value < 0 else _REASONS[kept, gained],
         _write(candidate.old_mse, baseline.old_mse, "≤" if kept else ">", MAX_REGRESSION, kept),
         _write(
             baseline.new_mse, candidate.new_mse, "≥" if gained else "<", MIN_IMPROVEMENT, gained
@@ -120,7 +124,7 @@ def _write(a: float, b: float, relation: str, limit: Decimal, passed: bool) -> A
     """Use the fewest places at which the shown difference is on the true side of the limit."""
     side = difference(a, b).compare(limit)
     places = next(
-        p for p in range(_FEWEST_PLACES, PLACES + 1) if difference(a, b, p).compare(limit) == side
+        p for p in range(PLACES_SHOWN, PLACES + 1) if difference(a, b, p).compare(limit) == side
     )
-    value = f"{difference(a, b, places):f}".replace("-", "−")
-    return Arithmetic(f"{a:.{places}f}", f"{b:.{places}f}", value, relation, str(limit), passed)
+    minuend, subtrahend, value = (write_number(n, places) for n in (a, b, difference(a, b, places)))
+    return Arithmetic(minuend, subtrahend, value, relation, str(limit), passed)

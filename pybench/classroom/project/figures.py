@@ -3,12 +3,14 @@
 from decimal import Decimal
 from typing import Literal
 
-from pybench.classroom.project.numerals import Unit, read_number, write_number
+from pybench.classroom.project.numerals import Unit, read_number
 from pybench.classroom.project.project import Project
+from pybench.decision.explanation import explain
 from pybench.decision.gate import difference
 from pybench.decision.suites import score
 from pybench.errors import BenchError
 from pybench.record import Record
+from pybench.wording import write_number
 
 FigureStatus = Literal["empty", "unreadable", "unchecked", "agrees", "differs"]
 
@@ -46,25 +48,27 @@ def close_enough(stated: Decimal, true: Decimal) -> bool:
     return abs(stated - true) <= max(_SHOWN, min(half_a_place, abs(true) * _COARSEST))
 
 
-def _recomputed(project: Project) -> dict[str, Decimal]:
+def _recomputed(project: Project) -> dict[str, tuple[Decimal, str]]:
+    """Each figure's exact value, and its text as the bench prints it."""
     ships = project.decision.ships
     if ships not in project.rows or (work := project.rows[ships].work) is None:
         return {}
     experiment = project.checkpoints[ships].experiment
     before = score(experiment.baseline.parameters, experiment.history.suite)
     after = project.rows[ships].scores
+    verdict = explain(before, after)
     return {
-        "regression": difference(after.old_mse, before.old_mse),
-        "improvement": difference(before.new_mse, after.new_mse),
-        "new_mse": difference(after.new_mse, 0),
-        "retained_examples": Decimal(work.retained_examples),
-        "stored_examples": Decimal(work.stored_examples),
+        "regression": (difference(after.old_mse, before.old_mse), verdict.retention.value),
+        "improvement": (difference(before.new_mse, after.new_mse), verdict.improvement.value),
+        "new_mse": (difference(after.new_mse, 0), write_number(after.new_mse)),
+        "retained_examples": (Decimal(work.retained_examples), str(work.retained_examples)),
+        "stored_examples": (Decimal(work.stored_examples), str(work.stored_examples)),
     }
 
 
-def _check(name: str, typed: str, true: Decimal | None) -> Figure:
+def _check(name: str, typed: str, recomputed: tuple[Decimal, str] | None) -> Figure:
     label, unit = FIGURES[name]
-    shown = "" if true is None else write_number(true, 0 if unit == "count" else 4)
+    true, shown = recomputed or (None, "")
 
     def figure(status: FigureStatus, note: str) -> Figure:
         return Figure(name, label, typed, status, shown, note)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pybench.errors import check_length
 from pybench.typed_numbers import read_decimal, read_whole
+from pybench.wording import write_number as write_number
 
 Unit = Literal["error", "count", "percent"]
 
@@ -20,8 +21,3 @@ def read_number(typed: str, unit: Unit, name: str = "The answer") -> Decimal:
     text = typed.strip().removesuffix("%" if unit == "percent" else "").rstrip()
     value, fraction = read_decimal(name, text), re.search(r"[.,](\d{1,15})$", text)
     return Decimal(f"{value:.{len(fraction[1])}f}" if fraction else repr(value))
-
-
-def write_number(value: Decimal | float, places: int = 4) -> str:
-    """`value` to `places` decimals, with a true minus sign and never as −0."""
-    return f"{float(value):z.{places}f}".replace("-", "−")

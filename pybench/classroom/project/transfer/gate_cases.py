@@ -3,9 +3,9 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from pybench.classroom.project.numerals import write_number
 from pybench.classroom.project.transfer.questions import CaseDraws, Question, TransferCase, options
 from pybench.decision.gate import MAX_REGRESSION, MIN_IMPROVEMENT, Scores, Verdict, decide
+from pybench.wording import write_number
 
 _RULE = (
     f"The release rule allows an old regression of at most {MAX_REGRESSION} "
