@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from pybench.hosting import export
 from pybench.hosting.site import SITE
 from tests.browser.guard import Guard
+from tests.browser.shared_python import SharedPython
 from tooling.browsers import chromium
 from tooling.serving import serving
 
@@ -36,30 +37,54 @@ def single_file(tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="session")
+def session_guard():
+    return Guard()
+
+
 @pytest.fixture
-def guard():
+def guard(session_guard):
     """What the test's pages did wrong. A test that provokes a fault takes it off `problems`."""
-    guard = Guard()
-    yield guard
-    assert guard.problems == []
+    yield session_guard
+    problems, session_guard.problems = session_guard.problems, []
+    assert problems == []
+
+
+@contextlib.contextmanager
+def guarded_profile(browser, guard, **options):
+    options = {"viewport": {"width": 1366, "height": 768}} | options
+    with browser.new_context(**options) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        guard.watch(context)
+        yield context
 
 
 @pytest.fixture
 def new_page(browser, guard):
-    """Opens a guarded page in a fresh profile. Keywords go to Playwright's `new_context`."""
-    with contextlib.ExitStack() as contexts:
+    """Opens a page that boots its own Python, in a new profile. Keywords go to `new_context`."""
+    with contextlib.ExitStack() as profiles:
+        yield lambda **options: profiles.enter_context(
+            guarded_profile(browser, guard, **options)
+        ).new_page()
 
-        def open_page(**options):
-            options = {"viewport": {"width": 1366, "height": 768}} | options
-            context = contexts.enter_context(browser.new_context(**options))
-            context.set_default_timeout(PATIENCE_MS)
-            guard.watch(context)
-            return context.new_page()
 
-        yield open_page
+@pytest.fixture(scope="session")
+def shared_python(browser, session_guard, site_url):
+    with guarded_profile(browser, session_guard, service_workers="block") as context:
+        yield SharedPython(context, site_url)
 
 
 @pytest.fixture
-def page(new_page):
-    """A blank page. An outside request, a policy violation or an uncaught error fails the test."""
+def page(shared_python, guard):
+    """A blank page with nothing stored, which finds Python already booted at `site_url`.
+
+    Its profile outlives the test: use `new_page` to change a profile, or to test Python's start.
+    """
+    with shared_python.tab() as page:
+        yield page
+
+
+@pytest.fixture
+def cold_page(new_page):
+    """A blank page that boots its own Python, in a profile of its own."""
     return new_page()

@@ -7,9 +7,9 @@ from tests.browser.bench import Bench
 from tooling.tools import WEB
 
 SCREENS = {
-    "laptop": {},
-    "phone in the dark": {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"},
-    "laptop at 200%": {"viewport": {"width": 683, "height": 384}, "device_scale_factor": 2},
+    "laptop": (1366, 768, "light"),
+    "phone in the dark": (390, 844, "dark"),
+    "laptop at 200%": (683, 384, "light"),
 }
 
 
@@ -29,8 +29,10 @@ def open_everything(page):
 
 
 @pytest.mark.parametrize("screen", SCREENS)
-def test_every_view(new_page, site_url, screen):
-    page = new_page(**SCREENS[screen])
+def test_every_view(page, site_url, screen):
+    width, height, color_scheme = SCREENS[screen]
+    page.set_viewport_size({"width": width, "height": height})
+    page.emulate_media(color_scheme=color_scheme)
     bench = Bench(page, site_url, mode=None)
     parts = page.get_by_role("navigation").get_by_role("button").all_inner_texts()
     for part in reversed(parts):
@@ -69,7 +71,8 @@ def test_every_view(new_page, site_url, screen):
         check(page, f"{part}, with work")
 
 
-def test_the_first_view_after_a_failed_start(page, site_url):
+def test_the_first_view_after_a_failed_start(cold_page, site_url):
+    page = cold_page
     page.route("**/*.wasm*", lambda route: route.abort())
     page.goto(site_url)
     expect(page.get_by_role("status")).to_contain_text("could not start")
@@ -88,8 +91,8 @@ def test_the_instrument_fits_one_laptop_screen(page, site_url, mode):
         expect(part).to_be_in_viewport(ratio=1)
 
 
-def test_the_main_path_by_keyboard_with_announcements(new_page, site_url):
-    page = new_page(reduced_motion="reduce")
+def test_the_main_path_by_keyboard_with_announcements(page, site_url):
+    page.emulate_media(reduced_motion="reduce")
     bench = Bench(page, site_url, mode=None, pace=None)
     expect(page.get_by_label("Pace")).to_have_value("Instant")
     said = page.get_by_test_id("announcements").locator("[aria-live]")

@@ -1,9 +1,15 @@
 """The bench from one laptop, over plain HTTP and a network that may fail."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.main_path import READY, PlaywrightDriver, walk_main_path
 from tooling.browsers import LAN_HOST
+
+
+@pytest.fixture
+def page(cold_page):
+    return cold_page
 
 
 def test_the_main_path_works_without_a_secure_context(page, site_url):

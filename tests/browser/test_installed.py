@@ -33,6 +33,11 @@ def dist(clone, tmp_path_factory):
     return dist
 
 
+@pytest.fixture
+def page(cold_page):
+    return cold_page
+
+
 def install(requirement, folder, environment):
     venv.create(folder, symlinks=os.name != "nt")
     pip = [sys.executable, "-m", "pip", "--python", folder, "install", "--quiet", "--no-compile"]

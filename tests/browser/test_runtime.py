@@ -9,6 +9,7 @@ import tarfile
 import pytest
 
 from pybench.hosting import export
+from tests.browser.time_limits import python_killed, shortened
 from tooling.serving import serving
 
 PROBE = b"""
@@ -52,6 +53,11 @@ def call(page, probe_url):
     return lambda code, limit_ms=None: page.evaluate(CALL, [code, limit_ms])
 
 
+@pytest.fixture
+def page(cold_page):
+    return cold_page
+
+
 def test_every_import_in_the_package_is_there_in_the_pruned_runtime(call):
     code = """
 import gc, importlib, pkgutil, pybench
@@ -88,8 +94,10 @@ def test_a_time_limit_interrupts_an_endless_loop(call):
     assert call("answer = 2") == "2"
 
 
-def test_code_that_never_yields_to_the_interrupt_is_ended(call):
-    assert call("import itertools; sum(itertools.repeat(0))", 200).startswith("TimeLimitExceeded")
+def test_code_that_never_yields_to_the_interrupt_is_ended(page, call):
+    with shortened(page, overrunMs=0):
+        failure = call("import itertools; sum(itertools.repeat(0))", 200)
+    assert failure.startswith("TimeLimitExceeded")
     assert call("answer = 2").startswith("PythonStopped")
 
 
@@ -101,14 +109,15 @@ def test_a_fatal_error_fails_this_call_and_later_ones(call):
 
 def test_a_worker_ended_from_outside_is_noticed(page, call):
     assert call("answer = 1") == "1"
-    page.workers[0].evaluate("setTimeout(() => close())")
-    page.wait_for_timeout(500)
-    assert call("answer = 2").startswith("PythonStopped: Python stopped answering")
+    with python_killed(page):
+        assert call("answer = 2").startswith("PythonStopped: Python stopped answering")
 
 
-def test_a_computation_longer_than_the_silence_limit_is_not_taken_for_death(call):
-    code = "import time\nend = time.time() + 17\nwhile time.time() < end: pass\nanswer = 'done'"
-    assert call(code) == "done"
+def test_a_computation_longer_than_the_silence_limit_is_not_taken_for_death(page, call):
+    code = "import time\nend = time.time() + 3\nwhile time.time() < end: pass\nanswer = 'done'"
+    call("")
+    with shortened(page, silenceMs=2000):
+        assert call(code) == "done"
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,15 @@
 """The bench from a USB stick."""
 
+import pytest
 from playwright.sync_api import expect
 
 from pybench.hosting import export
 from tests.browser.main_path import READY, PlaywrightDriver, walk_main_path
+
+
+@pytest.fixture
+def page(cold_page):
+    return cold_page
 
 
 def test_the_main_path_works_from_disk_with_no_request(new_page, single_file):

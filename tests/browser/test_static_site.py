@@ -64,6 +64,11 @@ def next_build(tmp_path_factory):
     return site
 
 
+@pytest.fixture
+def page(cold_page):
+    return cold_page
+
+
 def visit(page, url):
     page.goto(url)
     PlaywrightDriver(page).see(READY)

@@ -21,6 +21,7 @@ function bundle(folder, options) {
       reportCompressedSize: false,
       chunkSizeWarningLimit: 2000,
       ...options,
+      rolldownOptions: { checks: { bundlerTimings: false }, ...options.rolldownOptions },
     },
   });
 }

@@ -1,9 +1,8 @@
 /** Gets the runtime's bytes: from beside the page, or from inside the single file. */
 
+import { limits } from "./limits";
 import { ASSET_NAMES, type AssetName, type Assets } from "./messages";
 import { isSingleFile, type SiteFile, site } from "./site";
-
-const STALL_MS = 60_000;
 
 export interface Runtime {
   /** The text of a classic worker that speaks `messages.ts`. */
@@ -41,7 +40,7 @@ export async function readText(file: SiteFile): Promise<string> {
 
 async function read(file: SiteFile, count?: (bytes: number) => void): Promise<ArrayBuffer> {
   const stall = new AbortController();
-  let timer = setTimeout(() => stall.abort(), STALL_MS);
+  let timer = setTimeout(() => stall.abort(), limits.stallMs);
   try {
     const { body, ok, status } = await (isSingleFile ? embedded(file) : download(file, stall));
     if (!ok || !body) throw new Error(`the server answered ${status}`);
@@ -52,7 +51,7 @@ async function read(file: SiteFile, count?: (bytes: number) => void): Promise<Ar
     let length = 0;
     for (let part = await reader.read(); !part.done; part = await reader.read()) {
       clearTimeout(timer);
-      timer = setTimeout(() => stall.abort(), STALL_MS);
+      timer = setTimeout(() => stall.abort(), limits.stallMs);
       bytes.set(part.value, length);
       length += part.value.length;
       count?.(part.value.length);

@@ -1,5 +1,6 @@
 /** The page's end of a Python worker, wherever that worker lives. */
 
+import { limits } from "./limits";
 import {
   ASSET_NAMES,
   type Assets,
@@ -41,9 +42,6 @@ export interface Link {
 // A computing worker says "busy" twice a second, so silence means death. Time is counted in
 // ticks, not read from a clock, so that a laptop waking from sleep does not look like silence.
 const TICK_MS = 500;
-const SILENCE_MS = 15_000;
-const SILENT_START_MS = 90_000;
-const OVERRUN_MS = 2000;
 
 interface Waiting {
   resolve(text: string): void;
@@ -56,7 +54,7 @@ export async function connect(link: Link): Promise<Python> {
   const { port, failure } = link;
   const queue: Waiting[] = [];
   let stopped: Error | undefined;
-  let patienceMs = Infinity;
+  let patienceMs = () => Infinity;
   let silentMs = 0;
   let runningMs = 0;
 
@@ -81,8 +79,8 @@ export async function connect(link: Link): Promise<Python> {
     runningMs += TICK_MS;
     // Limited code may sit in one long C call, which is silent; its limit decides instead.
     const { limitMs } = queue[0];
-    if (runningMs > limitMs + OVERRUN_MS) end(new TimeLimitExceeded());
-    else if (limitMs === Infinity && silentMs > patienceMs) {
+    if (runningMs > limitMs + limits.overrunMs) end(new TimeLimitExceeded());
+    else if (limitMs === Infinity && silentMs > patienceMs()) {
       end(new PythonStopped("Python stopped answering. The browser may be short of memory."));
     }
   }, TICK_MS);
@@ -105,10 +103,10 @@ export async function connect(link: Link): Promise<Python> {
   });
   Promise.all(sent).then(() => {
     silentMs = 0;
-    patienceMs = SILENT_START_MS;
+    patienceMs = () => limits.silentStartMs;
   }, end);
   await started;
-  patienceMs = SILENCE_MS;
+  patienceMs = () => limits.silenceMs;
 
   return {
     call: (request, limitMs) => ask({ kind: "call", request, limitMs }, limitMs),

@@ -26,7 +26,7 @@ const { singleFile } = site;
 if (singleFile !== null && location.protocol === "file:") {
   addEventListener("DOMContentLoaded", () => explainOpeningFromDisk(singleFile));
 } else {
-  globalThis.earlyLaunch = launch();
+  globalThis.earlyLaunch ??= launch();
   // `startPython` reports a failure once the UI is there to show it.
   globalThis.earlyLaunch.python.catch(() => {});
 }

@@ -1,0 +1,19 @@
+/** How long the page waits before it gives up. They are global so that a test can shorten them. */
+
+const DEFAULTS = {
+  /** For the next bytes of a download. */
+  stallMs: 60_000,
+  /** For a sign of life from a worker that is starting. */
+  silentStartMs: 90_000,
+  /** For a sign of life from a worker that is computing, which gives one twice a second. */
+  silenceMs: 15_000,
+  /** For code to yield to the interrupt at the end of its time limit. */
+  overrunMs: 2000,
+};
+
+declare global {
+  var timeLimits: typeof DEFAULTS;
+}
+
+globalThis.timeLimits ??= DEFAULTS;
+export const limits = globalThis.timeLimits;
