@@ -7,6 +7,7 @@ from pybench.errors import BenchError
 _DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
 _WHOLE = re.compile(r"[+-]?(\d+|[1-9]\d{0,2}([ ,.'’]\d{3})+)")
 _COMMA_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_LISTED = re.compile(r"[^,;\s]+(?:[,\s]0\d\d(?![^,;\s]))*")
 _MAX_LENGTH = 40
 
 
@@ -22,6 +23,11 @@ def read_decimal(name: str, typed: str) -> float:
 def read_whole(name: str, typed: str) -> int:
     """Read a whole number, with or without marks between its thousands."""
     return int(re.sub(r"[ ,.'’]", "", _tidy(name, typed, _WHOLE, "a whole number")))
+
+
+def read_wholes(name: str, typed: str) -> tuple[int, ...]:
+    """Read a list of whole numbers. "1,8" is two, but "1,000" is one: nobody lists a "000"."""
+    return tuple(read_whole(name, part) for part in _LISTED.findall(typed) or [""])
 
 
 def _tidy(name: str, typed: str, pattern: re.Pattern[str], kind: str) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from pybench import BenchError
-from pybench.typed_numbers import read_decimal, read_whole
+from pybench.typed_numbers import read_decimal, read_whole, read_wholes
 
 
 @pytest.mark.parametrize(
@@ -34,3 +34,23 @@ def test_whole_numbers(typed):
 def test_what_is_not_whole_is_refused(typed):
     with pytest.raises(BenchError, match="a whole number"):
         read_whole("It", typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "values"),
+    [
+        ("1,8, 32;", (1, 8, 32)),
+        ("1,000", (1000,)),
+        ("1 000", (1000,)),
+        ("1,10,100,1,000", (1, 10, 100, 1000)),
+        ("8, 0", (8, 0)),
+    ],
+)
+def test_a_list_keeps_its_thousands_whole(typed, values):
+    assert read_wholes("Capacity", typed) == values
+
+
+@pytest.mark.parametrize(("typed", "cause"), [(" , ", "is empty"), ("1, x", "is 'x'")])
+def test_a_bad_list_names_its_cause(typed, cause):
+    with pytest.raises(BenchError, match=cause):
+        read_wholes("Capacity", typed)
