@@ -15,4 +15,5 @@ def write_number(value: Decimal | float, places: int = PLACES_SHOWN) -> str:
     A regression or an improvement is written by `explain`, as the difference of the two errors as
     they are printed. Rounding the exact difference here could give another last digit.
     """
-    return f"{value:z.{places}f}".replace("-", "−")
+    text = f"{value:.{places}f}"  # on a Decimal, the z option needs a module that Pyodide lacks
+    return text.replace("-", "−" if float(text) else "")
