@@ -125,8 +125,8 @@ class CheckArithmetic(Request, frozen=True):
         example = WORKED_EXAMPLES[1]
         verdict = decide(*example)
         typed = (
-            read_decimal("Old regression", self.regression),
-            read_decimal("New improvement", self.improvement),
+            read_decimal("“Old error rose by”", self.regression),
+            read_decimal("“New error fell by”", self.improvement),
         )
         right = typed == (verdict.retention.value, verdict.improvement.value)
         return Checked(right, words.explain(*example))

@@ -61,8 +61,8 @@ def test_train_adapt_gate_freeze_release_roll_back(bench, page):
     bench.press("Roll back")
     bench.expect_active("baseline")
     bench.press("Keep baseline")
-    bench.type("Reason", "We may not store old data.")
-    bench.press("Record the decision")
+    page.keyboard.type("We may not store old data.")
+    page.keyboard.press("Enter")
     expect(bench.history).to_contain_text(re.compile("We may not store old data.*Rolled back"))
 
 
@@ -139,11 +139,24 @@ def test_a_refused_file_or_number_names_the_fault_and_changes_nothing(bench, pag
     (bad := tmp_path / "bad.json").write_text(json.dumps([0] * 9 + [250] + [0] * 3))
     bench.give("Import candidate", bad)
     expect(bench.problem).to_contain_text(re.compile("bad.json was refused.*v2 is 250.*100"))
-    bench.type("Capacity", "40")
-    expect(page.get_by_label("Capacity")).to_have_accessible_description(re.compile("0 to 32"))
+    capacity = page.get_by_label("Capacity")
+    page.clock.install()
+    for text in ("1", "10", "100"):
+        capacity.fill(text)
+        page.clock.run_for(5_000)
+    capacity.press("Enter")
+    expect(capacity).to_have_accessible_description(re.compile("100, but must be from 0 to 32"))
+    bench.type("Capacity", 8)
+    page.get_by_label("Update count").fill("0")
+    bench.press("Adapt")
+    expect(bench.button("Adapt")).to_have_accessible_description(re.compile("refused number"))
     assert (bench.candidate.inner_text(), bench.active.inner_text()) == before
-    page.get_by_label("Experiment").select_option("")
-    expect(page.get_by_label("Capacity")).to_have_value("8")
+    page.get_by_label("Seed").fill("7")
+    page.get_by_label("Seed").press("Enter")
+    expect(page.get_by_label("Update count")).to_have_value("200")
+    page.get_by_label("Update count").fill("30")
+    bench.press("Train baseline")
+    bench.adapt(updates=30)
 
 
 def test_labels_stay_text(bench, page, tmp_path):

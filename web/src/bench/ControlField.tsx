@@ -1,55 +1,39 @@
-import { useEffect, useRef, useState } from "preact/hooks";
-import { messageOf, send } from "../bridge/requests";
-import { controls } from "../bridge/state";
-import type { SetControl } from "../protocol";
+import { useEffect } from "preact/hooks";
+import { commit, discard, type, typed } from "../bridge/controls";
 import { Field } from "../ui/Field";
 
-const TYPING_PAUSE_MS = 600;
-
 interface Props {
-  name: SetControl["name"];
+  name: string;
   label: string;
   value: number;
   mode?: "numeric" | "decimal";
-  hint?: string;
+  /** The ID of the `Refusals` that shows this field's error, if it is not shown beneath it. */
+  errorShownIn?: string;
 }
 
-/** A number that Python reads and checks, when the learner leaves the field or stops typing. */
-export function ControlField({ name, label, value, mode = "numeric", hint }: Props) {
-  const [typed, setTyped] = useState<string | null>(null);
-  const [error, setError] = useState<string | null>(null);
-  const timer = useRef<number>(undefined);
-  useEffect(() => () => clearTimeout(timer.current), []);
-  const { experiment } = controls.value;
-  useEffect(() => {
-    if (error === null) return;
-    setTyped(null); // a refused number does not stay over another experiment's
-    setError(null);
-  }, [experiment]);
-  const commit = async (text: string, finished: boolean) => {
-    clearTimeout(timer.current);
-    try {
-      await send("SetControl", { name, text });
-      setError(null);
-      if (finished) setTyped((now) => (now === text ? null : now));
-    } catch (refusal) {
-      if (finished) setError(`${messageOf(refusal)} It is still ${value}.`);
-    }
-  };
-  const type = (text: string) => {
-    setTyped(text);
-    clearTimeout(timer.current);
-    timer.current = window.setTimeout(() => commit(text, false), TYPING_PAUSE_MS);
-  };
+/** A number that takes effect on Enter, or when the learner leaves the field. */
+export function ControlField({ name, value, mode = "numeric", ...field }: Props) {
+  useEffect(() => () => discard(name), [name]);
+  const entry = typed.value[name];
   return (
     <Field
-      label={label}
+      {...field}
       mode={mode}
-      hint={hint}
-      error={error}
-      value={typed ?? String(value)}
-      onInput={type}
-      onDone={(text) => (typed !== null || text !== String(value)) && commit(text, true)}
+      error={entry?.refusal}
+      value={entry?.text ?? String(value)}
+      onInput={(text) => type(name, text)}
+      onDone={() => commit(name)}
     />
+  );
+}
+
+/** The errors of a row of fields, on a line of their own, where they move and cover no control. */
+export function Refusals({ id, names }: { id: string; names: string[] }) {
+  const refusals = names.flatMap((name) => typed.value[name]?.refusal ?? []);
+  if (!refusals.length) return null;
+  return (
+    <p id={id} class="field-error" role="alert">
+      {refusals.join(" ")}
+    </p>
   );
 }

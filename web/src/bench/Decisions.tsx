@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { attempt } from "../bridge/requests";
 import { bench, training, view } from "../bridge/state";
 import { Explain } from "../reference/Reference";
@@ -88,21 +88,30 @@ export function ActiveWarnings() {
 
 function KeepBaseline({ onClose }: { onClose: () => void }) {
   const [reason, setReason] = useState("");
+  const recording = useRef(false);
   const record = async () => {
+    if (recording.current || !reason.trim()) return;
+    recording.current = true;
     if ((await attempt("KeepBaseline", { reason })) !== undefined) onClose();
+    else recording.current = false;
+  };
+  const submit = (event: Event) => {
+    event.preventDefault();
+    record();
   };
   return (
     <Dialog title="Keep the baseline" onClose={onClose}>
       <p>Doing nothing is a real decision, even beside an eligible candidate. Say why.</p>
-      <Field label="Reason" value={reason} onInput={setReason} />
-      <Button
-        kind="primary"
-        blocked={reason.trim() ? null : "Give a reason first."}
-        once
-        onClick={record}
-      >
-        Record the decision
-      </Button>
+      <form class="stack" onSubmit={submit}>
+        <Field label="Reason" value={reason} onInput={setReason} autofocus />
+        <Button
+          kind="primary"
+          blocked={reason.trim() ? null : "Give a reason first."}
+          onClick={record}
+        >
+          Record the decision
+        </Button>
+      </form>
     </Dialog>
   );
 }

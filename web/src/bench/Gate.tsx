@@ -3,6 +3,7 @@ import { bench, facts } from "../bridge/state";
 import type { Bench } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { technical } from "../shell/navigation";
+import { Digest } from "../ui/Digest";
 import { count } from "../ui/format";
 import { Expander, Panel } from "../ui/Panel";
 import { Verdict } from "../ui/Verdict";
@@ -54,7 +55,6 @@ function Exact({ baseline_scores, candidate_scores, work, candidate }: Bench) {
     "New examples fitted": count(work?.new_examples),
     "Retained fitted": count(work?.retained_examples),
     "Examples stored": count(work?.stored_examples),
-    "Candidate digest": candidate.digest,
   };
   return (
     <dl data-testid="exact-numbers">
@@ -66,6 +66,10 @@ function Exact({ baseline_scores, candidate_scores, work, candidate }: Bench) {
           </dd>
         </Fragment>
       ))}
+      <dt>Candidate digest</dt>
+      <dd>
+        <Digest value={candidate.digest} whole />
+      </dd>
     </dl>
   );
 }

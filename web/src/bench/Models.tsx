@@ -1,8 +1,8 @@
 import { attempt } from "../bridge/requests";
 import { bench, controls, view } from "../bridge/state";
 import type { Card } from "../protocol";
+import { Digest } from "../ui/Digest";
 import { Select } from "../ui/Field";
-import { short } from "../ui/format";
 
 /** The two models that are always in view. They answer different questions. */
 export function Models() {
@@ -42,7 +42,7 @@ export function ModelCard({ card }: { card: Card }) {
       <span>
         <bdi>{card.origin}</bdi> · {card.updates}
       </span>{" "}
-      <code title={`SHA-256 ${card.digest}`}>{short(card.digest)}</code>
+      <Digest value={card.digest} />
     </p>
   );
 }

@@ -8,6 +8,7 @@ import type { OpenedReceipt, Reproductions, Upload } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
+import { Digest } from "../ui/Digest";
 import { when } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Expander } from "../ui/Panel";
@@ -83,7 +84,7 @@ function Receipt({ source, receipt }: Shown) {
         </dd>
         <dt>Suite</dt>
         <dd>
-          {receipt.suite} <code>{receipt.suite_identity}</code>
+          {receipt.suite} <Digest value={receipt.suite_identity} whole />
         </dd>
         <dt>Stated time</dt>
         <dd>{when(receipt.time)}</dd>

@@ -1,7 +1,8 @@
 import { type Plot, type PlotOptions, plot } from "@observablehq/plot";
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { Expander } from "../ui/Panel";
+import { type Frame, useFrame } from "./useFrame";
 
 /** A legend entry: the swatch's classes, which give its shape and colour, and its text. */
 export type Key = [swatch: string, text: string];
@@ -12,7 +13,7 @@ interface Props<Data> {
   description: string;
   /** The picture is redrawn only when one of these changes. */
   data: Data;
-  draw: (data: Data, width: number) => PlotOptions;
+  draw: (data: Data, frame: Frame) => PlotOptions;
   size: "tall" | "medium" | "short";
   keys?: Key[];
   /** Called with a click's place, and a function that gives the place of a data point. */
@@ -24,27 +25,20 @@ export type Place = [x: number, y: number];
 
 export function Chart<Data extends unknown[]>(props: Props<Data>) {
   const { title, data, draw, onPick } = props;
-  const frame = useRef<HTMLDivElement>(null);
-  const [[width, height], setSize] = useState([0, 0]);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => {
-      if (entry) setSize([entry.contentRect.width, entry.contentRect.height]);
-    });
-    if (frame.current) observer.observe(frame.current);
-    return () => observer.disconnect();
-  }, []);
+  const [element, frame] = useFrame();
   useEffect(() => {
+    const { width, height, em } = frame;
     if (!width) return;
     // Each picture is drawn in a task of its own, so that together they never block input.
     const timer = setTimeout(() => {
-      const picture = plot({ ...FRAME, width, height, ...draw(data, width) });
+      const picture = plot({ ...margins(em), width, height, ...draw(data, frame) });
       picture.querySelector("style")?.remove(); // the page's policy allows no inline styles
       picture.setAttribute("aria-hidden", "true");
       if (onPick) picture.addEventListener("click", (event) => pick(picture, event, onPick));
-      frame.current?.replaceChildren(picture);
+      element.current?.replaceChildren(picture);
     });
     return () => clearTimeout(timer);
-  }, [...data, width, height]);
+  }, [...data, frame]);
   return (
     <figure class="chart">
       <figcaption>
@@ -58,7 +52,7 @@ export function Chart<Data extends unknown[]>(props: Props<Data>) {
         </ul>
       </figcaption>
       <div
-        ref={frame}
+        ref={element}
         class={`picture ${props.size}${onPick ? " pickable" : ""}`}
         role="img"
         aria-label={props.description}
@@ -68,7 +62,9 @@ export function Chart<Data extends unknown[]>(props: Props<Data>) {
   );
 }
 
-const FRAME: PlotOptions = { marginTop: 22, marginRight: 14, marginBottom: 36, marginLeft: 44 };
+function margins(em: number): PlotOptions {
+  return { marginTop: 2 * em, marginRight: 1.3 * em, marginBottom: 3.3 * em, marginLeft: 4 * em };
+}
 
 function pick(picture: Element & Plot, event: Event, onPick: NonNullable<Props<never>["onPick"]>) {
   const [{ clientX, clientY }, box] = [event as MouseEvent, picture.getBoundingClientRect()];

@@ -4,6 +4,7 @@ import { decimal } from "../ui/format";
 import { Table } from "../ui/Table";
 import { Chart, type Key } from "./Chart";
 import { COLOUR, DASHED, extent, HALO, pairs } from "./marks";
+import type { Frame } from "./useFrame";
 
 type Data = [DevicePicture[], Points | undefined, Points | undefined, Points | undefined];
 
@@ -57,7 +58,7 @@ export function Curves({ devices, pictures }: { devices: DevicePicture[]; pictur
   );
 }
 
-function draw([devices, baseline, candidate, buffer]: Data, width: number): PlotOptions {
+function draw([devices, baseline, candidate, buffer]: Data, { width }: Frame): PlotOptions {
   const [low, high] = extent([-1.3, 1.3], baseline?.y ?? [], candidate?.y ?? []);
   const [y1, y2] = [Math.floor(low * 2) / 2, Math.ceil(high * 2) / 2];
   return {

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useId, useRef } from "preact/hooks";
+import { useId, useRef, useState } from "preact/hooks";
 
 interface Props {
   onClick: () => unknown;
@@ -19,7 +19,11 @@ export function Button({ onClick, children, kind = "plain", blocked, note, label
   const id = useId();
   const beside = note !== undefined;
   const pending = useRef(false);
+  // A reason is shown to whoever comes to a blocked button, not to one who has just used it.
+  const [asked, setAsked] = useState(false);
+  const [ask, leave] = [() => setAsked(Boolean(blocked)), () => setAsked(false)];
   const click = async ({ detail: clicks }: MouseEvent) => {
+    if (clicks <= 1) ask();
     if (blocked || (once && (pending.current || clicks > 1))) return;
     pending.current = true;
     try {
@@ -37,11 +41,16 @@ export function Button({ onClick, children, kind = "plain", blocked, note, label
         aria-disabled={blocked ? true : undefined}
         aria-describedby={blocked || beside ? id : undefined}
         onClick={click}
+        onMouseEnter={ask}
+        onFocus={ask}
+        onMouseLeave={leave}
+        onBlur={leave}
+        onKeyDown={({ key }) => key === "Escape" && leave()}
       >
         {children}
       </button>
       {(blocked || beside) && (
-        <span id={id} class={beside ? "note" : "reason"}>
+        <span id={id} class={beside ? "note" : "reason"} hidden={!beside && !asked}>
           {blocked || note}
         </span>
       )}

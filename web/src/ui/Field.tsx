@@ -10,12 +10,18 @@ interface FieldProps {
   mode?: "text" | "numeric" | "decimal";
   hint?: string;
   error?: string | null;
+  /** The ID of an element elsewhere that shows `error`. */
+  errorShownIn?: string;
   placeholder?: string;
   maxLength?: number;
+  /** For the field that a dialog opens on. */
+  autofocus?: boolean;
 }
 
 export function Field({ label, value, mode = "text", hint, error, ...input }: FieldProps) {
   const id = useId();
+  const elsewhere = error ? input.errorShownIn : undefined;
+  const note = elsewhere ? undefined : error || hint;
   return (
     <div class={`field ${mode}`}>
       <label for={id}>{label}</label>
@@ -27,19 +33,20 @@ export function Field({ label, value, mode = "text", hint, error, ...input }: Fi
         value={value}
         placeholder={input.placeholder}
         maxLength={input.maxLength}
+        autofocus={input.autofocus}
         aria-invalid={error ? true : undefined}
-        aria-describedby={error || hint ? `${id}-note` : undefined}
+        aria-describedby={note ? `${id}-note` : elsewhere}
         onInput={(event) => input.onInput(event.currentTarget.value)}
         onBlur={(event) => input.onDone?.(event.currentTarget.value)}
         onKeyDown={(event) => event.key === "Enter" && input.onDone?.(event.currentTarget.value)}
       />
-      {(error || hint) && (
+      {note && (
         <span
           id={`${id}-note`}
           class={error ? "field-error" : "note"}
           role={error ? "alert" : undefined}
         >
-          {error || hint}
+          {note}
         </span>
       )}
     </div>
