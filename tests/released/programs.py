@@ -1,0 +1,59 @@
+"""What a user of the released build ran to make the pinned files."""
+
+import pybench
+
+SETTINGS = "--updates 30 --capacity 4 --replay-frequency 2"
+COMMANDS = [
+    f"run --out . --seed 7 --task-frequency 2.5 {SETTINGS}",
+    "sweep --out sweep.csv --seeds 2 --first-seed 5 --updates 30 --capacities 0,8",
+    "suite --out suite.json --seed 3 --cells 4 --scenario similar-device-v1",
+    "suite --out suite.csv --seed 3 --cells 4",
+    "assign --out assignment.json --learners ana,Zoë --title Lab --updates 150 --capacity 12",
+]
+
+
+def every_action():
+    """A workspace with each kind of event in its history."""
+    workspace = pybench.Workspace()
+    experiment = workspace.train_baseline()
+    experiment.adapt(20)
+    experiment.freeze()
+    experiment.keep_baseline("It forgets.")
+    experiment.configure("replay")
+    experiment.adapt(200)
+    experiment.freeze()
+    experiment.release()
+    experiment.roll_back()
+    experiment.restart()
+    experiment.import_candidate(pybench.read_checkpoint(b"0.5," * 12 + b"1", "halves.csv"))
+    return workspace
+
+
+def returned_objects():
+    """One of each thing that the API returns."""
+    workspace = pybench.Workspace()
+    experiment = workspace.train_baseline()
+    picks = pybench.run_strategies(experiment, 5)
+    receipt, comparison = experiment.freeze(), pybench.compare(picks)
+    sweep = pybench.Sweep(pybench.Plan(seeds=1, updates=5)).run()
+    return {
+        "workspace": workspace,
+        "experiment": experiment,
+        "sweep": sweep,
+        "summary": sweep.summary()[0],
+        "swept run": sweep.rows()[0],
+        "run": next(iter(experiment.runs)),
+        "rule": pybench.RULE,
+        "verdict": pybench.decide(pybench.Scores(0, 1), pybench.Scores(0, 0)),
+        "explanation": receipt.explain(),
+        "condition": receipt.retention,
+        "scored model": receipt.candidate,
+        "outcome": pybench.train(pybench.Recipe(updates=1)),
+        "work": pybench.Settings().work(1),
+        "comparison": comparison,
+        "compared row": comparison.rows[0],
+        "exposure": pybench.exposure(receipt.suite, workspace.store),
+        "declaration": pybench.declare(experiment, pybench.fresh_suite(receipt.scenario, 1, 4)),
+        "reproduction": pybench.reproduce(experiment.baseline),
+        "merged": pybench.merge(pybench.Workspace(), workspace.store),
+    }
