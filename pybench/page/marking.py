@@ -5,52 +5,14 @@ Few visitors are instructors, so the code behind these requests is imported when
 
 from typing import TYPE_CHECKING
 
-from pybench.classroom.project.assignment import DEFAULT_TITLE, Budget, Seat, Terms
 from pybench.errors import BenchError
 from pybench.files.names import file_name
-from pybench.maths.tasks import Scenario
 from pybench.page.project import AssignmentTerms
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.record import Record
-from pybench.typed_numbers import read_decimal, read_whole
 
 if TYPE_CHECKING:
     from pybench.classroom.marking.batch import PageBatch
-
-
-class AssignmentForm(Record, frozen=True):
-    """As typed. An empty task frequency stands for the scenario's own."""
-
-    title: str = DEFAULT_TITLE
-    scenario: str = Scenario.named().name
-    task_frequency: str = ""
-    updates: str = str(Budget().updates)
-    capacity: str = str(Budget().capacity)
-    replay_frequency: str = str(Budget().replay_frequency)
-    learners: str = ""
-    column: str = ""
-
-    def terms(self) -> Terms:
-        typed = self.task_frequency.strip()
-        frequency = read_decimal("Task frequency", typed) if typed else None
-        budget = Budget(
-            read_whole("Update count", self.updates),
-            read_whole("Capacity", self.capacity),
-            read_whole("Replay frequency", self.replay_frequency),
-        )
-        return Terms(self.title.strip(), Scenario.named(self.scenario, frequency), budget)
-
-
-class MadeAssignment(Record, frozen=True):
-    summary: str
-    seats: tuple[Seat, ...]
-    file: Download
-
-
-class SeedProgress(Record, frozen=True):
-    seated: int
-    learners: int
-    made: MadeAssignment | None
 
 
 class MarkedFile(Record, frozen=True):
@@ -68,52 +30,6 @@ class MarkingTable(Record, frozen=True):
     summary: list[str]
     columns: list[str]
     rows: list[MarkedFile]
-
-
-class BlankAssignmentForm(Request, frozen=True):
-    def run(self, session: Session) -> AssignmentForm:
-        return AssignmentForm()
-
-
-class ReadClassFile(Request, frozen=True):
-    """A saved class list as text, for the instructor to see and correct."""
-
-    file: Upload
-
-    def run(self, session: Session) -> str:
-        from pybench.files.assignments import class_list_text
-
-        return class_list_text(self.file.data)
-
-
-class BeginAssignment(Request, frozen=True):
-    """Answers where in the class list the IDs were found."""
-
-    form: AssignmentForm
-
-    def run(self, session: Session) -> str:
-        from pybench.classroom.project.seeds import SeedSearch
-        from pybench.files.assignments import read_class_list
-
-        listed = read_class_list(self.form.learners.encode(), self.form.column)
-        session.search = SeedSearch(self.form.terms(), listed.learners)
-        return listed.source
-
-
-class StepAssignment(Request, frozen=True):
-    def run(self, session: Session) -> SeedProgress:
-        from pybench.files.assignments import write_assignment
-
-        search, made = session.search, None
-        if search is None:
-            raise BenchError("No assignment is being made.")
-        search.step()
-        if search.done:
-            assignment = search.run()
-            name = file_name(f"{search.terms.title} assignment", ".json")
-            file = Download(name, write_assignment(assignment))
-            made = MadeAssignment(search.promise, assignment.seats, file)
-        return SeedProgress(len(search.seats), len(search.learners), made)
 
 
 class BeginMarking(Request, frozen=True):

@@ -16,7 +16,7 @@ from pybench.record import Record
 # Modules of requests, each imported when first searched: the first view needs the first three.
 _AREAS = (
     *("workspaces", "lesson", "history", "bench", "controls", "receipts"),
-    *("comparisons", "sweeps", "evidence", "project", "studio", "marking"),
+    *("comparisons", "sweeps", "evidence", "project", "studio", "assigning", "marking"),
 )
 
 

@@ -34,6 +34,8 @@ class Controls(Record, frozen=True):
 
 class Session:
     def __init__(self) -> None:
+        self.batch: PageBatch | None = None
+        """The class that is being marked, whichever workspace is open."""
         self.reset()
 
     def reset(self) -> None:
@@ -47,7 +49,6 @@ class Session:
         """The head of the history at a pause, and the updates that were still to come."""
         self.sweep: tuple[DeclaredSweep, Sweep] | None = None
         self.search: SeedSearch | None = None
-        self.batch: PageBatch | None = None
 
     @property
     def experiment(self) -> Experiment:

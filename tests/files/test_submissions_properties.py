@@ -11,7 +11,8 @@ from pybench.classroom.marking.batch import mark_submission
 from pybench.classroom.marking.gradebook import row_of
 from pybench.classroom.marking.report import write_report
 from pybench.classroom.project.assignment import check_class
-from pybench.files.assignments import read_assignment, read_class_list, write_assignment
+from pybench.files.assignments import read_assignment, write_assignment
+from pybench.files.class_lists import read_class_list
 from tests.classroom.learners import assignment, submission
 
 quick = settings(max_examples=120, derandomize=True, deadline=None, database=None)

@@ -12,9 +12,10 @@ import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
 import { TextArea } from "../ui/TextArea";
+import "./assignment.css";
 
 const typed = signal<Partial<AssignmentForm>>({});
-const search = signal<(SeedProgress & { source: string }) | null>(null);
+const search = signal<SeedProgress | null>(null);
 const refusal = signal<string | null>(null);
 
 /** Any change to the form withdraws the assignment that was made, or is being made, from it. */
@@ -27,10 +28,10 @@ onWorkspaceChange(() => retype({}));
 async function make(form: AssignmentForm): Promise<void> {
   retype(form);
   try {
-    const source = await send("BeginAssignment", { form });
+    await send("BeginAssignment", { form });
     while (typed.value === form && !search.value?.made) {
       const step = await send("StepAssignment", {});
-      if (typed.value === form) search.value = { ...step, source };
+      if (typed.value === form) search.value = step;
     }
   } catch (error) {
     search.value = null;
@@ -93,6 +94,7 @@ export function MakeAssignment() {
             />
             <FileButton label="Open a class list" onFiles={load} />
           </div>
+          {form.learners.trim() && <FoundIds learners={form.learners} column={form.column} />}
         </div>
       </div>
       <Button kind={search.value?.made ? "plain" : "primary"} onClick={() => make(form)}>
@@ -108,7 +110,29 @@ export function MakeAssignment() {
   );
 }
 
-function Seats({ seated, learners, made, source }: SeedProgress & { source: string }) {
+function FoundIds(list: { learners: string; column: string }) {
+  const found = useAnswer("ShowClassList", list);
+  if (!found) return null;
+  return (
+    <div class="stack" data-testid="found-ids">
+      <p class={found.learners.length ? "note" : "field-error"} role="status">
+        {found.note}
+      </p>
+      {found.learners.length > 0 && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        <ul class="found-ids" aria-label="IDs found" tabIndex={0}>
+          {found.learners.map((learner) => (
+            <li key={learner} class="tag" dir="auto">
+              {learner}
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}
+
+function Seats({ seated, learners, made }: SeedProgress) {
   if (!made) {
     return (
       <div class="row">
@@ -125,7 +149,7 @@ function Seats({ seated, learners, made, source }: SeedProgress & { source: stri
           Save the assignment
         </Button>
       </Notice>
-      <Expander summary={`Each learner’s seed (IDs from ${source})`}>
+      <Expander summary="Each learner’s seed">
         <Table
           caption="Seeds"
           columns={["Learner", "Seed"]}

@@ -1,4 +1,4 @@
-"""The instructor's commands: `assign` and `grade`."""
+"""`pybench grade`: marking a class."""
 
 import argparse
 import csv
@@ -10,12 +10,11 @@ from tqdm import tqdm
 from pybench.classroom.marking.batch import COLUMNS, MARKS_FORMAT, MarkingBatch, assignment_in
 from pybench.classroom.marking.gradebook import summary
 from pybench.classroom.marking.report import REPORT_MARK
-from pybench.classroom.project.assignment import DEFAULT_TITLE, Assignment, Budget, Terms
-from pybench.classroom.project.seeds import SeedSearch
+from pybench.classroom.project.assignment import Assignment
 from pybench.cli import options
-from pybench.cli.console import check_writable, load, read_file, say, say_table, write_file
+from pybench.cli.console import check_writable, load, read_file, say, write_file
 from pybench.errors import BenchError
-from pybench.files.assignments import read_assignment, read_class_list, write_assignment
+from pybench.files.assignments import read_assignment
 from pybench.files.documents import as_text
 
 _CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
@@ -23,21 +22,6 @@ _PEEK = 4096
 
 
 def register(commands: options.Commands) -> None:
-    about = "make an assignment file that gives each learner a seed"
-    parser = commands.add_parser("assign", help=about, description=about)
-    parser.add_argument(
-        "class_list", nargs="?", type=Path, metavar="LIST", help="a text or CSV file of learner IDs"
-    )
-    parser.add_argument("--learners", metavar="IDS", help='instead of LIST: "ana, ben, chidi"')
-    parser.add_argument(
-        "--column", default="", help="LIST's column of IDs: a heading, a number, or all"
-    )
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE.json")
-    parser.add_argument("--title", default=DEFAULT_TITLE, help="(default: %(default)s)")
-    options.add_scenario(parser)
-    options.add_settings(parser)
-    parser.set_defaults(handler=_assign)
-
     about = "mark every submission in a folder: one CSV, and a report for each"
     parser = commands.add_parser("grade", help=about, description=about)
     parser.add_argument("folder", type=Path, metavar="DIR", help="subfolders are read too")
@@ -52,30 +36,6 @@ def register(commands: options.Commands) -> None:
         "--reports", type=Path, metavar="DIR", help="(default: FILE-reports, beside the CSV)"
     )
     parser.set_defaults(handler=_grade)
-
-
-def _assign(arguments: argparse.Namespace) -> int:
-    if (arguments.class_list is None) == (arguments.learners is None):
-        raise BenchError("Give either a class list or --learners. See pybench assign --help.")
-    if arguments.class_list:
-        listed = load(arguments.class_list, lambda data: read_class_list(data, arguments.column))
-        if arguments.out.resolve() == arguments.class_list.resolve():
-            raise BenchError("--out would overwrite the class list. Give another name.")
-    else:
-        listed = read_class_list(arguments.learners.encode(errors="replace"), arguments.column)
-    budget = Budget(arguments.updates, arguments.capacity, arguments.replay_frequency)
-    terms = Terms(arguments.title.strip(), options.scenario_of(arguments), budget)
-    check_writable(arguments.out)
-    search = SeedSearch(terms, listed.learners)
-    with tqdm(total=len(listed.learners), unit="learner", disable=None, leave=False) as bar:
-        while not search.done:
-            search.step()
-            bar.update(len(search.seats) - bar.n)
-    write_file(arguments.out, write_assignment(search.run()))
-    say_table([("seed", "learner"), *((str(seat.seed), seat.learner) for seat in search.seats)])
-    say(f"The IDs are from {listed.source}. {search.promise}")
-    say(f"Wrote {arguments.out}. Hand it to the class, and keep a copy for marking.")
-    return 0
 
 
 def _grade(arguments: argparse.Namespace) -> int:
