@@ -11,7 +11,7 @@ def check_range(name: str, value: float, low: float, high: float) -> None:
         raise BenchError(f"{name} is {value}, but must be from {low:,} to {high:,}.")
 
 
-def check_count(name: str, value: int, low: int, high: int) -> None:
+def check_count(name: str, value: float, low: int, high: int) -> None:
     """Refuse a setting that is not a whole number in `low`…`high`."""
     if not isinstance(value, int) or isinstance(value, bool):
         raise BenchError(f"{name} is {value!r}, but must be a whole number.")

@@ -17,3 +17,8 @@ def write_number(value: Decimal | float, places: int = PLACES_SHOWN) -> str:
     """
     text = f"{value:.{places}f}"  # on a Decimal, the z option needs a module that Pyodide lacks
     return text.replace("-", "−" if float(text) else "")
+
+
+def listing(names: list[str]) -> str:
+    """Names as a sentence lists them: "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

@@ -6,7 +6,6 @@ import sys
 from functools import partial
 from pathlib import Path
 
-import msgspec
 import numpy as np
 
 from pybench.cli import options
@@ -17,6 +16,7 @@ from pybench.decision.receipts import Receipt, ScoredModel, gate
 from pybench.decision.suites import Suite, monitoring_suite
 from pybench.errors import BenchError
 from pybench.files.checkpoints import read_checkpoint
+from pybench.files.receipts import write_receipt
 from pybench.files.suites import read_suite
 from pybench.maths.network import agrees
 from pybench.maths.tasks import DEFAULT_SCENARIO, DEVICES, Scenario
@@ -52,7 +52,7 @@ def _gate(arguments: argparse.Namespace) -> int:
             notes += [f"{role.capitalize()}: {note}" for note in model.imported.notes]
     receipt = gate(models["baseline"], models["candidate"], suite)
     if arguments.json:
-        print(json.dumps(msgspec.to_builtins(receipt), indent=2))  # ASCII suits every console
+        print(json.dumps(json.loads(write_receipt(receipt)), indent=2))  # ASCII suits every console
     else:
         show_receipt(receipt)
     for note in notes:

@@ -1,13 +1,17 @@
 """Flags that several commands share, so that each has one name and one meaning."""
 
 import argparse
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pybench.errors import BenchError
 from pybench.evidence.sweep import Plan
 from pybench.maths.recipes import DEFAULT_UPDATES, Settings
+from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
+from pybench.maths.strategies.options import OPTIONS, STRENGTH
 from pybench.maths.tasks import DEFAULT_SCENARIO, SCENARIOS, Scenario
-from pybench.typed_numbers import read_decimal
+from pybench.typed_numbers import read_decimal, read_wholes
+from pybench.wording import listing
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[Any]
@@ -35,12 +39,30 @@ def scenario_of(arguments: argparse.Namespace) -> Scenario:
     return Scenario.named(name, arguments.task_frequency)
 
 
-def add_settings(parser: argparse.ArgumentParser) -> None:
-    """`--updates`, `--capacity` and `--replay-frequency`."""
-    default = Settings()
+def add_settings(parser: argparse.ArgumentParser, *, strength: bool = False) -> None:
+    """`--updates`, and a flag for each option of a strategy."""
     add_count(parser, "--updates", DEFAULT_UPDATES, _UPDATES)
-    add_count(parser, "--capacity", default.capacity, "old examples that replay keeps")
-    add_count(parser, "--replay-frequency", default.replay_frequency, "replay every N-th update")
+    for option in OPTIONS:
+        if default := getattr(Settings(), option.field):
+            add_count(parser, f"--{option.flag}", default, option.meaning)
+        elif strength:
+            meaning = f"{option.meaning} (default: the strategy's own)"
+            parser.add_argument(f"--{option.flag}", type=_decimal, metavar="X", help=meaning)
+
+
+def arms_of(arguments: argparse.Namespace, strategies: Iterable[str]) -> list[Settings]:
+    """Each strategy, with the options that the flags give."""
+    shared = Settings(capacity=arguments.capacity, replay_frequency=arguments.replay_frequency)
+    arms = [shared.under(strategy, arguments.strength) for strategy in dict.fromkeys(strategies)]
+    if arguments.strength is not None and not any(STRENGTH in arm.options for arm in arms):
+        takers = [name for name, method in STRATEGIES.items() if STRENGTH in method.options]
+        raise BenchError(f"--strength is for {listing(takers)}.")
+    return arms
+
+
+def add_strategies(parser: argparse.ArgumentParser) -> None:
+    meaning = f"any of {', '.join(STRATEGIES)} (default: {' '.join(CORE_STRATEGIES)})"
+    parser.add_argument("--strategies", type=_words, nargs="+", metavar="NAME", help=meaning)
 
 
 def add_plan(parser: argparse.ArgumentParser, default: Plan, *, seeds_required: bool) -> None:
@@ -87,9 +109,9 @@ def _words(text: str) -> tuple[str, ...]:
 
 def _numbers(text: str) -> tuple[int, ...]:
     try:
-        return tuple(map(int, _words(text)))
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a list of whole numbers") from None
+        return tuple(read_wholes("It", text))
+    except BenchError as error:
+        raise argparse.ArgumentTypeError(str(error).rstrip(".")) from None
 
 
 def _decimal(text: str) -> float:

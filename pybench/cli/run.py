@@ -1,4 +1,4 @@
-"""`pybench run`: one experiment under the three strategies, written as files."""
+"""`pybench run`: one experiment under several strategies, written as files."""
 
 import argparse
 from pathlib import Path
@@ -6,12 +6,13 @@ from pathlib import Path
 from pybench.cli import options
 from pybench.cli.console import check_writable, say, say_table, write_file
 from pybench.decision.explanation import THRESHOLD_CAVEAT
-from pybench.decision.receipts import gate
 from pybench.decision.workspace import Workspace
 from pybench.errors import check_count
 from pybench.files.checkpoints import write_checkpoint
 from pybench.files.receipts import write_receipt
-from pybench.maths.recipes import CORE_STRATEGIES, DEFAULT_SEED, MAX_UPDATES, Settings
+from pybench.maths.recipes import DEFAULT_SEED, MAX_UPDATES
+from pybench.maths.strategies import CORE_STRATEGIES
+from pybench.wording import write_number
 
 
 def register(commands: options.Commands) -> None:
@@ -19,7 +20,8 @@ def register(commands: options.Commands) -> None:
     parser = commands.add_parser("run", help=summary, description=summary)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="made if missing")
     options.add_count(parser, "--seed", DEFAULT_SEED, "decides the baseline and every draw")
-    options.add_settings(parser)
+    options.add_strategies(parser)
+    options.add_settings(parser, strength=True)
     options.add_scenario(parser)
     parser.set_defaults(handler=_run)
 
@@ -27,18 +29,18 @@ def register(commands: options.Commands) -> None:
 def _run(arguments: argparse.Namespace) -> int:
     scenario, folder = options.scenario_of(arguments), arguments.out
     check_count("Update count", arguments.updates, 1, MAX_UPDATES)
-    arms = [Settings(s, arguments.capacity, arguments.replay_frequency) for s in CORE_STRATEGIES]
+    arms = options.arms_of(arguments, sum(arguments.strategies or (), ()) or CORE_STRATEGIES)
     experiment = Workspace().train_baseline(scenario, arguments.seed)
     files = {"baseline.json": write_checkpoint(experiment.baseline, scenario)}
     rows = [["strategy", "old MSE", "new MSE", "regression", "improvement", "verdict"]]
     for settings in arms:
         outcome = experiment.run_from_baseline(settings, arguments.updates)
-        receipt = gate(experiment.baseline, outcome.model, experiment.history.suite)
+        receipt = experiment.gate(outcome.model)
         files[f"{settings.strategy}.json"] = write_checkpoint(outcome.model, scenario)
         if outcome.diverged_at is None:  # a run that diverged cannot be frozen
             files[f"{settings.strategy}.receipt.json"] = write_receipt(receipt)
         verdict = receipt.explain().after_divergence(outcome.diverged_at)
-        scores = f"{receipt.candidate.old_mse:.4f}", f"{receipt.candidate.new_mse:.4f}"
+        scores = map(write_number, (receipt.candidate.old_mse, receipt.candidate.new_mse))
         changes = verdict.retention.value, verdict.improvement.value
         rows.append([settings.strategy, *scores, *changes, verdict.headline])
     for name in files:

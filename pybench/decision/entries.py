@@ -4,20 +4,21 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from pybench.decision.gate import Rule
+from pybench.decision.gate import RULE, Rule, rule_named
+from pybench.decision.lineage import MAX_REASON, EndOfSupport, Lineage
 from pybench.decision.models import MAX_LABEL, Model, Outcome
 from pybench.decision.suites import Suite
-from pybench.errors import check_count, check_length
+from pybench.errors import BenchError, check_count, check_length
 from pybench.maths.draws import MAX_SEED
+from pybench.maths.network import Parameters
 from pybench.maths.recipes import MAX_UPDATES, Settings
-from pybench.maths.tasks import Scenario
+from pybench.maths.tasks import Scenario, Table
 from pybench.record import Entry, Id
 
-MAX_REASON = 2_000
 Count = Annotated[int, Meta(ge=1, le=1_000_000_000)]
 
 
-class Setup(Entry, frozen=True, tag="experiment"):
+class Setup(Entry, frozen=True, tag="experiment", omit_defaults=True, forbid_unknown_fields=True):
     """What an experiment never changes."""
 
     scenario: Scenario
@@ -25,9 +26,27 @@ class Setup(Entry, frozen=True, tag="experiment"):
     baseline: Model
     settings: Settings
     """The settings that it opened with."""
+    rule: Rule = RULE
+    lineage: Lineage | None = None
+    follows: Id | None = None
+    """The set-up of the link before this one."""
 
     def __post_init__(self) -> None:
         check_count("Seed", self.seed, 0, MAX_SEED)
+        _ = self.scenario.task  # refuses a table whose rows are not here
+        if self.rule != rule_named(self.rule.name):
+            raise BenchError(f"These are not the thresholds of {self.rule.name}.")
+        if self.lineage:
+            self.lineage.check(self.scenario, self.baseline)
+        elif self.scenario.link > 1 and (
+            self.rule.keeps_every_device or not self.baseline.imported
+        ):
+            raise BenchError(f"Link {self.scenario.link} needs the earlier links' models.")
+
+    @property
+    def start(self) -> Parameters | None:
+        """What its recipes state as their start: nothing, if the seed gives the baseline."""
+        return self.baseline.parameters if self.baseline.imported or self.lineage else None
 
 
 class Run(Entry, frozen=True, tag="run"):
@@ -64,6 +83,16 @@ class KnownSuite(Entry, frozen=True, tag="suite"):
     """A suite that was declared or looked at. Its ID is the suite's identity."""
 
     suite: Suite
+
+
+class KnownTable(Entry, frozen=True, tag="table"):
+    """A user's data, stored once. Its ID is a hash of the whole table, with its labels."""
+
+    table: Table
+
+    @classmethod
+    def of(cls, table: Table) -> "KnownTable":
+        return cls(table, id=table.content_digest)
 
 
 class Look(Entry, frozen=True, tag="look"):
@@ -131,6 +160,16 @@ class RolledBack(Event, frozen=True, tag="rolled-back"):
     pass
 
 
+class SupportEnded(Event, frozen=True, tag="support-ended"):
+    """The link goes on without a device, as the experiment `successor`."""
+
+    end: EndOfSupport
+    successor: Id
+
+    def needs_version_2(self) -> bool:
+        return True
+
+
 class Declared(Event, frozen=True, tag="declared"):
     """A suite, the rule and a frozen selection were named before any result was shown."""
 
@@ -159,6 +198,7 @@ AnyEvent = (
     | Kept
     | Released
     | RolledBack
+    | SupportEnded
     | Declared
     | Evaluated
 )

@@ -5,13 +5,18 @@ from typing import TypeVar
 from msgspec.structs import asdict, replace
 
 from pybench.decision import entries as e
+from pybench.decision.assessment import Assessment, assess
+from pybench.decision.gate import Rule
 from pybench.decision.history import History, StoredRun
 from pybench.decision.models import Model, Outcome, train_on
 from pybench.decision.receipts import Receipt, gate
 from pybench.decision.store import Store
+from pybench.decision.suites import Suite
 from pybench.errors import BenchError, check_count
-from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Recipe, Settings, Strategy
+from pybench.maths.network import Parameters
+from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Recipe, Settings
 from pybench.maths.tasks import Scenario
+from pybench.wording import plural
 
 EventType = TypeVar("EventType", bound=e.Event)
 
@@ -28,6 +33,15 @@ class Experiment:
         self.id = experiment_id
         self.history = history
         self.progress: e.Progress | None = None
+
+    def __repr__(self) -> str:
+        runs, seed = plural(len(self.history.runs), "run"), self.history.setup.seed
+        state = f"seed {seed}, {runs}, {self.active.label} active"
+        return f"<Experiment {self.id}: {self.scenario}, {state}>"
+
+    @property
+    def rule(self) -> Rule:
+        return self.history.setup.rule
 
     @property
     def scenario(self) -> Scenario:
@@ -72,23 +86,38 @@ class Experiment:
         frozen = self.history.frozen
         return self.store.get(Receipt, next(reversed(frozen))) if frozen else None
 
+    def assess(self, candidate: Parameters, suite: Suite | None = None) -> Assessment:
+        """Apply this experiment's rule, by default on the public suite, and record nothing."""
+        suite, lineage = suite or self.history.suite, self.history.setup.lineage
+        return assess(self.baseline.parameters, candidate, suite, self.rule, lineage)
+
+    def gate(self, candidate: Model, suite: Suite | None = None) -> Receipt:
+        """`assess` as a receipt, which is not stored."""
+        suite, lineage = suite or self.history.suite, self.history.setup.lineage
+        return gate(self.baseline, candidate, suite, self.rule, lineage)
+
     # The candidate
 
     def configure(
         self,
-        strategy: Strategy | None = None,
+        strategy: str | None = None,
         *,
         capacity: int | None = None,
         replay_frequency: int | None = None,
+        strength: float | None = None,
     ) -> None:
         """Change settings. Any change files the run and restores the baseline."""
         now = self.history.settings
-        settings = Settings(
-            now.strategy if strategy is None else strategy,
-            now.capacity if capacity is None else capacity,
-            now.replay_frequency if replay_frequency is None else replay_frequency,
+        given = {"capacity": capacity, "replay_frequency": replay_frequency, "strength": strength}
+        settings = replace(
+            now if strategy is None else now.under(strategy),
+            **{option: value for option, value in given.items() if value is not None},
         )
-        if settings != now:
+        self.use(settings)
+
+    def use(self, settings: Settings) -> None:
+        """`configure`, given all the settings at once."""
+        if settings != self.history.settings:
             self._reset(settings)
 
     def restart(self) -> None:
@@ -110,10 +139,10 @@ class Experiment:
             **asdict(settings),
             scenario=self.scenario,
             seed=self.history.setup.seed,
-            updates=0 if settings.strategy == "no-adaptation" else updates,
-            start=self.baseline.parameters if self.baseline.imported else None,
+            updates=settings.updates_of(updates),
+            start=self.history.setup.start,
         )
-        return train_on(recipe, self.baseline.parameters, 0)
+        return train_on(recipe, self.baseline.parameters, self.baseline.parameters, 0)
 
     def file_run(self, settings: Settings, updates: int) -> StoredRun:
         """Train and store a run from the baseline, leaving the working candidate as it is."""
@@ -132,7 +161,7 @@ class Experiment:
             return "An imported candidate cannot be trained. Restart from baseline to train."
         if working.diverged_at:
             return f"This run diverged at update {working.diverged_at}. Restart from baseline."
-        if recipe.strategy == "no-adaptation":
+        if not recipe.method.trains:
             return "No adaptation is the control: it makes no updates."
         if recipe.updates >= MAX_UPDATES:
             return f"A run has at most {MAX_UPDATES:,} updates. Restart from baseline."
@@ -163,7 +192,7 @@ class Experiment:
         check_count("Update count", updates, 1, MAX_UPDATES)
         done, target = self.progress.updates, self.progress.target
         recipe = replace(self._recipe(), updates=min(done + updates, target))
-        outcome = train_on(recipe, self.candidate.parameters, done)
+        outcome = train_on(recipe, self.baseline.parameters, self.candidate.parameters, done)
         self.progress = replace(self.progress, outcome=outcome)
         if outcome.diverged_at or recipe.updates == target:
             self.stop_training()
@@ -185,7 +214,7 @@ class Experiment:
         """Snapshot the candidate in a receipt, which selects it if eligible, else the baseline."""
         _require(self.why_not_freeze())
         run_id = self.history.working or self._start(self.working)
-        receipt = gate(self.baseline, self.candidate, self.history.suite)
+        receipt = self.gate(self.candidate)
         self.store.look_at(self.history.suite)
         self.store.add(receipt)
         self.append(e.Frozen(run_id, receipt.id))
@@ -245,7 +274,7 @@ class Experiment:
 
     def _reset(self, settings: Settings) -> None:
         self.append(e.Configured(settings))
-        if settings.strategy == "no-adaptation":  # the control is complete as it stands
+        if not settings.method.trains:  # the control is complete as it stands
             self._start(self.working)
 
     def _start(self, outcome: Outcome) -> str:

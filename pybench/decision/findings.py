@@ -24,7 +24,7 @@ def differences(
     record: str, stated: object, expected: object, *, path: str = "", exact: bool = False
 ) -> list[Finding]:
     """Compare two records of one type. Floats may differ in their last bits unless `exact`."""
-    pairs = _leaves(msgspec.to_builtins(stated), msgspec.to_builtins(expected), path)
+    pairs = _leaves(stated, expected, path)
     return [
         Finding(record, field, f"is stated as {_show(a)}, but here it is {_show(b)}")
         for field, a, b in pairs
@@ -35,14 +35,24 @@ def differences(
 def _leaves(a: object, b: object, path: str) -> Iterator[tuple[str, object, object]]:
     if a == b:
         return
+    a, b = _opened(a), _opened(b)
     if isinstance(a, dict) and isinstance(b, dict):
         for key in {**a, **b}:
             yield from _leaves(a.get(key), b.get(key), f"{path}.{key}" if path else key)
     elif isinstance(a, list | tuple) and isinstance(b, list | tuple) and len(a) == len(b):
         for index, (one, other) in enumerate(zip(a, b, strict=True)):
             yield from _leaves(one, other, f"{path}[{index}]")
-    else:
+    elif (a := msgspec.to_builtins(a)) != (b := msgspec.to_builtins(b)):
         yield path, a, b
+
+
+def _opened(value: object) -> object:
+    """A record's own fields, so that what is equal within it is never converted."""
+    if not isinstance(value, msgspec.Struct):
+        return value
+    config, fields = value.__struct_config__, msgspec.structs.asdict(value)
+    tag = {config.tag_field: config.tag} if config.tag_field else {}
+    return tag | {name: field for name, field in fields.items() if field is not msgspec.UNSET}
 
 
 def _show(value: object) -> str:

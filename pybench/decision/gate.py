@@ -1,11 +1,13 @@
-"""The rule `adaptation-release-v1`: keep the old task, and improve on the new one.
+"""The release rules: keep the old task, and improve on the new one.
 
+They differ only in a chain: v1 keeps the previous device, and v2 every device still supported.
 The thresholds are for teaching. They are not calibrated safety standards.
 """
 
 import math
 from decimal import Context, Decimal
 
+from pybench.errors import BenchError
 from pybench.record import Record
 
 MAX_REGRESSION = Decimal("0.02")
@@ -14,13 +16,28 @@ PLACES = 12
 _EXACT = Context(prec=400)  # room for any float, whatever context the caller has set
 
 
-class Rule(Record, frozen=True):
+class Rule(Record, frozen=True, forbid_unknown_fields=True):
     name: str
     max_regression: float
     min_improvement: float
 
+    @property
+    def keeps_every_device(self) -> bool:
+        return self.name == EVERY_DEVICE_RULE.name
+
+    def needs_version_2(self) -> bool:
+        return self.name != RULE.name
+
 
 RULE = Rule("adaptation-release-v1", float(MAX_REGRESSION), float(MIN_IMPROVEMENT))
+EVERY_DEVICE_RULE = Rule("adaptation-release-v2", RULE.max_regression, RULE.min_improvement)
+RULES = {rule.name: rule for rule in (RULE, EVERY_DEVICE_RULE)}
+
+
+def rule_named(name: str) -> Rule:
+    if name not in RULES:
+        raise BenchError(f"Unknown rule {name[:60]!r}. Known: {', '.join(RULES)}.")
+    return RULES[name]
 
 
 class Scores(Record, frozen=True):
@@ -51,7 +68,7 @@ def difference(a: float, b: float, places: int = PLACES) -> Decimal:
     return _EXACT.subtract(Decimal(f"{a:.{places}f}"), Decimal(f"{b:.{places}f}"))
 
 
-def decide(baseline: Scores, candidate: Scores) -> Verdict:
+def decide(baseline: Scores, candidate: Scores, rule: Rule = RULE) -> Verdict:
     """Apply both inclusive limits. A value that is not finite passes neither."""
     errors = (baseline.old_mse, baseline.new_mse, candidate.old_mse, candidate.new_mse)
     if not all(map(math.isfinite, errors)):
@@ -59,6 +76,6 @@ def decide(baseline: Scores, candidate: Scores) -> Verdict:
     regression = difference(candidate.old_mse, baseline.old_mse)
     improvement = difference(baseline.new_mse, candidate.new_mse)
     return Verdict(
-        Condition(float(regression), regression <= MAX_REGRESSION),
-        Condition(float(improvement), improvement >= MIN_IMPROVEMENT),
+        Condition(float(regression), regression <= Decimal(repr(rule.max_regression))),
+        Condition(float(improvement), improvement >= Decimal(repr(rule.min_improvement))),
     )

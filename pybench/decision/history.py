@@ -46,6 +46,8 @@ class History:
         self.released: Receipt | None = None
         self.replaced: Receipt | None = None
         """The release that `released` took over from; None stands for the baseline."""
+        self.successor: str | None = None
+        """The set-up that carries this link on, since support for a device was ended."""
         self.void: dict[str, str] = {}
         """Why a recorded event has no effect, by event ID."""
         self.declarations: dict[str, e.Declared] = {}
@@ -85,6 +87,8 @@ class History:
                 self.released = None
             case e.Kept():
                 pass
+            case e.SupportEnded():
+                self.successor = event.successor
             case e.Declared() if event.receipt in self.frozen and self._store.find(
                 e.KnownSuite, event.suite
             ):
@@ -112,6 +116,9 @@ class History:
             return "The receipt is for another baseline."
         if findings := check_receipt(receipt):
             return f"The receipt does not recompute: {findings[0].field} {findings[0].problem}."
+        rule, lineage = self.setup.rule, self.setup.lineage
+        if (receipt.rule, receipt.lineage or None) != (rule, lineage):
+            return "The receipt is not under this experiment's rule and promises."
         return None if receipt.eligible else "The frozen candidate is not eligible."
 
     def _work_on(self, run_id: str, *, recalled: bool) -> None:

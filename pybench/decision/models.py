@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+import numpy as np
 from msgspec.structs import replace
 
 from pybench.errors import BenchError, check_length
+from pybench.maths.batches import Start
 from pybench.maths.network import Parameters, check_parameters, digest
-from pybench.maths.recipes import STRATEGY_TITLES, Recipe
+from pybench.maths.recipes import CONTROL, Recipe
 from pybench.maths.tasks import Scenario
-from pybench.maths.training import advance, starting_point
+from pybench.maths.training import adapt, start_from_seeds
 from pybench.record import Record
 
 MAX_LABEL = 255
@@ -31,7 +33,7 @@ class Imported(Record, frozen=True, omit_defaults=True):
         check_length("The text of the notes", "".join(self.notes), MAX_NOTES)
 
 
-class Model(Record, frozen=True, kw_only=True):
+class Model(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Trained here by `recipe`, or `imported`, in which case a recipe is one more claim."""
 
     label: str
@@ -83,25 +85,38 @@ class Outcome(Record, frozen=True):
     diverged_at: int | None = None
 
 
-@lru_cache(maxsize=256, typed=True)
 def train_baseline(scenario: Scenario, seed: int) -> Model:
     """The seed's baseline: 100 full-batch updates on the old task."""
-    recipe = Recipe("no-adaptation", scenario=scenario, seed=seed, updates=0)
-    return Model.of(starting_point(recipe)[0].tolist(), "Baseline", recipe=recipe)
+    recipe = Recipe(CONTROL.strategy, scenario=scenario, seed=seed, updates=0)
+    return Model.of(_fitted(recipe), "Baseline", recipe=recipe)
+
+
+def baseline_of(recipe: Recipe) -> Parameters:
+    """The parameters that a recipe's run starts from."""
+    return recipe.start or train_baseline(recipe.scenario, recipe.seed).parameters
 
 
 def train(recipe: Recipe) -> Outcome:
     """Run a recipe from its start."""
-    return train_on(recipe, tuple(starting_point(recipe)[0].tolist()), 0)
+    baseline = baseline_of(recipe)
+    return train_on(recipe, baseline, baseline, 0)
 
 
-def train_on(recipe: Recipe, parameters: Parameters, done: int) -> Outcome:
-    """Finish a recipe whose run holds `parameters` after `done` updates."""
-    trained = advance(recipe, parameters, done)
+def train_on(recipe: Recipe, baseline: Parameters, parameters: Parameters, done: int) -> Outcome:
+    """Finish a recipe whose run left `baseline`, and holds `parameters` after `done` updates."""
+    start, updates = (
+        Start(recipe.scenario, [recipe.seed], baseline),
+        range(done + 1, recipe.updates + 1),
+    )
+    (trained,) = adapt(start, [recipe], updates, np.array([parameters], np.float64))
     made = int(trained.updates[0])
     model = Model.of(
-        trained.parameters[0].tolist(),
-        STRATEGY_TITLES[recipe.strategy],
-        recipe=replace(recipe, updates=made),
+        trained.parameters[0].tolist(), recipe.method.title, recipe=replace(recipe, updates=made)
     )
     return Outcome(model, made + 1 if trained.diverged[0] else None)
+
+
+@lru_cache(maxsize=256)
+def _fitted(recipe: Recipe) -> Parameters:
+    """Only numbers are cached: two equal scenarios may differ in their labels."""
+    return tuple(start_from_seeds(recipe.scenario, [recipe.seed]).baseline[0].tolist())

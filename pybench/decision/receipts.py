@@ -2,17 +2,21 @@
 
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
 
-from pybench.decision.explanation import Evidence, Explanation, explain
+from pybench.decision.assessment import Assessment, assess
+from pybench.decision.explanation import Evidence, Explanation
 from pybench.decision.findings import Finding, differences
-from pybench.decision.gate import RULE, Condition, Rule, Scores, decide
+from pybench.decision.gate import RULE, RULES, Condition, Rule, Scores
+from pybench.decision.lineage import Lineage, Promise
 from pybench.decision.models import Model
-from pybench.decision.suites import Suite, identify, monitoring_suite, score
+from pybench.decision.suites import Suite, identify, monitoring_suite
+from pybench.errors import BenchError
 from pybench.maths.network import digest
 from pybench.maths.recipes import CONTROL
 from pybench.maths.tasks import Scenario
-from pybench.record import Entry
+from pybench.record import Entry, fits_version_1
 
 
 class ScoredModel(Model, frozen=True, kw_only=True):
@@ -30,7 +34,7 @@ class ScoredModel(Model, frozen=True, kw_only=True):
 
 class Receipt(Entry, frozen=True, kw_only=True, tag="receipt"):
     format: Literal["pybench-receipt"] = "pybench-receipt"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
     architecture: Literal["tanh-1-4-1"] = "tanh-1-4-1"
     eligible: bool
     selection: Literal["baseline", "candidate"]
@@ -42,57 +46,101 @@ class Receipt(Entry, frozen=True, kw_only=True, tag="receipt"):
     suite: Suite
     baseline: ScoredModel
     candidate: ScoredModel
+    lineage: Lineage | UnsetType = UNSET
+    promises: tuple[Promise, ...] | UnsetType = UNSET
+    """Where the rule measures every supported device. `retention` is then the worst of them."""
+
+    def __post_init__(self) -> None:
+        if self.lineage is not UNSET:
+            self.lineage.check(self.suite.scenario, self.baseline)
+        elif self.rule.keeps_every_device and self.suite.scenario.link > 1:
+            raise BenchError(f"A later link under {self.rule.name} needs its lineage.")
+        if self.rule.keeps_every_device and self.suite.version == "imported-v1":
+            for device in self.suite.scenario.supported:
+                self.suite.examples_of(device)  # refuses a device that it has no cases for
+        if any(
+            promise.device not in self.suite.scenario.supported for promise in self.promises or ()
+        ):
+            raise BenchError("A promise is for a device that is not supported.")
+
+    def __repr__(self) -> str:
+        verdict = self.explain()
+        return (
+            f"<Receipt {self.id}: {self.candidate.label}, {verdict.headline.lower()} under "
+            f"{self.rule.name} (regression {verdict.retention.value}, "
+            f"improvement {verdict.improvement.value})>"
+        )
+
+    @property
+    def assessment(self) -> Assessment:
+        scores = self.baseline.scores, self.candidate.scores
+        return Assessment(self.suite.scenario, self.rule, *scores, self.promises or ())
 
     def explain(self) -> Explanation:
-        return explain(self.baseline.scores, self.candidate.scores)
+        return self.assessment.explain()
 
 
-def gate(baseline: Model, candidate: Model, suite: Suite | None = None) -> Receipt:
+def gate(
+    baseline: Model,
+    candidate: Model,
+    suite: Suite | None = None,
+    rule: Rule = RULE,
+    lineage: Lineage | None = None,
+) -> Receipt:
     """Measure two models and apply the rule, by default on the default scenario's public grid.
 
     Only the arrays and the suite are inputs. No stored score is ever read.
     """
     suite = suite or monitoring_suite(Scenario.named())
-    if (recipe := baseline.own_recipe) and (
-        recipe.updates or recipe.start or recipe.settings != CONTROL
+    if lineage:
+        lineage.check(suite.scenario, baseline)
+        baseline = lineage.served[-1].model
+    elif (recipe := baseline.own_recipe) and (
+        recipe.updates or recipe.start or recipe.settings != CONTROL or suite.scenario.link > 1
     ):
         baseline = baseline.as_import()  # no seed gives it as a baseline
-    before, after = _scored(baseline, suite), _scored(candidate, suite)
-    verdict = decide(before.scores, after.scores)
+    found = assess(baseline.parameters, candidate.parameters, suite, rule, lineage)
+    verdict = found.verdict
     return Receipt(
+        version=1 if fits_version_1(baseline, candidate, suite, rule) else 2,
         eligible=verdict.eligible,
         selection="candidate" if verdict.eligible else "baseline",
         evidence="development",
-        rule=RULE,
+        rule=rule,
         retention=verdict.retention,
         improvement=verdict.improvement,
         scenario=suite.scenario,
         suite=suite,
-        baseline=before,
-        candidate=after,
+        baseline=_scored(baseline, found.baseline),
+        candidate=_scored(candidate, found.candidate),
+        lineage=lineage or UNSET,
+        promises=found.promises or UNSET,
     )
 
 
 def recompute(receipt: Receipt) -> Receipt:
-    """The receipt as it should read, given only its two arrays and its suite's cases."""
-    suite = identify(receipt.suite)
+    """The receipt as it should read, given only its arrays, its cases and its rule's name."""
+    suite, rule = identify(receipt.suite), RULES.get(receipt.rule.name, RULE)
     evidence = "development" if suite.version == "monitoring-v1" else receipt.evidence
-    fresh = gate(receipt.baseline.model, receipt.candidate.model, suite)
+    models = receipt.baseline.model, receipt.candidate.model
+    fresh = gate(*models, suite, rule, receipt.lineage or None)
     return replace(fresh, id=receipt.id, time=receipt.time, evidence=evidence)
 
 
 def check_receipt(receipt: Receipt) -> list[Finding]:
     """Every field that does not recompute. Thresholds must match exactly."""
-    name = f"receipt {receipt.id}"
-    findings = differences(name, receipt.rule, RULE, path="rule", exact=True)
-    findings += differences(name, replace(receipt, rule=RULE), recompute(receipt))
-    for role, model in (("baseline", receipt.baseline), ("candidate", receipt.candidate)):
+    name, true = f"receipt {receipt.id}", recompute(receipt)
+    findings = differences(name, receipt.rule, true.rule, path="rule", exact=True)
+    findings += differences(name, replace(receipt, rule=true.rule), true)
+    trained_here = {"candidate": receipt.candidate}
+    if not receipt.lineage:
+        trained_here = {"baseline": receipt.baseline, **trained_here}
+    for role, model in trained_here.items():
         if model.own_recipe:
             path = f"{role}.recipe.scenario"
             findings += differences(name, model.own_recipe.scenario, receipt.scenario, path=path)
     return findings
 
 
-def _scored(model: Model, suite: Suite) -> ScoredModel:
-    true = {"digest": digest(model.parameters), **asdict(score(model.parameters, suite))}
-    return ScoredModel(**{**asdict(model), **true})
+def _scored(model: Model, scores: Scores) -> ScoredModel:
+    return ScoredModel(**{**asdict(model), "digest": digest(model.parameters), **asdict(scores)})

@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import TypeVar, cast
 
-from pybench.decision.entries import KnownSuite, Look
+from pybench.decision.entries import KnownSuite, KnownTable, Look
 from pybench.decision.suites import Suite
 from pybench.errors import BenchError
+from pybench.maths.tasks import Table
+from pybench.maths.tasks.references import tables_of
 from pybench.record import Entry
 
 E = TypeVar("E", bound=Entry)
@@ -36,6 +38,9 @@ class Store:
         held = self._entries.get(entry.id)
         if held is not None and not entry.continues(held):
             return False
+        if not saved:  # a table comes before whatever refers to it
+            for table in tables_of(entry):
+                self.keep(table)
         self._entries[entry.id] = self._by_type[type(entry)][entry.id] = entry
         if isinstance(entry, Look):
             self.looks[entry.suite] += entry.results
@@ -56,6 +61,13 @@ class Store:
     def of(self, kind: type[E]) -> list[E]:
         """The entries of exactly this type, in the order in which they came."""
         return cast("list[E]", list(self._by_type[kind].values()))
+
+    @property
+    def tables(self) -> list[Table]:
+        return [entry.table for entry in self.of(KnownTable)]
+
+    def keep(self, table: Table) -> None:
+        self.add(KnownTable.of(table))
 
     def remember(self, suite: Suite) -> None:
         if suite.identity not in self:

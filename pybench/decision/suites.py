@@ -28,14 +28,14 @@ class Case(Record, frozen=True):
     y: float
 
 
-class Suite(Record, frozen=True, omit_defaults=True):
-    """The public grid, a fresh draw (`seed`, `cells`) or imported `cases`.
+class Suite(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True):
+    """The public grid, a fresh draw (`seed`, `cells`), a table's sealed rows or imported `cases`.
 
-    Make one with `monitoring_suite`, `fresh_suite` or `imported_suite`. In a decoded suite,
-    `identity` is a claim until `identify` has recomputed it.
+    Make one with `monitoring_suite`, `fresh_suite`, `sealed_suite` or `imported_suite`. In a
+    decoded suite, `identity` is a claim until `identify` has recomputed it.
     """
 
-    version: Literal["monitoring-v1", "fresh-v1", "imported-v1"]
+    version: Literal["monitoring-v1", "fresh-v1", "sealed-v1", "imported-v1"]
     scenario: Scenario
     identity: str
     seed: int = 0
@@ -43,18 +43,36 @@ class Suite(Record, frozen=True, omit_defaults=True):
     cases: tuple[Case, ...] = ()
 
     def __post_init__(self) -> None:
+        measured = self.scenario.task.measured
         if self.version == "fresh-v1":
+            if measured:
+                raise BenchError("Measurements give no fresh cases. Evaluate on the sealed rows.")
             check_count("Suite seed", self.seed, 0, MAX_SEED)
             check_count("Cells per device", self.cells, 1, MAX_CASES // len(DEVICES))
+        elif self.version == "sealed-v1" and not measured:
+            raise BenchError("Only a task from data has sealed rows. Draw a fresh suite.")
         elif self.version == "imported-v1":
             _check_cases(self.scenario, self.cases)
 
+    def parts(self) -> Iterable[object]:
+        return (self.scenario,)
+
+    @property
+    def sampled(self) -> bool:
+        """Whether the cases are a sample, and not a fixed grid."""
+        return self.version != "monitoring-v1" or self.scenario.task.measured
+
     def examples(self, device: Device) -> Examples:
-        """One device's cases, in ascending order of x."""
-        if self.version == "imported-v1":
-            pairs = sorted((case.x, case.y) for case in self.cases if case.device == device)
-            return Examples(*np.array(pairs, np.float64).T.copy())
-        return _generate(self, device)
+        """The old or the new device's cases, in ascending order of x."""
+        return self.examples_of(self.scenario.number(device))
+
+    def examples_of(self, device: int) -> Examples:
+        """The cases of any device of the task, by its number."""
+        if self.version == "monitoring-v1":
+            return self.scenario.task.monitoring(device)
+        if self.version == "sealed-v1":
+            return self.scenario.task.sealed(device)
+        return _drawn(self, device) if self.version == "fresh-v1" else _imported(self, device)
 
     def all_cases(self) -> list[Case]:
         return [
@@ -65,7 +83,7 @@ class Suite(Record, frozen=True, omit_defaults=True):
 
 
 def monitoring_suite(scenario: Scenario) -> Suite:
-    """The public grid: the midpoints of 64 equal cells on each device."""
+    """The task's public cases: a formula's grid, or a table's monitoring rows."""
     return identify(Suite("monitoring-v1", scenario, ""))
 
 
@@ -74,25 +92,21 @@ def fresh_suite(scenario: Scenario, seed: int, cells: int = DEFAULT_CELLS) -> Su
     return identify(Suite("fresh-v1", scenario, "", seed, cells))
 
 
+def sealed_suite(scenario: Scenario) -> Suite:
+    """A table's sealed rows: the one fresh suite that measurements have."""
+    return identify(Suite("sealed-v1", scenario, ""))
+
+
 def imported_suite(scenario: Scenario, cases: Iterable[Case]) -> Suite:
     """Cases from elsewhere, measured against their own stored targets."""
     suite = Suite("imported-v1", scenario, "", cases=tuple(cases))
     return identify(replace(suite, cases=tuple(suite.all_cases())))
 
 
-@lru_cache(maxsize=32)
 def identify(suite: Suite) -> Suite:
-    """`suite` with its true identity: a hash of the scenario, ω and the sorted (device, x).
-
-    A computed target is left out, because its last bits vary by platform. A stored one is hashed.
-    """
-    sha = hashlib.sha256(suite.scenario.name.encode() + _bytes(suite.scenario.task_frequency))
-    for device in DEVICES:
-        x, y = suite.examples(device)
-        sha.update(f"{device}:{len(x)}:".encode() + _bytes(x))
-        if suite.version == "imported-v1":
-            sha.update(_bytes(y))
-    return replace(suite, identity=sha.hexdigest())
+    """`suite` with its true identity."""
+    identity = _identity(suite)
+    return suite if identity == suite.identity else replace(suite, identity=identity)
 
 
 def measure(parameters: ArrayLike, suite: Suite) -> tuple[Array, Array]:
@@ -107,17 +121,42 @@ def score(parameters: ArrayLike, suite: Suite) -> Scores:
 
 
 @lru_cache(maxsize=32)
-def _generate(suite: Suite, device: Device) -> Examples:
-    inputs = suite.scenario.inputs(device)
-    if suite.version == "monitoring-v1":
-        x = points_in_cells(inputs, MONITORING_CELLS)
+def _identity(suite: Suite) -> str:
+    """A hash of the scenario and the sorted (device, x).
+
+    A computed target is left out, because its last bits vary by platform. A stored one is hashed:
+    an imported suite's here, and a table's in the scenario's key.
+    """
+    sha = hashlib.sha256(suite.scenario.key)
+    if suite.scenario.task.measured and suite.version != "imported-v1":
+        sha.update(suite.version.encode())
     else:
-        offsets = uniform(suite.seed, Purpose.SUITE, DEVICES.index(device), range(suite.cells))
-        x = points_in_cells(inputs, suite.cells, offsets)
-    examples = suite.scenario.examples(device, x)
-    for array in examples:
-        array.setflags(write=False)  # every caller shares these
-    return examples
+        for device in DEVICES:
+            x, y = suite.examples(device)
+            sha.update(f"{device}:{len(x)}:".encode() + _bytes(x))
+            if suite.version == "imported-v1":
+                sha.update(_bytes(y))
+    return sha.hexdigest()
+
+
+@lru_cache(maxsize=32)
+def _drawn(suite: Suite, device: int) -> Examples:
+    task = suite.scenario.task
+    offsets = uniform(suite.seed, Purpose.SUITE, device, range(suite.cells))
+    x = points_in_cells(task.inputs(device), suite.cells, offsets)
+    return Examples(x, task.answers(device, x)).frozen()
+
+
+@lru_cache(maxsize=32)
+def _imported(suite: Suite, device: int) -> Examples:
+    role = {suite.scenario.number(role): role for role in DEVICES}.get(device)
+    if role is None:
+        raise BenchError(
+            "An imported suite has cases for two devices, but this rule also measures "
+            f"{suite.scenario.task.names[device]}."
+        )
+    pairs = sorted((case.x, case.y) for case in suite.cases if case.device == role)
+    return Examples(*np.array(pairs, np.float64).T.copy()).frozen()
 
 
 def _bytes(values: ArrayLike) -> bytes:
@@ -127,10 +166,13 @@ def _bytes(values: ArrayLike) -> bytes:
 def _check_cases(scenario: Scenario, cases: tuple[Case, ...]) -> None:
     if len(cases) > MAX_CASES:
         raise BenchError(f"The suite has {len(cases):,} cases; the limit is {MAX_CASES:,}.")
+    # A table's inputs span only its training rows, and other measurements may lie beyond them.
+    anywhere = (-MAX_TARGET, MAX_TARGET) if scenario.task.measured else None
+    inputs = {device: anywhere or scenario.inputs(device) for device in DEVICES}
     for number, case in enumerate(cases, 1):
         if case.device not in DEVICES:
             raise BenchError(f"Case {number} is for device {case.device!r}, not old or new.")
-        check_range(f"x of case {number} ({case.device})", case.x, *scenario.inputs(case.device))
+        check_range(f"x of case {number} ({case.device})", case.x, *inputs[case.device])
         check_range(f"y of case {number}", case.y, -MAX_TARGET, MAX_TARGET)
     for device in DEVICES:
         if all(case.device != device for case in cases):

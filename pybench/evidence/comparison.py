@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation, explain
 from pybench.decision.gate import Scores
@@ -50,7 +48,7 @@ def run_strategies(experiment: Experiment, updates: int = DEFAULT_UPDATES) -> li
     check_count("Update count", updates, 1, MAX_UPDATES)
     settings = experiment.history.settings
     return [
-        (experiment, experiment.file_run(replace(settings, strategy=strategy), updates))
+        (experiment, experiment.file_run(settings.under(strategy), updates))
         for strategy in CORE_STRATEGIES
     ]
 

@@ -21,7 +21,7 @@ from pybench.maths.recipes import (
     Work,
 )
 from pybench.maths.tasks import Scenario
-from pybench.maths.training import adapt, fit_baseline, initial_parameters
+from pybench.maths.training import Trained, adapt, start_from_seeds
 from pybench.record import Entry, Record
 from pybench.wording import plural
 
@@ -74,7 +74,7 @@ class Plan(Record, frozen=True, kw_only=True):
         return [
             Settings(strategy, *buffer)
             for strategy in self.strategies
-            for buffer in (buffers if strategy == "replay" else buffers[:1])
+            for buffer in (buffers if Settings(strategy).method.options else buffers[:1])
         ]
 
     @property
@@ -82,7 +82,7 @@ class Plan(Record, frozen=True, kw_only=True):
         return self.seeds * len(self.arms)
 
     def updates_of(self, settings: Settings) -> int:
-        return 0 if settings.strategy == "no-adaptation" else self.updates
+        return settings.updates_of(self.updates)
 
 
 class DeclaredSweep(Entry, frozen=True, tag="sweep"):
@@ -157,9 +157,13 @@ class Sweep:
             return 0
         first = plan.first_seed + self.seeds_done
         seeds = range(first, first + count)
-        baselines = fit_baseline(initial_parameters(seeds), plan.scenario.training_examples("old"))
-        before = self._scores(baselines)
-        columns = [self._run_arm(arm, seeds, baselines, before) for arm in self._arms]
+        start = start_from_seeds(plan.scenario, seeds)
+        before = self._scores(start.baseline)
+        ends = adapt(start, self._arms, range(1, plan.updates + 1))
+        columns = [
+            self._rows(arm, seeds, trained, before)
+            for arm, trained in zip(self._arms, ends, strict=True)
+        ]
         self._done += [run for of_seed in zip(*columns, strict=True) for run in of_seed]
         self.seeds_done += count
         return count * len(self._arms)
@@ -179,12 +183,9 @@ class Sweep:
         old, new = measure(parameters, monitoring_suite(self.plan.scenario))
         return list(map(Scores, old.tolist(), new.tolist()))
 
-    def _run_arm(
-        self, arm: Settings, seeds: range, baselines: Array, before: list[Scores]
+    def _rows(
+        self, arm: Settings, seeds: range, trained: Trained, before: list[Scores]
     ) -> Iterator[SweptRun]:
-        scenario, updates = self.plan.scenario, range(1, self.plan.updates_of(arm) + 1)
-        old, new = scenario.training_examples("old"), scenario.training_examples("new")
-        trained = adapt(baselines, np.asarray(seeds, np.uint64), arm, updates, old, new)
         ends = zip(trained.updates.tolist(), trained.diverged.tolist(), strict=True)
         for seed, baseline, candidate, (made, diverged) in zip(
             seeds, before, self._scores(trained.parameters), ends, strict=True

@@ -3,12 +3,14 @@
 from msgspec.structs import replace
 
 from pybench.decision import entries as e
+from pybench.decision.assessment import assess
 from pybench.decision.findings import Finding, differences
-from pybench.decision.gate import RULE
+from pybench.decision.gate import RULE, RULES, Rule
+from pybench.decision.lineage import Lineage
 from pybench.decision.models import Model, train_baseline
 from pybench.decision.receipts import Receipt, check_receipt
 from pybench.decision.store import Store
-from pybench.decision.suites import identify
+from pybench.decision.suites import identify, monitoring_suite
 from pybench.evidence.exposure import exposure
 from pybench.evidence.gaps import finding_on, name_of
 from pybench.maths.network import digest
@@ -21,7 +23,9 @@ MAX_EVENT_NUMBER = 1_000_000
 def verify(receipt: Receipt) -> list[Finding]:
     """Every field of `receipt` that does not recompute from its arrays and its suite."""
     findings = check_receipt(receipt)
-    if not findings and (recipe := receipt.baseline.own_recipe):
+    if not findings and receipt.lineage:
+        findings = _check_lineage(name_of(receipt), receipt.lineage, receipt.scenario, receipt.rule)
+    elif not findings and (recipe := receipt.baseline.own_recipe):
         findings = _check_trained(
             name_of(receipt), receipt.baseline.model, receipt.scenario, recipe.seed
         )
@@ -40,6 +44,10 @@ def check_entry(entry: Entry) -> list[Finding]:
             return [finding_on(entry, "number", f"is past the limit of {MAX_EVENT_NUMBER:,}")]
         case Receipt():
             return verify(entry)
+        case e.Setup(lineage=Lineage() as lineage):
+            return differences(
+                name, entry.baseline, lineage.served[-1].model, path="baseline", exact=True
+            ) or _check_lineage(name, lineage, entry.scenario, entry.rule)
         case e.Setup() if not entry.baseline.imported:
             return _check_trained(name, entry.baseline, entry.scenario, entry.seed)
         case e.Setup():
@@ -49,15 +57,40 @@ def check_entry(entry: Entry) -> list[Finding]:
         case e.KnownSuite():
             suite = identify(entry.suite)
             return differences(name, entry, replace(entry, id=suite.identity, suite=suite))
+        case e.KnownTable():
+            return differences(name, entry.id, entry.table.content_digest, path="id")
         case e.Declared():
-            return differences(name, entry.rule, RULE, path="rule", exact=True)
+            return differences(
+                name, entry.rule, RULES.get(entry.rule.name, RULE), path="rule", exact=True
+            )
     return []
 
 
-def _check_trained(name: str, baseline: Model, scenario: Scenario, seed: int) -> list[Finding]:
+def _check_lineage(name: str, lineage: Lineage, scenario: Scenario, rule: Rule) -> list[Finding]:
+    """The first model must be a baseline, and each later one the same or eligible in its link."""
+    first, findings = lineage.served[0].model, list[Finding]()
+    if recipe := first.own_recipe:
+        path = "lineage.served[0].model"
+        findings += _check_trained(name, first, scenario.first_link, recipe.seed, path)
+    for link, served in enumerate(lineage.served):
+        path, before = f"lineage.served[{link}].model", lineage.served[link - 1].model
+        findings += _check_digest(name, path, served.model)
+        if link and served.receipt is None:
+            findings += differences(name, served.model, before, path=path, exact=True)
+        elif link:
+            suite = monitoring_suite(replace(scenario, link=link, ended=lineage.ended_by(link)))
+            found = assess(before.parameters, served.model.parameters, suite, rule, lineage)
+            if not found.verdict.eligible:
+                findings.append(Finding(name, path, f"was not eligible in link {link}"))
+    return findings
+
+
+def _check_trained(
+    name: str, baseline: Model, scenario: Scenario, seed: int, path: str = "baseline"
+) -> list[Finding]:
     """A baseline that is not marked as imported must be the one that its seed gives."""
     expected = replace(train_baseline(scenario, seed), digest=digest(baseline.parameters))
-    return differences(name, replace(baseline, label=expected.label), expected, path="baseline")
+    return differences(name, replace(baseline, label=expected.label), expected, path=path)
 
 
 def _check_digest(name: str, path: str, model: Model) -> list[Finding]:

@@ -68,7 +68,7 @@ def write_checkpoint(
         return arrays.write_npy(model.parameters)
     fields: Claims = {
         "format": FORMAT,
-        "version": documents.VERSION,
+        "version": documents.version_for(scenario, model.recipe),
         "architecture": ARCHITECTURE,
         "label": model.label,
         "scenario": scenario,
@@ -216,7 +216,7 @@ def _recipe(provenance: object, notes: list[str]) -> Recipe | None:
         notes.append(f"The file's recipe is not for the trainer {TRAINER}, so it was not kept.")
         return None
     for field in Recipe.__struct_fields__:
-        if field not in recipe and field != "start":
+        if field not in recipe and field not in ("start", "strength"):
             raise BenchError(f"Field provenance.recipe.{field} is missing.")
     return convert(recipe, Recipe, "provenance.recipe")
 

@@ -4,12 +4,16 @@ import json
 import re
 import reprlib
 from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
 
 from pybench.errors import BenchError
+from pybench.maths.tasks import Table
+from pybench.maths.tasks.references import tables_in_scope
+from pybench.record import fits_version_1
 
 T = TypeVar("T")
 
@@ -25,6 +29,11 @@ class Kind(NamedTuple):
     place: str
     """Where such a file belongs, for whoever tried it somewhere else."""
     max_bytes: int
+    version: int = 2
+    """The newest version. A file is written as version 1 unless it uses something new."""
+    upgrades: Mapping[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+    """By version, what turns its fields into the next version's, where more is needed than
+    defaults for the fields that were added."""
 
 
 KINDS = {
@@ -52,8 +61,18 @@ _FORMAT = re.compile(r'"format"\s*+:\s*+"(pybench-[a-z-]{1,40})"')
 _PEEK = 4096
 
 
-def write_document(record: object) -> bytes:
-    """Indented JSON in UTF-8. Every float is written with the digits that restore its bits."""
+def version_for(*records: object) -> int:
+    """The version of a file that holds `records`: the oldest that has room for them."""
+    return 1 if fits_version_1(*records) else 2
+
+
+def write_document(record: object, tables: Sequence[Table] = ()) -> bytes:
+    """Indented JSON in UTF-8. Every float is written with the digits that restore its bits.
+
+    `tables` are the data that `record` refers to. `convert` hands them back to it.
+    """
+    if tables:
+        record = {**msgspec.to_builtins(record), "tables": tables}
     return msgspec.json.format(msgspec.json.encode(record), indent=2) + b"\n"
 
 
@@ -103,20 +122,25 @@ def check_kind(fields: object, format: str, *also: str) -> dict[str, Any]:
         raise BenchError(f"This is not {_either(format, *also)}: it names no pybench format.")
     if named != format and named not in also:
         raise misplaced(named, format, *also)
-    check_version(named, fields.get("version"))
+    kind = KINDS[named]
+    for version in range(check_version(named, fields.get("version")), kind.version):
+        fields = kind.upgrades[version](fields) if version in kind.upgrades else fields
     return fields
 
 
-def check_version(format: str, version: object) -> None:
+def check_version(format: str, version: object) -> int:
+    newest = KINDS[format].version
     if version is None:
         raise BenchError(f"The {format} file does not state its version.")
-    if isinstance(version, bool) or version != VERSION:
-        newer = isinstance(version, int | float) and version > VERSION
-        advice = " Open it with a newer release of pybench." if newer else ""
+    number = version if isinstance(version, int | float) and not isinstance(version, bool) else 0
+    if number not in range(1, newest + 1):
+        advice = " Open it with a newer release of pybench." if number > newest else ""
+        known = "version 1" if newest == 1 else f"versions 1 to {newest}"
         raise BenchError(
             f"This is {format} version {reprlib.repr(version)}, "
-            f"but this bench reads version {VERSION}.{advice}"
+            f"but this bench reads {known}.{advice}"
         )
+    return int(number)
 
 
 def parse_json(data: bytes) -> Any:
@@ -169,8 +193,11 @@ def unique_keys(pairs: list[tuple[str, T]]) -> dict[str, T]:
 
 def convert(value: object, type: type[T], path: str = "") -> T:
     """Validate parsed JSON as `type`. `path` says where in the file `value` stands."""
+    held = value.get("tables") if isinstance(value, dict) and not path else None
+    tables = convert(held, list[Table], "tables") if held else []
     try:
-        record = msgspec.convert(value, type)
+        with tables_in_scope(tables):
+            record = msgspec.convert(value, type)
     except msgspec.ValidationError as error:
         field, problem = describe(error, path)
         raise BenchError(f"Field {field} {problem}" if field else f"The file {problem}") from None

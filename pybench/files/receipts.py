@@ -10,5 +10,11 @@ def read_receipt(data: bytes) -> Receipt:
 
 
 def write_receipt(receipt: Receipt) -> bytes:
-    """One file that holds everything needed to check the verdict."""
-    return write_document(receipt)
+    """One file that holds everything needed to check the verdict, and no unspent sealed row."""
+    scenario, tables = receipt.suite.scenario, []
+    if scenario.data and scenario.data.table:
+        spent = [*receipt.assessment.retained, scenario.link] * (
+            receipt.suite.version == "sealed-v1"
+        )
+        tables.append(scenario.data.table.withholding_sealed(but=spent))
+    return write_document(receipt, tables)

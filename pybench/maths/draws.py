@@ -25,6 +25,7 @@ class Purpose(IntEnum):
     NEW_EXAMPLE = 3
     RETAINED_EXAMPLE = 4
     SUITE = 5
+    PSEUDO_EXAMPLE = 6
 
 
 def _mix(z: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pybench.errors import BenchError
+from pybench.wording import plural
 
 Array = NDArray[np.float64]
 Parameters = tuple[float, ...]
@@ -58,13 +59,20 @@ def gradient(parameters: Array, x: Array, y: Array) -> Array:
     return total
 
 
+def sensitivities(parameters: Array, x: Array) -> Array:
+    """The derivative of the output by each parameter, at each input. Shape (..., 13, n)."""
+    hidden, output = _forward(parameters, x)
+    d_b = (1 - hidden * hidden) * parameters[..., 8:12, None]
+    d_c = np.ones_like(output)[..., None, :]
+    return np.concatenate((d_b * x[..., None, :], d_b, hidden, d_c), -2)
+
+
 def check_parameters(values: Iterable[object]) -> Parameters:
     """Return exactly 13 finite floats within the bound, or name the value at fault."""
     listed = list(values)
     if len(listed) != len(NAMES):
-        raise BenchError(
-            f"Found {len(listed)} values, but {ARCHITECTURE} has exactly {len(NAMES)} parameters."
-        )
+        found = plural(len(listed), "value")
+        raise BenchError(f"Found {found}, but {ARCHITECTURE} has exactly {len(NAMES)} parameters.")
     return tuple(_check_value(name, value) for name, value in zip(NAMES, listed, strict=True))
 
 

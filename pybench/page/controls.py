@@ -27,7 +27,7 @@ _SETTERS: dict[ControlName, Callable[[Controls, str], Controls]] = {
         c, scenario=Scenario(c.scenario.name, read_decimal("Task frequency", text))
     ),
     "seed": lambda c, text: replace(c, seed=read_whole("Seed", text)),
-    "strategy": lambda c, text: _setting(c, strategy=text),
+    "strategy": lambda c, text: replace(c, settings=c.settings.under(text)),
     "capacity": lambda c, text: _setting(c, capacity=read_whole("Capacity", text)),
     "replay-frequency": lambda c, text: _setting(
         c, replay_frequency=read_whole("Replay frequency", text)

@@ -7,7 +7,7 @@ from pybench.errors import check_range
 from pybench.evidence.exposure import EXACT, FIRST_LOOK_OVERLAP
 from pybench.files.documents import MAX_BYTES
 from pybench.maths import network, recipes, tasks, training
-from pybench.maths.tasks import Definition
+from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.page.observations import WORKED_EXAMPLES, Observation, Topic, observe
 from pybench.page.session import Request, Session
 from pybench.record import Record
@@ -26,6 +26,12 @@ class Proof(Record, frozen=True):
 class Example(Record, frozen=True):
     baseline: Scores
     candidate: Scores
+
+
+class Definition(Record, frozen=True):
+    title: str
+    lesson: str
+    task_frequency: float | None
 
 
 class Facts(Record, frozen=True):
@@ -72,8 +78,11 @@ class StateFacts(Request, frozen=True):
             __version__,
             RULE,
             MAX_BYTES,
-            tasks.SCENARIOS,
-            recipes.STRATEGY_TITLES,
+            {
+                name: Definition(task.title, task.lesson, task.task_frequency)
+                for name, task in tasks.SCENARIOS.items()
+            },
+            {name: STRATEGIES[name].title for name in CORE_STRATEGIES},
             [Example(*example) for example in WORKED_EXAMPLES],
             [Proof(phrase, *meanings) for phrase, meanings in words.PROOFS.items()],
             {name: str(value) for name, value in terms.items()},

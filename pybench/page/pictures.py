@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import RULE
 from pybench.decision.suites import Suite, measure
+from pybench.maths.batches import Start
 from pybench.maths.network import NAMES, Array, Parameters, predict, same_parameters
 from pybench.maths.recipes import Recipe
 from pybench.maths.tasks import DEVICES, Device, Scenario
-from pybench.maths.training import buffer_indices, descend, draw_batches
+from pybench.maths.training import descend
 from pybench.record import Record
 
 _CURVE_POINTS = 161
@@ -61,12 +62,14 @@ class Pictures(Record, frozen=True):
 
 @lru_cache(maxsize=4)
 def device_pictures(scenario: Scenario) -> list[DevicePicture]:
-    formulas = {"old": "sin(x)", "new": f"sin({scenario.task_frequency:g}x)"}
+    task = scenario.task
     return [
         DevicePicture(
             device,
-            formulas[device],
-            _points(
+            task.describe(scenario.number(device)),
+            Points([], [])
+            if task.measured
+            else _points(
                 *scenario.examples(device, np.linspace(*scenario.inputs(device), _CURVE_POINTS))
             ),
             _points(*scenario.training_examples(device)),
@@ -84,14 +87,15 @@ def pictures(experiment: Experiment) -> Pictures:
 def _pictures(
     suite: Suite, baseline: Parameters, candidate: Parameters, recipe: Recipe | None
 ) -> Pictures:
-    old = suite.scenario.training_examples("old")
-    seed, stored = (recipe.seed, recipe.stored_examples) if recipe else (0, 0)
-    kept = np.sort(buffer_indices([seed], stored, old)[0])
+    stored = None
+    if recipe:
+        start = Start(suite.scenario, [recipe.seed], baseline)
+        stored = recipe.method(recipe, start).picture(recipe.updates).stored
     x = curve_inputs(suite.scenario, baseline, candidate)
     return Pictures(
         _points(x, predict(baseline, x)),
         _points(x, predict(candidate, x)),
-        _points(old.x[kept], old.y[kept]),
+        _points(*stored) if stored else Points([], []),
         _trace(suite, baseline, candidate, recipe),
         weights(baseline, candidate),
     )
@@ -122,16 +126,15 @@ class _Path:
     """A run retrained from its recipe, with both errors after every update. It only grows."""
 
     def __init__(self, suite: Suite, baseline: Parameters, recipe: Recipe) -> None:
-        self._suite, self._recipe = suite, recipe
+        self._suite = suite
+        self._strategy = recipe.method(recipe, Start(suite.scenario, [recipe.seed], baseline))
         self.parameters = np.array([baseline], np.float64)
         self.errors = np.array(measure(self.parameters, suite))
 
     def extend(self, updates: int) -> None:
-        old, new = (self._recipe.scenario.training_examples(device) for device in DEVICES)
         while (first := len(self.parameters)) <= updates:
             numbers = range(first, min(first + _TRACE_BLOCK, updates + 1))
-            batches = draw_batches([self._recipe.seed], self._recipe, numbers, old, new)
-            path = descend(self.parameters[-1:], batches)[1:, 0]
+            path = descend(self._strategy, self.parameters[-1:], numbers)[1:, 0]
             self.parameters = np.concatenate((self.parameters, path))
             with np.errstate(over="ignore", invalid="ignore"):  # a false recipe may diverge
                 self.errors = np.concatenate((self.errors, measure(path, self._suite)), axis=1)

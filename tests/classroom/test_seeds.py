@@ -3,7 +3,7 @@ import pytest
 from pybench import BenchError, Scenario, Workspace, compare, run_strategies
 from pybench.classroom.project import seeds
 from pybench.classroom.project.assignment import Budget, Terms
-from pybench.classroom.project.seeds import LESSONS, assign_seeds
+from pybench.classroom.project.seeds import assign_seeds
 from pybench.maths.tasks import SCENARIOS
 from tests.classroom.learners import assignment
 
@@ -18,8 +18,9 @@ def changes(terms, seed):
     return [[float(value.replace("−", "-")) for value in pair] for pair in values]
 
 
-def test_every_scenario_has_a_lesson():
-    assert LESSONS.keys() == SCENARIOS.keys()
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_every_scenario_can_be_assigned(name):
+    assert len(assign_seeds(Terms(scenario=Scenario.named(name)), ["ana", "ben"]).seats) == 2
 
 
 @pytest.mark.parametrize("budget", [Budget(), Budget(200, 8, 4), Budget(50, 1, 1)])

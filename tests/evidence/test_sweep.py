@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from pybench import BenchError, Plan, Scenario, Sweep, Workspace, monitoring_suite
-from pybench.evidence import sweep as module
 from pybench.evidence.sweep import wilson_interval
 
 
@@ -55,7 +54,9 @@ def test_a_cancelled_sweep_reports_every_planned_run():
 
 def test_a_diverged_run_is_reported_and_never_eligible(monkeypatch):
     wild = [0.5] * 8 + [30.0] * 4 + [0.0]
-    monkeypatch.setattr(module, "fit_baseline", lambda start, _: np.tile(wild, (len(start), 1)))
+    monkeypatch.setattr(
+        "pybench.maths.training.fit_baseline", lambda start, _: np.tile(wild, (len(start), 1))
+    )
     sweep = Sweep(Plan(seeds=3, strategies=("new-only",))).run()
     assert {(row.status, row.eligible) for row in sweep.rows()} == {("diverged", False)}
     assert (sweep.summary()[0].diverged, sweep.summary()[0].share) == (3, 0)

@@ -20,7 +20,7 @@ def test_a_version_1_file_opens_and_its_class_list_gives_the_same_seeds():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda f: f.update(version=2), "version 2"),
+        (lambda f: f.update(version=3), "version 3"),
         (lambda f: f.update(seats=[]), "number of learners is 0"),
         (lambda f: f["seats"][1].update(learner="ANA"), "listed twice"),
         (lambda f: f["seats"][0].update(seed=-1), "Seed is -1"),

@@ -82,7 +82,7 @@ CAUSES = [
     (RECEIPT.replace(b'"eligible": true', b'"eligible": 1'), "Field eligible is not valid"),
     (RECEIPT.replace(b'"eligible": true,', b""), "Field eligible is missing"),
     (RECEIPT.replace(b'"eligible"', b'"eligible": false, "eligible"'), "duplicate key 'eligible'"),
-    (RECEIPT.replace(b'"version": 1,', b'"version": 2,'), "pybench-receipt version 2"),
+    (RECEIPT.replace(b'"version": 1,', b'"version": 3,'), "pybench-receipt version 3"),
     (RECEIPT.replace(b"Replay", b"\xff"), "UTF-8"),
     (b"[" * 40 + b"]" * 40, "limit of 32 levels"),
     (b"[" + b" " * 8_000_000, "limit for a receipt is 8 MB"),

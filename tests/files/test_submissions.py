@@ -70,7 +70,7 @@ def test_an_unreadable_file_gets_its_row_and_stops_nothing():
         "cut.json": (submission()[:5000], "truncated"),
         "empty.json": (b"", "empty"),
         "essay.pdf": (b"%PDF-1.7", "not a JSON file"),
-        "newer.json": (altered(submission(), lambda f: f.update(version=2)), "version 2"),
+        "newer.json": (altered(submission(), lambda f: f.update(version=3)), "version 3"),
         "workspace.json": (write_workspace(Workspace()), "names no learner"),
     }
     assert [batch.add(name, data) for name, (data, _) in causes.items()] == [None] * 5

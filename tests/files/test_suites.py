@@ -74,7 +74,7 @@ CAUSES = [
     ("device,x,y\n" + "old,-1,0\n" * 10_001, "limit is 10,000"),
     (write_suite(fresh_suite(Scenario.named(task_frequency=3), 1, 2)), "another task frequency"),
     (write_suite(fresh_suite(Scenario.named("similar-device-v1"), 1, 2)), "another scenario"),
-    (write_suite(SUITE).replace(b'"version": 1', b'"version": 2'), "pybench-suite version 2"),
+    (write_suite(SUITE).replace(b'"version": 1', b'"version": 3'), "pybench-suite version 3"),
     (write_suite(SUITE).replace(b"-1.5", b"true"), r"cases\[0\].x"),
     (write_suite(SUITE)[:-9], "truncated"),
     (checkpoint(), "a checkpoint, not a suite"),

@@ -3,19 +3,21 @@ import pytest
 
 from pybench import BenchError, Recipe, Scenario, Settings, Workspace, monitoring_suite, train
 from pybench.decision import suites
-from pybench.maths.recipes import Work
-from pybench.maths.tasks import SCENARIOS
-from pybench.maths.training import (
-    adapt,
-    buffer_indices,
-    draw_batches,
-    fit_baseline,
-    initial_parameters,
-)
+from pybench.maths.batches import Start
+from pybench.maths.strategies import STRATEGIES
+from pybench.maths.strategies.strategy import Work
+from pybench.maths.tasks import SCENARIOS, Examples
+from pybench.maths.training import adapt, fit_baseline, initial_parameters, start_from_seeds
 from tests.reference import EXPECTED
 
-OLD, NEW = (Scenario.named().training_examples(device) for device in ("old", "new"))
-ARMS = [Settings("new-only"), Settings("replay"), Settings("replay", 3, 4)]
+TASK = Scenario.named()
+OLD, NEW = (TASK.training_examples(device) for device in ("old", "new"))
+ARMS = [*map(Settings, list(STRATEGIES)[1:]), Settings("replay", 3, 4), Settings("a-gem", 3, 4)]
+ARMS += [Settings("pseudo-replay", 0, 7)]
+
+
+def strategy_of(settings):
+    return settings.method(settings, start_from_seeds(TASK, [4]))
 
 
 def test_baseline_training_matches_pytorch():
@@ -51,31 +53,33 @@ def test_a_start_is_uniform_with_no_offset():
     assert 0.99 < starts.max() <= 1
 
 
-@pytest.mark.parametrize("settings", ARMS)
-def test_a_run_is_the_same_alone_in_parts_and_among_many(settings):
-    seeds = np.arange(300)
-    starts = fit_baseline(initial_parameters(seeds), OLD)
-    many = adapt(starts, seeds, settings, range(1, 101), OLD, NEW).parameters
-    for seed in (0, 151, 299):
-        start = fit_baseline(initial_parameters([seed]), OLD)
-        half = adapt(start, [seed], settings, range(1, 51), OLD, NEW).parameters
-        whole = adapt(half, [seed], settings, range(51, 101), OLD, NEW).parameters
-        assert whole[0].tolist() == many[seed].tolist()
+def test_a_run_is_the_same_alone_in_parts_and_among_many():
+    together = adapt(start_from_seeds(TASK, range(60)), ARMS, range(1, 101))
+    for settings, many in zip(ARMS, together, strict=True):
+        for seed in (0, 59):
+            start = start_from_seeds(TASK, [seed])
+            (half,) = adapt(start, [settings], range(1, 51))
+            (whole,) = adapt(start, [settings], range(51, 101), half.parameters)
+            assert whole.parameters[0].tolist() == many.parameters[seed].tolist(), settings
 
 
 @pytest.mark.parametrize("settings", [*ARMS, Settings("replay", 0), Settings("replay", 32, 1000)])
 def test_counted_work_is_the_work_done(settings):
-    x = draw_batches([4], settings, range(1, 31), OLD, NEW).x
+    strategy = strategy_of(settings)
+    x = strategy.batches(range(1, 31)).x
     assert x.shape == (30, 1, 16)
-    kept = OLD.x[buffer_indices([4], settings.stored_examples, OLD)[0]]
-    assert set(x[x < 0]) <= set(kept)
+    kept = (strategy.picture(30).stored or Examples([], [])).x
+    retained = np.isin(x, kept).sum()
     assert set(x[x > 0]) <= set(NEW.x)
-    assert settings.work(30) == Work((x > 0).sum(), (x < 0).sum(), len(set(kept)))
+    work = settings.work(30)
+    counted = (x > 0).sum(), retained, len(set(kept)), (x < 0).sum() - retained
+    assert work == Work(*counted, work.stored_parameters)
 
 
-def test_replay_falls_on_every_kth_update():
-    x = draw_batches([4], Settings("replay", 8, 4), range(1, 9), OLD, NEW).x
-    assert (x < 0).sum(axis=(1, 2)).tolist() == [0, 0, 0, 8, 0, 0, 0, 8]
+@pytest.mark.parametrize("strategy", ["replay", "pseudo-replay"])
+def test_replay_falls_on_every_kth_update(strategy):
+    x = strategy_of(Settings(strategy, 8, 4)).batches(range(3, 11)).x
+    assert (x < 0).sum(axis=(1, 2)).tolist() == [0, 8, 0, 0, 0, 8, 0, 0]
 
 
 def test_an_empty_buffer_is_new_only():
@@ -84,14 +88,14 @@ def test_an_empty_buffer_is_new_only():
 
 def test_another_monitoring_grid_changes_no_trained_parameter(monkeypatch):
     def run():
-        suites.identify.cache_clear()
-        suites._generate.cache_clear()
         experiment = Workspace().train_baseline(settings=Settings("replay"))
         return experiment.adapt().parameters, experiment.freeze().candidate.old_mse
 
     with monkeypatch.context() as patch:
-        patch.setattr(suites, "MONITORING_CELLS", 7)
+        patch.setattr(TASK.task, "monitoring", lambda device: Examples(np.ones(3), np.ones(3)))
+        suites._identity.cache_clear()
         moved = run()
+    suites._identity.cache_clear()
     usual = run()
     assert moved[0] == usual[0]
     assert moved[1] != usual[1]
@@ -102,7 +106,9 @@ def test_another_monitoring_grid_changes_no_trained_parameter(monkeypatch):
 def test_training_and_monitoring_share_no_point(name, device):
     scenario = Scenario.named(name)
     grid = monitoring_suite(scenario).examples(device).x
-    assert np.abs(scenario.training_examples(device).x[:, None] - grid).min() > 0.01
+    assert np.abs(scenario.training_examples(device).x[:, None] - grid).min() > (
+        0 if scenario.table else 0.01
+    )
 
 
 def test_a_diverged_run_keeps_its_last_valid_array():
@@ -115,8 +121,8 @@ def test_a_diverged_run_keeps_its_last_valid_array():
 
 def test_one_diverged_run_leaves_the_others_alone():
     starts = np.array([[0.5] * 8 + [30.0] * 4 + [0.0], [0.1] * 13])
-    both = adapt(starts, [1, 2], Settings(), range(1, 3001), OLD, NEW)
-    alone = adapt(starts[1:], [2], Settings(), range(1, 3001), OLD, NEW)
+    (both,) = adapt(Start(TASK, [1, 2], starts), [Settings()], range(1, 3001))
+    (alone,) = adapt(Start(TASK, [2], starts[1:]), [Settings()], range(1, 3001))
     assert both.diverged.tolist() == [True, False]
     assert both.parameters[1].tolist() == alone.parameters[0].tolist()
     assert np.abs(both.parameters).max() <= 100
@@ -134,6 +140,10 @@ def test_one_diverged_run_leaves_the_others_alone():
         {"trainer": "adam"},
         {"strategy": "other"},
         {"strategy": "no-adaptation", "updates": 1},
+        {"strategy": "replay", "strength": 1.0},
+        {"strategy": "ewc", "strength": -1.0},
+        {"strategy": "ewc", "strength": float("nan")},
+        {"strategy": "ewc", "strength": True},
         {"start": (0.0,) * 12},
     ],
 )

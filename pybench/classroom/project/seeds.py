@@ -24,7 +24,8 @@ from pybench.decision.suites import measure, monitoring_suite
 from pybench.errors import BenchError
 from pybench.maths.network import Array
 from pybench.maths.recipes import Strategy
-from pybench.maths.training import adapt, fit_baseline, initial_parameters
+from pybench.maths.tasks import Scenario
+from pybench.maths.training import adapt, start_from_seeds
 from pybench.wording import plural
 
 Mask = NDArray[np.bool_]
@@ -56,6 +57,10 @@ class Change(NamedTuple):
         keeps = self.regression <= RULE.max_regression * (1 - MARGIN)
         return keeps & (self.improvement >= RULE.min_improvement * (1 + MARGIN))
 
+    @property
+    def clear(self) -> Mask:
+        return self.eligible | self.forgets | self.gains_too_little
+
 
 class Lesson(NamedTuple):
     statement: str
@@ -76,24 +81,31 @@ LESSONS = {
         lambda new_only, replay: new_only.forgets & replay.forgets,
     ),
 }
+_CLEAR_VERDICTS = Lesson(
+    "no verdict of new-only or replay lies close to a limit",
+    lambda new_only, replay: new_only.clear & replay.clear,
+)
+
+
+def _lesson(scenario: Scenario) -> Lesson:
+    return LESSONS.get(scenario.name, _CLEAR_VERDICTS)
 
 
 def lesson_holds(terms: Terms, seeds: Sequence[int]) -> Mask:
     """For each seed, whether its runs teach the lesson with the margin. Diverged runs do not."""
     scenario, suite = terms.scenario, monitoring_suite(terms.scenario)
-    old, new = scenario.training_examples("old"), scenario.training_examples("new")
-    baselines = fit_baseline(initial_parameters(seeds), old)
-    old_before, new_before = measure(baselines, suite)
+    start = start_from_seeds(scenario, seeds)
+    old_before, new_before = measure(start.baseline, suite)
 
     def change(strategy: Strategy) -> Change:
         updates = range(1, terms.budget.updates + 1)
-        trained = adapt(baselines, seeds, terms.budget.settings(strategy), updates, old, new)
+        (trained,) = adapt(start, [terms.budget.settings(strategy)], updates)
         old_after, new_after = np.where(
             trained.diverged, np.nan, measure(trained.parameters, suite)
         )
         return Change(old_after - old_before, new_before - new_after)
 
-    return LESSONS[scenario.name].holds(change("new-only"), change("replay"))
+    return _lesson(scenario).holds(change("new-only"), change("replay"))
 
 
 class SeedSearch:
@@ -116,7 +128,7 @@ class SeedSearch:
         count, terms = len(self.learners), self.terms
         return (
             f"{plural(count, 'learner')} on {terms.scenario}, with {terms.budget}. "
-            f"On each seed, {LESSONS[terms.scenario.name].statement}."
+            f"On each seed, {_lesson(terms.scenario).statement}."
         )
 
     def run(self) -> Assignment:
@@ -164,7 +176,7 @@ class SeedSearch:
             share = f"only {good}" if good else "none"
             raise BenchError(
                 f"With {self.terms.budget} on {self.terms.scenario}, the lesson "
-                f"({LESSONS[self.terms.scenario.name].statement}) holds for {share} of the "
+                f"({_lesson(self.terms.scenario).statement}) holds for {share} of the "
                 f"{tried:,} seeds tried. Choose a budget and task frequency nearer the defaults."
             )
 

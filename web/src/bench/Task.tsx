@@ -25,12 +25,14 @@ export function Task() {
       />
       <p class="note">{scenarios[scenario.name]?.lesson}</p>
       <div class="row">
-        <ControlField
-          name="task-frequency"
-          label="Task frequency ω"
-          mode="decimal"
-          value={scenario.task_frequency}
-        />
+        {scenario.task_frequency && (
+          <ControlField
+            name="task-frequency"
+            label="Task frequency ω"
+            mode="decimal"
+            value={scenario.task_frequency}
+          />
+        )}
         <ControlField name="seed" label="Seed" value={seed} />
       </div>
       <p class="note">Another task or seed opens another experiment, and keeps this one.</p>

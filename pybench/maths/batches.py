@@ -1,0 +1,58 @@
+"""What runs start from, and the draws that fill their batches.
+
+It holds training examples and nothing else, so no suite can reach a gradient. Updates are numbered
+from 1, and update t's draws depend only on the seed and t: 50 + 50 updates equal 100.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pybench.maths.draws import Purpose, uniform
+from pybench.maths.network import Array
+from pybench.maths.tasks import Examples, Scenario
+
+BATCH_SIZE = 16
+REPLAY_SLOTS = 8
+_SLOTS = np.arange(BATCH_SIZE, dtype=np.int64)
+
+
+class Start:
+    """Seeds and their baselines, shape (runs, 13). Strategies that share one share its draws."""
+
+    def __init__(self, scenario: Scenario, seeds: ArrayLike, baseline: ArrayLike) -> None:
+        self.seeds = np.asarray(seeds, np.uint64)[:, None]
+        self.baseline = np.asarray(baseline, np.float64).reshape(len(self.seeds), -1)
+        self.old, self.new = scenario.training_examples("old"), scenario.training_examples("new")
+        self.old_inputs = scenario.inputs("old")
+        self._latest: tuple[range, Examples] | None = None
+
+    @cached_property
+    def old_in_order(self) -> NDArray[np.intp]:
+        """The old examples in each run's order of keeping: smallest draw first, so none twice."""
+        draws = uniform(self.seeds, Purpose.BUFFER, 0, range(len(self.old.x)))
+        return np.argsort(draws, kind="stable")
+
+    def new_batches(self, updates: range) -> Examples:
+        """A new example in every slot, drawn with replacement. Shape (updates, runs, 16)."""
+        if self._latest is None or self._latest[0] != updates:
+            draws = uniform(self.seeds, Purpose.NEW_EXAMPLE, _numbers(updates), _SLOTS)
+            picks = (draws * len(self.new.x)).astype(np.intp)
+            self._latest = updates, Examples(self.new.x[picks], self.new.y[picks]).frozen()
+        return self._latest[1]
+
+    def mixed_batches(
+        self, updates: range, every: int, purpose: Purpose, fill: Callable[[Array], Examples]
+    ) -> Examples:
+        """New batches, in which `fill` turns draws into the last 8 slots of each k-th update."""
+        x, y = (array.copy() for array in self.new_batches(updates))
+        due = slice(-updates.start % every, None, every)
+        draws = uniform(self.seeds, purpose, _numbers(updates[due]), _SLOTS[-REPLAY_SLOTS:])
+        x[due, :, -REPLAY_SLOTS:], y[due, :, -REPLAY_SLOTS:] = fill(draws)
+        return Examples(x, y)
+
+
+def _numbers(updates: range) -> NDArray[np.int64]:
+    return np.asarray(updates, np.int64)[:, None, None]
