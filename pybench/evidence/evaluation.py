@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import numpy as np
 from msgspec.structs import replace
 
 from pybench.decision.entries import Declared, Evaluated, KnownSuite, Look
@@ -13,6 +14,11 @@ from pybench.decision.store import Store
 from pybench.decision.suites import Suite, identify
 from pybench.errors import BenchError
 from pybench.evidence.exposure import exposure
+from pybench.evidence.ledger import first_look_warning, is_outside, look_order, record_outside_look
+from pybench.maths.tasks import DEVICES
+from pybench.wording import plural
+
+FEW_CASES = 20
 
 
 def declare(
@@ -37,20 +43,22 @@ def evaluate(experiment: Experiment, declaration: Declared) -> Receipt:
     return reveal(experiment, declaration, record_look(experiment, declaration))
 
 
-def record_look(experiment: Experiment, declaration: Declared) -> Look:
-    """The first half of `evaluate`, so that a caller can save the exposure before any result."""
-    return experiment.store.look_at(_suite(experiment, declaration))
+def record_look(experiment: Experiment, declaration: Declared, *, stored: bool = True) -> Look:
+    """The first half of `evaluate`, so that a caller can save the exposure before any result.
 
-
-def reveal(
-    experiment: Experiment, declaration: Declared, look: Look, *, saved: bool = True
-) -> Receipt:
-    """The second half of `evaluate`. A look that could not be saved is not counted as a first."""
+    A look that will not be `stored` could be forgotten and repeated, so it is never a first look.
+    """
     store, suite = experiment.store, _suite(experiment, declaration)
-    if look.suite != suite.identity or any(done.look == look.id for done in store.of(Evaluated)):
+    return store.look_at(suite) if stored else record_outside_look(store, suite)
+
+
+def reveal(experiment: Experiment, declaration: Declared, look: Look) -> Receipt:
+    """The second half of `evaluate`."""
+    store, suite = experiment.store, _suite(experiment, declaration)
+    if look.suite != suite.identity or look_order(store).has_result(look):
         raise BenchError("Each result needs a look of its own at the declared suite.")
     others = store.looks - Counter({look.suite: look.results})
-    first = saved and exposure(suite, store, others).first_look
+    first = not is_outside(look) and exposure(suite, store, others).first_look
     frozen = store.get(Receipt, declaration.receipt)
     receipt = gate(experiment.baseline, frozen.candidate.model, suite)
     receipt = replace(receipt, evidence="first-look" if first else "development")
@@ -69,29 +77,23 @@ def failed_evaluations(experiment: Experiment, receipt: Receipt | None) -> list[
     ]
 
 
-def first_look_warning(store: Store, receipt: Receipt) -> str | None:
-    """Return a warning if the ledger shows an earlier look at this receipt's suite."""
-    if receipt.evidence != "first-look":
-        return None
-    looks = (
-        store.find(Look, each.look) for each in store.of(Evaluated) if each.receipt == receipt.id
-    )
-    look = next(looks, None)
-    if look is None or look.suite != receipt.suite.identity:
-        return "Its look is not in this ledger."
-    before: Counter[str] = Counter()
-    for other in store.of(Look):
-        if other.time < look.time:
-            before[other.suite] += other.results
-    found = exposure(receipt.suite, store, before)
-    return None if found.first_look else str(found)
-
-
 def evidence_title(store: Store, receipt: Receipt) -> str:
     """A receipt's evidence class, as far as this ledger bears it out."""
     if first_look_warning(store, receipt):
         return "stated as a first look, which this ledger does not confirm"
-    return EVIDENCE_TITLES[receipt.evidence]
+    title = EVIDENCE_TITLES[receipt.evidence]
+    return f"first look: {title}" if receipt.evidence == "first-look" else title
+
+
+def size_caution(suite: Suite) -> str | None:
+    """Return a caution if a device has too few different inputs for a verdict to mean much."""
+    fewest = min(len(np.unique(suite.examples(device).x)) for device in DEVICES)
+    if fewest >= FEW_CASES:
+        return None
+    return (
+        f"This suite tests a device at only {plural(fewest, 'input')}. "
+        f"With fewer than {FEW_CASES}, a model can pass or fail by luck."
+    )
 
 
 def _suite(experiment: Experiment, declaration: Declared) -> Suite:

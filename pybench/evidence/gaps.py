@@ -13,7 +13,7 @@ from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
 from pybench.decision.workspace import Workspace
-from pybench.evidence.evaluation import first_look_warning
+from pybench.evidence.ledger import first_look_warning
 from pybench.maths.network import same_parameters
 from pybench.record import Entry
 
@@ -108,6 +108,8 @@ def _other_subject(
         yield finding_on(receipt, "baseline.imported", "is missing, but the baseline was imported")
     if candidate and receipt.candidate.parameters != candidate.parameters:
         yield finding_on(receipt, "candidate", "is not the model that its history froze")
+    elif candidate and receipt.candidate.recipe != candidate.recipe:
+        yield finding_on(receipt, "candidate.recipe", "is not that of the model that was frozen")
 
 
 def name_of(entry: Entry) -> str:

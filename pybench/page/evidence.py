@@ -4,34 +4,33 @@ import os
 
 from pybench.decision.entries import Declared, KnownSuite, Look
 from pybench.decision.experiment import Experiment
-from pybench.decision.explanation import Explanation
+from pybench.decision.explanation import EVIDENCE_TITLES, Explanation
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite, fresh_suite
-from pybench.evidence.evaluation import (
-    declare,
-    evidence_title,
-    first_look_warning,
-    record_look,
-    reveal,
-)
-from pybench.evidence.exposure import exposure
+from pybench.evidence.evaluation import declare, evidence_title, record_look, reveal, size_caution
+from pybench.evidence.exposure import CaseSet, exposure, known_cases
+from pybench.evidence.ledger import exposure_before, first_look_warning, is_outside, look_order
 from pybench.files.suites import read_suite
+from pybench.page.paging import one_page
 from pybench.page.session import Request, Session, Upload
 from pybench.page.view import frozen_card
 from pybench.record import Record, Time
 from pybench.typed_numbers import read_whole
 
 _SOURCES = {"monitoring-v1": "Public grid", "fresh-v1": "Fresh draw", "imported-v1": "Imported"}
+_LATER_RESULTS = 3
+_LATEST_FREEZES = 20
 
 
-class Result(Record, frozen=True):
+class EvaluationResult(Record, frozen=True):
     receipt: str
     first_look: bool
-    evidence: str
-    verdict: Explanation
+    title: str
+    note: str | None
+    """Why this was no first look."""
     warning: str | None
-    """An earlier look that a merged ledger has brought to light since."""
+    """Another look that a merged ledger has brought to light since."""
 
 
 class Declaration(Record, frozen=True):
@@ -39,21 +38,39 @@ class Declaration(Record, frozen=True):
     time: Time
     name: str
     suite: str
-    selection: str
-    exposure: str
+    identity: str
+    candidate: str
+    digest: str
     state: str
-    results: list[Result]
+    caution: str | None
+    exposure: str | None
+    """What has been seen of the suite, for as long as there is no result."""
+    looks: int
+    """The ledger's count for these cases."""
+    verdict: Explanation | None
+    """Every look at one declaration measures the same candidate on the same cases."""
+    results: list[EvaluationResult]
+    """The first, and the latest few."""
+    results_left_out: int
 
 
 class LedgerLine(Record, frozen=True):
     suite: str
     task: str
-    identity: str
+    identities: list[str]
     looks: int
 
 
+class FrozenChoice(Record, frozen=True):
+    receipt: str
+    name: str
+
+
 class EvidenceView(Record, frozen=True):
+    frozen: list[FrozenChoice]
+    """The candidates that can be declared, the latest freeze first."""
     declarations: list[Declaration]
+    pages: int
     ledger: list[LedgerLine]
 
 
@@ -62,6 +79,7 @@ class DeclareFresh(Request, frozen=True):
 
     seed: str
     cells: str
+    receipt: str | None = None
 
     def run(self, session: Session) -> str:
         seed = (
@@ -69,79 +87,122 @@ class DeclareFresh(Request, frozen=True):
             if self.seed.strip()
             else int.from_bytes(os.urandom(4))
         )
-        experiment = session.at_rest()
-        suite = fresh_suite(experiment.scenario, seed, read_whole("Cells per device", self.cells))
-        return declare(experiment, suite, name=f"Fresh suite, seed {seed}").id
+        cells = read_whole("Cells per device", self.cells)
+        suite = fresh_suite(session.experiment.scenario, seed, cells)
+        return _declare(session, suite, self.receipt, f"Fresh suite, seed {seed}")
 
 
 class DeclareFile(Request, frozen=True):
     file: Upload
+    receipt: str | None = None
 
     def run(self, session: Session) -> str:
         suite = read_suite(self.file.data, session.experiment.scenario)
-        return declare(session.at_rest(), suite, name=self.file.name).id
+        return _declare(session, suite, self.receipt, self.file.name)
 
 
 class RecordLook(Request, frozen=True):
     """Answers the look's ID and no result, so that the exposure is saved first."""
 
     declaration: str
+    stored: bool = True
+    """False in a browser that stores nothing."""
 
     def run(self, session: Session) -> str:
         declaration = session.workspace.store.get(Declared, self.declaration)
-        return record_look(session.at_rest(), declaration).id
+        return record_look(session.at_rest(), declaration, stored=self.stored).id
 
 
 class Reveal(Request, frozen=True):
     declaration: str
     look: str
-    saved: bool
 
     def run(self, session: Session) -> Explanation:
         store = session.workspace.store
         declaration, look = store.get(Declared, self.declaration), store.get(Look, self.look)
-        return reveal(session.at_rest(), declaration, look, saved=self.saved).explain()
+        return reveal(session.at_rest(), declaration, look).explain()
 
 
 class ShowEvidence(Request, frozen=True):
+    page: int = 0
+
     def run(self, session: Session) -> EvidenceView:
         store, experiment = session.workspace.store, session.current
-        return EvidenceView(
-            [
-                _declaration(experiment, d)
-                for d in reversed(experiment.history.declarations.values())
-            ]
-            if experiment
-            else [],
-            [
-                LedgerLine(_describe(k.suite), str(k.suite.scenario), k.id, store.looks[k.id])
-                for k in store.of(KnownSuite)
-            ],
-        )
+        ledger = [_ledger_line(store, cases) for cases in known_cases(store).sets if cases.suites]
+        if experiment is None:
+            return EvidenceView([], [], 1, ledger)
+        shown, pages = one_page(list(experiment.history.declarations.values()), self.page)
+        declarations = [_declaration(experiment, declared) for declared in shown]
+        return EvidenceView(_frozen_choices(experiment), declarations, pages, ledger)
 
 
-def _describe(suite: Suite) -> str:
-    old, new = len(suite.examples("old").x), len(suite.examples("new").x)
+def _declare(session: Session, suite: Suite, receipt: str | None, name: str) -> str:
+    frozen = session.workspace.store.get(Receipt, receipt) if receipt else None
+    return declare(session.at_rest(), suite, frozen, name).id
+
+
+def _frozen_choices(experiment: Experiment) -> list[FrozenChoice]:
+    frozen, released = experiment.history.frozen, experiment.history.released
+    active = [released.id] if released and released.id in frozen else []
+    choices = []
+    for key in dict.fromkeys([*list(reversed(frozen))[:_LATEST_FREEZES], *active]):
+        receipt = experiment.store.get(Receipt, key)
+        state = "released" if key in active else receipt.explain().headline.lower()
+        choices.append(FrozenChoice(key, f"{_candidate(experiment, receipt)} ({state})"))
+    return choices
+
+
+def _candidate(experiment: Experiment, receipt: Receipt) -> str:
+    card = frozen_card(experiment, receipt)
+    return f"{card.name}, {card.updates}"
+
+
+def _describe(suite: Suite, cases: CaseSet) -> str:
+    old, new = cases.coordinates.sizes
     return f"{_SOURCES[suite.version]}, {old:,} old and {new:,} new cases"
 
 
+def _ledger_line(store: Store, cases: CaseSet) -> LedgerLine:
+    identities = [suite.identity for suite in cases.suites]
+    looks = sum(store.looks[identity] for identity in identities)
+    return LedgerLine(_describe(cases.suites[0], cases), str(cases.scenario), identities, looks)
+
+
 def _declaration(experiment: Experiment, declared: Declared) -> Declaration:
-    store = experiment.store
-    suite = store.get(KnownSuite, declared.suite).suite
-    frozen = frozen_card(experiment, store.get(Receipt, declared.receipt))
+    store, results = experiment.store, experiment.history.evaluations[declared.id]
+    suite, frozen = (
+        store.get(KnownSuite, declared.suite).suite,
+        store.get(Receipt, declared.receipt),
+    )
+    cases = known_cases(store).set_of(declared.suite)
+    shown = results[:1] + results[1:][-_LATER_RESULTS:]
     return Declaration(
-        declared.id,
-        declared.time,
-        declared.name,
-        f"{_describe(suite)}, identity {suite.identity[:8]}",
-        f"{frozen.name}, {frozen.updates}, digest {frozen.digest[:8]}",
-        str(exposure(suite, store)),
-        experiment.history.state_of(declared),
-        [_result(store, receipt) for receipt in experiment.history.evaluations[declared.id]],
+        id=declared.id,
+        time=declared.time,
+        name=declared.name,
+        suite=_describe(suite, cases),
+        identity=suite.identity,
+        candidate=_candidate(experiment, frozen),
+        digest=frozen.candidate.digest,
+        state=experiment.history.state_of(declared),
+        caution=size_caution(suite),
+        exposure=None if results else str(exposure(suite, store)),
+        looks=_ledger_line(store, cases).looks,
+        verdict=results[0].explain() if results else None,
+        results=[_result(store, cases, each, explained=each is results[0]) for each in shown],
+        results_left_out=len(results) - len(shown),
     )
 
 
-def _result(store: Store, receipt: Receipt) -> Result:
-    reason, title = first_look_warning(store, receipt), evidence_title(store, receipt)
-    first = receipt.evidence == "first-look" and not reason
-    return Result(receipt.id, first, title, receipt.explain(), reason)
+def _result(store: Store, cases: CaseSet, receipt: Receipt, *, explained: bool) -> EvaluationResult:
+    order, warning = look_order(store), first_look_warning(store, receipt)
+    first, look = receipt.evidence == "first-look" and not warning, order.look_of(receipt)
+    title, note = evidence_title(store, receipt), None
+    if look and receipt.evidence == "development":
+        number = 1 + sum(order.results_before(look, suite.identity) for suite in cases.suites)
+        title = f"look {number:,}: {EVIDENCE_TITLES['development']}"
+        if is_outside(look):
+            note = "This look could not be stored, so it does not count as a first look."
+        elif explained and not (earlier := exposure_before(store, receipt.suite, look)).first_look:
+            note = str(earlier)
+    return EvaluationResult(receipt.id, first, title[0].upper() + title[1:], note, warning)

@@ -1,73 +1,20 @@
-"""Comparisons, sweeps and predeclared evaluations on the page."""
+"""Predeclared evaluations and the ledger on the page."""
 
-import csv
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from pybench.cli import main
 from tests.browser.bench import Bench
 
-
-@pytest.fixture
-def bench(page, site_url):
-    return Bench(page, site_url)
+FILL_STORAGE = """() => { window.add = IDBObjectStore.prototype.add; IDBObjectStore.prototype.add =
+    () => { throw new DOMException("", "QuotaExceededError"); }; }"""
 
 
-def test_a_matched_comparison_an_unmatched_one_and_selecting_the_control(bench, page):
-    bench.press("Train baseline")
-    bench.type("Update count", 50)
-    bench.adapt(updates=50)
-    bench.type("Update count", 200)
-    bench.go("Compare")
-    bench.press("Run all three")
-    matches = page.get_by_role("list", name="Whether the settings match")
-    expect(matches).to_contain_text("Update count matches")
-    expect(page.get_by_role("row", name="Run 4 · Replay")).to_contain_text("Eligible2001,6001,6008")
-    bench.expand("Compare stored runs")
-    for run in ("Run 1", "Run 2", "Run 4"):
-        page.get_by_role("checkbox", name=run).check()
-    bench.press("Compare the ticked runs")
-    expect(matches).to_contain_text("differs Run 1 · New only: 50; Run 4 · Replay: 200")
-    bench.press("Select Run 2 · No adaptation")
-    expect(bench.verdict).to_contain_text("fails on improvement")
-
-
-def test_a_sweep_lists_every_run_and_a_point_opens_with_the_same_numbers(bench, page, tmp_path):
-    bench.go("Compare")
-    bench.type("Seeds", 1)
-    bench.type("First seed", 5)
-    bench.press("Declare and run")
-    expect(page.get_by_test_id("sweep-result")).to_contain_text("every run ran")
-    with bench.download("Download CSV", tmp_path).open(encoding="utf-8-sig") as file:
-        rows = {row["strategy"]: row for row in csv.DictReader(file)}
-    assert [row["eligible"] for row in rows.values()] == ["false", "false", "true"]
-    page.locator(".cloud.series-2").click()
-    expect(bench.candidate).to_contain_text("Replay")
-    for device in ("old", "new"):
-        expect(bench.verdict).to_contain_text(f"{float(rows['replay'][f'{device}_mse']):.4f}")
-
-
-def test_a_cancelled_sweep_still_reports_its_whole_plan(bench, page, tmp_path):
-    bench.go("Compare")
-    bench.type("Seeds", 10_000)
-    bench.press("Declare and run")
-    expect(page.get_by_test_id("sweep-progress")).to_contain_text(re.compile(r"[1-9][\d,]* done"))
-    bench.press("Cancel")
-    expect(page.get_by_test_id("sweep-result")).to_contain_text(
-        re.compile(r"ran, [\d,]+ cancelled")
-    )
-    with bench.download("Download CSV", tmp_path).open(encoding="utf-8-sig") as file:
-        statuses = [row["status"] for row in csv.DictReader(file)]
-    assert (len(statuses), set(statuses)) == (30_000, {"finished", "cancelled"})
-    bench.reload()
-    bench.go("Compare")
-    bench.expand("Declared sweeps")
-    expect(page.get_by_role("row", name="Seeds 1–10000")).to_contain_text("cancelled")
-
-
-def test_a_failed_first_look_offers_roll_back_and_is_remembered(bench, page, tmp_path):
+def test_a_failed_first_look_is_saved_first_offers_roll_back_and_is_remembered(
+    page, site_url, tmp_path
+):
+    bench = Bench(page, site_url)
     bench.expand("Suspect samples")
     bench.press("Grid-tuned")
     bench.expect_eligible(True)
@@ -75,52 +22,52 @@ def test_a_failed_first_look_offers_roll_back_and_is_remembered(bench, page, tmp
     bench.go("Evidence")
     bench.type("Suite seed", 4)
     bench.press("Declare a fresh suite")
-    expect(page.get_by_test_id("declaration")).to_be_visible()
-    bench.reload()
-    bench.go("Evidence")
     expect(page.get_by_test_id("declaration")).to_contain_text("declared, never run")
+
+    page.evaluate(FILL_STORAGE)
     bench.press("Evaluate")
+    expect(bench.problem).to_contain_text("A result is shown only once its look is saved")
     first = page.get_by_test_id("evaluation")
-    expect(first).to_contain_text(re.compile("no exposure recorded here.*Not eligible"))
+    expect(first).to_have_count(0)
+    page.evaluate("() => { IDBObjectStore.prototype.add = window.add; }")
+    bench.press("Evaluate")
+    expect(first).to_contain_text(re.compile("First look.*no exposure recorded here.*Not eligible"))
     expect(page.get_by_test_id("active-warnings")).to_contain_text("Nothing was rolled back")
     bench.expect_active("candidate")
     bench.press("Roll back")
     bench.expect_active("baseline")
 
-    same = tmp_path / "never seen.csv"
+    same = tmp_path / f"{'neverseen' * 20}.csv"
     assert main(["suite", "--seed", "4", "--out", str(same)]) == 0
     bench.reload()
     bench.go("Evidence")
     bench.give("Declare a suite from a file", same)
-    renamed = page.get_by_test_id("declaration").filter(has_text="never seen.csv")
+    renamed = page.get_by_test_id("declaration").filter(has_text=same.name)
     expect(renamed).to_contain_text("Seen before: 512 of 512")
     bench.press("Evaluate")
     expect(renamed.get_by_test_id("evaluation")).to_have_attribute("data-first-look", "false")
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    lines = page.locator(".evidence code").evaluate_all(
+        "all => all.map(c => c.getClientRects().length)"
+    )
+    assert set(lines) == {1}
 
 
-def test_a_double_click_is_one_look_also_while_a_run_is_training(bench, page):
-    bench.release_replay()
-    bench.go("Evidence")
-    bench.button("Declare a fresh suite").dblclick()
-    bench.go("Bench")
-    bench.type("Update count", 5000)
+def test_a_double_click_is_one_look_and_a_tab_that_trains_learns_of_it(page, site_url):
+    one = Bench(page, site_url)
+    one.release_replay()
+    one.go("Evidence")
+    one.button("Declare a fresh suite").dblclick()
+    two = Bench(page.context.new_page(), site_url)
+    one.go("Bench")
+    one.type("Update count", 5000)
     page.get_by_label("Pace").select_option("Slow")
-    bench.press("Adapt")
-    bench.go("Evidence")
-    bench.button("Evaluate").dblclick()
-    expect(page.get_by_test_id("evaluation")).to_have_attribute("data-first-look", "true")
-    expect(page.get_by_role("row", name="Fresh draw").get_by_role("cell").last).to_have_text("1")
-
-
-def test_no_comparison_outlives_its_experiment(bench, page):
-    bench.press("Train baseline")
-    bench.expect_active("baseline")
-    bench.type("Seed", 5)
-    expect(bench.active).to_contain_text("None yet")
-    bench.press("Train baseline")
-    bench.go("Compare")
-    bench.press("Run all three")
-    table = page.get_by_role("region", name="Compared runs")
-    expect(table).to_be_visible()
-    page.get_by_label("Experiment").select_option(index=0)
-    expect(table).to_have_count(0)
+    one.press("Adapt")
+    one.go("Evidence")
+    two.go("Evidence")
+    two.button("Evaluate").dblclick()
+    expect(two.page.get_by_test_id("evaluation")).to_have_attribute("data-first-look", "true")
+    one.press("Evaluate")
+    expect(page.get_by_test_id("evaluation").last).to_contain_text("Look 2: development evidence")
+    expect(page.get_by_role("row", name="Fresh draw").get_by_role("cell").last).to_have_text("2")

@@ -10,11 +10,10 @@ from pybench import (
     fresh_suite,
     gate,
     imported_suite,
-    merge,
     monitoring_suite,
     verify,
 )
-from pybench.evidence.evaluation import evidence_title, failed_evaluations, record_look, reveal
+from pybench.evidence.evaluation import failed_evaluations, record_look, reveal
 from tests.reference import reference_model
 
 TASK = Scenario.named()
@@ -62,11 +61,11 @@ def test_a_look_that_was_saved_but_never_revealed_still_counts():
     assert look(experiment).evidence == "development"
 
 
-def test_a_look_that_could_not_be_saved_is_no_first_and_serves_once():
+def test_a_look_that_will_not_be_stored_is_no_first_and_serves_once():
     experiment = frozen_replay(Workspace())
     declaration = declare(experiment, SUITE)
-    recorded = record_look(experiment, declaration)
-    assert reveal(experiment, declaration, recorded, saved=False).evidence == "development"
+    recorded = record_look(experiment, declaration, stored=False)
+    assert reveal(experiment, declaration, recorded).evidence == "development"
     with pytest.raises(BenchError, match="a look of its own"):
         reveal(experiment, declaration, recorded)
 
@@ -76,18 +75,6 @@ def test_a_declaration_needs_a_freeze_and_this_task():
         declare(Workspace().train_baseline(), SUITE)
     with pytest.raises(BenchError, match="ω = 3"):
         declare(frozen_replay(Workspace()), fresh_suite(Scenario.named(task_frequency=3), 1))
-
-
-def test_ledgers_merge_upwards_and_show_who_looked_first():
-    home, school = Workspace(), Workspace()
-    look(frozen_replay(home))
-    later = look(frozen_replay(school))
-    (finding,) = merge(school, home.store).findings
-    assert (finding.record, finding.field) == (f"receipt {later.id}", "evidence")
-    assert "does not confirm" in evidence_title(school.store, later)
-    assert school.store.looks[SUITE.identity] == 2
-    assert merge(school, home.store).added == 0
-    assert school.store.looks[SUITE.identity] == 2
 
 
 def test_a_failure_stands_beside_the_release_and_rolls_nothing_back():

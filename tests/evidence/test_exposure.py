@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from pybench import Case, Scenario, exposure, fresh_suite, imported_suite, monitoring_suite
@@ -80,6 +81,23 @@ def test_chance_does_not_count(form, cells):
     for seed in range(10):
         unrelated = imported_suite(TASK, rewritten(fresh_suite(TASK, seed), form.format))
         assert exposure(unrelated, store).first_look
+
+
+@pytest.mark.parametrize("imported", [False, True])
+def test_dense_suites_do_not_add_up_to_an_exposure_by_chance(imported):
+    store = Store()
+    for seed in range(30):
+        store.look_at(fresh_suite(TASK, seed, 5000))
+    unseen, seen = fresh_suite(TASK, 99, 5000), fresh_suite(TASK, 7, 5000)
+    if imported:
+        unseen, seen = (imported_suite(TASK, rewritten(s, np.float32)) for s in (unseen, seen))
+    assert exposure(unseen, store).seen == 0
+    assert exposure(seen, store).seen == exposure(seen, store).cases
+
+
+def test_a_few_cases_in_single_precision_are_recognised(store):
+    cases = rewritten(SEEN, np.float32)[:26] + fresh_suite(TASK, 2).all_cases()[26:]
+    assert exposure(imported_suite(TASK, cases), store).seen == 26
 
 
 def grid(points):

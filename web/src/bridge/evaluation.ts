@@ -1,9 +1,45 @@
+import { effect, signal } from "@preact/signals";
 import type { Explanation } from "../protocol";
-import { storageError } from "../storage/autosave";
+import { onWorkspaceChange, save, storageError } from "../storage/autosave";
 import { send } from "./requests";
+import { training, view } from "./state";
 
-/** Looks at a declared suite. The look is stored before Python is asked for the result. */
+/** False only in a browser that denied storage from the start, where a reload forgets all. */
+export const everStored = signal(false);
+effect(() => {
+  if (view.value && !storageError.value) everStored.value = true;
+});
+
+/** Looks that are recorded but have shown nothing yet, by declaration. */
+export const withheld = signal<Record<string, string>>({});
+onWorkspaceChange(() => {
+  withheld.value = {};
+});
+
+/**
+ * Looks at a declared suite. The look is stored before Python is asked for the result, or a reload
+ * could forget that it was seen.
+ */
 export async function evaluate(declaration: string): Promise<Explanation> {
-  const look = await send("RecordLook", { declaration });
-  return send("Reveal", { declaration, look, saved: storageError.value === null });
+  await send("Pause", {});
+  training.value = false; // so that other tabs' looks are taken in first
+  const stored = everStored.value;
+  if (stored && storageError.value) await save([]); // there may be room again
+  if (stored) requireSaved();
+  const look = withheld.value[declaration] ?? (await send("RecordLook", { declaration, stored }));
+  withheld.value = { ...withheld.value, [declaration]: look };
+  if (stored) requireSaved();
+  try {
+    return await send("Reveal", { declaration, look });
+  } finally {
+    const { [declaration]: _, ...others } = withheld.value;
+    withheld.value = others;
+  }
+}
+
+function requireSaved(): void {
+  if (storageError.value)
+    throw new Error(
+      `${storageError.value} A result is shown only once its look is saved. Make room, or export the workspace and go on elsewhere.`,
+    );
 }

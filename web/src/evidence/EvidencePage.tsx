@@ -1,30 +1,28 @@
 import { useState } from "preact/hooks";
 import { ActiveWarnings } from "../bench/Decisions";
-import { openReceipt } from "../bench/ReceiptDialog";
-import { evaluate } from "../bridge/evaluation";
 import { withFile } from "../bridge/files";
-import { attempt, reporting, send } from "../bridge/requests";
+import { attempt, send } from "../bridge/requests";
 import { bench, facts } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { Declaration, LedgerLine } from "../protocol";
+import type { FrozenChoice, LedgerLine } from "../protocol";
 import { Explain } from "../reference/Reference";
-import { storageError } from "../storage/autosave";
 import { Button } from "../ui/Button";
-import { Field } from "../ui/Field";
+import { Digest } from "../ui/Digest";
+import { Field, Select } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
-import { count, short, when } from "../ui/format";
-import { Notice } from "../ui/Notice";
+import { count } from "../ui/format";
 import { Empty, Panel } from "../ui/Panel";
-import { Table } from "../ui/Table";
-import { Verdict } from "../ui/Verdict";
+import { Pager, Table } from "../ui/Table";
+import { Declared } from "./Declared";
 
 export function EvidencePage() {
-  const evidence = useAnswer("ShowEvidence", {});
+  const [page, setPage] = useState(0);
+  const evidence = useAnswer("ShowEvidence", { page });
   if (!evidence) return null;
   return (
-    <div class="page pair">
+    <div class="page pair evidence">
       <div class="stack">
-        <Declare />
+        <Declare frozen={evidence.frozen} onDeclared={() => setPage(0)} />
         <Ledger lines={evidence.ledger} />
       </div>
       <Panel title="Declared evaluations">
@@ -43,16 +41,18 @@ export function EvidencePage() {
             Nothing is declared in this experiment. A declaration stays here, run or not.
           </Empty>
         )}
+        <Pager page={page} pages={evidence.pages} onPage={setPage} />
       </Panel>
     </div>
   );
 }
 
-function Declare() {
+function Declare({ frozen, onDeclared }: { frozen: FrozenChoice[]; onDeclared: () => void }) {
   const { rule, terms } = facts.value;
   const [cells, setCells] = useState(terms.fresh_cells ?? "");
   const [seed, setSeed] = useState("");
-  const selection = bench.value?.selection;
+  const [chosen, setChosen] = useState("");
+  const receipt = (frozen.find((each) => each.receipt === chosen) ?? frozen[0])?.receipt;
   return (
     <Panel title="Declare before you look">
       <p>
@@ -60,11 +60,15 @@ function Declare() {
         For stronger evidence, name the cases, the rule and the frozen candidate first, and look
         once.
       </p>
+      {receipt && (
+        <Select
+          label="Frozen candidate"
+          value={receipt}
+          options={frozen.map((each) => [each.receipt, each.name])}
+          onChange={setChosen}
+        />
+      )}
       <dl>
-        <dt>Frozen</dt>
-        <dd>
-          <bdi>{selection?.summary ?? "nothing yet"}</bdi>
-        </dd>
         <dt>Rule</dt>
         <dd>
           {rule.name}: regression ≤ {rule.max_regression} and improvement ≥ {rule.min_improvement}
@@ -76,78 +80,24 @@ function Declare() {
       </div>
       <Button
         kind="primary"
-        blocked={selection ? null : "Freeze a selection first, on the Bench."}
+        blocked={receipt ? null : "Freeze a selection first, on the Bench."}
         note="One random point in each cell. No result is shown yet."
         once
-        onClick={() => attempt("DeclareFresh", { seed, cells })}
+        onClick={() => attempt("DeclareFresh", { seed, cells, receipt }).then(onDeclared)}
       >
         Declare a fresh suite
       </Button>
       <div class="row">
         <FileButton
           label="Declare a suite from a file"
-          onFiles={([chosen]) => withFile(chosen, (file) => send("DeclareFile", { file }))}
+          onFiles={([picked]) =>
+            withFile(picked, (file) => send("DeclareFile", { file, receipt }).then(onDeclared))
+          }
         />
         <span class="note">JSON, or CSV with the columns device, x, y.</span>
       </div>
       <Explain topic="rollback" />
     </Panel>
-  );
-}
-
-function Declared({ id, time, name, suite, selection, exposure, state, results }: Declaration) {
-  const unsaved =
-    storageError.value && "The look cannot be saved, so it will not count as a first look.";
-  return (
-    <article class="declaration stack" data-testid="declaration">
-      <div class="heading">
-        <h3>
-          <bdi>{name}</bdi>
-        </h3>
-        <span class="tag">declared, {state}</span>
-      </div>
-      <dl>
-        <dt>Declared</dt>
-        <dd>{when(time)}</dd>
-        <dt>Suite</dt>
-        <dd>{suite}</dd>
-        <dt>Candidate</dt>
-        <dd>
-          <bdi>{selection}</bdi>
-        </dd>
-        <dt>Ledger now</dt>
-        <dd>{exposure}</dd>
-      </dl>
-      {results.map(({ receipt, first_look, evidence, verdict, warning }, at) => (
-        <div
-          key={receipt}
-          class="stack"
-          data-testid="evaluation"
-          data-first-look={String(first_look)}
-        >
-          <div class="heading">
-            <b>
-              Look {at + 1}: {evidence}
-            </b>
-            <Button kind="link" onClick={() => openReceipt(receipt)}>
-              Open receipt
-            </Button>
-          </div>
-          {warning && <Notice tone="warning">{warning}</Notice>}
-          <div role="status">
-            <Verdict verdict={verdict} />
-          </div>
-        </div>
-      ))}
-      <Button
-        kind={results.length ? "plain" : "primary"}
-        note={unsaved || "The look is saved first. Every later one is development evidence."}
-        once
-        onClick={() => reporting(() => evaluate(id))}
-      >
-        {results.length ? "Look again" : "Evaluate"}
-      </Button>
-    </article>
   );
 }
 
@@ -163,10 +113,14 @@ function Ledger({ lines }: { lines: LedgerLine[] }) {
           caption="Looks by suite"
           columns={["Suite", "Task", "Identity", "Results seen"]}
           numeric={[3]}
-          rows={lines.map(({ suite, task, identity, looks }) => [
+          rows={lines.map(({ suite, task, identities, looks }) => [
             suite,
             task,
-            <code key={identity}>{short(identity)}</code>,
+            identities.map((identity) => (
+              <div key={identity}>
+                <Digest value={identity} />
+              </div>
+            )),
             count(looks),
           ])}
         />

@@ -1,0 +1,100 @@
+"""What the Evidence page says of declarations, looks and the ledger."""
+
+import base64
+
+import pytest
+
+from pybench import Scenario, fresh_suite
+from tests.page.client import Client
+
+CASES = fresh_suite(Scenario.named(), 4).all_cases()
+
+
+@pytest.fixture
+def client():
+    client = Client()
+    client.send("TrainBaseline")
+    client.set("strategy", "replay")
+    client.adapt()
+    client.release()
+    return client
+
+
+def look(client, declaration, **fields):
+    recorded = client.send("RecordLook", declaration=declaration, **fields)
+    client.send("Reveal", declaration=declaration, look=recorded)
+    return client.send("ShowEvidence")["declarations"][0]
+
+
+def declare_file(client, cases):
+    text = "device,x,y\n" + "".join(f"{c.device},{c.x!r},{c.y!r}\n" for c in cases)
+    file = {"name": "mine.csv", "data": base64.b64encode(text.encode()).decode()}
+    return client.send("DeclareFile", file=file)
+
+
+def test_a_first_look_is_called_that_and_never_seen_before(client):
+    card = look(client, client.send("DeclareFresh", seed="4", cells="256"))
+    assert card["results"][0]["title"] == "First look: predeclared, no exposure recorded here"
+    assert "Seen before" not in str(card)
+    assert (card["looks"], card["caution"]) == (1, None)
+
+
+def test_a_shuffled_copy_has_one_count_on_its_card_and_in_the_ledger(client):
+    look(client, client.send("DeclareFresh", seed="4", cells="256"))
+    copy = declare_file(client, CASES[::-1])
+    assert "looked at 1 time." in client.send("ShowEvidence")["declarations"][0]["exposure"]
+    look(client, copy)
+    card = look(client, copy)
+    assert [result["title"] for result in card["results"]] == [
+        "Look 2: development evidence",
+        "Look 3: development evidence",
+    ]
+    assert card["results"][0]["note"].startswith("Seen before: 512 of 512")
+    _, line = client.send("ShowEvidence")["ledger"]
+    assert (card["looks"], line["looks"], len(line["identities"])) == (3, 3, 2)
+
+
+def test_the_released_model_can_be_declared_after_later_freezes(client):
+    released = client.bench["active"]["digest"]
+    client.send("Restart")
+    for _ in range(21):
+        client.send("Freeze")
+    choice = client.send("ShowEvidence")["frozen"][-1]
+    assert choice["name"] == "Run 1 · Replay, 200 updates (released)"
+    card = look(client, client.send("DeclareFresh", seed="", cells="64", receipt=choice["receipt"]))
+    assert (card["digest"], card["verdict"]["eligible"]) == (released, True)
+
+
+def test_a_suite_of_two_cases_carries_a_caution(client):
+    card = look(client, declare_file(client, [CASES[100], *[CASES[400]] * 50]))
+    assert "at only 1 input" in card["caution"]
+
+
+def test_a_look_that_cannot_be_stored_says_why_it_is_no_first(client):
+    card = look(client, client.send("DeclareFresh", seed="", cells="64"), stored=False)
+    (result,) = card["results"]
+    assert (result["first_look"], "could not be stored" in result["note"]) == (False, True)
+
+
+def test_a_look_from_another_tab_counts_while_this_one_trains(client):
+    declaration = client.send("DeclareFresh", seed="", cells="64")
+    other = client.reloaded()
+    client.send("BeginTraining", resume=False)
+    client.send("Advance", updates=5)
+    assert look(other, declaration)["results"][0]["first_look"]
+    client.send("Pause")
+    client.send("CatchUp", rows=[row for key, row in other.rows.items() if key not in client.rows])
+    assert look(client, declaration)["results"][-1]["title"] == "Look 2: development evidence"
+
+
+def test_the_page_gets_a_bounded_part_of_a_long_record(client):
+    for seed in range(9):
+        declaration = client.send("DeclareFresh", seed=str(seed), cells="20")
+    for _ in range(6):
+        card = look(client, declaration)
+    assert (len(card["results"]), card["results_left_out"]) == (4, 2)
+    older = client.send("ShowEvidence", page=1)
+    assert ([d["name"] for d in older["declarations"]], older["pages"]) == (
+        ["Fresh suite, seed 0"],
+        2,
+    )
