@@ -1,14 +1,19 @@
 """What a command prints, reads and writes. Each failure here is a `BenchError`."""
 
 import codecs
+import csv
+import io
+import re
 import sys
+import tempfile
 import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TextIO, TypeVar
 
 from pybench.errors import BenchError
-from pybench.files.documents import MAX_BYTES, MB
+from pybench.files.disk import replace_file
+from pybench.files.documents import MAX_BYTES, MB, as_text
 
 T = TypeVar("T")
 
@@ -18,6 +23,9 @@ PIPE_CLOSED = 141
 
 _PLAIN = {"ω": "omega", "≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "x", "…": "...", "·": "-"}
 _BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+_SUBMISSION = re.compile(r'"format"\s*:\s*"pybench-submission"')
+_MARKS_HEADING = re.compile(r'([,;\t])"?brief_mark\b')
+_PEEK = 8192
 
 
 def say(line: object = "", file: TextIO | None = None) -> None:
@@ -56,30 +64,59 @@ def load(path: Path, reader: Callable[[bytes], T], limit: int = MAX_BYTES) -> T:
         raise BenchError(f"{path}: {error}") from None
 
 
-def check_writable(path: Path) -> None:
-    """Find out before any work that `path` cannot be written, leaving what it holds as it is."""
+def check_writable(path: Path, *, marks_carried_over: bool = False) -> None:
+    """Find out before any work that `path` cannot or must not be written. It is left as it is.
+
+    A submission and typed marks are the two things that no command could make again.
+    """
     try:
-        if not path.parent.exists():
-            path.parent.mkdir(parents=True)
-        existed = path.exists() or path.is_symlink()
-        path.open("ab").close()
-        if not existed:
-            path.unlink()
+        if path.is_file() or path.is_dir():
+            with path.open("r+b") as file:
+                held = as_text(file.read(MAX_BYTES))
+            if _SUBMISSION.search(held):
+                raise BenchError(f"{path} is a learner’s submission. Give --out another name.")
+            if not marks_carried_over and (column := _typed_marks(held)):
+                raise BenchError(f"{path} holds marks in {column}. Give --out another name.")
+        elif not path.exists():
+            if not path.parent.exists():
+                path.parent.mkdir(parents=True)
+            tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as error:
         raise _unwritable(path, error) from None
 
 
-def write_file(path: Path, data: bytes) -> None:
-    """Write `data`, making the folder if need be."""
-    check_writable(path)
+def write_file(path: Path, data: bytes, *, marks_carried_over: bool = False) -> None:
+    """How every command writes a file: whole or not at all, and never over someone's work."""
+    check_writable(path, marks_carried_over=marks_carried_over)
     try:
-        path.write_bytes(data)
+        replace_file(path, data)
     except OSError as error:
         raise _unwritable(path, error) from None
+
+
+def _typed_marks(text: str) -> str | None:
+    """Where someone has typed into `text`, if it is a table of marks."""
+    heading = _MARKS_HEADING.search(text[:_PEEK])
+    if not heading:
+        return None
+    lines = io.StringIO(text[text.rfind("\n", 0, heading.start()) + 1 :], newline="")
+    try:
+        header, *rows = csv.reader(lines, delimiter=heading[1])
+        mark = header.index("brief_mark")
+    except (csv.Error, ValueError):
+        return "a table that cannot be read"
+    if any(any(row[mark : mark + 1]) for row in rows):
+        return "brief_mark"
+    end = header.index("version") + 1 if "version" in header else len(header)
+    return "a column that was added" if any(any(row[end:]) for row in rows) else None
 
 
 def _unwritable(path: Path, error: OSError) -> BenchError:
-    return BenchError(f"Cannot write {path}: {error.strerror}.")
+    if path.is_dir():
+        return BenchError(f"Cannot write {path}: it is a folder.")
+    locked = sys.platform == "win32" and isinstance(error, PermissionError) and path.is_file()
+    advice = " If it is open in another program, close it there." if locked else ""
+    return BenchError(f"Cannot write {path}: {error.strerror}.{advice}")
 
 
 def _shown(char: str, encoding: str) -> str:

@@ -1,0 +1,110 @@
+"""No command damages a file."""
+
+import csv
+import errno
+import io
+import json
+import os
+import sys
+import threading
+
+import pytest
+
+from pybench.cli import main
+from pybench.cli.console import write_file
+from tests.released.pinned import FORMATS
+
+SUBMISSION = (FORMATS / "submission-v1.json").read_bytes()
+MARKS = (FORMATS / "marks-v1.csv").read_bytes()
+COMMANDS = {
+    "assign": "assign --learners ana --out replay.json",
+    "sweep": "sweep --seeds 1 --updates 1 --out replay.json",
+    "suite": "suite --cells 1 --out replay.json",
+    "run": "run --updates 1 --out .",
+}
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links, modes or pipes")
+
+
+def marked(column, delimiter=",", encoding="utf-8-sig", above=""):
+    """The table of marks as a spreadsheet saves it, with an 8 in the last row."""
+    header, *rows = csv.reader(io.StringIO(MARKS.decode("utf-8-sig")))
+    rows = [[*row, ""] for row in (header, *rows)]
+    rows[0][-1] = "my mark"
+    rows[-1][rows[0].index(column)] = "8"
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return (above + text.getvalue()).encode(encoding, "replace")
+
+
+KEPT = {
+    "submission": SUBMISSION,
+    "submission, sorted": json.dumps(json.loads(SUBMISSION), indent=1, sort_keys=True).encode(),
+    "submission, cut short": SUBMISSION[:900],
+    "marks": marked("brief_mark"),
+    "marks, semicolons": marked("brief_mark", ";", "cp1252", "Lab 3, group A\r\n"),
+    "marks, Unicode text": marked("brief_mark", "\t", "utf-16"),
+    "marks in a new column": marked("my mark"),
+}
+
+
+@pytest.fixture
+def out(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "replay.json"
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("held", KEPT)
+def test_a_submission_or_typed_marks_are_never_replaced(out, capsys, command, held):
+    out.write_bytes(KEPT[held])
+    assert main(COMMANDS[command].split()) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert held.split()[0].strip(",") in line
+    assert (out.read_bytes(), list(out.parent.iterdir())) == (KEPT[held], [out])
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("held", [MARKS, b"notes", b"\xff\0", b""], ids=range(4))
+def test_any_other_file_is_replaced(out, command, held):
+    out.write_bytes(held)
+    assert main(COMMANDS[command].split()) == 0
+    assert out.read_bytes() != held
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize(
+    ("failure", "status"), [(OSError(errno.ENOSPC, "No space"), 2), (KeyboardInterrupt(), 130)]
+)
+def test_a_failed_write_leaves_the_earlier_file(out, monkeypatch, command, failure, status):
+    def fail(_):
+        raise failure
+
+    out.write_bytes(b"earlier")
+    monkeypatch.setattr(os, "fsync", fail)
+    assert main(COMMANDS[command].split()) == status
+    assert (out.read_bytes(), list(out.parent.iterdir())) == (b"earlier", [out])
+
+
+def test_marks_that_were_carried_over_may_be_replaced(out):
+    out.write_bytes(KEPT["marks"])
+    write_file(out, b"again", marks_carried_over=True)
+    assert out.read_bytes() == b"again"
+
+
+@posix_only
+def test_a_link_stays_a_link_and_a_private_file_private(out):
+    out.touch(0o600)
+    link = out.with_name("l" * 255)
+    link.symlink_to(out)
+    write_file(link, b"new")
+    assert link.is_symlink()
+    assert (out.read_bytes(), out.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+@posix_only
+def test_a_pipe_gets_the_bytes(out):
+    os.mkfifo(out)
+    writer = threading.Thread(target=write_file, args=(out, b"rows"))
+    writer.start()
+    assert (out.read_bytes(), out.is_fifo()) == (b"rows", True)
+    writer.join()
