@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from pybench.cli import options
 from pybench.cli.console import load, say, say_table
@@ -31,7 +32,7 @@ def register(commands: options.Commands) -> None:
     parser.add_argument("candidate", type=Path, help="in any of the same forms")
     parser.add_argument("--json", action="store_true", help="print the receipt")
     parser.add_argument(
-        "--suite", type=Path, metavar="FILE", help="measure on these cases, not the public grid"
+        "--suite", type=Path, metavar="FILE", help="measure on these cases, not the public ones"
     )
     options.add_scenario(parser, f"what the files claim, else {DEFAULT_SCENARIO}")
     parser.set_defaults(handler=_gate)
@@ -42,7 +43,7 @@ def _gate(arguments: argparse.Namespace) -> int:
         role: load(path, partial(read_checkpoint, name=path.name))
         for role, path in (("baseline", arguments.baseline), ("candidate", arguments.candidate))
     }
-    scenario, notes = _choose_scenario(arguments.scenario, arguments.task_frequency, models)
+    scenario, notes = _choose_scenario(arguments, models)
     suite = monitoring_suite(scenario)
     if arguments.suite:
         suite = load(arguments.suite, partial(read_suite, scenario=scenario))
@@ -95,7 +96,7 @@ def _claims(model: ScoredModel) -> list[list[str]]:
 
 
 def _choose_scenario(
-    name: str | None, frequency: float | None, models: dict[str, Model]
+    arguments: argparse.Namespace, models: dict[str, Model]
 ) -> tuple[Scenario, list[str]]:
     """The flags, else what the files claim, else the default; and each claim that differs."""
     claims = {
@@ -103,11 +104,25 @@ def _choose_scenario(
         for role, model in models.items()
         if model.imported and model.imported.scenario
     }
+    scenario = options.scenario_of(arguments) if arguments.task else _named(arguments, claims)
+    for claim in claims.values():  # in a chain, the candidate's link if it states one
+        if claim.first_link == scenario.first_link:
+            scenario = replace(scenario, link=claim.link, ended=claim.ended)
+    return scenario, [
+        f"The {role} claims {claim}, but it was measured on {scenario}."
+        for role, claim in claims.items()
+        if claim != scenario
+    ]
+
+
+def _named(arguments: argparse.Namespace, claims: dict[str, Scenario]) -> Scenario:
+    name, frequency, unsettled = arguments.scenario, arguments.task_frequency, False
     if name is None:
+        for role, claim in claims.items():
+            if claim.data:
+                raise BenchError(f"The {role} is for {claim}, a task from data. Give it as --task.")
         name = next((claim.name for claim in claims.values()), DEFAULT_SCENARIO)
         unsettled = len({claim.name for claim in claims.values()}) > 1
-    else:
-        unsettled = False
     if frequency is None:
         claimed = {claim.task_frequency for claim in claims.values() if claim.name == name}
         unsettled = unsettled or len(claimed) > 1
@@ -117,17 +132,12 @@ def _choose_scenario(
             f"The files disagree: the baseline claims {claims['baseline']}, and the candidate "
             f"{claims['candidate']}. Choose with --scenario and --task-frequency."
         )
-    scenario = Scenario.named(name, frequency)
-    return scenario, [
-        f"The {role} claims {claim}, but it was measured on {scenario}."
-        for role, claim in claims.items()
-        if claim != scenario
-    ]
+    return Scenario.named(name, frequency)
 
 
 def _suite_notes(suite: Suite) -> list[str]:
     notes = ["This command keeps no ledger of looks, so any suite gives development evidence."]
-    for device in DEVICES:
+    for device in () if suite.scenario.task.measured else DEVICES:
         x, y = suite.examples(device)
         gap = float(np.abs(y - suite.scenario.examples(device, x).y).max())
         if gap > _NOTABLE_TARGET_GAP:

@@ -2,10 +2,13 @@
 
 import argparse
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from pybench.cli.console import load
 from pybench.errors import BenchError
 from pybench.evidence.sweep import Plan
+from pybench.files import tasks
 from pybench.maths.recipes import DEFAULT_UPDATES, Settings
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.options import OPTIONS, STRENGTH
@@ -22,9 +25,13 @@ _UPDATES = "updates for each candidate"
 
 
 def add_scenario(parser: argparse.ArgumentParser, default: str = DEFAULT_SCENARIO) -> None:
-    """`--scenario` and `--task-frequency`. `default` only words the help: both default to None."""
-    parser.add_argument(
+    """The flags that choose a task. `default` only words the help: they all default to None."""
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument(
         "--scenario", metavar="NAME", help=f"{', '.join(SCENARIOS)} (default: {default})"
+    )
+    either.add_argument(
+        "--task", type=Path, metavar="TASK.json", help="your own data, from pybench task"
     )
     parser.add_argument(
         "--task-frequency",
@@ -35,8 +42,16 @@ def add_scenario(parser: argparse.ArgumentParser, default: str = DEFAULT_SCENARI
 
 
 def scenario_of(arguments: argparse.Namespace) -> Scenario:
+    if arguments.task:
+        if arguments.task_frequency is not None:
+            raise BenchError("A task from data has no task frequency. Leave out --task-frequency.")
+        return load_task(arguments.task)
     name = DEFAULT_SCENARIO if arguments.scenario is None else arguments.scenario
     return Scenario.named(name, arguments.task_frequency)
+
+
+def load_task(path: Path) -> Scenario:
+    return load(path, tasks.read_task, tasks.MAX_BYTES)
 
 
 def add_settings(parser: argparse.ArgumentParser, *, strength: bool = False) -> None:
@@ -92,7 +107,7 @@ def plan_fields(arguments: argparse.Namespace) -> dict[str, Any]:
         for field in Plan.__struct_fields__
         if (value := getattr(arguments, field)) is not None
     }
-    if "scenario" in fields or arguments.task_frequency is not None:
+    if "scenario" in fields or arguments.task or arguments.task_frequency is not None:
         fields["scenario"] = scenario_of(arguments)
     return fields
 

@@ -21,6 +21,7 @@ from pybench.evidence.verify import verify
 from pybench.files import documents
 from pybench.files.checkpoints import read_checkpoint
 from pybench.files.workspaces import entries_of
+from pybench.maths.tasks.references import tables_in_scope, tables_of
 from pybench.record import Entry
 from pybench.wording import plural
 
@@ -38,13 +39,20 @@ def register(commands: options.Commands) -> None:
         action="store_true",
         help="also retrain each model from its recipe; FILE may then be a checkpoint",
     )
+    parser.add_argument(
+        "--task", type=Path, metavar="TASK.json", help="the data that a checkpoint was trained on"
+    )
     parser.set_defaults(handler=_verify)
 
 
 def _verify(arguments: argparse.Namespace) -> int:
     path, retrain = arguments.file, arguments.reproduce
-    record = load(path, partial(_read, name=path.name, retrain=retrain))
+    with tables_in_scope(tables_of(arguments.task and options.load_task(arguments.task))):
+        record = load(path, partial(_read, name=path.name, retrain=retrain))
     if isinstance(record, Model):
+        if record.recipe and not record.recipe.scenario.at_hand:
+            task = record.recipe.scenario
+            raise BenchError(f"{path} was trained on {task}. Give that task's file as --task.")
         result = reproduce(record)
         say(result.summary)
         say("Not checked: the scores that the file claims. pybench gate recomputes them.")

@@ -53,6 +53,7 @@ KINDS = {
         "a submission", "Open it as a workspace, or give it to pybench verify or grade.", MAX_BYTES
     ),
     "pybench-assignment": Kind("an assignment", "Open it as an assignment.", 8 * MB),
+    "pybench-task": Kind("a task", "Open it on the page, or give it as --task.", 8 * MB, version=1),
     "pybench-studio-manifest": Kind("a studio manifest", "It belongs to the studio.", 8 * MB),
 }
 
