@@ -1,24 +1,30 @@
-"""Build, run, test and benchmark the bench from a fresh clone. Needs Python 3.11+ and Node 20.19+.
+"""Build, run, test and benchmark the bench from a fresh clone.
+
+It needs Python 3.11 or newer, and Node 22.12 or newer (or 20.19).
 
 python dev.py run [OPTIONS]      build the page and open it; options go to `pybench serve`
+python dev.py quick [OPTIONS]    lint and run the native tests, with no page; options go to pytest
 python dev.py test [OPTIONS]     build, lint, check types and run the tests; options go to pytest
-python dev.py test-in ENGINE     run the main path in firefox or webkit
+python dev.py test-in ENGINE     run tests/engines in firefox or webkit
 python dev.py build              write the wheel and the sdist to dist/
 python dev.py benchmark [NAMES]  measure, and print the figures as a table
 """
 
 import os
+import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 if sys.version_info < (3, 11):  # noqa: UP036 - this file is what an older Python meets first
     sys.exit("pybench needs Python 3.11 or newer.")
 
-from tooling.tools import PINS, ROOT, WEB, BuildError, run
+from tooling.tools import PINS, ROOT, WEB, BuildError, install_node_packages, run
 
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PACKAGES = WEB / "node_modules"
 
 
 def module(*command: str | Path) -> None:
@@ -34,28 +40,55 @@ def install(group: str, *more: str) -> None:
         return
     print(f"Installing the {group} packages into .venv", flush=True)
     if not (PYTHON.exists() and any(VENV.glob("installed-*"))):
-        venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
-    module("pip", "install", "--quiet", "--disable-pip-version-check", "-r", pins, *more)
+        create_environment()
+    pip = ("pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary")
+    module(*pip, "-r", pins, *more)
     stamp.write_bytes(wanted)
+
+
+def create_environment() -> None:
+    try:
+        venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+    except subprocess.CalledProcessError:
+        raise BuildError(
+            "This Python could not put pip into .venv. On Debian or Ubuntu, install python3-venv."
+        ) from None
 
 
 def serve(options: list[str]) -> None:
     module("tooling.build")
-    run(PYTHON.with_name("pybench"), "serve", *options)
+    module("pybench", "serve", *options)
+
+
+def lint() -> None:
+    install_node_packages()
+    module("ruff", "check")
+    module("ruff", "format", "--check")
+    run(PYTHON.with_stem("lint-imports"), "--no-cache", "--no-logo")
+    run("node", PACKAGES / "@biomejs/biome/bin/biome", "check", "--error-on-warnings")
+
+
+def pytest(*options: str) -> None:
+    module("pytest", "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder", *options)
+
+
+def quick(options: list[str]) -> None:
+    install("test")
+    lint()
+    pytest("--ignore=tests/browser", "-m", "not full", *options)
 
 
 def test(options: list[str]) -> None:
     install("test")
-    module("tooling.build")
-    module("ruff", "check")
-    module("ruff", "format", "--check")
-    module("mypy")
-    packages = WEB / "node_modules"
-    run("node", packages / "@biomejs/biome/bin/biome", "check", "--error-on-warnings")
-    for project in (WEB, WEB / "src/runtime/offline"):
-        run("node", packages / "typescript/bin/tsc", "--project", project)
-    module("tooling.browsers")
-    module("pytest", "--numprocesses=2", "--dist=loadfile", *options)
+    lint()
+    with ThreadPoolExecutor() as other_core:
+        python_types = other_core.submit(module, "mypy")
+        module("tooling.build")
+        for project in (WEB, WEB / "src/runtime/offline"):
+            run("node", PACKAGES / "typescript/bin/tsc", "--project", project)
+        module("tooling.browsers")
+        python_types.result()
+    pytest(*options)
 
 
 def test_in(engines: list[str]) -> None:
@@ -77,13 +110,22 @@ def benchmark(names: list[str]) -> None:
     module("benchmarks", *names)
 
 
-COMMANDS = {"run": serve, "test": test, "test-in": test_in, "build": build, "benchmark": benchmark}
+COMMANDS = {
+    "run": serve,
+    "quick": quick,
+    "test": test,
+    "test-in": test_in,
+    "build": build,
+    "benchmark": benchmark,
+}
 
 
 def main(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         print(__doc__)
         return 0 if arguments in (["-h"], ["--help"]) else 2
+    # Before Python 3.15, text on Windows is otherwise read and printed in a legacy code page.
+    os.environ.setdefault("PYTHONUTF8", "1")
     try:
         install("build", "--editable", str(ROOT))
         COMMANDS[arguments[0]](arguments[1:])

@@ -10,3 +10,8 @@ else:
 
     settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
     settings.load_profile("repeatable")
+
+
+def pytest_collection_modifyitems(items):
+    """Start with the long files, so that the short ones keep both cores busy to the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("tooling", "browser"))

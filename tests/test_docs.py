@@ -45,7 +45,12 @@ def test_every_public_name_is_in_the_manual():
 
 
 @pytest.mark.parametrize(
-    "page", [p for p, text in PAGES.items() if commands(text)], ids=lambda p: p.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=pytest.mark.full if "pybench export" in text else ())
+        for page, text in PAGES.items()
+        if commands(text)
+    ],
 )
 def test_the_commands_run_in_order(page, tmp_path, monkeypatch, capsys):
     """What learners would bring is put in: a submission, and a solution in the starter's place."""

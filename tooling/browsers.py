@@ -14,15 +14,21 @@ from tooling.tools import BuildError, run
 
 SETTING = "PYBENCH_CHROMIUM"
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# On macOS and Windows, browsers are not on PATH.
+USUAL_PLACES = (
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+)
 # Resolves to loopback in our browser, which treats it as it would a LAN address.
 LAN_HOST = "classroom.test"
 NO_BROWSER = f"No Chromium was found. Install one, or set {SETTING} to the path of Chrome or Edge."
 
 
 def find_chromium(engine: BrowserType) -> str:
-    """The browser that the setting names, else one on PATH, else Playwright's own."""
+    """The browser that the setting names, else one that is installed, else Playwright's own."""
     chosen = os.environ.get(SETTING)
-    candidates = [chosen] if chosen else [*NAMES, engine.executable_path]
+    candidates = [chosen] if chosen else [*NAMES, *USUAL_PLACES, engine.executable_path]
     for candidate in candidates:
         if found := shutil.which(candidate):
             return found

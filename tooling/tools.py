@@ -17,7 +17,6 @@ PINS = ROOT / "tooling" / "pins"
 PYODIDE = WEB / "node_modules" / "pyodide"
 SITE = ROOT / "pybench" / "site"
 
-OLDEST_NODE = (20, 19)
 WASM_PLATFORM = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
 
 
@@ -27,8 +26,7 @@ class BuildError(Exception):
 
 def run(*command: str | Path, cwd: Path = ROOT, feed: str | None = None) -> str:
     """Run a program. With `feed` as its input, return its output instead of showing it."""
-    # `which` also finds npm.cmd on Windows.
-    program = shutil.which(command[0])
+    program = _find(command[0])
     if program is None:
         raise BuildError(f"{command[0]} was not found. The build needs Python and Node with npm.")
     output = None if feed is None else subprocess.PIPE
@@ -39,14 +37,37 @@ def run(*command: str | Path, cwd: Path = ROOT, feed: str | None = None) -> str:
     return result.stdout or ""
 
 
+def _find(program: str | Path) -> str | None:
+    # On Windows npm is npm.cmd. Beside it lies a shell script, npm, which Python 3.12.0 prefers.
+    is_batch_file = program == "npm" and sys.platform == "win32"
+    return shutil.which("npm.cmd" if is_batch_file else str(program))
+
+
 def install_node_packages() -> None:
-    """Run `npm ci`, unless what is installed already matches the lock file."""
-    version = run("node", "--version", feed="").strip()
-    if tuple(map(int, version.lstrip("v").split(".")[:2])) < OLDEST_NODE:
-        oldest = ".".join(map(str, OLDEST_NODE))
-        raise BuildError(f"The build needs Node {oldest} or newer, and found {version}.")
-    if _required(WEB / "package-lock.json") != _required(WEB / "node_modules/.package-lock.json"):
+    """Run `npm ci`, unless this very Node has already installed what the lock file lists.
+
+    npm picks Vite's native parts by Node's version and platform, and skips the others silently.
+    """
+    node = run("node", "--print", "[process.version, process.platform, process.arch]+''", feed="")
+    check_node(node.partition(",")[0])
+    installed = WEB / "node_modules"
+    stamp = installed / ".installed-by"
+    same_node = stamp.exists() and stamp.read_text(encoding="utf-8") == node
+    same_packages = _required(WEB / "package-lock.json") == _required(
+        installed / ".package-lock.json"
+    )
+    if not (same_node and same_packages):
         run("npm", "ci", "--no-audit", "--no-fund", cwd=WEB)
+        stamp.write_text(node, encoding="utf-8")
+
+
+def check_node(version: str) -> None:
+    """Refuse a Node outside Vite's range, ^20.19 || >=22.12."""
+    release = tuple(map(int, version.lstrip("v").split(".")[:2]))
+    if not ((20, 19) <= release < (21, 0) or release >= (22, 12)):
+        raise BuildError(
+            f"The build needs Node 22.12 or newer, or Node 20 from 20.19 on. It found {version}."
+        )
 
 
 def _required(lock: Path) -> dict[str, str]:

@@ -99,6 +99,7 @@ def test_head_gives_the_length_and_no_body(url):
     assert (response.headers["Content-Length"], body) == (str(len(SCRIPT)), b"")
 
 
+@pytest.mark.full
 def test_thirty_simultaneous_first_loads_all_get_every_byte():
     learners = 30
     files = {name: path.read_bytes() for name, path in site_files().items() if name != SINGLE_FILE}
@@ -118,6 +119,7 @@ def test_thirty_simultaneous_first_loads_all_get_every_byte():
         assert list(room.map(first_load, range(learners))) == [True] * learners
 
 
+@pytest.mark.full
 def test_a_busy_port_gives_way_to_a_later_one():
     with socket.create_server(("127.0.0.1", 0)) as other:
         busy = other.getsockname()[1]
@@ -125,6 +127,7 @@ def test_a_busy_port_gives_way_to_a_later_one():
             assert busy < listening.port < busy + server.PORTS_TO_TRY
 
 
+@pytest.mark.full
 def test_when_every_port_is_busy_the_message_says_so(monkeypatch):
     monkeypatch.setattr(server, "PORTS_TO_TRY", 1)
     with socket.create_server(("127.0.0.1", 0)) as other, pytest.raises(BenchError, match="busy"):
@@ -132,11 +135,13 @@ def test_when_every_port_is_busy_the_message_says_so(monkeypatch):
 
 
 @pytest.mark.parametrize("port", [-1, 65536])
+@pytest.mark.full
 def test_an_impossible_port_is_refused(port):
     with pytest.raises(BenchError, match="from 0 to 65535"):
         server.listen("127.0.0.1", port)
 
 
+@pytest.mark.full
 def test_an_address_that_is_not_this_computers_is_explained(monkeypatch):
     def refuse(_):
         raise OSError(99, "Cannot assign requested address")

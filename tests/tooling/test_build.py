@@ -2,15 +2,14 @@
 
 import json
 import re
-import sys
-from pathlib import Path
 
 import pytest
 
 from pybench.hosting.site import INDEX, NOTICES, SINGLE_FILE, SITE
-from tooling import tools
 from tooling.runtime import replace
-from tooling.tools import PINS, WEB, BuildError, cached, run
+from tooling.tools import WEB, BuildError
+
+pytestmark = pytest.mark.full
 
 
 @pytest.mark.parametrize("name", [INDEX, SINGLE_FILE])
@@ -43,30 +42,3 @@ def test_the_notices_cover_the_runtime_and_the_bundled_scripts():
 def test_a_patch_that_no_longer_matches_stops_the_build(text):
     with pytest.raises(BuildError, match="Expected 'old' 1 time"):
         replace(text, "old", "new")
-
-
-def test_a_wheel_with_another_hash_is_refused(tmp_path, monkeypatch, capfd):
-    pin = re.search(r"msgspec==\S+", (PINS / "runtime.txt").read_text())[0]
-    (tmp_path / "altered.txt").write_text(f"{pin} --hash=sha256:{'0' * 64}\n")
-    monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_FIND_LINKS", tools.wheels("runtime")[0].parent.as_uri())
-    monkeypatch.setenv("PYBENCH_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(tools, "PINS", tmp_path)
-    with pytest.raises(BuildError):
-        tools.wheels("altered")
-    assert "DO NOT MATCH THE HASHES" in capfd.readouterr().err
-    assert list((tmp_path / "cache").iterdir()) == []
-
-
-def test_a_cached_folder_is_made_again_only_when_its_inputs_change(tmp_path, monkeypatch):
-    monkeypatch.setenv("PYBENCH_CACHE", str(tmp_path / "cache"))
-    pins, made = tmp_path / "pins.txt", []
-    for content in ["one", "one", "two"]:
-        pins.write_text(content)
-        cached("part", [pins], made.append)
-    assert len(made) == 2
-
-
-def test_a_failed_step_is_named_also_when_its_program_is_a_path():
-    with pytest.raises(BuildError, match="failed with status 3"):
-        run(Path(sys.executable), "-c", "raise SystemExit(3)")

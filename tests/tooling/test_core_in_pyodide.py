@@ -2,12 +2,15 @@
 
 import re
 
+import pytest
+
 from tooling.runtime import STDLIB, compiled_runtime
 from tooling.tools import ROOT, run_in_pyodide, unpack_wheels, wheels
 
 CORE = ("maths", "decision", "evidence", "classroom", "studio", "files", "page")
 
 
+@pytest.mark.full
 def test_the_core_passes_its_tests_inside_pyodide(tmp_path, capfd):
     unpack_wheels(wheels("runtime") + wheels("pytest"), tmp_path)
     folders = [f"/project/tests/{name}" for name in CORE if (ROOT / "tests" / name).is_dir()]
