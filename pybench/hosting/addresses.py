@@ -32,12 +32,17 @@ def announcement(host: str, port: int, wanted_port: int) -> str:
 
 
 def network_addresses() -> dict[str, str]:
-    """This computer's IPv4 addresses that others may reach, each with its adapter's name."""
+    """This computer's IPv4 addresses that others may reach, each with its adapter's name.
+
+    An adapter that no network has answered, such as an unplugged one, gives itself a link-local
+    address, 169.254.x.x.
+    """
     return {
         ip.ip: adapter.nice_name
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
-        if isinstance(ip.ip, str) and not _is_loopback(ip.ip)
+        if isinstance(ip.ip, str)
+        and not (_is_loopback(ip.ip) or ipaddress.ip_address(ip.ip).is_link_local)
     }
 
 

@@ -1,9 +1,9 @@
 """The built page that ships inside the package, and copies of it for a host or a USB stick."""
 
-import shutil
 from pathlib import Path
 
 from pybench.errors import BenchError
+from pybench.files.disk import replace_file
 
 SITE = Path(__file__).resolve().parent.parent / "site"
 INDEX = "index.html"
@@ -34,7 +34,7 @@ def export(target: Path) -> None:
     if names_single_file(target):
         if target.is_dir():
             raise BenchError(f"{target} is a folder. Choose another name for the single file.")
-        _copy(files[SINGLE_FILE], target)
+        replace_file(target, files[SINGLE_FILE].read_bytes())
         return
     if target.exists() and not target.is_dir():
         raise BenchError(f"{target} is a file. Name a folder, or a file that ends in .html.")
@@ -43,15 +43,4 @@ def export(target: Path) -> None:
         raise BenchError(f"{index} belongs to another site. Export to a folder of its own.")
     # The two files that name all the others go last, so a live folder is whole at every moment.
     for name in sorted(files, key=lambda name: (name == SERVICE_WORKER, name == INDEX)):
-        _copy(files[name], target / name)
-
-
-def _copy(source: Path, target: Path) -> None:
-    """Replace `target` in one step, so that a full disk leaves the earlier file whole."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.part")
-    try:
-        shutil.copyfile(source, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+        replace_file(target / name, files[name].read_bytes())

@@ -18,7 +18,11 @@ def test_a_lan_address_is_the_one_to_hand_out():
 
 
 def test_serving_on_every_address_lists_those_that_others_can_use(monkeypatch):
-    adapters = [adapter("lo", "127.0.0.1"), adapter("Wi-Fi", "192.0.2.7", ("fe80::1", 0, 2))]
+    adapters = [
+        adapter("lo", "127.0.0.1"),
+        adapter("Unplugged", "169.254.7.7"),
+        adapter("Wi-Fi", "192.0.2.7", ("fe80::1", 0, 2)),
+    ]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
     assert announcement("0.0.0.0", 8513, 8513).splitlines()[:-1] == [
         "The bench is at http://127.0.0.1:8513/",

@@ -1,4 +1,4 @@
-import shutil
+import os
 
 import pytest
 
@@ -6,12 +6,14 @@ from pybench.errors import BenchError
 from pybench.hosting import export
 from pybench.hosting.site import site_files
 
+pytestmark = pytest.mark.full
+
 
 @pytest.mark.parametrize("name", ["bench.html", "new folder/Übung.HTML", "bench.htm"])
-def test_a_name_ending_in_html_gets_one_file_of_at_most_16_mb(tmp_path, name):
+def test_a_name_ending_in_html_gets_one_file_of_at_most_15_mb(tmp_path, name):
     export(tmp_path / name)
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [tmp_path / name]
-    assert 5_000_000 < (tmp_path / name).stat().st_size <= 16_000_000
+    assert 5_000_000 < (tmp_path / name).stat().st_size <= 15_000_000
 
 
 def test_exporting_again_keeps_what_else_is_in_the_folder(tmp_path):
@@ -38,12 +40,11 @@ def test_a_file_where_a_folder_should_be_and_the_reverse_are_refused(tmp_path):
 
 
 def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
-    def fill_up(_source, target):
-        target.write_text("half")
+    def fill_up(_descriptor):
         raise OSError("No space left on device")
 
     (tmp_path / "bench.html").write_text("last term")
-    monkeypatch.setattr(shutil, "copyfile", fill_up)
+    monkeypatch.setattr(os, "fsync", fill_up)
     with pytest.raises(OSError, match="No space"):
         export(tmp_path / "bench.html")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["last term"]

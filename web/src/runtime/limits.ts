@@ -9,6 +9,8 @@ const DEFAULTS = {
   silenceMs: 15_000,
   /** For code to yield to the interrupt at the end of its time limit. */
   overrunMs: 2000,
+  /** For each second that a studio job is allowed. */
+  studioSecondMs: 1000,
 };
 
 declare global {
