@@ -41,12 +41,12 @@ def add_scenario(parser: argparse.ArgumentParser, default: str = DEFAULT_SCENARI
     )
 
 
-def scenario_of(arguments: argparse.Namespace) -> Scenario:
+def scenario_of(arguments: argparse.Namespace, default: str = DEFAULT_SCENARIO) -> Scenario:
     if arguments.task:
         if arguments.task_frequency is not None:
             raise BenchError("A task from data has no task frequency. Leave out --task-frequency.")
         return load_task(arguments.task)
-    name = DEFAULT_SCENARIO if arguments.scenario is None else arguments.scenario
+    name = default if arguments.scenario is None else arguments.scenario
     return Scenario.named(name, arguments.task_frequency)
 
 

@@ -11,6 +11,7 @@ from pybench.maths.tasks.table import DeviceRows, Table
 from pybench.maths.tasks.task import Interval, Task
 
 DEFAULT_SCENARIO = "two-devices-v1"
+DRIFTING_DEVICES = "drifting-devices-v1"
 _OLD_INPUTS = (-2.0, 0.0)
 
 
@@ -79,7 +80,7 @@ SCENARIOS = {
         partial(_two_sines, _OLD_INPUTS),
         3.0,
     ),
-    "drifting-devices-v1": Definition(
+    DRIFTING_DEVICES: Definition(
         "Five drifting devices",
         "Each device reads a little higher than the one before. Every step is small; "
         "their sum is not.",
