@@ -82,8 +82,7 @@ def _with_history(browser: Browser, runs: int) -> Iterator[Page]:
     with probed_bench(browser) as page, tempfile.TemporaryDirectory() as scratch:
         (file := Path(scratch) / "workspace.json").write_bytes(write_workspace(workspace))
         page.get_by_role("radio", name="Technical").check()
-        page.get_by_role("button", name="Workspace").click()
-        page.get_by_label("Open a workspace file").set_input_files(file)
+        page.get_by_label("Open", exact=True).set_input_files(file)
         page.get_by_test_id("opened").wait_for()
         page.reload()
         page.get_by_test_id("selection").wait_for()

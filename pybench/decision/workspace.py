@@ -11,11 +11,14 @@ from pybench.decision.store import Store
 from pybench.errors import BenchError
 from pybench.maths.recipes import DEFAULT_SEED, Settings
 from pybench.maths.tasks import Scenario
-from pybench.record import Entry
+from pybench.record import Entry, new_id
 
 
 class Workspace:
-    def __init__(self) -> None:
+    def __init__(self, owner: str = "") -> None:
+        self.owner = owner
+        self.id = new_id() if owner else ""
+        """What every copy of this workspace shares. Empty while its origin is unknown."""
         self.store = Store()
         self.experiments: list[Experiment] = []
         """In the order in which they were opened."""

@@ -1,5 +1,6 @@
 """Records from elsewhere are recomputed on the way in, and left out if they are altered."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -10,10 +11,12 @@ from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
 from pybench.evidence.gaps import find_gaps, name_of
+from pybench.evidence.ledger import record_outside_look
 from pybench.evidence.verify import check_entry
 from pybench.record import Entry, Record
 
-MAX_LOOSE_ENDS = 200
+FREE_FORKS = 200
+MAX_REPEATED_EVENTS = 1_000_000
 
 
 class Merged(Record, frozen=True):
@@ -43,20 +46,26 @@ def merge(workspace: Workspace, entries: Iterable[Entry]) -> Merged:
         elif not held.continues(entry):
             stated = replace(entry, time=held.time)  # two ledgers meet the same suite at two times
             refused += differences(name_of(entry), stated, held, exact=True)
-    if _loose_ends([*workspace.store, *accepted.values()]) > max(
-        MAX_LOOSE_ENDS, _loose_ends(workspace.store)
-    ):
-        raise BenchError(f"Its histories would have more than {MAX_LOOSE_ENDS} forks and gaps.")
+    if accepted:
+        check_forks([*workspace.store, *accepted.values()])
     added = workspace.add_entries(accepted.values())
     gaps = [gap for gap in find_gaps(workspace) if gap not in known]
     for entry in accepted.values():  # a result is an exposure, also when its look was cut out
         if isinstance(entry, Receipt) and not workspace.store.looks[entry.suite.identity]:
-            workspace.store.look_at(entry.suite)
+            record_outside_look(workspace.store, entry.suite)
     return Merged(added, refused, gaps)
 
 
-def _loose_ends(entries: Iterable[Entry]) -> int:
-    """How many chains of events end, beyond one for each experiment. Each may be a history."""
+def check_forks(entries: Iterable[Entry]) -> None:
+    """Refuse histories that would take too long to follow: each fork repeats its experiment's."""
     events = [entry for entry in entries if isinstance(entry, e.Event)]
-    ends = {event.id for event in events} - {event.previous for event in events}
-    return len(ends) - len({event.experiment for event in events if event.id in ends})
+    followed = {event.previous for event in events}
+    lengths = Counter(event.experiment for event in events)
+    ends = Counter(event.experiment for event in events if event.id not in followed)
+    forks = ends.total() - len(ends)
+    repeated = sum((count - 1) * lengths[key] for key, count in ends.items())
+    if forks > FREE_FORKS and repeated > MAX_REPEATED_EVENTS:
+        raise BenchError(
+            f"The histories have {forks:,} forks and gaps, which repeat {repeated:,} events; "
+            f"past {FREE_FORKS} forks the limit is {MAX_REPEATED_EVENTS:,}."
+        )

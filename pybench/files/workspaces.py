@@ -1,20 +1,25 @@
 """Workspace files: every entry of a workspace, one to a line."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
-from pybench.classroom.project.entries import ProjectEntry
-from pybench.decision.entries import AnyEvent, KnownSuite, Look, Progress, Run, Setup
+from pybench.classroom.project.entries import Enrolment, ProjectEntry
+from pybench.decision.entries import AnyEvent, KnownSuite, KnownTable, Look, Progress, Run, Setup
 from pybench.decision.findings import Finding
 from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
-from pybench.evidence.merge import Merged, merge
+from pybench.evidence.merge import Merged, check_forks, merge
 from pybench.evidence.sweep import DeclaredSweep
 from pybench.files import documents
-from pybench.record import Entry
+from pybench.maths.recipes import MAX_UPDATES
+from pybench.maths.tasks.references import add_to_scope, tables_in_scope
+from pybench.record import Entry, Id, Record
 from pybench.studio.records import StudioDraft, StudioResult
 
 AnyEntry = (
@@ -22,6 +27,7 @@ AnyEntry = (
     | Run
     | Progress
     | KnownSuite
+    | KnownTable
     | Look
     | AnyEvent
     | Receipt
@@ -33,27 +39,85 @@ AnyEntry = (
 
 MAX_ENTRIES = 500_000
 MAX_INVALID_ENTRIES = 10_000
+MAX_OWNER = 120
+MAX_PREFERENCES = 100_000
 
 _KEYS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 
-def write_workspace(workspace: Workspace) -> bytes:
+class Place(Record, frozen=True):
+    """Where the owner left off. It is no evidence, and changes no result."""
+
+    experiment: Id | None = None
+    updates: Annotated[int, msgspec.Meta(ge=1, le=MAX_UPDATES)] | None = None
+    preferences: dict[str, Any] = msgspec.field(default_factory=dict)
+    """The page's own: the mode, the guide's step, predictions."""
+
+    def __post_init__(self) -> None:
+        if len(msgspec.json.encode(self.preferences)) > MAX_PREFERENCES:
+            raise BenchError(f"The preferences pass the limit of {MAX_PREFERENCES:,} bytes.")
+
+
+class _Origin(Record, frozen=True):
+    """A file's field `workspace`. Release 1.0 skips it, and so reads such a file rightly."""
+
+    id: Id
+    owner: str = ""
+    place: Place = msgspec.field(default_factory=Place)
+
+
+class WorkspaceFile(NamedTuple):
+    entries: list[Entry]
+    invalid: list[Finding]
+    id: str = ""
+    """Empty if the file does not state it."""
+    owner: str = ""
+    place: Place = Place()
+
+
+def write_workspace(workspace: Workspace, place: Place | None = None) -> bytes:
     """Every entry. A workspace that could not be opened again is refused, and not written."""
-    lines = b",\n".join(map(msgspec.json.encode, workspace.store))
-    data = b'{"format":"pybench-workspace","version":1,"entries":[\n' + lines + b"\n]}\n"
+    return write_entries("pybench-workspace", {}, workspace, place)
+
+
+def write_entries(
+    format: str, header: dict[str, Any], workspace: Workspace, place: Place | None
+) -> bytes:
+    """A file of `workspace`'s entries, under the fields of `header`."""
     _check_count(len(workspace.store))
-    documents.check_size(data, "pybench-workspace")
+    check_forks(workspace.store)
+    fields = {"format": format, "version": documents.version_for(*workspace.store), **header}
+    if workspace.id:
+        fields["workspace"] = _Origin(workspace.id, workspace.owner, place or Place())
+    start = msgspec.json.encode(fields).removesuffix(b"}") + b',"entries":[\n'
+    data = b"".join([start, b",\n".join(map(msgspec.json.encode, workspace.store)), b"\n]}\n"])
+    documents.check_size(data, format)
     documents.check_structure(data)
     return data
 
 
-def read_entries(data: bytes) -> tuple[list[Entry], list[Finding]]:
-    """The valid entries of a workspace or a submission, and a finding for each invalid one."""
-    return entries_of(documents.load_document(data, "pybench-workspace", "pybench-submission"))
+def read_workspace_file(data: bytes) -> WorkspaceFile:
+    """A workspace or a submission. What is not valid in it is left out, with a finding."""
+    fields = documents.load_document(data, "pybench-workspace", "pybench-submission")
+    entries, invalid = entries_of(fields)
+    file = WorkspaceFile(entries, invalid)
+    if "workspace" in fields:
+        try:
+            origin = msgspec.convert(fields["workspace"], _Origin)
+            file = WorkspaceFile(entries, invalid, origin.id, origin.owner, origin.place)
+        except msgspec.ValidationError as error:
+            invalid.append(Finding("the file", *documents.describe(error, "workspace")))
+    enrolled = (entry.seat.learner for entry in reversed(entries) if isinstance(entry, Enrolment))
+    names = (file.owner, fields.get("learner"), next(enrolled, ""))
+    owner = next((name for name in names if isinstance(name, str) and name.strip()), "")
+    if file.place.experiment is None and isinstance(fields.get("experiment"), str):
+        file = file._replace(place=replace(file.place, experiment=fields["experiment"]))
+    return file._replace(owner=owner[:MAX_OWNER])
 
 
+@tables_in_scope()
 def entries_of(fields: dict[str, Any]) -> tuple[list[Entry], list[Finding]]:
-    """`read_entries` for a file that `load_document` has already parsed."""
+    """The valid entries of a parsed file, and a finding for each invalid one."""
     stored = fields.get("entries")
     if not isinstance(stored, list):
         raise BenchError("Field entries is missing, or is not a list.")
@@ -68,7 +132,7 @@ def entries_of(fields: dict[str, Any]) -> tuple[list[Entry], list[Finding]]:
             field, problem = documents.describe(error)
             field = field or "content"
         if field is None:
-            entries.append(entry)
+            entries.append(_with_table(entry))
             continue
         findings.append(Finding(_name(number, value), field, problem))
         if len(findings) > MAX_INVALID_ENTRIES:
@@ -76,6 +140,16 @@ def entries_of(fields: dict[str, Any]) -> tuple[list[Entry], list[Finding]]:
                 f"More than {MAX_INVALID_ENTRIES:,} entries are invalid. The first: {findings[0]}"
             )
     return entries, findings
+
+
+@tables_in_scope()
+def decode_rows(rows: Iterable[str]) -> list[Entry]:
+    """The entries that a browser stored. A row that cannot be read is skipped."""
+    entries = []
+    for row in rows:
+        with suppress(BenchError):
+            entries.append(_with_table(decode_entry(row)))
+    return entries
 
 
 def decode_entry(text: str | bytes) -> Entry:
@@ -91,10 +165,22 @@ def decode_entry(text: str | bytes) -> Entry:
 
 
 def open_workspace(data: bytes, into: Workspace) -> Merged:
-    """Add a file's entries to `into`, recomputing them first. Nothing held is overwritten."""
-    entries, findings = read_entries(data)
-    merged = merge(into, entries)
-    return Merged(merged.added, findings + merged.refused, merged.gaps)
+    """Add a file's entries to `into`, recomputing them first. Nothing held is overwritten.
+
+    An empty workspace with no owner takes on the file's identity and owner.
+    """
+    file = read_workspace_file(data)
+    if not (len(into.store) or into.id):
+        into.id, into.owner = file.id, file.owner
+    merged = merge(into, file.entries)
+    return Merged(merged.added, file.invalid + merged.refused, merged.gaps)
+
+
+def _with_table(entry: Entry) -> Entry:
+    """`entry`, having made its table, if it holds one, known to the entries that follow."""
+    if isinstance(entry, KnownTable):
+        add_to_scope(entry.table)
+    return entry
 
 
 @cache

@@ -1,11 +1,10 @@
 """The learner's project: the assignment, the checklist, the decision, transfer cases, hand-in."""
 
-from msgspec.structs import replace
-
-from pybench.classroom.project.assignment import Terms
+from pybench.classroom.project.assignment import Terms, learner_key
 from pybench.classroom.project.drafts import other_drafts, save_draft
 from pybench.classroom.project.entries import MAX_VARIANT, Decision, DecisionDraft
 from pybench.classroom.project.figures import Figure, check_figures
+from pybench.classroom.project.ownership import is_another_learner
 from pybench.classroom.project.project import Project, enrol
 from pybench.classroom.project.requirements import (
     BRIEF_PROMPTS,
@@ -22,6 +21,7 @@ from pybench.evidence.comparison import Comparison
 from pybench.files.names import file_name
 from pybench.maths.recipes import Strategy
 from pybench.page.session import Download, Request, Session, Upload
+from pybench.page.workspaces import Elsewhere, Stored, place_of
 from pybench.record import Record
 from pybench.studio.records import studio_status
 
@@ -120,6 +120,23 @@ class ReadAssignment(Request, frozen=True):
         return AssignmentTerms.of(read_assignment(self.file.data).terms)
 
 
+class FindWorkspace(Request, frozen=True):
+    """Where this learner starts an assignment: None for here. It changes nothing."""
+
+    file: Upload
+    learner: str
+    stored: list[Stored]
+
+    def run(self, session: Session) -> Elsewhere | None:
+        from pybench.files.assignments import read_assignment
+
+        learner = read_assignment(self.file.data).seat(self.learner).learner
+        if not is_another_learner(session.workspace, learner):
+            return None
+        named = (each for each in self.stored if learner_key(each.owner) == learner_key(learner))
+        return Elsewhere(next((each.key for each in named), None))
+
+
 class OpenAssignment(Request, frozen=True):
     file: Upload
     learner: str
@@ -129,8 +146,11 @@ class OpenAssignment(Request, frozen=True):
         from pybench.files.assignments import read_assignment
 
         assignment = read_assignment(self.file.data)
-        _show(session, enrol(session.workspace, assignment, self.learner))
-        return assignment.seat(self.learner).learner
+        learner = assignment.seat(self.learner).learner
+        if is_another_learner(session.workspace, learner):
+            raise BenchError("This workspace is another learner’s. Start one of your own.")
+        _show(session, enrol(session.workspace, assignment, learner))
+        return learner
 
 
 class CompleteRequirement(Request, frozen=True):
@@ -181,7 +201,7 @@ class DownloadSubmission(Request, frozen=True):
 
     def run(self, session: Session) -> Download:
         data, stem = _submission(session, self.name)
-        return Download(file_name(f"{stem} submission", ".json"), data, holds_workspace=True)
+        return Download(file_name(f"{stem} submission", ".json"), data)
 
 
 class DownloadOwnReport(Request, frozen=True):
@@ -204,7 +224,7 @@ def _project(session: Session) -> Project:
 def _show(session: Session, experiment: Experiment) -> None:
     """Put the project's experiment on the bench, with the project's update count."""
     session.select(experiment)
-    session.set_controls(replace(session.controls, updates=_project(session).budget.updates))
+    session.set_updates(_project(session).budget.updates)
 
 
 def _submission(session: Session, name: str) -> tuple[bytes, str]:
@@ -214,7 +234,7 @@ def _submission(session: Session, name: str) -> tuple[bytes, str]:
     project = _project(session)
     enrolment = project.enrolment
     stem = f"{enrolment.seat.learner} {enrolment.terms.title}" if enrolment else name
-    return write_submission(project, name), stem
+    return write_submission(project, name, place_of(session)), stem
 
 
 def _result(marked: practice.Marked) -> TransferResult:

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from pybench.errors import BenchError
+from pybench.maths.tasks.references import tables_in_scope
 from pybench.page.session import Request, Session
 from pybench.page.view import View, view
 from pybench.record import Record
@@ -16,7 +17,7 @@ from pybench.record import Record
 # Modules of requests, each imported when first searched: the first view needs the first three.
 _AREAS = (
     *("workspaces", "lesson", "history", "bench", "controls", "receipts"),
-    *("comparisons", "sweeps", "evidence", "project", "studio", "assigning", "marking"),
+    *("comparisons", "sweeps", "evidence", "project", "opening", "studio", "assigning", "marking"),
 )
 
 
@@ -43,7 +44,8 @@ def answer(session: Session, request: str) -> str:
     result, error = None, None
     try:
         kind = _request_named(msgspec.json.decode(request, type=_Envelope).type)
-        result = msgspec.json.decode(request, type=kind).run(session)
+        with tables_in_scope(session.workspace.store.tables):
+            result = msgspec.json.decode(request, type=kind).run(session)
     except (BenchError, msgspec.DecodeError) as refusal:
         error = str(refusal)
     except Exception as fault:  # what was recorded before a fault must still reach storage

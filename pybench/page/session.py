@@ -1,9 +1,10 @@
 """What one open page holds, and the base of the requests that it can send."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from pybench.decision.entries import Adapted, Progress
 from pybench.decision.experiment import Experiment
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError, check_count
@@ -16,6 +17,7 @@ from pybench.record import Record
 if TYPE_CHECKING:
     from pybench.classroom.marking.batch import PageBatch
     from pybench.classroom.project.seeds import SeedSearch
+    from pybench.page.opening import Arrival
 
 
 class Controls(Record, frozen=True):
@@ -36,6 +38,10 @@ class Session:
     def __init__(self) -> None:
         self.batch: PageBatch | None = None
         """The class that is being marked, whichever workspace is open."""
+        self.arrival: Arrival | None = None
+        """Work that waits to be opened, also while the page moves to another workspace for it."""
+        self.staged: list[str] = []
+        """Stored rows, sent ahead of the request that takes them."""
         self.reset()
 
     def reset(self) -> None:
@@ -46,7 +52,8 @@ class Session:
         self.training = False
         """Whether this page is advancing `current.progress`; if not, that was interrupted."""
         self.paused: tuple[str, int] | None = None
-        """The head of the history at a pause, and the updates that were still to come."""
+        self.preferences: dict[str, Any] = {}
+        """The page's own choices, which Python only carries to and from a file."""
         self.sweep: tuple[DeclaredSweep, Sweep] | None = None
         self.search: SeedSearch | None = None
 
@@ -93,28 +100,53 @@ class Session:
             self.select(self._latest_on(controls.scenario, controls.seed))
         if self.current and controls.settings != before.settings:
             self.pause()
-            self.current.configure(
-                controls.settings.strategy,
-                capacity=controls.settings.capacity,
-                replay_frequency=controls.settings.replay_frequency,
-            )
+            self.current.use(controls.settings)
         self._controls = controls
+
+    def set_updates(self, updates: int) -> None:
+        self._controls = replace(self._controls, updates=updates)
 
     def pause(self) -> None:
         """Stop this page's training, if any, and keep what it has done."""
-        if self.training and self.current and (progress := self.current.progress):
+        if self.training and self.current:
+            self.keep_progress()
             self.current.stop_training()
-            self.paused = (self.current.history.head, progress.target - progress.updates)
         self.training = False
+
+    def keep_progress(self) -> None:
+        """Store the plan that is under way, also before its first update."""
+        if self.current and self.current.progress:
+            self.workspace.store.add(self.current.progress)
+
+    def step(self) -> None:
+        """Make one update, which counts towards a paused plan."""
+        experiment = self.at_rest()
+        experiment.begin_training(self.remaining or 1)
+        experiment.advance(1)
+        experiment.stop_training()
 
     @property
     def remaining(self) -> int:
         """How many updates of a paused or interrupted plan are left."""
         if self.current is None:
             return 0
-        if progress := self.current.progress:
-            return progress.target - progress.updates
-        return self.paused[1] if self.paused and self.paused[0] == self.current.history.head else 0
+        if (
+            self.paused
+            and self.paused[0] == self.current.history.head
+            and not self.current.progress
+        ):
+            return self.paused[1]
+        progress = self.current.progress or self._paused(self.current)
+        return progress.target - progress.updates if progress else 0
+
+    def _paused(self, experiment: Experiment) -> Progress | None:
+        """The plan that the latest event stopped short. Being stored, it outlasts a reload."""
+        last = next(reversed(experiment.history.events), None)
+        if not isinstance(last, Adapted):
+            return None
+        plans = reversed(self.workspace.store.of(Progress))
+        plan = next((each for each in plans if each.after == last.previous), None)
+        return plan if plan and plan.outcome == last.outcome else None
 
     def _latest_on(self, scenario: Scenario, seed: int) -> Experiment | None:
         for experiment in reversed(self.workspace.experiments):
@@ -139,5 +171,3 @@ class Upload(Record, frozen=True):
 class Download(Record, frozen=True):
     name: str
     data: bytes
-    holds_workspace: bool = False
-    """Whether saving this file leaves no work unexported."""

@@ -1,85 +1,112 @@
-"""The workspace on its way to and from the browser's storage, and to and from a file."""
+"""The workspace on its way to and from the browser's storage, and out to a file."""
 
-from contextlib import suppress
+from typing import Any
 
 import msgspec
 
-from pybench.decision.explanation import IMPORT_CAVEAT
-from pybench.errors import BenchError
+from pybench.decision.entries import Event, Progress
+from pybench.decision.experiment import Experiment
+from pybench.decision.workspace import Workspace
 from pybench.files.names import file_name
-from pybench.files.workspaces import decode_entry, open_workspace, write_workspace
-from pybench.page.session import Controls, Download, Request, Session, Upload
-from pybench.record import Record
-from pybench.wording import plural
-
-_MOST_FINDINGS = 200
+from pybench.files.workspaces import Place, decode_rows, write_workspace
+from pybench.maths.tasks.references import tables_in_scope
+from pybench.page.session import Controls, Download, Request, Session
+from pybench.record import Entry, Record
 
 
-class Opened(Record, frozen=True):
-    summary: str
-    findings: list[str]
+class Stored(Record, frozen=True):
+    """Another workspace on this computer. `key` is the browser's name for it."""
+
+    key: str
+    identity: str
+    owner: str
+
+
+class Elsewhere(Record, frozen=True, tag_field="outcome", tag="elsewhere"):
+    """The work belongs in the stored workspace `key`, or with None in a new one."""
+
+    key: str | None
+
+
+class StageRows(Request, frozen=True):
+    """Hold stored rows for the next request that takes rows, so that no message need be huge."""
+
+    rows: list[str]
+
+    def run(self, session: Session) -> None:
+        session.staged += self.rows
 
 
 class Restore(Request, frozen=True):
     """Begin again from stored rows and the stored controls. Answers how many were unreadable."""
 
-    rows: list[str]
     controls: str
+    rows: list[str]
 
     def run(self, session: Session) -> int:
+        entries, unreadable = take_staged(session, self.rows)
         session.reset()
-        unreadable = _take_in(session, self.rows)
+        session.workspace.add_entries(entries, saved=True)
         try:
-            session.start_from(msgspec.json.decode(self.controls, type=Controls))
-        except msgspec.DecodeError:  # only the place is lost: go to the latest work
-            session.select(next(reversed(session.workspace.experiments), None))
+            with tables_in_scope(session.workspace.store.tables):
+                session.start_from(msgspec.json.decode(self.controls, type=Controls))
+        except msgspec.DecodeError:  # only the place is lost
+            session.select(own_experiment(session.workspace))
         return unreadable
 
 
 class CatchUp(Request, frozen=True):
-    """Take in rows that another tab has stored. Answers how many were unreadable."""
+    """Take in rows that another tab has stored. Answers how many were unreadable.
+
+    Training goes on, unless that tab has acted in the same experiment.
+    """
 
     rows: list[str]
 
     def run(self, session: Session) -> int:
-        session.pause()
-        return _take_in(session, self.rows)
+        entries, unreadable = take_staged(session, self.rows)
+        acted_in = {entry.experiment for entry in entries if isinstance(entry, Event | Progress)}
+        if session.current and session.current.history.setup.id in acted_in:
+            session.pause()
+        session.keep_progress()
+        session.workspace.add_entries(entries, saved=True)
+        return unreadable
+
+
+class SetProfile(Request, frozen=True):
+    """What the browser holds beside the records, for a file to carry or to be compared with."""
+
+    identity: str
+    owner: str
+    preferences: dict[str, Any]
+
+    def run(self, session: Session) -> None:
+        session.workspace.id, session.workspace.owner = self.identity, self.owner
+        session.preferences = self.preferences
 
 
 class ExportWorkspace(Request, frozen=True):
-    owner: str
-
     def run(self, session: Session) -> Download:
-        name = file_name(f"{self.owner} bench workspace".strip(), ".json")
-        return Download(name, write_workspace(session.workspace), holds_workspace=True)
-
-
-class OpenWorkspace(Request, frozen=True):
-    file: Upload
-
-    def run(self, session: Session) -> Opened:
-        session.pause()
         workspace = session.workspace
-        before = list(workspace.experiments)
-        merged = open_workspace(self.file.data, workspace)
-        new = [experiment for experiment in workspace.experiments if experiment not in before]
-        if new:
-            session.select(new[-1])
-        added = f"Added {plural(merged.added, 'record')} and {plural(len(new), 'experiment')}."
-        added += f" Nothing was overwritten. {IMPORT_CAVEAT}"
-        summary = added if merged.added else "Nothing new to add."
-        if merged.refused:
-            summary += " Records that did not recompute were left out."
-        findings = [str(finding) for finding in merged.findings[:_MOST_FINDINGS]]
-        if more := len(merged.findings) - len(findings):
-            findings.append(f"And {more:,} more, which pybench verify lists.")
-        return Opened(summary, findings)
+        name = file_name(f"{workspace.owner} bench workspace".strip(), ".json")
+        return Download(name, write_workspace(workspace, place_of(session)))
 
 
-def _take_in(session: Session, rows: list[str]) -> int:
-    entries = []
-    for row in rows:
-        with suppress(BenchError):  # it is counted below, and stays in storage as it is
-            entries.append(decode_entry(row))
-    session.workspace.add_entries(entries, saved=True)
-    return len(rows) - len(entries)
+def place_of(session: Session) -> Place:
+    return Place(session.controls.experiment, session.controls.updates, session.preferences)
+
+
+def own_experiment(workspace: Workspace) -> Experiment | None:
+    """The latest experiment, preferring one with a release, and then one that is no sample."""
+    return max(
+        reversed(workspace.experiments),
+        key=lambda each: (each.history.released is not None, not each.baseline.imported),
+        default=None,
+    )
+
+
+def take_staged(session: Session, rows: list[str]) -> tuple[list[Entry], int]:
+    """The entries in the staged rows and in `rows`, and how many rows were unreadable."""
+    rows, session.staged = session.staged + rows, []
+    entries = decode_rows(rows)
+    return entries, len(rows) - len(entries)

@@ -93,8 +93,7 @@ class Bench:
 
     def open_workspace(self, path):
         """Open a workspace file, and return what the page said of it."""
-        self.open_workspace_menu()
-        self.give("Open a workspace file", path)
+        self.give("Open", path)
         said = self.page.get_by_test_id("opened").inner_text()
-        self.press("Close")
+        self.press("Dismiss")
         return said

@@ -1,4 +1,4 @@
-"""Nothing is lost: not to a closed tab, a second tab, a failing store or the next learner."""
+"""Nothing is lost: not to a closed tab, a second tab or a failing store."""
 
 import json
 import re
@@ -6,6 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.bench import Bench
+from tests.browser.time_limits import python_killed
 from tooling.browsers import launch_options
 
 ON_STORE = """async (work) => {
@@ -29,9 +30,6 @@ HOLD_UP_WRITES = """async () => {
       held(spin());
     };
   });
-}"""
-WATCH_WORKERS = """window.Worker = class extends Worker {
-  constructor(...given) { super(...given); window.lastWorker = this; }
 }"""
 ASKS_BEFORE_LEAVING = '!dispatchEvent(new Event("beforeunload", { cancelable: true }))'
 
@@ -62,40 +60,30 @@ def kinds(path):
     return [entry["kind"] for entry in json.loads(path.read_text(encoding="utf-8"))["entries"]]
 
 
-def test_a_tab_closed_in_mid_training(page, site_url):
+def test_a_page_left_in_mid_training(page, site_url):
     start_slow_training(Bench(page, site_url))
-    other = page.context.new_page()
-    page.close()
-    finish_interrupted_run(Bench(other, site_url, pace=None))
+    page.goto("about:blank")
+    finish_interrupted_run(Bench(page, site_url, pace=None))
 
 
-def test_a_worker_killed_in_mid_training(page, site_url):
-    page.add_init_script(WATCH_WORKERS)
+def test_a_killed_worker_loses_neither_the_run_nor_a_brief_typed_meanwhile(cold_page, site_url):
+    page = cold_page
     bench = Bench(page, site_url)
     start_slow_training(bench)
-    page.evaluate("lastWorker.terminate()")
-    bench.press("Restart Python")
-    finish_interrupted_run(bench)
-
-
-def test_a_brief_typed_while_python_is_down_is_saved_once_it_is_back(page, site_url):
-    page.add_init_script(WATCH_WORKERS)
-    bench = Bench(page, site_url)
-    bench.press("Train baseline")
     bench.go("Project")
-    expect(page.get_by_text("Saved as you type")).to_be_visible()
-    page.evaluate("lastWorker.terminate()")
-    bench.type("Cost", "Eight examples are stored.")
-    expect(bench.button("Restart Python")).to_be_visible()
+    expect(page.get_by_label("Cost")).to_be_visible()
+    with python_killed(page):
+        bench.type("Cost", "Eight examples are stored.")
+        expect(bench.button("Restart Python")).to_be_visible()
     expect(page.get_by_text("Saved as you type")).to_have_count(0)
     assert page.evaluate(ASKS_BEFORE_LEAVING)
 
     bench.press("Restart Python")
     expect(page.get_by_text("Saved as you type")).to_be_visible()
     assert not page.evaluate(ASKS_BEFORE_LEAVING)
-    bench.reload()
-    bench.go("Project")
-    expect(page.get_by_label("Cost")).to_have_value("Eight examples are stored.")
+    assert "Eight examples are stored." in str(page.evaluate(ON_STORE, {}))
+    bench.go("Bench")
+    finish_interrupted_run(bench)
 
 
 def test_choices_outlive_a_reload_that_overtakes_their_write(page, site_url):
@@ -219,51 +207,3 @@ def test_a_store_from_a_newer_bench_is_left_alone(page, site_url):
     expect(other.page.get_by_test_id("storage-error")).to_contain_text("cannot be read")
     other.release_replay()
     assert page.evaluate(ON_STORE, {}) == before
-
-
-def test_a_shared_computer(page, site_url, tmp_path):
-    first = Bench(page, site_url)
-    first.release_replay()
-    first.open_workspace_menu()
-    first.type("Whose work is this?", "<b>L-01</b>")
-    first.press("Close")
-    expect(page.get_by_test_id("unexported")).to_be_visible()
-
-    second = Bench(page.context.new_page(), site_url)
-    page.close()
-    page = second.page
-    expect(page.get_by_test_id("found-work")).to_contain_text("<b>L-01</b>")
-    second.press("Start another workspace")
-    expect(second.active).to_contain_text("None yet")
-    second.press("Train baseline")
-    second.expect_active("baseline")
-    second.export_workspace(tmp_path)
-    expect(page.get_by_test_id("unexported")).to_have_count(0)
-
-    second.open_workspace_menu()
-    second.press("Switch to <b>L-01</b>")
-    second.expect_active("candidate")
-    second.press("Clear this computer…")
-    expect(page.get_by_role("dialog")).to_contain_text("Not yet exported: the work of <b>L-01</b>")
-    exported = second.download("Export this workspace first", tmp_path)
-    second.press("Delete everything")
-    expect(second.active).to_contain_text("None yet")
-    assert page.evaluate(ON_STORE, {}) == []
-
-    assert "1 experiment" in second.open_workspace(exported)
-    second.expect_active("candidate")
-    assert "Nothing new" in second.open_workspace(exported)
-
-
-def test_an_altered_workspace_is_reported_and_activates_nothing(page, new_page, site_url, tmp_path):
-    bench = Bench(page, site_url)
-    bench.release_replay()
-    path = bench.export_workspace(tmp_path)
-    workspace = json.loads(path.read_text(encoding="utf-8"))
-    receipt = next(entry for entry in workspace["entries"] if entry["kind"] == "receipt")
-    receipt["candidate"]["parameters"][12] = 5.0
-    path.write_text(json.dumps(workspace))
-    other = Bench(new_page(), site_url)
-    assert "candidate.old_mse is stated as" in other.open_workspace(path)
-    other.expect_active("baseline")
-    expect(other.history).to_contain_text("Not honoured")

@@ -16,10 +16,12 @@ from pybench import (
     imported_suite,
     merge,
     monitoring_suite,
+    open_workspace,
     reproduce,
     train,
     train_baseline,
     verify,
+    write_workspace,
 )
 from pybench.decision import entries as e
 from pybench.maths.network import digest
@@ -179,10 +181,21 @@ def test_an_adapted_model_used_as_a_baseline_is_marked_as_imported():
 
 def test_a_history_with_very_many_forks_is_refused_whole(source):
     last = source.experiments[0].history.events[-1]
-    forks = [replace(last, id=f"fork-{n}") for n in range(201)]
-    with pytest.raises(BenchError, match="more than 200 forks"):
+    forks = [replace(last, id=f"fork-{n}") for n in range(1000)]
+    with pytest.raises(BenchError, match="1,000 forks"):
         merge(source, forks)
-    assert merge(source, forks[:200]).added == 200
+    assert len(source.experiments) == 1
+
+
+def test_a_workspace_is_written_only_if_it_opens_again(source):
+    last = source.experiments[0].history.events[0]
+    source.add_entries(replace(last, id=f"fork-{n}") for n in range(201))
+    again = Workspace()
+    assert open_workspace(write_workspace(source), again).findings == []
+    assert len(again.experiments) == 202
+    source.add_entries(replace(last, id=f"fork-{n}") for n in range(1000))
+    with pytest.raises(BenchError, match="1,000 forks"):
+        write_workspace(source)
 
 
 def test_an_event_number_that_leaves_no_room_is_refused(source):

@@ -16,7 +16,7 @@ from pybench import (
 )
 from pybench.files import workspaces
 from pybench.files.documents import format_of
-from pybench.files.workspaces import decode_entry, read_entries
+from pybench.files.workspaces import decode_entry, read_workspace_file
 from tests.files.saved import FORMATS, as_json, checkpoint
 
 RECEIPT = (FORMATS / "receipt-v1.json").read_bytes()
@@ -37,7 +37,7 @@ def test_the_first_version_of_a_workspace_opens_once():
     assert (merged.added, merged.findings) == (WORKSPACE.count(b"\n") - 2, [])
     assert workspace.experiments[0].active.digest == read_receipt(RECEIPT).candidate.digest
     assert open_workspace(WORKSPACE, workspace).added == 0
-    assert read_entries(write_workspace(workspace)) == (list(workspace.store), [])
+    assert read_workspace_file(write_workspace(workspace))[:2] == (list(workspace.store), [])
 
 
 @pytest.mark.parametrize("field", ["id", "time", "format", "version"])
@@ -48,7 +48,9 @@ def test_no_default_is_invented_for_what_identifies_a_receipt(field):
         read_receipt(as_json(fields))
     with pytest.raises(BenchError, match=field):
         decode_entry(as_json(fields))
-    entries, findings = read_entries(as_json({**json.loads(WORKSPACE), "entries": [fields]}))
+    entries, findings, *_ = read_workspace_file(
+        as_json({**json.loads(WORKSPACE), "entries": [fields]})
+    )
     assert (entries, [finding.field for finding in findings]) == ([], [field])
 
 
@@ -66,7 +68,7 @@ def test_an_invalid_entry_is_a_finding_and_the_rest_open():
 
 
 def test_stored_entries_decode_and_damaged_ones_are_refused():
-    for entry in read_entries(WORKSPACE)[0]:
+    for entry in read_workspace_file(WORKSPACE).entries:
         text = msgspec.json.encode(entry).decode()
         assert decode_entry(text) == entry
         with pytest.raises(BenchError):
@@ -120,4 +122,4 @@ def test_what_could_not_be_opened_is_not_written(monkeypatch):
     with pytest.raises(BenchError, match="limit is 2"):
         write_workspace(workspace)
     with pytest.raises(BenchError, match="limit is 2"):
-        read_entries(WORKSPACE)
+        read_workspace_file(WORKSPACE)

@@ -26,7 +26,7 @@ def honest_workspace():
     client.send("Reveal", declaration=declaration, look=look, saved=True)
     client.send("BeginTraining", resume=False)
     client.send("Advance", updates=3)
-    return json.loads(base64.b64decode(client.send("ExportWorkspace", owner="")["data"]))
+    return json.loads(base64.b64decode(client.send("ExportWorkspace")["data"]))
 
 
 def places(value):

@@ -1,11 +1,10 @@
 /** Starts Python behind the first view in index.html, then hands the page to the app. */
 
 import { render } from "preact";
-import { importCandidate } from "./bench/Files";
 import { attempt, catchUp, connect, messageOf, send } from "./bridge/requests";
 import { facts } from "./bridge/state";
+import { openFiles } from "./open/routes";
 import { App } from "./shell/App";
-import { page } from "./shell/navigation";
 import { openStorage, otherTabs, profile, storageError } from "./storage/autosave";
 
 const OTHER_TAB_MS = 250;
@@ -54,10 +53,10 @@ function listen(): void {
   // Left to itself, the browser would leave the bench to show a dropped file.
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
-    const [file] = event.dataTransfer?.files ?? [];
-    if (!file) return;
+    const [first, ...rest] = event.dataTransfer?.files ?? [];
+    if (!first || event.defaultPrevented) return;
     event.preventDefault();
-    if (page.value === "Bench") importCandidate(file);
+    openFiles([first, ...rest]);
   });
 }
 

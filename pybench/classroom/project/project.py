@@ -8,6 +8,7 @@ from pybench.classroom.project.assignment import Assignment, Budget
 from pybench.classroom.project.drafts import open_drafts
 from pybench.classroom.project.entries import SELF_STUDY, Decision, Enrolment
 from pybench.classroom.project.transfer.practice import standings
+from pybench.decision.entries import Kept, Released
 from pybench.decision.experiment import Experiment
 from pybench.decision.history import StoredRun
 from pybench.decision.models import Outcome
@@ -35,9 +36,16 @@ class Project:
 
     With an assignment it is about the assigned seed. In self-study it is about the baseline of
     `experiment`. Either way, runs count from every experiment on that same baseline.
+    With `as_handed_in`, `experiment` is also where the decision is looked for.
     """
 
-    def __init__(self, workspace: Workspace, experiment: Experiment | None = None) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        experiment: Experiment | None = None,
+        *,
+        as_handed_in: bool = False,
+    ) -> None:
         self.workspace = workspace
         self.enrolment = enrolment = current_enrolment(workspace)
         self.key = enrolment.project if enrolment else SELF_STUDY
@@ -48,9 +56,6 @@ class Project:
         family = assigned or [
             e for e in workspace.experiments if experiment and _same_start(e, experiment)
         ]
-        self.experiment = max(family, key=_last_activity, default=None)
-        """Where the learner last worked on this baseline, and so where the decision is recorded."""
-
         saved = [checkpoint for member in family for checkpoint in _checkpoints(member)]
         self.budget = enrolment.terms.budget if enrolment else _fullest_budget(saved)
         best = sorted(saved, key=lambda c: (self.budget.fits(c.recipe), c.receipt is not None))
@@ -64,6 +69,20 @@ class Project:
         self.drafts = open_drafts(workspace.store, self.key)
         self.decision = self.drafts[0].decision if self.drafts else Decision()
         self.standings = standings(workspace.store, self.transfer_seed)
+        if as_handed_in and experiment and experiment in family:
+            family = [experiment]
+        self.experiment = max(family, key=self._precedence, default=None)
+        """Where the decision is recorded, or else where this baseline was last worked on."""
+
+    def _precedence(self, experiment: Experiment) -> tuple[bool, bool, bool, datetime]:
+        """A later click in another copy must not hide the history that holds the decision."""
+        chosen = self.checkpoints.get(self.decision.ships) if self.decision.ships else None
+        ships = chosen.run.model if chosen else experiment.baseline
+        decided = any(isinstance(event, Kept | Released) for event in experiment.history.events)
+        agrees = self.decision.ships is not None and same_parameters(
+            experiment.active.parameters, ships.parameters
+        )
+        return (decided and agrees, decided, *_last_activity(experiment))
 
     def has_saved(self, strategy: Strategy) -> bool:
         checkpoint = self.checkpoints.get(strategy)
@@ -99,7 +118,7 @@ def assigned_experiment(workspace: Workspace, enrolment: Enrolment) -> Experimen
     """The experiment on the learner's seed, which is opened if there is none."""
     terms = enrolment.terms
     held = [e for e in workspace.experiments if is_assigned(e, enrolment)]
-    return max(held, key=_last_activity, default=None) or workspace.train_baseline(
+    return (held and Project(workspace).experiment) or workspace.train_baseline(
         terms.scenario, enrolment.seat.seed, terms.budget.settings("new-only")
     )
 

@@ -73,7 +73,7 @@ def header_of(project: Project, name: str = "") -> SubmissionHeader:
 def project_of(header: SubmissionHeader, workspace: Workspace) -> tuple[Project, list[Finding]]:
     """The project that a submission is about, and what its header, attempts and drafts lack."""
     named = next((each for each in workspace.experiments if each.id == header.experiment), None)
-    project = Project(workspace, named)
+    project = Project(workspace, named, as_handed_in=True)
     gaps = attempt_gaps(project.standings) + stray_drafts(workspace.store)
     if header.experiment and named is None:
         gaps.append(Finding("the submission", "experiment", "is missing or was refused"))

@@ -1,8 +1,7 @@
 /** Files on their way to and from Python, where bytes travel as base64. */
 
 import type { Download, Upload } from "../protocol";
-import { profile, remember } from "../storage/autosave";
-import { reporting, send } from "./requests";
+import { reporting } from "./requests";
 import { facts } from "./state";
 
 const MEGABYTE = 1_000_000;
@@ -42,14 +41,12 @@ export function saveBlob(name: string, content: BlobPart): void {
 
 /** Saves the file that a request answered with, unless the request was refused. */
 export function download(file: Download | undefined): void {
-  if (!file) return;
-  saveBlob(
-    file.name,
-    Uint8Array.from(atob(file.data), (letter) => letter.charCodeAt(0)),
-  );
-  if (file.holds_workspace) remember({ unexported: false });
+  if (file) saveBlob(file.name, bytesOf(file));
 }
 
-export function exportWorkspace(): Promise<unknown> {
-  return reporting(() => send("ExportWorkspace", { owner: profile.value.owner }).then(download));
+export function bytesOf({ data }: Download): Uint8Array<ArrayBuffer> {
+  const letters = atob(data);
+  const bytes = new Uint8Array(letters.length); // Uint8Array.from would list the letters first
+  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+  return bytes;
 }

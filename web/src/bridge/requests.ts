@@ -12,13 +12,15 @@ export type RequestName = keyof Exchanges;
 export type Fields<N extends RequestName> = Omit<Exchanges[N]["request"], "type">;
 export type Answer<N extends RequestName> = Exchanges[N]["answer"];
 
+const BATCH_CHARACTERS = 4_000_000;
+
 let python: Python;
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Sends a request. A refusal rejects with Python's own words. */
 export function send<N extends RequestName>(name: N, fields: Fields<N>): Promise<Answer<N>> {
   return inTurn(async () => {
-    if (!training.value) await takeNews();
+    if (name !== "Advance") await takeNews(); // a run keeps its pace, whatever other tabs do
     return exchange(name, fields);
   });
 }
@@ -56,9 +58,17 @@ export function restore(prepare?: () => void | Promise<void>): Promise<void> {
   return inTurn(async () => {
     training.value = false;
     await prepare?.();
-    const rows = await allRows();
+    const rows = await stage(await allRows());
     unreadableRows.value = await exchange("Restore", { rows, controls: profile.value.controls });
     revision.value += 1;
+  });
+}
+
+/** Has Python read another workspace's rows, and say what merging them would mean. */
+export function previewMerge(rows: string[]): Promise<Answer<"PreviewMerge">> {
+  return inTurn(async () => {
+    await takeNews();
+    return exchange("PreviewMerge", { rows: await stage(rows) });
   });
 }
 
@@ -68,7 +78,23 @@ export function catchUp(): void {
 
 async function takeNews(): Promise<void> {
   const rows = await rowsFromOtherTabs();
-  if (rows.length) unreadableRows.value += await exchange("CatchUp", { rows });
+  if (!rows.length) return;
+  unreadableRows.value += await exchange("CatchUp", { rows: await stage(rows) });
+  revision.value += 1; // a draft that is revised in place adds no record to the count
+}
+
+/** Sends rows ahead a few megabytes at a time, and resolves to the last, for the request itself. */
+async function stage(rows: string[]): Promise<string[]> {
+  let [part, size]: [string[], number] = [[], 0];
+  for (const row of rows) {
+    if (size > BATCH_CHARACTERS) {
+      await exchange("StageRows", { rows: part });
+      [part, size] = [[], 0];
+    }
+    part.push(row);
+    size += row.length;
+  }
+  return part;
 }
 
 function inTurn<T>(task: () => Promise<T>): Promise<T> {

@@ -1,27 +1,31 @@
+import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { withFile } from "../bridge/files";
 import { messageOf, send } from "../bridge/requests";
-import type { AssignmentTerms, Enrolled, ProjectView, Upload } from "../protocol";
+import type { AssignmentTerms, ProjectView, Upload } from "../protocol";
 import { profile, remember } from "../storage/autosave";
 import { draftsSaved } from "../storage/draft";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Field } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
-import { Notice } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
+import { enter, otherWorkspaces } from "../workspace/switching";
 
 interface Offer {
   file: Upload;
   terms: AssignmentTerms;
 }
 
+const offer = signal<Offer | null>(null);
+
+export function openAssignment(chosen: File): Promise<unknown> {
+  return withFile(chosen, async (file) => {
+    offer.value = { file, terms: await send("ReadAssignment", { file }) };
+  });
+}
+
 export function AssignmentPanel({ project: { enrolled } }: { project: ProjectView }) {
-  const [offer, setOffer] = useState<Offer>();
-  const read = ([chosen]: [File, ...File[]]) =>
-    withFile(chosen, async (file) => {
-      setOffer({ file, terms: await send("ReadAssignment", { file }) });
-    });
   return (
     <Panel title={enrolled?.terms.title ?? "Your project"} class="assignment">
       <div class="row">
@@ -41,15 +45,17 @@ export function AssignmentPanel({ project: { enrolled } }: { project: ProjectVie
             )}
           </p>
         </div>
-        <FileButton label="Open an assignment" onFiles={read} />
+        <FileButton label="Open an assignment" onFiles={([file]) => openAssignment(file)} />
       </div>
-      {offer && <WhoAreYou {...offer} before={enrolled} onClose={() => setOffer(undefined)} />}
+      {offer.value && <WhoAreYou {...offer.value} />}
     </Panel>
   );
 }
 
-function WhoAreYou(props: Offer & { before: Enrolled | null; onClose: () => void }) {
-  const { file, terms, before, onClose } = props;
+function WhoAreYou({ file, terms }: Offer) {
+  const onClose = () => {
+    offer.value = null;
+  };
   const [learner, setLearner] = useState("");
   const [error, setError] = useState<string>();
   const form = useRef<HTMLFormElement>(null);
@@ -58,6 +64,9 @@ function WhoAreYou(props: Offer & { before: Enrolled | null; onClose: () => void
     event?.preventDefault();
     try {
       await draftsSaved();
+      const stored = await otherWorkspaces();
+      const elsewhere = await send("FindWorkspace", { file, learner, stored });
+      if (elsewhere) await enter(elsewhere.key);
       const owner = await send("OpenAssignment", { file, learner });
       if (!profile.value.owner) remember({ owner });
       onClose();
@@ -70,14 +79,6 @@ function WhoAreYou(props: Offer & { before: Enrolled | null; onClose: () => void
       <p>
         {terms.task} · {terms.budget}
       </p>
-      {before && (
-        <Notice tone="warning">
-          <span>
-            This workspace holds the work of <bdi>{before.learner}</bdi>, and a submission takes all
-            of it along. If that is someone else, start another workspace first.
-          </span>
-        </Notice>
-      )}
       <form ref={form} class="stack" onSubmit={start}>
         <Field
           label="Your learner ID"

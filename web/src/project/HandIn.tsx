@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { download } from "../bridge/files";
 import { reporting, send } from "../bridge/requests";
 import type { ProjectView } from "../protocol";
@@ -8,16 +8,16 @@ import { Button } from "../ui/Button";
 import { Field } from "../ui/Field";
 import { Notice } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
+import { saveWorkspace } from "../workspace/exporting";
 
 export function HandIn({ project }: { project: ProjectView }) {
   const [name, setName] = useState(profile.value.owner);
+  useEffect(() => setName(profile.value.owner), [profile.value.id, profile.value.owner]);
   const [file, setFile] = useState<string>();
   const missing = project.requirements.filter(({ met }) => !met).map(({ title }) => title);
-  const save = async (request: "DownloadSubmission" | "DownloadOwnReport") => {
-    const made = await reporting(() => draftsSaved().then(() => send(request, { name })));
-    download(made);
-    if (made?.holds_workspace) setFile(made.name);
-  };
+  const submit = () => saveWorkspace(() => send("DownloadSubmission", { name })).then(setFile);
+  const report = () =>
+    reporting(() => draftsSaved().then(() => send("DownloadOwnReport", { name }))).then(download);
   return (
     <Panel title="4. Hand in" class="hand-in">
       <p>
@@ -34,10 +34,10 @@ export function HandIn({ project }: { project: ProjectView }) {
       <p class="note">Studio: {project.studio}.</p>
       <div class="row">
         {!project.enrolled && <Field label="Your name or ID" value={name} onInput={setName} />}
-        <Button kind="primary" onClick={() => save("DownloadSubmission")}>
+        <Button kind="primary" onClick={submit}>
           Save the submission
         </Button>
-        <Button onClick={() => save("DownloadOwnReport")}>Save a printable report</Button>
+        <Button onClick={report}>Save a printable report</Button>
       </div>
       <p role="status">
         {file && (

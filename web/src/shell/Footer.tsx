@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { reporting } from "../bridge/requests";
 import { facts } from "../bridge/state";
 import { loadNotices, type OfflineStatus, offlineStatus, singleFileUrl } from "../runtime/hosting";
+import { mayBeEvicted } from "../storage/persistence";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 
@@ -26,6 +27,7 @@ export function Footer() {
         <span role="status" data-testid="offline-status" data-status={offlineStatus.value}>
           {OFFLINE[offlineStatus.value]}
         </span>
+        {mayBeEvicted.value && <span>This browser may delete stored work: export yours.</span>}
         {singleFileUrl && (
           <a href={singleFileUrl} download="bench.html">
             Download the bench as one file

@@ -1,21 +1,29 @@
 /** What the learner must know about their work before anything else. */
 
+import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { exportWorkspace, saveBlob } from "../bridge/files";
+import { saveBlob } from "../bridge/files";
 import { connect, reporting } from "../bridge/requests";
 import { stopped, unreadableRows } from "../bridge/state";
-import { allRows, foundWork, profile, storageError } from "../storage/autosave";
+import { page } from "../shell/navigation";
+import { foundWork, profile, storageError, storedRows } from "../storage/autosave";
+import { EVICTION_WARNING, mayBeEvicted } from "../storage/persistence";
 import { ownerOf } from "../storage/profile";
 import { Button } from "../ui/Button";
 import { when } from "../ui/format";
 import { Notice } from "../ui/Notice";
-import { startAnother } from "./switching";
+import { exportWorkspace } from "./exporting";
+import { OpenedNotice } from "./Opened";
+import { switchTo } from "./switching";
+
+const evictionNoted = signal(false);
 
 export function Banners() {
   const resume = () => {
     foundWork.value = false;
   };
-  const saveRows = async () => saveBlob("stored-rows.txt", (await allRows()).join("\n"));
+  const saveRows = async () =>
+    saveBlob("stored-rows.txt", (await storedRows(profile.value.id)).join("\n"));
   return (
     <div class="banners stack">
       {stopped.value && <Stopped why={stopped.value} />}
@@ -48,10 +56,26 @@ export function Banners() {
             , last changed {when(profile.value.updated)}.
           </p>
           <Button onClick={resume}>Resume it</Button>
-          <Button onClick={() => startAnother("")}>Start another workspace</Button>
+          <Button onClick={() => switchTo(null)}>Start another workspace</Button>
         </Notice>
       )}
+      <OpenedNotice />
+      {page.value === "Project" && <Eviction />}
     </div>
+  );
+}
+
+/** Said unasked on the project's page, whose work has to last for weeks. */
+function Eviction() {
+  const noted = () => {
+    evictionNoted.value = true;
+  };
+  if (!mayBeEvicted.value || storageError.value || evictionNoted.value) return null;
+  return (
+    <Notice>
+      <p data-testid="eviction">{EVICTION_WARNING}</p>
+      <Button onClick={noted}>Understood</Button>
+    </Notice>
   );
 }
 

@@ -1,25 +1,32 @@
 import { useEffect, useState } from "preact/hooks";
-import { exportWorkspace, withFile } from "../bridge/files";
-import { send } from "../bridge/requests";
-import type { Opened } from "../protocol";
-import { profile, remember, storageError, storedProfiles } from "../storage/autosave";
+import { openFiles } from "../open/routes";
+import { profile, remember, storageError } from "../storage/autosave";
+import { EVICTION_WARNING, mayBeEvicted } from "../storage/persistence";
 import { ownerOf, type Profile } from "../storage/profile";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Field } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
 import { when } from "../ui/format";
-import { Notice } from "../ui/Notice";
 import { Table } from "../ui/Table";
-import { clearComputer, startAnother, switchTo } from "./switching";
+import { ConfirmDownload } from "./ConfirmDownload";
+import { exportWorkspace, unconfirmed } from "./exporting";
+import { ConflictDialog } from "./Opened";
+import { AskToDelete, AskToMerge } from "./Questions";
+import { otherProfiles, switchTo } from "./switching";
+import "./workspace.css";
 
-const LONGEST_NAME = 80;
+const LONGEST_NAME = 120;
+
+/** What the learner is being asked to confirm, and about which workspace. */
+type Question = { to: "merge" | "delete"; id: string } | { to: "clear" };
 
 export function WorkspaceMenu() {
   const [open, setOpen] = useState(false);
   const { owner, unexported } = profile.value;
   return (
     <div class="workspace">
+      <FileButton label="Open" multiple onFiles={openFiles} />
       <button type="button" class="button" onClick={() => setOpen(true)}>
         Workspace{owner && ": "}
         <bdi>{owner}</bdi>
@@ -30,26 +37,31 @@ export function WorkspaceMenu() {
         )}
       </button>
       {open && <WorkspaceDialog onClose={() => setOpen(false)} />}
+      <ConflictDialog />
+      {unconfirmed.value && <ConfirmDownload {...unconfirmed.value} />}
     </div>
   );
 }
 
 function WorkspaceDialog({ onClose }: { onClose: () => void }) {
-  const [opened, setOpened] = useState<Opened>();
-  const [stored, setStored] = useState<Profile[]>([]);
+  const [others, setOthers] = useState<Profile[]>([]);
+  const [question, setQuestion] = useState<Question>();
   const mine = profile.value;
+  // Read again for each question, so that its warning takes in what other tabs have done.
+  const ask = async (next?: Question) => {
+    setOthers(await otherProfiles());
+    setQuestion(next);
+  };
   useEffect(() => {
-    storedProfiles().then(setStored);
-    setOpened(undefined);
+    ask();
   }, [mine.id]);
-  const others = stored.filter(({ id, hasWork }) => id !== mine.id && hasWork);
-  const open = (chosen: File) =>
-    withFile(chosen, (file) => send("OpenWorkspace", { file })).then(setOpened);
+  const all = [mine, ...others];
+  const about = all.find(({ id }) => question?.to !== "clear" && id === question?.id);
   return (
     <Dialog title="Workspace" onClose={onClose}>
       <Field
         label="Whose work is this?"
-        hint="The next person at this computer sees this name."
+        hint="The name goes into the workspace’s file, and the next person at this computer sees it."
         maxLength={LONGEST_NAME}
         value={mine.owner}
         onInput={(owner) => remember({ owner })}
@@ -58,81 +70,62 @@ function WorkspaceDialog({ onClose }: { onClose: () => void }) {
         {storageError.value ?? "Work is saved in this browser as it happens."}{" "}
         {mine.unexported
           ? "Some of it is in no exported file yet."
-          : "Nothing is waiting to be exported."}
+          : "Nothing is waiting to be exported."}{" "}
+        {mayBeEvicted.value && !storageError.value && EVICTION_WARNING}
       </p>
       <div class="row">
         <Button kind="primary" onClick={exportWorkspace}>
           Export workspace
         </Button>
-        <FileButton label="Open a workspace file" onFiles={([file]) => open(file)} />
-        <span class="note">Opening adds to what is here.</span>
+        <Button onClick={() => ask({ to: "delete", id: mine.id })}>Delete this workspace…</Button>
       </div>
-      {opened && (
-        <Notice tone={opened.findings.length ? "warning" : "pass"} alert>
-          <div data-testid="opened">
-            {opened.summary}
-            <ul>
-              {opened.findings.map((finding) => (
-                <li key={finding}>{finding}</li>
-              ))}
-            </ul>
-          </div>
-        </Notice>
-      )}
       <h3>This computer</h3>
-      {others.length > 0 && (
-        <Table
-          caption="Other workspaces on this computer"
-          columns={["Work of", "Last changed", "Exported", "Action"]}
-          rows={others.map((other) => [
-            <bdi key="owner">{ownerOf(other)}</bdi>,
-            when(other.updated),
-            other.unexported ? "not all" : "yes",
-            <Button
-              key="open"
-              kind="link"
-              label={`Switch to ${ownerOf(other)}`}
-              onClick={() => switchTo(other)}
-            >
-              Switch to
-            </Button>,
-          ])}
-        />
+      {others.length > 0 && <Others others={others} ask={ask} />}
+      <div class="row">
+        <Button onClick={() => switchTo(null)}>Start another workspace</Button>
+        <Button onClick={() => ask({ to: "clear" })}>Clear this computer…</Button>
+      </div>
+      {question?.to === "merge" && about && (
+        <AskToMerge key={about.id} other={about} onDone={onClose} onCancel={() => ask()} />
       )}
-      <Button note="An empty one, beside this." onClick={() => startAnother("")}>
-        Start another workspace
-      </Button>
-      <Clear unexported={[mine, ...others].filter((each) => each.unexported)} onDone={onClose} />
+      {question?.to === "delete" && about && <AskToDelete doomed={[about]} onDone={() => ask()} />}
+      {question?.to === "clear" && <AskToDelete doomed={all} everything onDone={() => ask()} />}
     </Dialog>
   );
 }
 
-function Clear({ unexported, onDone }: { unexported: Profile[]; onDone: () => void }) {
-  const [asking, setAsking] = useState(false);
-  if (!asking) {
-    return (
-      <Button note="Asks first." onClick={() => setAsking(true)}>
-        Clear this computer…
-      </Button>
-    );
-  }
+function Others({ others, ask }: { others: Profile[]; ask: (question: Question) => unknown }) {
   return (
-    <Notice tone="fail" alert>
-      <div class="stack">
-        <p>
-          This deletes every workspace in this browser, with all runs, receipts and exposures.{" "}
-          {unexported.length > 0 && (
-            <b>Not yet exported: the work of {unexported.map(ownerOf).join(", and of ")}.</b>
-          )}
-        </p>
-        <div class="row">
-          <Button onClick={exportWorkspace}>Export this workspace first</Button>
-          <Button onClick={() => setAsking(false)}>Keep everything</Button>
-          <Button kind="danger" onClick={() => clearComputer().then(onDone)}>
-            Delete everything
-          </Button>
-        </div>
-      </div>
-    </Notice>
+    <Table
+      caption="Other workspaces on this computer"
+      columns={["Work of", "Last changed", "Exported", "Actions"]}
+      rows={others.map((other) => {
+        const [id, owner] = [other.id, ownerOf(other)];
+        return [
+          <bdi key="owner">{owner}</bdi>,
+          when(other.updated),
+          other.unexported ? "not all" : other.hasWork ? "yes" : "no work yet",
+          <div key="actions" class="row">
+            <Button kind="link" label={`Switch to ${owner}`} onClick={() => switchTo(id)}>
+              Switch to
+            </Button>
+            <Button
+              kind="link"
+              label={`Merge the work of ${owner}`}
+              onClick={() => ask({ to: "merge", id })}
+            >
+              Merge
+            </Button>
+            <Button
+              kind="link"
+              label={`Delete the work of ${owner}`}
+              onClick={() => ask({ to: "delete", id })}
+            >
+              Delete
+            </Button>
+          </div>,
+        ];
+      })}
+    />
   );
 }

@@ -1,33 +1,61 @@
 /** Moving between the workspaces of one computer. */
 
 import { reporting, restore, send } from "../bridge/requests";
+import type { Stored } from "../protocol";
 import {
   adoptProfile,
+  deleteStored,
   eraseEverything,
   profile,
   remember,
   storageError,
+  storedProfiles,
 } from "../storage/autosave";
+import { draftsSaved } from "../storage/draft";
 import { newProfile, type Profile } from "../storage/profile";
 
-export function switchTo(next: Profile): Promise<unknown> {
-  return reporting(async () => {
-    await send("Pause", {});
-    if (storageError.value && profile.value.unexported) {
-      throw new Error(
-        "This workspace is not saved on this computer. Export it before you leave it.",
-      );
-    }
-    await restore(async () => {
-      await remember({});
-      adoptProfile(next);
-      await remember({ owner: next.owner });
-    });
+/** The other workspaces that hold anything, if only a name. */
+export async function otherProfiles(): Promise<Profile[]> {
+  const stored = await storedProfiles();
+  return stored.filter((each) => each.id !== profile.value.id && isUsed(each));
+}
+
+export function isUsed({ hasWork, owner }: Profile): boolean {
+  return hasWork || owner.trim() !== "";
+}
+
+export async function otherWorkspaces(): Promise<Stored[]> {
+  return (await otherProfiles()).map(({ id, identity, owner }) => ({ key: id, identity, owner }));
+}
+
+/** Opens the stored workspace `id`, or with null an empty one. Rejects if work would be lost. */
+export async function enter(id: string | null): Promise<void> {
+  await draftsSaved();
+  await send("Pause", {});
+  if (storageError.value && profile.value.unexported)
+    throw new Error("This workspace is not saved on this computer. Export it before you leave it.");
+  const next = id ? (await storedProfiles()).find((each) => each.id === id) : newProfile();
+  if (!next) throw new Error("That workspace has been deleted.");
+  await restore(async () => {
+    await remember({});
+    adoptProfile(next);
+    await remember({});
   });
 }
 
-export function startAnother(owner: string): Promise<unknown> {
-  return switchTo({ ...newProfile(crypto.getRandomValues(new Uint32Array(2)).join("-")), owner });
+export function switchTo(id: string | null): Promise<unknown> {
+  return reporting(() => enter(id));
+}
+
+/** Deleting the open workspace leaves an empty one in its place. */
+export function deleteWorkspace(id: string): Promise<unknown> {
+  return reporting(async () => {
+    if (id !== profile.value.id) return deleteStored(id);
+    await restore(async () => {
+      await deleteStored(id);
+      adoptProfile(newProfile());
+    });
+  });
 }
 
 export function clearComputer(): Promise<unknown> {

@@ -1,0 +1,148 @@
+"""Merging two copies of a learner's work, so that the fuller one counts whatever the clocks said.
+
+Runs and receipts simply add up. A project, though, has one assignment, one decision, one studio
+code and one first attempt at each case, and each copy may hold its own.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import astuple
+
+from pybench.classroom.project.drafts import open_drafts, save_draft
+from pybench.classroom.project.entries import (
+    SELF_STUDY,
+    Attempt,
+    Decision,
+    DecisionDraft,
+    Enrolment,
+    ProjectEntry,
+)
+from pybench.classroom.project.project import Project, current_enrolment
+from pybench.classroom.project.requirements import requirements
+from pybench.decision.experiment import Experiment
+from pybench.decision.store import Store
+from pybench.decision.workspace import Workspace
+from pybench.evidence.merge import Merged, merge
+from pybench.record import Entry, time_after
+from pybench.studio.records import StudioDraft, StudioResult, drafts, results
+from pybench.wording import plural
+
+
+class Standing(NamedTuple):
+    """How far a copy has come. Of two, the greater is further on."""
+
+    done: int
+    checks_passed: int
+    records: int
+
+
+def standing(workspace: Workspace, shown: Experiment | None) -> Standing:
+    done = sum(each.met for each in requirements(Project(workspace, shown)))
+    return Standing(done, _checks_passed(workspace.store), len(workspace.store))
+
+
+def without_project(entries: Iterable[Entry]) -> list[Entry]:
+    """All but what speaks for one learner: their assignment, decision, answers and studio work."""
+    personal = ProjectEntry | StudioDraft | StudioResult
+    return [entry for entry in entries if not isinstance(entry, personal)]
+
+
+def holds_all(one: Workspace, other: Workspace) -> bool:
+    """Whether `other` has nothing to add to `one`."""
+    return not any(_is_news(entry, one.store) for entry in other.store)
+
+
+def conflicts(here: Workspace, other: Workspace) -> list[str]:
+    """What merging would decide for the learner, where both copies have more than a start."""
+    found = []
+    decisions = [_decision(copy.store, _project_key(copy)) for copy in (here, other)]
+    if _diverged(here.store, other.store, *decisions):
+        briefs = [astuple(draft.decision.brief) for draft in decisions if draft]
+        if briefs[0] != briefs[1] and all("".join(brief).strip() for brief in briefs):
+            found.append("Each has its own brief. The fuller stays, and the other is a draft.")
+    codes = [_code(copy.store) for copy in (here, other)]
+    written = {draft.code for draft in codes if draft}
+    working = _checks_passed(here.store) and _checks_passed(other.store)
+    if working and len(written) == 2 and _diverged(here.store, other.store, *codes):
+        found.append("Each has its own studio code. The better stays, and the other is a draft.")
+    if twice := _first_attempts(here.store, other.store) & _first_attempts(other.store, here.store):
+        found.append(
+            f"{plural(len(twice), 'transfer case')} got a first answer in both. "
+            "Marking would report two first attempts."
+        )
+    return found
+
+
+def merge_own(here: Workspace, other: Workspace, entries: Iterable[Entry]) -> Merged:
+    """Merge `entries`, which `other` holds recomputed, and keep the fuller drafts in front."""
+    store, theirs = here.store, other.store
+    enrolment = _enrolment_in_front(here, other)
+    project = enrolment.project if enrolment else SELF_STUDY
+    decisions = [_decision(each, project) for each in (store, theirs)]
+    decision = None
+    if _diverged(store, theirs, *decisions):
+        decision = max(filter(None, decisions), key=lambda draft: _fullness(draft.decision))
+    code = None
+    if _diverged(store, theirs, _code(store), _code(theirs)):
+        code = _code(max(store, theirs, key=_studio_progress))
+
+    merged = merge(here, entries)
+    # The latest draft is the one that counts, so a choice is recorded as a later draft.
+    if enrolment and _project_key(here) != project:
+        time = time_after(store.of(Enrolment))
+        store.add(Enrolment(enrolment.terms, enrolment.seat, time=time))
+    if decision and _decision(store, project) != decision:
+        save_draft(store, project, decision.decision, decision.id, own=False)
+    if code and _code(store) != code:
+        store.add(StudioDraft(code.code, time=time_after(store.of(StudioDraft))))
+    return merged
+
+
+def _enrolment_in_front(here: Workspace, other: Workspace) -> Enrolment | None:
+    """This copy's assignment, unless the other has gone on to one that this copy never opened."""
+    mine, theirs = current_enrolment(here), current_enrolment(other)
+    known = {enrolment.project for enrolment in here.store.of(Enrolment)}
+    return theirs if theirs and theirs.project not in known else mine
+
+
+def _project_key(workspace: Workspace) -> str:
+    enrolment = current_enrolment(workspace)
+    return enrolment.project if enrolment else SELF_STUDY
+
+
+def _decision(store: Store, project: str) -> DecisionDraft | None:
+    return next(iter(open_drafts(store, project)), None)
+
+
+def _code(store: Store) -> StudioDraft | None:
+    return next(reversed(drafts(store)), None)
+
+
+def _diverged(store: Store, other: Store, mine: Entry | None, theirs: Entry | None) -> bool:
+    """Whether each store's latest draft is news to the other."""
+    return bool(mine and theirs and _is_news(mine, other) and _is_news(theirs, store))
+
+
+def _is_news(entry: Entry, store: Store) -> bool:
+    held = store.find(Entry, entry.id)
+    return held is None or entry.continues(held)
+
+
+def _first_attempts(store: Store, other: Store) -> set[tuple[int, str]]:
+    """The cases whose first attempt in `store` is not in `other`."""
+    attempts = store.of(Attempt)
+    return {(a.seed, a.case) for a in attempts if a.variant == 0 and a.id not in other}
+
+
+def _fullness(decision: Decision) -> tuple[int, int]:
+    parts = [decision.ships or "", *astuple(decision.figures), *astuple(decision.brief)]
+    return sum(bool(part.strip()) for part in parts), len("".join(parts))
+
+
+def _checks_passed(store: Store) -> int:
+    return max((result.passed for result in results(store)), default=0)
+
+
+def _studio_progress(store: Store) -> tuple[int, int]:
+    return _checks_passed(store), len(drafts(store)[-1].code)

@@ -1,0 +1,168 @@
+"""Whose work it is, on a shared computer and on a second one."""
+
+import json
+
+from playwright.sync_api import expect
+
+from pybench.files.assignments import write_assignment
+from tests.browser.bench import Bench
+from tests.browser.test_project import violations
+from tests.browser.test_storage import ON_STORE, start_slow_training
+from tests.classroom.learners import BRIEF, assignment, submission
+from tests.reference import REFERENCE
+
+FORMATS = REFERENCE.parent / "formats"
+DROP = """([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  document.body.dispatchEvent(
+    new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+
+
+def drop(bench, name, data):
+    bench.page.evaluate(DROP, [name, data.decode()])
+
+
+def enrol(bench, learner):
+    drop(bench, "lab.json", write_assignment(assignment()))
+    bench.type("Your learner ID", learner)
+    bench.press("Start the assignment")
+    expect(bench.page.get_by_test_id("enrolment")).to_contain_text(learner)
+
+
+def expect_page(bench, name):
+    expect(bench.page.locator("nav [aria-current]")).to_have_text(name)
+
+
+def test_a_shared_computer(page, site_url, tmp_path):
+    bench = Bench(page, site_url)
+    bench.release_replay()
+    bench.choose("Guided")
+    bench.press("Next")
+    bench.open_workspace_menu()
+    bench.type("Whose work is this?", "<b>L-01</b>")
+    expect(page.get_by_role("dialog")).to_contain_text("has not agreed to keep your work")
+    page.evaluate("sessionStorage.clear()")  # as in the next learner's tab
+    bench.reload()
+    expect(page.get_by_test_id("found-work")).to_contain_text("<b>L-01</b>")
+    bench.press("Start another workspace")
+    expect(page.get_by_test_id("found-work")).to_have_count(0)
+
+    bench.open_workspace_menu()
+    bench.type("Whose work is this?", "L-02")
+    bench.press("Switch to <b>L-01</b>")
+    bench.expect_active("candidate")
+    before = page.evaluate(ON_STORE, {})
+    bench.press("Delete the work of L-02", "Delete it")
+    expect(bench.button("Switch to L-02")).to_have_count(0)
+    assert page.evaluate(ON_STORE, {}) == before
+
+    bench.press("Clear this computer…")
+    expect(page.get_by_role("dialog")).to_contain_text("Not yet exported: the work of <b>L-01</b>")
+    assert violations(page) == []
+    exported = bench.download("Export this workspace first", tmp_path)
+    bench.press("Delete everything")
+    expect(page.get_by_label("Whose work is this?")).to_have_value("")
+    assert page.evaluate(ON_STORE, {}) == []
+    bench.press("Close")
+
+    assert "workspace of <b>L-01</b>" in bench.open_workspace(exported)
+    bench.expect_active("candidate")
+    expect(page.get_by_label("Steps of the guide")).to_have_attribute("value", "2")
+    expect(page.get_by_test_id("unexported")).to_have_count(0)
+    assert "Nothing new" in bench.open_workspace(exported)
+
+    workspace = json.loads(exported.read_bytes())
+    workspace["workspace"]["id"] = "another"
+    receipt = next(entry for entry in workspace["entries"] if entry["kind"] == "receipt")
+    receipt["candidate"]["parameters"][12] = 5.0
+    exported.write_text(json.dumps(workspace))
+    assert "candidate.old_mse is stated as" in bench.open_workspace(exported)
+    bench.expect_active("baseline")
+
+
+def test_a_classmates_file_and_ones_own(page, site_url, tmp_path):
+    bench = Bench(page, site_url)
+    enrol(bench, "ana")
+    expect(page.get_by_test_id("eviction")).to_be_visible()
+    bench.type("Cost", "x" * 20_001)
+    expect(page.get_by_role("alert")).to_contain_text("20,001 characters; the limit is 20,000")
+    bench.press("Save the submission")
+    expect(bench.problem).to_contain_text("not saved")
+    bench.type("Cost", "A first thought.")
+
+    drop(bench, "ben.json", submission("Ben Okafor"))
+    expect(page.get_by_test_id("enrolment")).to_contain_text("Ben Okafor")
+    bench.press("Back to ana")
+    expect(page.get_by_label("Cost")).to_have_value("A first thought.")
+    bench.open_workspace_menu()
+    bench.press("Merge the work of Ben Okafor", "Merge the experiments only")
+    expect(page.get_by_test_id("opened")).to_contain_text("1 experiment")
+    assert bench.download("Save the submission", tmp_path).name.startswith("ana-")
+
+    drop(bench, "ana.json", submission())
+    expect(page.get_by_role("dialog")).to_contain_text("In the file: 9 of 9 done")
+    assert violations(page) == []
+    bench.press("Merge the two")
+    expect(page.get_by_label("Cost")).to_have_value(BRIEF.cost)
+    expect(page.get_by_test_id("project-progress")).to_have_text("9 of 9 done")
+
+    enrol(bench, "Zoë")
+    expect(page.get_by_label("Cost")).to_have_value("")
+
+
+def test_a_drop_on_any_page_goes_where_its_kind_belongs(page, site_url):
+    bench = Bench(page, site_url)
+    bench.press("Train baseline", "Freeze selection")
+    for name, part in (("suite", "Evidence"), ("checkpoint", "Bench")):
+        drop(bench, "file.json", (FORMATS / f"{name}-v1.json").read_bytes())
+        expect_page(bench, part)
+    drop(bench, "notes.txt", b"Dear diary")
+    expect(bench.problem).to_contain_text("notes.txt was refused")
+    drop(bench, "receipt.json", (FORMATS / "receipt-v1.json").read_bytes())
+    bench.press("Close")
+    drop(bench, "solution.py", b"# from a file")
+    expect(page.locator(".editor")).to_contain_text("# from a file")
+    drop(bench, "manifest.json", (FORMATS / "studio-manifest-v1.json").read_bytes())
+    expect(page.get_by_test_id("opened-manifest")).to_be_visible()
+
+
+def test_two_tabs_agree_on_what_is_exported_typed_and_deleted(page, site_url, tmp_path):
+    one = Bench(page, site_url)
+    start_slow_training(one)
+    two = Bench(page.context.new_page(), site_url, pace=None)
+    two.go("Project")
+    two.type("Cost", "Typed meanwhile.")
+    expect(two.page.get_by_text("Saved as you type")).to_be_visible()
+    one.go("Project")
+    one.type("Your name or ID", "Ana")
+    assert "Typed meanwhile." in one.download("Save the submission", tmp_path).read_text("utf-8")
+    expect(two.page.get_by_test_id("unexported")).to_have_count(0)
+
+    one.go("Bench")
+    one.press("Freeze selection")
+    two.open_workspace_menu()
+    two.press("Delete this workspace…")
+    expect(two.page.get_by_role("dialog")).to_contain_text("Not yet exported")
+    two.press("Delete it")
+    expect(page.get_by_test_id("storage-error")).to_contain_text("deleted in another tab")
+    one.press("Step")
+    expect(page.get_by_test_id("unexported")).to_be_visible()
+    assert page.evaluate(ON_STORE, {}) == []
+
+
+def test_a_frame_that_blocks_downloads_leaves_the_work_unexported(cold_page, site_url):
+    sandbox = "allow-scripts allow-same-origin"
+    host = f'<iframe src="{site_url}" sandbox="{sandbox}" width="1300" height="700"></iframe>'
+    cold_page.route("**/course", lambda route: route.fulfill(body=host, content_type="text/html"))
+    cold_page.goto(f"{site_url}course")
+    bench = Bench(cold_page.frames[1])
+    bench.press("Train baseline")
+    bench.open_workspace_menu()
+    bench.press("Export workspace", "It did not arrive")
+    text = bench.page.get_by_label("Copy all of this").input_value()
+    assert json.loads(text)["entries"][0]["kind"] == "experiment"
+    expect(bench.page.get_by_test_id("unexported")).to_have_count(1)
+    bench.press("I have the file")
+    expect(bench.page.get_by_test_id("unexported")).to_have_count(0)

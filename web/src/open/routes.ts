@@ -1,0 +1,75 @@
+/** The one Open: any of the bench's files, by button or by drop, goes where its kind belongs. */
+
+import { importCandidate } from "../bench/Files";
+import { openReceiptFile } from "../bench/ReceiptDialog";
+import { withFile } from "../bridge/files";
+import { type Answer, send } from "../bridge/requests";
+import { problem } from "../bridge/state";
+import { addFiles } from "../marking/batch";
+import { openAssignment } from "../project/AssignmentPanel";
+import { goTo, type PageName, page } from "../shell/navigation";
+import { replace } from "../studio/draft";
+import { chosen, openedManifest } from "../studio/running";
+import { openWorkspaceFile } from "../workspace/opening";
+
+interface Route {
+  /** Where the result is seen. Without it, the page stays as it is. */
+  page?: PageName;
+  /** Opens one file, and shows why if it is refused. */
+  open: (file: File) => unknown;
+  /** Opens several at once, of which the first is of this kind. */
+  openMany?: (files: File[]) => unknown;
+}
+
+/** A row for each kind that `pybench/files/kinds.py` tells apart. */
+const ROUTES: Record<Answer<"IdentifyFile">, Route> = {
+  workspace: { open: openWorkspaceFile, openMany: markClass },
+  submission: { open: openWorkspaceFile, openMany: markClass },
+  assignment: { page: "Project", open: openAssignment, openMany: markClass },
+  marking: { page: "Marking", open: (file) => addFiles([file]), openMany: markClass },
+  checkpoint: { page: "Bench", open: importCandidate },
+  receipt: { open: openReceiptFile },
+  suite: { page: "Evidence", open: declareSuite },
+  manifest: { page: "Studio", open: openManifest },
+  code: { page: "Studio", open: openCode },
+};
+
+/** A larger file is told by its start. */
+const WHOLE_BYTES = 8_000_000;
+const START_BYTES = 64_000;
+
+export async function openFiles(files: [File, ...File[]]): Promise<void> {
+  if (page.value === "Marking") return addFiles(files); // gradebooks and folders too
+  const [first] = files;
+  const whole = first.size <= WHOLE_BYTES;
+  const sample = whole ? first : new File([first.slice(0, START_BYTES)], first.name);
+  const kind = await withFile(sample, (file) => send("IdentifyFile", { file, whole }));
+  if (!kind) return;
+  const { page: shownOn, open, openMany } = ROUTES[kind];
+  if (files.length === 1) {
+    await open(first);
+    if (!problem.value) goTo(shownOn ?? page.value);
+  } else if (openMany) await openMany(files);
+  else problem.value = `Open one file at a time: ${first.name} came with others.`;
+}
+
+function markClass(files: File[]): void {
+  goTo("Marking");
+  addFiles(files);
+}
+
+function declareSuite(picked: File): Promise<unknown> {
+  return withFile(picked, (file) => send("DeclareFile", { file }));
+}
+
+export function openManifest(picked: File): Promise<unknown> {
+  return withFile(picked, async (file) => {
+    await send("ShowPlanRuns", { ...chosen.value, file });
+    openedManifest.value = file;
+  });
+}
+
+export async function openCode(picked: File): Promise<void> {
+  const read = await withFile(picked, (file) => send("ReadCodeFile", { file }));
+  if (read) await replace(picked.name, async () => read);
+}
