@@ -3,6 +3,8 @@
 from decimal import Decimal
 from typing import Literal
 
+from msgspec.structs import replace
+
 from pybench.decision.gate import (
     MAX_REGRESSION,
     MIN_IMPROVEMENT,
@@ -11,7 +13,9 @@ from pybench.decision.gate import (
     decide,
     difference,
 )
+from pybench.maths.tasks import Axis, Scenario
 from pybench.record import Record
+from pybench.units import write_typical_error
 from pybench.wording import PLACES_SHOWN, write_number
 
 Evidence = Literal["development", "first-look"]
@@ -68,6 +72,10 @@ class Arithmetic(Record, frozen=True):
     relation: str
     limit: str
     passed: bool
+    device: str = ""
+    """Named where "old" and "new" would not say which."""
+    in_units: str = ""
+    """The same as typical errors in the user's units, on a task from measurements."""
 
     def __str__(self) -> str:
         return f"{self.minuend} − {self.subtrahend} = {self.value} {self.relation} {self.limit}"
@@ -79,13 +87,15 @@ class Explanation(Record, frozen=True):
     reason: str
     retention: Arithmetic
     improvement: Arithmetic
+    promises: tuple[Arithmetic, ...] = ()
+    """Retention for each supported device, where the rule asks it. `retention` is the worst."""
 
     def after_divergence(self, diverged_at: int | None) -> "Explanation":
         """A run that diverged is never eligible, whatever its last valid array scores."""
         if diverged_at is None:
             return self
         reason = f"Update {diverged_at} would have left the bounds. This is the last valid array."
-        return Explanation(False, "Diverged", reason, self.retention, self.improvement)
+        return replace(self, eligible=False, headline="Diverged", reason=reason)
 
 
 def explain(baseline: Scores, candidate: Scores) -> Explanation:
@@ -104,6 +114,49 @@ def explain(baseline: Scores, candidate: Scores) -> Explanation:
             baseline.new_mse, candidate.new_mse, "≥" if gained else "<", MIN_IMPROVEMENT, gained
         ),
     )
+
+
+def name_devices(
+    explanation: Explanation,
+    scenario: Scenario,
+    kept: dict[int, tuple[float, float]],
+    new: tuple[float, float],
+) -> Explanation:
+    """Add what a chain or a task from measurements needs: devices' names, and the user's units.
+
+    `kept` has the error before and after for each device that retention was measured on, and
+    `new` has them for the new device.
+    """
+    task = scenario.task
+    if scenario.link == 1 and not task.measured:
+        return explanation
+
+    def named(
+        line: Arithmetic, device: int, before: float, after: float, limit: float
+    ) -> Arithmetic:
+        in_units = _in_units(task.y_axis, before, after, limit) if task.measured else ""
+        return replace(line, device=task.names[device], in_units=in_units)
+
+    lines = {}
+    for device, (before, after) in kept.items():
+        line = explain(Scores(before, new[0]), Scores(after, new[1])).retention
+        lines[device] = named(line, device, before, after, before + float(MAX_REGRESSION))
+    worst = max(kept, key=lambda device: difference(kept[device][1], kept[device][0]))
+    new_limit = new[0] - float(MIN_IMPROVEMENT)
+    return replace(
+        explanation,
+        retention=lines[worst],
+        improvement=named(explanation.improvement, scenario.link, *new, new_limit),
+        promises=tuple(lines.values()) if len(lines) > 1 else (),
+    )
+
+
+def _in_units(axis: Axis, before: float, after: float, limit: float) -> str:
+    typical = f"{write_typical_error(axis, before)} → {write_typical_error(axis, after)}"
+    allowed = (
+        f"at most {write_typical_error(axis, limit)} passes" if limit >= 0 else "none can pass"
+    )
+    return f"Typical error {typical}; {allowed}."
 
 
 def worse_on(model: Scores, other: Scores) -> str:
