@@ -82,7 +82,7 @@ def _from_csv(text: str, scenario: Scenario) -> list[Case]:
 def _find_columns(rows: list[Row]) -> tuple[int, list[int]]:
     """The header's line, and where device, x and y stand. With no header they are in that order."""
     for row in rows:
-        names = [" ".join(words(cell.partition("(")[0])) for cell in row.cells]
+        names = _headings(row)
         if set(COLUMNS) <= set(names):
             if repeated := next((name for name in COLUMNS if names.count(name) > 1), None):
                 raise BenchError(f"Line {row.line} has the duplicate column {repeated}.")
@@ -101,7 +101,17 @@ def _find_columns(rows: list[Row]) -> tuple[int, list[int]]:
                 return row.line - 1, filled
             if sum(map(is_number, row.cells)) >= 2 or _device(row.cells[0]):
                 break
-    raise BenchError(f"Found no header that names the columns. {_NOT_A_SUITE}")
+    nearest = max(rows[:20], key=lambda row: len(set(COLUMNS) & set(_headings(row))), default=None)
+    missing = [name for name in COLUMNS if not nearest or name not in _headings(nearest)]
+    cause = ""
+    if nearest and 0 < len(missing) < len(COLUMNS):
+        cause = f": line {nearest.line} has no column {' or '.join(missing)}"
+    raise BenchError(f"Found no header that names the columns{cause}. {_NOT_A_SUITE}")
+
+
+def _headings(row: Row) -> list[str]:
+    """The cells as names of columns: "X (metres)" is x."""
+    return [" ".join(words(cell.partition("(")[0])) for cell in row.cells]
 
 
 def _holds_a_case(row: Row, columns: list[int]) -> bool:

@@ -33,3 +33,18 @@ def test_a_hash_before_one_case_among_others_comments_it_out():
 def test_a_total_under_the_id_column_is_no_case():
     text = b"id,device,x,y\n1,old,-1.5,-0.9\n2,new,0.5,0.8\nTotal,,-1.0,-0.1\n"
     assert [case.x for case in read_suite(text, Scenario.named()).cases] == [-1.5, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("device,x\nold,-1\nnew,1", "line 1 has no column y"),
+        ("Lab 3\nDevice;X (m);target\nold;-1,5;0,5\nnew;1,5;0,5", "line 2 has no column y"),
+        ("x,y\n-1,0.5\n1,0.5", "no column device"),
+        ("device,in,out\nold,-1,0.5\nnew,1,0.5", "no column x or y"),
+        ('[{"device": "old", "x": -1}]', r"cases\[0\].y is missing"),
+    ],
+)
+def test_a_table_that_is_nearly_a_suite_has_its_missing_column_named(text, cause):
+    with pytest.raises(BenchError, match=cause):
+        read_suite(text.encode(), Scenario.named())
