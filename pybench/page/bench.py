@@ -52,11 +52,7 @@ class Pause(Request, frozen=True):
 
 class Step(Request, frozen=True):
     def run(self, session: Session) -> None:
-        session.pause()
-        left = session.remaining
-        session.experiment.adapt(1)
-        if left and not session.experiment.working.diverged_at:
-            session.paused = (session.experiment.history.head, left - 1)
+        session.step()
 
 
 class Restart(Request, frozen=True):

@@ -51,7 +51,6 @@ class Session:
         self._controls = Controls()
         self.training = False
         """Whether this page is advancing `current.progress`; if not, that was interrupted."""
-        self.paused: tuple[str, int] | None = None
         self.preferences: dict[str, Any] = {}
         """The page's own choices, which Python only carries to and from a file."""
         self.sweep: tuple[DeclaredSweep, Sweep] | None = None
@@ -130,12 +129,6 @@ class Session:
         """How many updates of a paused or interrupted plan are left."""
         if self.current is None:
             return 0
-        if (
-            self.paused
-            and self.paused[0] == self.current.history.head
-            and not self.current.progress
-        ):
-            return self.paused[1]
         progress = self.current.progress or self._paused(self.current)
         return progress.target - progress.updates if progress else 0
 

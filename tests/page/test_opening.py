@@ -227,7 +227,7 @@ def test_a_brief_from_another_tab_reaches_a_submission_saved_in_mid_training():
     assert b"Typed meanwhile." in content(one.submit())
 
 
-@pytest.mark.parametrize(("updates", "steps"), [(0, 0), (30, 0)])
+@pytest.mark.parametrize(("updates", "steps"), [(0, 0), (30, 0), (30, 2)])
 def test_a_paused_run_is_continued_after_a_reload(updates, steps):
     tab = Tab()
     tab.send("TrainBaseline")
