@@ -42,7 +42,7 @@ def measure(browser: Browser) -> list[Row]:
     return [
         Row("first load over the wire", _megabytes(first), "≤ 12 MB", first <= 12 * MEGABYTE),
         Row("second load over the wire", f"{second:,} bytes"),
-        Row("size of the single file", _megabytes(single), "≤ 16 MB", single <= 16 * MEGABYTE),
+        Row("size of the single file", _megabytes(single), "≤ 15 MB", single <= 15 * MEGABYTE),
     ]
 
 

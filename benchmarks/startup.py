@@ -1,7 +1,8 @@
 """How soon the page can be read, and how soon Python can answer.
 
 The yardstick is Pyodide as published, in a module worker, loading NumPy's published wheel with
-`loadPackage` and reaching `import numpy`. The same server sends both over loopback, with files
+`unpackArchive`, which is faster than `loadPackage`, and reaching `import numpy`. The wheel
+downloads while Python starts. The same server sends both over loopback, with files
 compressed beforehand. Every visit has a new profile, so an empty cache. The three pages take
 turns; one round is thrown away, and each figure is the median of the next seven. Times are read
 in the page from the start of navigation. "Readable" is the browser's first contentful paint.
@@ -43,8 +44,8 @@ def measure(browser: Browser) -> list[Row]:
         Row(
             "navigation to `data-ready`, against stock Pyodide and NumPy",
             f"{ready / stock:.2f}× ({ready:,.0f} ms against {stock:,.0f} ms)",
-            "≤ 0.50×",
-            ready / stock <= 0.5,
+            "≤ 0.45×",
+            ready / stock <= 0.45,
         ),
         Row(
             "first readable view, against `data-ready`",

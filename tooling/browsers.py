@@ -22,6 +22,13 @@ USUAL_PLACES = (
 )
 # Resolves to loopback in our browser, which treats it as it would a LAN address.
 LAN_HOST = "classroom.test"
+SWITCHED_OFF = (
+    # Each new profile would spend a second of processor time on an address bar that nobody sees.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup"),
+    # This list takes the place of Playwright's own, of which we need these.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "MediaRouter", "OptimizationHints"),
+)
 NO_BROWSER = f"No Chromium was found. Install one, or set {SETTING} to the path of Chrome or Edge."
 
 
@@ -40,7 +47,11 @@ def launch_options(engine: BrowserType) -> dict[str, Any]:
     names = f"MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     return {
         "executable_path": find_chromium(engine),
-        "args": [f"--host-resolver-rules={names}", "--no-proxy-server"],
+        "args": [
+            f"--host-resolver-rules={names}",
+            "--no-proxy-server",
+            f"--disable-features={','.join(SWITCHED_OFF)}",
+        ],
     }
 
 

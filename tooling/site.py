@@ -16,7 +16,7 @@ from tooling.tools import ROOT, WEB, BuildError
 
 STATIC = ROOT / "static"
 STUDIO_FRAME = WEB / "src" / "studio" / "frame.js"
-SINGLE_FILE_LIMIT = 16_000_000
+SINGLE_FILE_LIMIT = 15_000_000
 
 
 @dataclass(frozen=True)

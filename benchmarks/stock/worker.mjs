@@ -1,8 +1,9 @@
-// Pyodide and NumPy as they are published, loaded as Pyodide's documentation says to.
+// Pyodide and NumPy as they are published, loaded the fastest way that Pyodide documents.
 
 import { loadPyodide } from "./pyodide.mjs";
 
+const wheel = fetch("NUMPY_WHEEL").then((response) => response.arrayBuffer());
 const pyodide = await loadPyodide();
-await pyodide.loadPackage(new URL("NUMPY_WHEEL", import.meta.url).href);
+pyodide.unpackArchive(await wheel, "wheel");
 pyodide.runPython("import numpy");
 postMessage("ready");

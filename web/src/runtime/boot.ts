@@ -34,7 +34,7 @@ export async function boot(assets: Assets, entry: string, onProgress: OnProgress
   unpack(pyodide, await assets.pybench);
   pyodide.pyimport("numpy").destroy();
   onProgress("Loading the bench", 0.8);
-  const { handle } = pyodide.pyimport(entry);
+  const { handle } = pyodide.pyimport("importlib").import_module(entry);
   // Collection was off for the imports, and need never look at what they made.
   pyodide.runPython("import gc; gc.freeze(); gc.enable()");
   return { pyodide, handle };
