@@ -1,5 +1,6 @@
 """Train, adapt, gate, release and roll back a 13-parameter network.
 
+>>> from pybench import Workspace
 >>> experiment = Workspace().train_baseline()
 >>> experiment.configure("replay")
 >>> candidate = experiment.adapt(200)

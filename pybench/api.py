@@ -1,8 +1,10 @@
 """The public names. `pybench` offers each of them, and imports this module on first use."""
 
+from pybench.decision.assessment import Assessment
+from pybench.decision.chain import Chain, run_chain
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import explain
-from pybench.decision.gate import RULE, Scores, decide
+from pybench.decision.gate import RULE, RULES, Condition, Rule, Scores, Verdict, decide
 from pybench.decision.models import Model, train, train_baseline
 from pybench.decision.receipts import Receipt, gate
 from pybench.decision.suites import (
@@ -12,16 +14,19 @@ from pybench.decision.suites import (
     imported_suite,
     monitoring_suite,
     score,
+    sealed_suite,
 )
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
+from pybench.evidence.chain_sweep import ChainEnd, ChainSweep
 from pybench.evidence.comparison import compare, run_strategies
+from pybench.evidence.drift import Drift, Version, drifts, versions
 from pybench.evidence.evaluation import declare, evaluate
 from pybench.evidence.exposure import exposure
 from pybench.evidence.merge import merge
 from pybench.evidence.reproduction import reproduce
 from pybench.evidence.sweep import Plan, Sweep
-from pybench.evidence.verify import verify
+from pybench.evidence.verify import verify, verify_chain
 from pybench.files.checkpoints import read_checkpoint, write_checkpoint
 from pybench.files.receipts import read_receipt, write_receipt
 from pybench.files.suites import read_suite, write_suite
@@ -34,23 +39,34 @@ from pybench.version import __version__
 
 __all__ = [
     "RULE",
+    "RULES",
+    "Assessment",
     "BenchError",
     "Case",
+    "Chain",
+    "ChainEnd",
+    "ChainSweep",
+    "Condition",
+    "Drift",
     "Experiment",
     "Model",
     "Plan",
     "Receipt",
     "Recipe",
+    "Rule",
     "Scenario",
     "Scores",
     "Settings",
     "Suite",
     "Sweep",
+    "Verdict",
+    "Version",
     "Workspace",
     "__version__",
     "compare",
     "decide",
     "declare",
+    "drifts",
     "evaluate",
     "explain",
     "exposure",
@@ -66,12 +82,16 @@ __all__ = [
     "read_receipt",
     "read_suite",
     "reproduce",
+    "run_chain",
     "run_strategies",
     "score",
+    "sealed_suite",
     "sweep_csv",
     "train",
     "train_baseline",
     "verify",
+    "verify_chain",
+    "versions",
     "write_checkpoint",
     "write_receipt",
     "write_suite",

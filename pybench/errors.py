@@ -5,6 +5,12 @@ class BenchError(ValueError):
     """Bad input or an action that is not allowed. The message is one line, written for the user."""
 
 
+def require(reason: str | None) -> None:
+    """Refuse an action, if there is a reason against it."""
+    if reason:
+        raise BenchError(reason)
+
+
 def check_range(name: str, value: float, low: float, high: float) -> None:
     """Refuse a setting outside `low`…`high`, which also refuses NaN."""
     if not low <= value <= high:

@@ -8,13 +8,24 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import NoReturn
 
-from pybench.cli import assign, gate, grade, hosting, run, studio, suite, sweep, verify
+from pybench.cli import assign, chain, gate, grade, hosting, run, studio, suite, sweep, verify
 from pybench.cli.console import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, say
 from pybench.errors import BenchError
 from pybench.version import __version__
 
 # Each has `register(commands)`, which adds parsers whose `handler(arguments)` returns the status.
-MODULES: tuple[ModuleType, ...] = (hosting, gate, verify, run, sweep, suite, studio, assign, grade)
+MODULES: tuple[ModuleType, ...] = (
+    hosting,
+    gate,
+    verify,
+    run,
+    sweep,
+    chain,
+    suite,
+    studio,
+    assign,
+    grade,
+)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -69,6 +69,8 @@ def show_receipt(receipt: Receipt) -> None:
     verdict = receipt.explain()
     say(f"{verdict.headline}. {verdict.reason}")
     say(f"  Old regression:   {verdict.retention}")
+    for promise in verdict.promises:
+        say(f"    {promise.device}: {promise}")
     say(f"  New improvement:  {verdict.improvement}")
     say()
     rows = [["", "old MSE", "new MSE", ""]]
@@ -78,6 +80,8 @@ def show_receipt(receipt: Receipt) -> None:
     say_table(rows)
     say()
     say(f"Task {receipt.scenario}; rule {receipt.rule.name}.")
+    for note in receipt.notes():
+        say(note)
     suite = receipt.suite
     claim = " (the file's claim)" * (receipt.evidence != "development")
     say(f"Suite {suite.version} {suite.identity[:8]}: {EVIDENCE_TITLES[receipt.evidence]}{claim}.")

@@ -17,9 +17,10 @@ from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
 from pybench.evidence.merge import merge
 from pybench.evidence.reproduction import Reproduction, reproduce
-from pybench.evidence.verify import verify
+from pybench.evidence.verify import verify, verify_chain
 from pybench.files import documents
 from pybench.files.checkpoints import read_checkpoint
+from pybench.files.receipts import read_receipt
 from pybench.files.workspaces import entries_of
 from pybench.maths.tasks.references import tables_in_scope, tables_of
 from pybench.record import Entry
@@ -31,9 +32,10 @@ Models = list[tuple[str, Model]]
 
 
 def register(commands: options.Commands) -> None:
-    summary = "recompute a receipt, a workspace or a submission"
+    summary = "recompute a receipt, a chain of receipts, a workspace or a submission"
     parser = commands.add_parser("verify", help=summary, description=summary)
-    parser.add_argument("file", type=Path)
+    meaning = "one file; or a chain, as several receipts or their folder"
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help=meaning)
     parser.add_argument(
         "--reproduce",
         action="store_true",
@@ -46,7 +48,11 @@ def register(commands: options.Commands) -> None:
 
 
 def _verify(arguments: argparse.Namespace) -> int:
-    path, retrain = arguments.file, arguments.reproduce
+    (path, *others), retrain = arguments.files, arguments.reproduce
+    if others:
+        return _verify_chain(arguments.files, retrain)
+    if chain := sorted(path.glob("[1-9].receipt.json")):
+        return _verify_chain(chain, retrain)
     with tables_in_scope(tables_of(arguments.task and options.load_task(arguments.task))):
         record = load(path, partial(_read, name=path.name, retrain=retrain))
     if isinstance(record, Model):
@@ -86,8 +92,7 @@ def _read(
 
 
 def _verify_receipt(receipt: Receipt, retrain: bool) -> int:
-    models: Models = [("baseline", receipt.baseline), ("candidate", receipt.candidate)]
-    results = _reproduce(models) if retrain else []
+    results = _reproduce(_models_of(receipt)) if retrain else []
     status = _conclude(verify(receipt), results, "the receipt recomputes")
     say()
     say("Recomputed here from its arrays:")
@@ -96,6 +101,35 @@ def _verify_receipt(receipt: Receipt, retrain: bool) -> int:
     say("Checked: bounds, digests, the suite's identity, the rule, four scores and the verdict.")
     say(f"Not checked: {_training(retrain)}, or what had been seen of the suite before.")
     return status
+
+
+def _verify_chain(paths: list[Path], retrain: bool) -> int:
+    receipts = sorted((load(path, read_receipt) for path in paths), key=lambda r: r.scenario.link)
+    models = [
+        (f"{role} of link {receipt.scenario.link}", model)
+        for receipt in receipts
+        for role, model in _models_of(receipt)
+    ]
+    results = _reproduce(_distinct(models)) if retrain else []
+    claim = "each receipt recomputes, and each link continues the one before"
+    status = _conclude(verify_chain(receipts), results, claim)
+    say()
+    for receipt in receipts:
+        verdict = recompute(receipt).explain()
+        say(f"Link {receipt.scenario.link}: {verdict.headline}. {verdict.reason}")
+    for line in receipts[-1].notes():
+        say(line)
+    say(f"Not checked: {_training(retrain)}, or whether the chain went on or was rolled back.")
+    return status
+
+
+def _models_of(receipt: Receipt) -> Models:
+    earlier = receipt.lineage.served[:-1] if receipt.lineage else ()
+    return [
+        *((f"earlier model {number}", each.model) for number, each in enumerate(earlier, 1)),
+        ("baseline", receipt.baseline),
+        ("candidate", receipt.candidate),
+    ]
 
 
 def _verify_history(
@@ -136,6 +170,10 @@ def _models(workspace: Workspace) -> Models:
     for receipt in store.of(Receipt):
         models.append((f"baseline of receipt {receipt.id}", receipt.baseline))
         models.append((f"candidate of receipt {receipt.id}", receipt.candidate))
+    return _distinct(models)
+
+
+def _distinct(models: Models) -> Models:
     distinct: dict[object, tuple[str, Model]] = {}
     for name, model in models:
         distinct.setdefault((model.parameters, model.recipe), (name, model))

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
-from pybench.decision.explanation import Explanation, explain
+from pybench.decision.explanation import Explanation, explain, name_devices
 from pybench.decision.gate import RULE, Rule, Scores, Verdict, decide
 from pybench.decision.lineage import Lineage, Promise
 from pybench.decision.suites import Suite, score
@@ -46,7 +46,12 @@ class Assessment(Record, frozen=True):
         return decide(*self.deciding, self.rule)
 
     def explain(self) -> Explanation:
-        explanation = explain(*self.deciding)
+        before, after = self.baseline, self.candidate
+        kept = {each.device: (each.promised_mse, each.mse) for each in self.promises} or {
+            self.scenario.number("old"): (before.old_mse, after.old_mse)
+        }
+        new = before.new_mse, after.new_mse
+        explanation = name_devices(explain(*self.deciding), self.scenario, kept, new)
         if self.scenario.link == 1:
             return explanation
         return replace(explanation, reason=self._reason_in_a_chain())

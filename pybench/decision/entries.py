@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from pybench.decision.gate import RULE, Rule, rule_named
 from pybench.decision.lineage import MAX_REASON, EndOfSupport, Lineage
@@ -29,13 +30,14 @@ class Setup(Entry, frozen=True, tag="experiment", omit_defaults=True, forbid_unk
     rule: Rule = RULE
     lineage: Lineage | None = None
     follows: Id | None = None
-    """The set-up of the link before this one."""
+    """The step of the link before that put this baseline in service: see `History.service`."""
 
     def __post_init__(self) -> None:
         check_count("Seed", self.seed, 0, MAX_SEED)
         _ = self.scenario.task  # refuses a table whose rows are not here
         if self.rule != rule_named(self.rule.name):
             raise BenchError(f"These are not the thresholds of {self.rule.name}.")
+        force_setattr(self, "rule", rule_named(self.rule.name))  # a file omits only RULE itself
         if self.lineage:
             self.lineage.check(self.scenario, self.baseline)
         elif self.scenario.link > 1 and (

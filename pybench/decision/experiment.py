@@ -12,7 +12,7 @@ from pybench.decision.models import Model, Outcome, train_on
 from pybench.decision.receipts import Receipt, gate
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite
-from pybench.errors import BenchError, check_count
+from pybench.errors import BenchError, check_count, require
 from pybench.maths.network import Parameters
 from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Recipe, Settings
 from pybench.maths.tasks import Scenario
@@ -33,6 +33,8 @@ class Experiment:
         self.id = experiment_id
         self.history = history
         self.progress: e.Progress | None = None
+        self.previous: Experiment | None = None
+        """In a chain, the link that this one was built on."""
 
     def __repr__(self) -> str:
         runs, seed = plural(len(self.history.runs), "run"), self.history.setup.seed
@@ -46,6 +48,10 @@ class Experiment:
     @property
     def scenario(self) -> Scenario:
         return self.history.setup.scenario
+
+    @property
+    def first_link(self) -> "Experiment":
+        return self.previous.first_link if self.previous else self
 
     @property
     def baseline(self) -> Model:
@@ -133,6 +139,19 @@ class Experiment:
         """Make a stored run the candidate. Training on from it starts a run of its own."""
         self.append(e.Recalled(self.run(run_id).id))
 
+    def take_update(self, update: int) -> Model:
+        """Make the candidate what it was after `update`, as a run of its own.
+
+        A stop is chosen by watching the public suite, so this counts as a look at it.
+        """
+        recipe = self.candidate.own_recipe
+        if recipe is None or not recipe.updates:
+            raise BenchError("Only a candidate that was trained here has earlier updates.")
+        check_count("The update", update, 0, recipe.updates - 1)
+        self.store.look_at(self.history.suite)
+        self._start(self.run_from_baseline(recipe.settings, update))
+        return self.candidate
+
     def run_from_baseline(self, settings: Settings, updates: int) -> Outcome:
         """Train from this experiment's baseline and seed, and record nothing."""
         recipe = Recipe(
@@ -175,7 +194,7 @@ class Experiment:
 
     def begin_training(self, updates: int) -> None:
         """Plan `updates` more, for `advance` to make at the caller's pace."""
-        _require(self.why_not_adapt())
+        require(self.why_not_adapt())
         done = self._recipe().updates
         check_count("Update count", updates, 1, MAX_UPDATES - done)
         self.stop_training(interrupted=True)
@@ -207,12 +226,23 @@ class Experiment:
 
     # Decisions
 
+    def why_set_aside(self) -> str | None:
+        """Why this link of a chain no longer leads to what users have. It stays in the record."""
+        if self.history.successor:
+            return "Support for a device was ended, and this link went on as another experiment."
+        if self.previous and (
+            self.previous.history.service != self.history.setup.follows
+            or self.previous.why_set_aside()
+        ):
+            return "This link was built on a version that has since been withdrawn or replaced."
+        return None
+
     def why_not_freeze(self) -> str | None:
         return "A run that diverged cannot be frozen." if self.working.diverged_at else None
 
     def freeze(self) -> Receipt:
         """Snapshot the candidate in a receipt, which selects it if eligible, else the baseline."""
-        _require(self.why_not_freeze())
+        require(self.why_not_freeze())
         run_id = self.history.working or self._start(self.working)
         receipt = self.gate(self.candidate)
         self.store.look_at(self.history.suite)
@@ -225,13 +255,15 @@ class Experiment:
 
     def keep_baseline(self, reason: str) -> None:
         """Record the decision to do nothing."""
-        _require(self.why_not_keep_baseline())
+        require(self.why_not_keep_baseline())
         if not reason.strip():
             raise BenchError("Give a reason for keeping the baseline.")
         self.append(e.Kept(reason.strip()))
 
     def why_not_release(self, receipt: Receipt | None = None) -> str | None:
         receipt = receipt or self.last_receipt
+        if reason := self.why_set_aside():
+            return reason
         if receipt is None:
             return "Freeze a selection first."
         if receipt == self.history.released:
@@ -245,18 +277,25 @@ class Experiment:
     def release(self, receipt: Receipt | None = None) -> None:
         """Make a receipt's snapshot the active model: by default that of the latest freeze."""
         receipt = receipt or self.last_receipt
-        _require(self.why_not_release(receipt))
+        require(self.why_not_release(receipt))
         if receipt:
             self.store.add(receipt)
             self.append(e.Released(receipt.id))
 
+    @property
+    def last_to_release(self) -> "Experiment | None":
+        """The link, this one or an earlier one, whose release is this one's active model."""
+        return self if self.history.released else self.previous and self.previous.last_to_release
+
     def why_not_roll_back(self) -> str | None:
-        return None if self.history.released else "Nothing is released: the baseline is active."
+        nothing = None if self.last_to_release else "Nothing is released: the baseline is active."
+        return self.why_set_aside() or nothing
 
     def roll_back(self) -> None:
-        """Make the original baseline active again. The candidate and every receipt stay."""
-        _require(self.why_not_roll_back())
-        self.append(e.RolledBack())
+        """Return to the baseline of the link that made the active model. Every record stays."""
+        require(self.why_not_roll_back())
+        if link := self.last_to_release:
+            link.append(e.RolledBack())
 
     def append(self, event: EventType) -> EventType:
         """Number `event` and add it to the history, after any training that was left unfinished."""
@@ -287,8 +326,3 @@ class Experiment:
         if recipe is None:
             raise BenchError("An imported candidate cannot be trained.")
         return recipe
-
-
-def _require(reason: str | None) -> None:
-    if reason:
-        raise BenchError(reason)

@@ -21,6 +21,8 @@ class StoredRun(Record, frozen=True):
     number: int
     outcome: Outcome
     interrupted: bool = False
+    stopped_early: bool = False
+    """Whether it is an earlier update of the run before it, and was not trained on since."""
 
     @property
     def model(self) -> Model:
@@ -46,6 +48,10 @@ class History:
         self.released: Receipt | None = None
         self.replaced: Receipt | None = None
         """The release that `released` took over from; None stands for the baseline."""
+        self.service = setup.id
+        """The step that put the active model in service: the set-up, a release or a rollback."""
+        self.kept = False
+        """Whether keeping the baseline was decided since that step."""
         self.successor: str | None = None
         """The set-up that carries this link on, since support for a device was ended."""
         self.void: dict[str, str] = {}
@@ -66,16 +72,17 @@ class History:
             case e.Configured():
                 self.settings, self.working, self.recalled = event.settings, None, False
             case e.Started() | e.Filed() if run := self._store.find(e.Run, event.run):
-                self.runs[run.id] = StoredRun(run.id, len(self.runs) + 1, run.outcome)
+                early = isinstance(event, e.Started) and self._precedes_working(run.outcome.model)
+                self.runs[run.id] = StoredRun(run.id, len(self.runs) + 1, run.outcome, False, early)
                 if isinstance(event, e.Started):
                     self._work_on(run.id, recalled=False)
             case e.Recalled() if event.run in self.runs:
                 self._work_on(event.run, recalled=True)
             case e.Adapted() if event.run in self.runs:
-                adapted = replace(
-                    self.runs[event.run], outcome=event.outcome, interrupted=event.interrupted
+                number = self.runs[event.run].number
+                self.runs[event.run] = StoredRun(
+                    event.run, number, event.outcome, event.interrupted
                 )
-                self.runs[event.run] = adapted
             case e.Frozen() if self._store.find(Receipt, event.receipt):
                 self.frozen[event.receipt] = event
             case e.Released() if receipt := self._store.find(Receipt, event.receipt):
@@ -83,10 +90,11 @@ class History:
                     self.void[event.id] = reason
                 else:
                     self.replaced, self.released = self.released, receipt
+                    self.service, self.kept = event.id, False
             case e.RolledBack():
-                self.released = None
+                self.released, self.service, self.kept = None, event.id, False
             case e.Kept():
-                pass
+                self.kept = True
             case e.SupportEnded():
                 self.successor = event.successor
             case e.Declared() if event.receipt in self.frozen and self._store.find(
@@ -120,6 +128,13 @@ class History:
         if (receipt.rule, receipt.lineage or None) != (rule, lineage):
             return "The receipt is not under this experiment's rule and promises."
         return None if receipt.eligible else "The frozen candidate is not eligible."
+
+    def _precedes_working(self, model: Model) -> bool:
+        recipe = model.own_recipe
+        longer = self.runs[self.working].model.own_recipe if self.working else None
+        if recipe is None or longer is None:
+            return False
+        return recipe.updates < longer.updates and replace(recipe, updates=longer.updates) == longer
 
     def _work_on(self, run_id: str, *, recalled: bool) -> None:
         self.working, self.recalled = run_id, recalled

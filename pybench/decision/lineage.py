@@ -50,6 +50,17 @@ class Lineage(Record, frozen=True, forbid_unknown_fields=True):
         for link in range(1, scenario.link):
             replace(scenario, link=link, ended=self.ended_by(link))  # refuses what cannot have been
 
+    def notes(self, scenario: Scenario) -> list[str]:
+        receipts = [each.receipt for each in self.served if each.receipt]
+        notes = [f"Its baseline was released by receipt {key}." for key in receipts[-1:]]
+        if self.served[0].model.imported:
+            notes.append("The chain began with an imported baseline.")
+        names = scenario.task.names
+        return notes + [
+            f"Support for {names[end.device]} ended at link {end.link}: {end.reason}"
+            for end in self.ended
+        ]
+
     def ended_by(self, link: int) -> tuple[int, ...]:
         return tuple(sorted(end.device for end in self.ended if end.link <= link))
 

@@ -79,6 +79,10 @@ class Receipt(Entry, frozen=True, kw_only=True, tag="receipt"):
     def explain(self) -> Explanation:
         return self.assessment.explain()
 
+    def notes(self) -> list[str]:
+        """What a later link's receipt must also say: where it comes from, and what was given up."""
+        return self.lineage.notes(self.suite.scenario) if self.lineage else []
+
 
 def gate(
     baseline: Model,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from pybench.decision.entries import Event, Progress, Setup
 from pybench.decision.experiment import Experiment
+from pybench.decision.gate import RULE, Rule
 from pybench.decision.history import History, chains
 from pybench.decision.models import Model, train_baseline
 from pybench.decision.store import Store
@@ -12,6 +13,7 @@ from pybench.errors import BenchError
 from pybench.maths.recipes import DEFAULT_SEED, Settings
 from pybench.maths.tasks import Scenario
 from pybench.record import Entry, new_id
+from pybench.wording import plural
 
 
 class Workspace:
@@ -23,17 +25,21 @@ class Workspace:
         self.experiments: list[Experiment] = []
         """In the order in which they were opened."""
 
+    def __repr__(self) -> str:
+        of = f" of {self.owner}" if self.owner else ""
+        return f"<Workspace{of}: {plural(len(self.experiments), 'experiment')}>"
+
     def train_baseline(
         self,
         scenario: Scenario | None = None,
         seed: int = DEFAULT_SEED,
         settings: Settings | None = None,
+        rule: Rule = RULE,
     ) -> Experiment:
         """Open an experiment on the baseline that `seed` gives."""
         scenario = scenario or Scenario.named()
-        return self._open(
-            Setup(scenario, seed, train_baseline(scenario, seed), settings or Settings())
-        )
+        baseline = train_baseline(scenario, seed)
+        return self.open(Setup(scenario, seed, baseline, settings or Settings(), rule))
 
     def import_baseline(
         self,
@@ -41,10 +47,11 @@ class Workspace:
         scenario: Scenario | None = None,
         seed: int = DEFAULT_SEED,
         settings: Settings | None = None,
+        rule: Rule = RULE,
     ) -> Experiment:
         """Open an experiment on a baseline from elsewhere. Every receipt will say so."""
         scenario = scenario or Scenario.named()
-        return self._open(Setup(scenario, seed, model.as_import(), settings or Settings()))
+        return self.open(Setup(scenario, seed, model.as_import(), settings or Settings(), rule))
 
     def experiment(self, experiment_id: str) -> Experiment:
         for experiment in self.experiments:
@@ -66,12 +73,14 @@ class Workspace:
 
     unite = add_entries  # its name in release 1.0
 
-    def _open(self, setup: Setup) -> Experiment:
+    def open(self, setup: Setup) -> Experiment:
         experiment = Experiment(self.store, setup.id, History(self.store, setup))
         self.store.add(setup)
         self.store.look_at(experiment.history.suite)
         self.experiments.append(experiment)
-        if setup.settings.strategy == "no-adaptation":
+        if setup.follows:
+            self._join_links()
+        if not setup.settings.method.trains:
             experiment.restart()
         return experiment
 
@@ -93,3 +102,15 @@ class Workspace:
                 experiment.id, experiment.history = key, history
                 experiment.progress = unfinished.get(history.head) if history.working else None
                 self.experiments.append(experiment)
+        self._join_links()
+
+    def _join_links(self) -> None:
+        """Give each later link of a chain the experiment that holds the step it follows."""
+        later = [each for each in self.experiments if each.history.setup.follows]
+        holders = {
+            (each.scenario.link, step.id): each
+            for each in (reversed(self.experiments) if later else ())
+            for step in (each.history.setup, *each.history.events)
+        }
+        for link in later:
+            link.previous = holders.get((link.scenario.link - 1, link.history.setup.follows or ""))

@@ -14,6 +14,7 @@ from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
 from pybench.decision.workspace import Workspace
 from pybench.evidence.ledger import first_look_warning
+from pybench.evidence.links import broken_links
 from pybench.maths.network import same_parameters
 from pybench.record import Entry
 
@@ -45,7 +46,7 @@ def find_gaps(workspace: Workspace) -> list[Finding]:
         for receipt in store.of(Receipt)
         if (reason := first_look_warning(store, receipt))
     ]
-    return list(dict.fromkeys(findings))
+    return list(dict.fromkeys([*findings, *broken_links(workspace)]))
 
 
 def _dangling(entry: Entry, store: Store) -> Iterator[Finding]:
@@ -90,8 +91,8 @@ def _misfits(history: History, store: Store) -> Iterator[Finding]:
 def _other_start(setup: e.Setup, entry: Entry, model: Model) -> Iterator[Finding]:
     """Findings if `model` is said to be trained here, but by another experiment's recipe."""
     if recipe := model.own_recipe:
-        start = setup.baseline.parameters if setup.baseline.imported else None
-        if (recipe.scenario, recipe.seed, recipe.start) != (setup.scenario, setup.seed, start):
+        stated = recipe.scenario, recipe.seed, recipe.start
+        if stated != (setup.scenario, setup.seed, setup.start):
             yield finding_on(entry, "recipe", "is not for its experiment's task, seed and baseline")
 
 

@@ -1,5 +1,7 @@
 """Recomputing one record from what it holds."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from pybench.decision import entries as e
@@ -13,6 +15,7 @@ from pybench.decision.store import Store
 from pybench.decision.suites import identify, monitoring_suite
 from pybench.evidence.exposure import exposure
 from pybench.evidence.gaps import finding_on, name_of
+from pybench.evidence.links import broken_receipts
 from pybench.maths.network import digest
 from pybench.maths.tasks import Scenario
 from pybench.record import Entry
@@ -34,6 +37,11 @@ def verify(receipt: Receipt) -> list[Finding]:
         if not public.first_look:
             findings.append(finding_on(receipt, "evidence", f"is stated as a first look. {public}"))
     return findings
+
+
+def verify_chain(receipts: Sequence[Receipt]) -> list[Finding]:
+    """Recompute one receipt for each link, and check that each continues the one before."""
+    return [*(finding for each in receipts for finding in verify(each)), *broken_receipts(receipts)]
 
 
 def check_entry(entry: Entry) -> list[Finding]:

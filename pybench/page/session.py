@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from pybench.decision.entries import Adapted, Progress
 from pybench.decision.experiment import Experiment
+from pybench.decision.gate import RULE, rule_named
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError, check_count
 from pybench.evidence.sweep import DeclaredSweep, Sweep
@@ -17,6 +18,7 @@ from pybench.record import Record
 if TYPE_CHECKING:
     from pybench.classroom.marking.batch import PageBatch
     from pybench.classroom.project.seeds import SeedSearch
+    from pybench.evidence.chain_sweep import ChainSweep
     from pybench.page.opening import Arrival
 
 
@@ -28,8 +30,10 @@ class Controls(Record, frozen=True):
     seed: int = DEFAULT_SEED
     settings: Settings = Settings()
     updates: int = DEFAULT_UPDATES
+    rule: str = RULE.name
 
     def __post_init__(self) -> None:
+        rule_named(self.rule)
         check_count("Seed", self.seed, 0, MAX_SEED)
         check_count("Update count", self.updates, 1, MAX_UPDATES)
 
@@ -54,6 +58,7 @@ class Session:
         self.preferences: dict[str, Any] = {}
         """The page's own choices, which Python only carries to and from a file."""
         self.sweep: tuple[DeclaredSweep, Sweep] | None = None
+        self.chain_sweep: ChainSweep | None = None
         self.search: SeedSearch | None = None
 
     @property
@@ -70,7 +75,9 @@ class Session:
     @property
     def controls(self) -> Controls:
         if self.current is None:
-            return replace(self._controls, experiment=None)
+            scenario = self._controls.scenario.first_link
+            rule = self._controls.rule if scenario.links > 1 else RULE.name  # else they agree
+            return replace(self._controls, experiment=None, scenario=scenario, rule=rule)
         history = self.current.history
         return Controls(
             self.current.id,
@@ -78,6 +85,7 @@ class Session:
             history.setup.seed,
             history.settings,
             self._controls.updates,
+            history.setup.rule.name,
         )
 
     def select(self, experiment: Experiment | None) -> None:
@@ -93,10 +101,12 @@ class Session:
         self._controls = controls
 
     def set_controls(self, controls: Controls) -> None:
-        """Another task or seed leaves this experiment, for the latest one on that task if any."""
+        """Another task, seed or rule leaves this experiment, for the latest such one if any."""
         before = self.controls
-        if (controls.scenario, controls.seed) != (before.scenario, before.seed):
-            self.select(self._latest_on(controls.scenario, controls.seed))
+        if _start_of(controls.scenario, controls.seed, controls.rule) != _start_of(
+            before.scenario, before.seed, before.rule
+        ):
+            self.select(self._latest_like(controls))
         if self.current and controls.settings != before.settings:
             self.pause()
             self.current.use(controls.settings)
@@ -141,12 +151,19 @@ class Session:
         plan = next((each for each in plans if each.after == last.previous), None)
         return plan if plan and plan.outcome == last.outcome else None
 
-    def _latest_on(self, scenario: Scenario, seed: int) -> Experiment | None:
-        for experiment in reversed(self.workspace.experiments):
-            setup = experiment.history.setup
-            if (setup.scenario, setup.seed) == (scenario, seed) and not setup.baseline.imported:
-                return experiment
+    def _latest_like(self, controls: Controls) -> Experiment | None:
+        wanted = _start_of(controls.scenario, controls.seed, controls.rule)
+        for each in reversed(self.workspace.experiments):
+            if _start_of(each.scenario, each.history.setup.seed, each.rule.name) == wanted and not (
+                each.first_link.baseline.imported or each.why_set_aside()
+            ):
+                return each
         return None
+
+
+def _start_of(scenario: Scenario, seed: int, rule: str) -> tuple[Scenario, int, str | None]:
+    """What the links of one chain share. On two devices the rules agree."""
+    return scenario.first_link, seed, rule if scenario.links > 1 else None
 
 
 class Request(Record, frozen=True, tag_field="type", tag=True):

@@ -1,0 +1,131 @@
+"""A chain of releases: one experiment for each device after the first, each built on the last."""
+
+from msgspec.structs import replace
+
+from pybench.decision.entries import Setup, SupportEnded
+from pybench.decision.experiment import Experiment
+from pybench.decision.gate import RULE, Rule
+from pybench.decision.lineage import EndOfSupport, Lineage, Served
+from pybench.decision.models import Model
+from pybench.decision.workspace import Workspace
+from pybench.errors import BenchError, require
+from pybench.maths.recipes import DEFAULT_SEED, DEFAULT_UPDATES, Settings
+from pybench.maths.tasks import Scenario
+
+
+class Chain:
+    """The links that share a first baseline with `link`. Its state is derived from their events."""
+
+    def __init__(self, workspace: Workspace, link: Experiment) -> None:
+        self.workspace, self.first = workspace, link.first_link
+
+    def __repr__(self) -> str:
+        current = self.current
+        at = f"at link {current.scenario.link} of {current.scenario.links}"
+        return f"<Chain on {self.first.scenario} under {self.first.rule.name}, {at}>"
+
+    @property
+    def links(self) -> list[Experiment]:
+        """Every link on the record, the withdrawn ones too."""
+        return [each for each in self.workspace.experiments if each.first_link is self.first]
+
+    @property
+    def current(self) -> Experiment:
+        """The furthest link that stands on what is in service."""
+        standing = [link for link in reversed(self.links) if not link.why_set_aside()]
+        return max(standing, key=lambda link: link.scenario.link, default=self.first)
+
+    @property
+    def active(self) -> Model:
+        """The model that users have."""
+        return self.current.active
+
+    @property
+    def served(self) -> tuple[Served, ...]:
+        """For each device so far, the model in service at the end of its link, or now."""
+        link = self.current
+        lineage, released = link.history.setup.lineage, link.history.released
+        earlier = lineage.served if lineage else (Served(link.baseline),)
+        return (*earlier, Served(link.active, released.id if released else None))
+
+    def why_not_next_device(self) -> str | None:
+        link = self.current
+        if link.scenario.link == link.scenario.links:
+            return "This is the last device."
+        if link.scenario.link > 1 and link.history.setup.lineage is None:
+            return "This link began with an imported model, so the earlier links are not known."
+        if not (link.history.released or link.history.kept):
+            return "Release a candidate for this device first, or keep what is in service."
+        return None
+
+    def next_device(self) -> Experiment:
+        """Open the next link, whose baseline is the active model."""
+        require(self.why_not_next_device())
+        link = self.current
+        setup = link.history.setup
+        return self.workspace.open(
+            Setup(
+                replace(link.scenario, link=link.scenario.link + 1),
+                setup.seed,
+                link.active,
+                link.history.settings,
+                link.rule,
+                Lineage(self.served, setup.lineage.ended if setup.lineage else ()),
+                link.history.service,
+            )
+        )
+
+    def why_not_end_support(self) -> str | None:
+        link = self.current
+        if len(link.scenario.supported) == 1 or link.history.setup.lineage is None:
+            return "At least one earlier device must stay supported."
+        if link.history.released:
+            return "This link has released a model. Go on to the next device, or roll back."
+        return None
+
+    def end_support(self, device: int, reason: str) -> Experiment:
+        """Change the contract, on the record: the current link starts again without `device`."""
+        require(self.why_not_end_support())
+        link = self.current
+        scenario, setup = link.scenario, link.history.setup
+        if device not in scenario.supported or setup.lineage is None:
+            raise BenchError("Support can end only for an earlier device that still has it.")
+        end = EndOfSupport(device, scenario.link, reason.strip())
+        lineage = replace(setup.lineage, ended=(*setup.lineage.ended, end))
+        successor = Setup(
+            replace(scenario, ended=lineage.ended_by(scenario.link)),
+            setup.seed,
+            setup.baseline,
+            link.history.settings,
+            setup.rule,
+            lineage,
+            setup.follows,
+        )
+        link.append(SupportEnded(end, successor.id))
+        return self.workspace.open(successor)
+
+    def roll_back(self) -> None:
+        """Withdraw the release that users have, and return to the one before it."""
+        self.current.roll_back()
+
+
+def run_chain(
+    scenario: Scenario,
+    settings: Settings,
+    rule: Rule = RULE,
+    seed: int = DEFAULT_SEED,
+    updates: int = DEFAULT_UPDATES,
+) -> Chain:
+    """Adapt to each device in turn and release, until the gate refuses or a run diverges."""
+    workspace = Workspace()
+    chain = Chain(workspace, workspace.train_baseline(scenario, seed, settings, rule))
+    while True:
+        link = chain.current
+        if settings.method.trains:
+            link.adapt(updates)
+        if link.why_not_freeze() or not link.freeze().eligible:
+            return chain
+        link.release()
+        if chain.why_not_next_device():
+            return chain
+        chain.next_device()

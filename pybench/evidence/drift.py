@@ -1,0 +1,111 @@
+"""What a chain has done to each device: every model's errors, and each promise's drift."""
+
+from typing import Literal
+
+from pybench.decision.chain import Chain
+from pybench.decision.entries import Event, Frozen, Released, RolledBack
+from pybench.decision.experiment import Experiment
+from pybench.decision.explanation import Arithmetic, explain
+from pybench.decision.gate import Scores, decide
+from pybench.decision.models import Model
+from pybench.decision.receipts import Receipt
+from pybench.maths.network import mse
+from pybench.record import Record
+
+Status = Literal["in service", "replaced", "withdrawn", "refused"]
+
+
+class Version(Record, frozen=True):
+    """A model that was released, or refused, with its error on each device."""
+
+    name: str
+    link: int
+    status: Status
+    model: Model
+    errors: list[float]
+    receipt: str | None = None
+
+
+class Drift(Record, frozen=True):
+    """How far a device's error has grown since its own link ended."""
+
+    device: int
+    supported: bool
+    values: list[float]
+    """At the end of its own link, and of each later one."""
+    now: Arithmetic
+
+
+def versions(chain: Chain) -> list[Version]:
+    """The first baseline, every release and each link's latest refusal, in the record's order."""
+    served = [each.receipt for each in chain.served if each.receipt]
+    status: Status = "replaced" if served else "in service"
+    found = [_version(chain.first, "Baseline", 0, status, chain.first.baseline)]
+    releases = 0
+    for link, event in chain_events(chain):
+        if not isinstance(event, Frozen | Released):
+            continue
+        receipt = link.store.get(Receipt, event.receipt)
+        if isinstance(event, Released):
+            releases += 1
+            name, status = f"Release {releases}", _status(link, event, served)
+        elif not receipt.eligible and receipt == link.last_receipt and not link.history.released:
+            name, status = receipt.candidate.label, "refused"
+        else:
+            continue
+        model = receipt.candidate.model
+        found.append(_version(link, name, link.scenario.link, status, model, receipt.id))
+    return found
+
+
+def chain_events(chain: Chain) -> list[tuple[Experiment, Event]]:
+    """The honoured events of every link, in the order in which the record took them in."""
+    events = {
+        event.id: (link, event)
+        for link in chain.links
+        for event in link.history.events
+        if event.id not in link.history.void
+    }
+    return [events[entry.id] for entry in chain.workspace.store if entry.id in events]
+
+
+def drifts(chain: Chain) -> list[Drift]:
+    """One for each device before the current link's."""
+    link, served = chain.current, chain.served
+    if len(served) != link.scenario.link + 1:  # it began with an import, and has no past
+        return []
+    models = [each.model for each in served]
+    if not link.history.released:
+        models.pop()
+    found = []
+    for device in range(link.scenario.link):
+        scores = [_on(link, device, model) for model in models[device:]]
+        values = [decide(scores[0], each, link.rule).retention.value for each in scores]
+        now = explain(scores[0], scores[-1]).retention
+        found.append(Drift(device, device in link.scenario.supported, values, now))
+    return found
+
+
+def _status(link: Experiment, event: Released, served: list[str]) -> Status:
+    if link.history.service == event.id and event.receipt in served and not link.why_set_aside():
+        return "in service" if event.receipt == served[-1] else "replaced"
+    later = link.history.events[link.history.events.index(event) + 1 :]
+    following = next((each for each in later if isinstance(each, Released | RolledBack)), None)
+    return "replaced" if isinstance(following, Released) else "withdrawn"
+
+
+def _version(
+    link: Experiment,
+    name: str,
+    number: int,
+    status: Status,
+    model: Model,
+    receipt: str | None = None,
+) -> Version:
+    errors = [_on(link, device, model).old_mse for device in range(len(link.scenario.task.names))]
+    return Version(name, number, status, model, errors, receipt)
+
+
+def _on(link: Experiment, device: int, model: Model) -> Scores:
+    error = float(mse(model.parameters, *link.history.suite.examples_of(device)))
+    return Scores(error, error)
