@@ -25,7 +25,7 @@ def copy_of(workspace):
 
 
 def test_the_packages_own_example():
-    assert doctest.testmod(pybench) == (0, 6)
+    assert doctest.testmod(pybench) == (0, 7)
 
 
 @pytest.mark.parametrize(
