@@ -13,7 +13,7 @@ from typing import TextIO, TypeVar
 
 from pybench.errors import BenchError
 from pybench.files.disk import replace_file
-from pybench.files.documents import MAX_BYTES, MB, as_text
+from pybench.files.documents import MAX_BYTES, MB, Misplaced, as_text
 
 T = TypeVar("T")
 
@@ -60,6 +60,8 @@ def load(path: Path, reader: Callable[[bytes], T], limit: int = MAX_BYTES) -> T:
     data = read_file(path, limit)
     try:
         return reader(data)
+    except Misplaced as error:
+        raise BenchError(f"{path}: {error.with_command}") from None
     except BenchError as error:
         raise BenchError(f"{path}: {error}") from None
 

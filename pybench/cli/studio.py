@@ -6,17 +6,12 @@ from pathlib import Path
 
 from pybench.cli.console import load, read_file, say, say_table, write_file
 from pybench.cli.options import Commands, add_plan, plan_fields
-from pybench.errors import BenchError, check_range
+from pybench.errors import BenchError
 from pybench.files.documents import MB
 from pybench.files.manifests import MAX_BYTES, read_manifest, write_manifest
+from pybench.studio.audit import audit, audit_summary, tally
 from pybench.studio.comparison import compare
-from pybench.studio.manifest import (
-    Manifest,
-    StudioPlan,
-    audit,
-    audit_summary,
-    tally,
-)
+from pybench.studio.manifest import OWN_STEP_BATCHES, Manifest, StudioPlan
 from pybench.studio.messages import Job, declare
 from pybench.studio.process import run_job
 from pybench.studio.records import CheckOutcome, StudioResult
@@ -58,6 +53,14 @@ def register(commands: Commands) -> None:
         "--repeat", type=Path, metavar="MANIFEST", help="run its plan again, and compare with it"
     )
     add_plan(run, StudioPlan(), seeds_required=False)
+    run.add_argument(
+        "--own-step",
+        nargs="?",
+        const=OWN_STEP_BATCHES[0],
+        metavar="BATCHES",
+        help=f"run your update_step too, on the batches of {' or '.join(OWN_STEP_BATCHES)} "
+        "(default: %(const)s)",
+    )
 
     verify = step("verify", _verify, "hold a manifest's rows against its plan, and recompute them")
     verify.add_argument("manifest", type=Path)
@@ -69,7 +72,7 @@ def register(commands: Commands) -> None:
 def _start(arguments: argparse.Namespace) -> int:
     _keep(arguments.file)
     write_file(arguments.file, starter().encode())
-    say(f"Wrote {arguments.file}. Fill in its four functions, and run pybench studio check on it.")
+    say(f"Wrote {arguments.file}. Fill in its functions, and run pybench studio check on it.")
     return 0
 
 
@@ -123,14 +126,14 @@ def _manifest(path: Path) -> Manifest:
 
 
 def _job(arguments: argparse.Namespace, plan: StudioPlan | None) -> Job:
-    if arguments.time_limit is not None:
-        check_range("The time limit", arguments.time_limit, 1, 3600)
     code = read_code(read_file(arguments.file, MB), str(arguments.file))
     return Job.of(code, plan, arguments.time_limit)
 
 
 def _plan(arguments: argparse.Namespace, earlier: Manifest | None) -> StudioPlan:
     given = plan_fields(arguments)
+    if arguments.own_step is not None:
+        given["own_step"] = arguments.own_step
     if earlier and given:
         raise BenchError(
             "--repeat takes the whole plan from its manifest. Leave the plan's flags out."
@@ -181,7 +184,7 @@ def _say_rows(manifest: Manifest) -> None:
         scores = row.candidate
         errors = (f"{scores.old_mse:.6f}", f"{scores.new_mse:.6f}") if scores else ("", "")
         verdict = ("eligible" if row.eligible else "not eligible") if scores else ""
-        table.append((str(row.seed), row.settings.name, row.status, *errors, verdict, row.note))
+        table.append((str(row.seed), row.key.arm.name, row.status, *errors, verdict, row.note))
     say_table(table)
     for arm in tally(manifest):
         without = f", {arm.without_result} with no result" if arm.without_result else ""

@@ -27,8 +27,10 @@ MAX_VALUES = 8_000_000
 class Kind(NamedTuple):
     title: str
     place: str
-    """Where such a file belongs, for whoever tried it somewhere else."""
+    """Where such a file belongs on the page, for whoever tried it somewhere else."""
     max_bytes: int
+    command: str = ""
+    """What takes it on the command line."""
     version: int = 2
     """The newest version. A file is written as version 1 unless it uses something new."""
     upgrades: Mapping[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
@@ -36,25 +38,41 @@ class Kind(NamedTuple):
     defaults for the fields that were added."""
 
 
+class Misplaced(BenchError):
+    """A file of another kind than the one wanted. Only the command line advises a command."""
+
+    def __init__(self, kind: Kind, wanted: str) -> None:
+        found = f"This is {kind.title}, not {wanted}."
+        super().__init__(f"{found} {kind.place}")
+        self.with_command = f"{found} Give it to {kind.command}." if kind.command else str(self)
+
+
 KINDS = {
     "pybench-checkpoint": Kind(
-        "a checkpoint", "Import it as a candidate or a baseline, or give it to pybench gate.", MB
+        "a checkpoint", "Import it as a candidate or a baseline.", MB, "pybench gate"
     ),
-    "pybench-receipt": Kind(
-        "a receipt", "Check it as a receipt on the page, or with pybench verify.", 8 * MB
-    ),
+    "pybench-receipt": Kind("a receipt", "Open it to verify it.", 8 * MB, "pybench verify"),
     "pybench-suite": Kind(
-        "a suite", "Import it as an evaluation suite, or give it to pybench gate --suite.", 8 * MB
+        "a suite", "Import it as an evaluation suite.", 8 * MB, "pybench gate --suite"
     ),
     "pybench-workspace": Kind(
-        "a workspace", "Open it as a workspace, or check it with pybench verify.", MAX_BYTES
+        "a workspace", "Open it as a workspace.", MAX_BYTES, "pybench verify"
     ),
     "pybench-submission": Kind(
-        "a submission", "Open it as a workspace, or give it to pybench verify or grade.", MAX_BYTES
+        "a submission", "Open it as a workspace.", MAX_BYTES, "pybench verify or grade"
     ),
     "pybench-assignment": Kind("an assignment", "Open it as an assignment.", 8 * MB),
-    "pybench-task": Kind("a task", "Open it on the page, or give it as --task.", 8 * MB, version=1),
-    "pybench-studio-manifest": Kind("a studio manifest", "It belongs to the studio.", 8 * MB),
+    "pybench-task": Kind("a task", "Open it as a task.", 8 * MB, "--task", version=1),
+    "pybench-marking": Kind(
+        "a file of marks",
+        "Add it on the Marking page.",
+        32 * MB,
+        "pybench grade --marks",
+        version=1,
+    ),
+    "pybench-studio-manifest": Kind(
+        "a studio manifest", "It belongs to the studio.", 8 * MB, "pybench studio verify"
+    ),
 }
 
 _STATED = ("id", "time", "format", "version", "architecture", "experiment", "number", "previous")
@@ -253,4 +271,4 @@ def misplaced(named: str, *wanted: str) -> BenchError:
     title = _either(*wanted)
     if named not in KINDS:
         return BenchError(f"This is not {title}: its format is {quote(named)}.")
-    return BenchError(f"This is {KINDS[named].title}, not {title}. {KINDS[named].place}")
+    return Misplaced(KINDS[named], title)

@@ -17,7 +17,8 @@ from pybench.record import Record
 # Modules of requests, each imported when first searched: the first view needs the first three.
 _AREAS = (
     *("workspaces", "lesson", "history", "bench", "controls", "receipts"),
-    *("comparisons", "sweeps", "evidence", "project", "opening", "studio", "assigning", "marking"),
+    *("comparisons", "sweeps", "evidence", "project", "opening", "studio"),
+    *("studio_plans", "assigning", "marking"),
 )
 
 

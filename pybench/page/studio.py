@@ -7,32 +7,21 @@ from typing import Literal
 import msgspec
 
 from pybench.decision.suites import monitoring_suite
-from pybench.errors import BenchError, check_length
-from pybench.files.manifests import read_manifest, write_manifest
-from pybench.maths.recipes import Strategy
-from pybench.page.session import Download, Request, Session, Upload
+from pybench.errors import check_length
+from pybench.page.session import Request, Session, Upload
 from pybench.record import Record, Time, time_after
-from pybench.studio.comparison import ManifestComparison, compare
-from pybench.studio.manifest import (
-    Manifest,
-    StudioPlan,
-    Tally,
-    audit,
-    audit_summary,
-    tally,
-)
-from pybench.studio.messages import MAX_TRANSCRIPT, Job, conclude, declare, out_of_time
+from pybench.studio.manifest import StudioPlan
+from pybench.studio.messages import MAX_TRANSCRIPT, Ended, Job, conclude, declare, out_of_time
 from pybench.studio.records import (
     MAX_CODE,
     CheckOutcome,
     StudioDraft,
     StudioResult,
     code_digest,
+    current_result,
     drafts,
-    results,
 )
 from pybench.studio.source import read_code, starter
-from pybench.typed_numbers import read_whole
 
 
 class Code(Record, frozen=True):
@@ -72,32 +61,6 @@ class StudioChecks(Record, frozen=True):
     ended: bool
     problem: str
     line: int | None
-
-
-class AuditedManifest(Record, frozen=True):
-    name: str
-    plan: str
-    manifest: Manifest
-    tally: list[Tally]
-    summary: str
-    faults: list[str]
-
-
-class ListedPlanRun(Record, frozen=True):
-    id: str
-    name: str
-    time: Time
-
-
-class PlanRuns(Record, frozen=True):
-    runs: list[ListedPlanRun]
-    run: str | None
-    shown: AuditedManifest | None
-    ended: bool
-    problem: str
-    against: str | None
-    earlier: AuditedManifest | None
-    comparison: ManifestComparison | None
 
 
 class ReadDraft(Request, frozen=True):
@@ -159,39 +122,7 @@ class StartStudioChecks(Request, frozen=True):
     code: str
 
     def run(self, session: Session) -> StudioJob:
-        return _start(session, self.code, None)
-
-
-class StartStudioPlan(Request, frozen=True):
-    """Record a plan on the task shown, with a row for each run. It runs nothing yet."""
-
-    code: str
-    seeds: str
-    first_seed: str
-    strategies: list[Strategy]
-    capacity: str
-    replay_frequency: str
-    updates: str
-
-    def run(self, session: Session) -> StudioJob:
-        plan = StudioPlan(
-            seeds=read_whole("The number of seeds", self.seeds),
-            first_seed=read_whole("The first seed", self.first_seed),
-            scenario=session.controls.scenario,
-            strategies=tuple(self.strategies),
-            capacities=(read_whole("Capacity", self.capacity),),
-            replay_frequencies=(read_whole("Replay frequency", self.replay_frequency),),
-            updates=read_whole("Update count", self.updates),
-        )
-        return _start(session, self.code, plan)
-
-
-class RepeatStudioPlan(Request, frozen=True):
-    code: str
-    plan: StudioPlan
-
-    def run(self, session: Session) -> StudioJob:
-        return _start(session, self.code, self.plan)
+        return start_job(session, self.code, None)
 
 
 class FinishStudioRun(Request, frozen=True):
@@ -210,7 +141,9 @@ class FinishStudioRun(Request, frozen=True):
             "stopped": "You stopped this run.",
             "crashed": f"The sandbox broke off; the next run gets a new one. {self.reason[:300]}",
         }[self.ending]
-        result, output = conclude(store.get(StudioResult, self.id), self.transcript, cut_short)
+        result, output = conclude(
+            store.get(StudioResult, self.id), self.transcript, Ended(cut_short)
+        )
         manifest = result.manifest
         if store.add(result) and manifest and manifest.ran:
             store.look_at(monitoring_suite(manifest.plan.scenario), manifest.ran)
@@ -219,12 +152,11 @@ class FinishStudioRun(Request, frozen=True):
 
 class ShowStudioChecks(Request, frozen=True):
     def run(self, session: Session) -> StudioChecks | None:
-        ran = results(session.workspace.store)
-        if not ran:
+        if (last := current_result(session.workspace.store)) is None:
             return None
-        last, checks = ran[-1], list(ran[-1].checks)
+        checks = list(last.checks)
         summary = f"{last.passed} of {len(checks)} checks passed"
-        if all(check.status == "not written" for check in checks):
+        if last.nothing_written:
             summary = "Nothing is written yet"
         passed = last.passed == len(checks)
         return StudioChecks(
@@ -232,57 +164,12 @@ class ShowStudioChecks(Request, frozen=True):
         )
 
 
-class ShowPlanRuns(Request, frozen=True):
-    """One run, by default the last, beside `file`, or `against`, or the previous of its plan."""
-
-    shown: str | None
-    against: str | None
-    file: Upload | None
-
-    def run(self, session: Session) -> PlanRuns:
-        runs = [run for run in results(session.workspace.store) if run.manifest]
-        manifests = {run.id: run.manifest for run in runs if run.manifest}
-        names = {run.id: f"Run {number}" for number, run in enumerate(runs, 1)}
-        ids = list(manifests)
-        chosen = self.shown if self.shown in manifests else next(reversed(ids), None)
-        shown = _audited(names[chosen], manifests[chosen]) if chosen else None
-
-        against, earlier = None, None
-        if self.file:
-            earlier = _audited(self.file.name, read_manifest(self.file.data))
-        elif chosen:
-            before = reversed(ids[: ids.index(chosen)])
-            alike = (each for each in before if manifests[each].plan == manifests[chosen].plan)
-            picked = self.against in manifests and self.against != chosen
-            against = self.against if picked else next(alike, None)
-            earlier = _audited(names[against], manifests[against]) if against else None
-        return PlanRuns(
-            [ListedPlanRun(run.id, names[run.id], run.time) for run in reversed(runs)],
-            chosen,
-            shown,
-            all(run.ended for run in runs if run.id == chosen),
-            next((run.problem for run in runs if run.id == chosen), ""),
-            against,
-            earlier,
-            compare(earlier.manifest, shown.manifest) if earlier and shown else None,
-        )
-
-
-class DownloadManifest(Request, frozen=True):
-    id: str
-
-    def run(self, session: Session) -> Download:
-        manifest = session.workspace.store.get(StudioResult, self.id).manifest
-        if manifest is None:
-            raise BenchError("That run had no plan, so it has no manifest.")
-        return Download(f"manifest-{self.id[:8]}.json", write_manifest(manifest))
-
-
 def _code(text: str) -> Code:
     return Code(text, code_digest(text))
 
 
-def _start(session: Session, code: str, plan: StudioPlan | None) -> StudioJob:
+def start_job(session: Session, code: str, plan: StudioPlan | None) -> StudioJob:
+    """Record the run as declared, and word it for the sandbox."""
     check_length("The code", code, MAX_CODE)
     job, store = Job.of(code, plan), session.workspace.store
     declared = msgspec.structs.replace(declare(job), time=time_after(store.of(StudioResult)))
@@ -294,9 +181,3 @@ def _start(session: Session, code: str, plan: StudioPlan | None) -> StudioJob:
         len(declared.checks) + (plan.runs if plan else 0),
         str(plan) if plan else None,
     )
-
-
-def _audited(name: str, manifest: Manifest) -> AuditedManifest:
-    faults = audit(manifest)
-    summary, listed = audit_summary(manifest, faults), list(map(str, faults))
-    return AuditedManifest(name, str(manifest.plan), manifest, tally(manifest), summary, listed)

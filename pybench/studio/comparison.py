@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from pybench.decision.findings import differences
 from pybench.record import Record
-from pybench.studio.manifest import Manifest, RowFault, audit, describe
+from pybench.studio.audit import RowFault, audit
+from pybench.studio.manifest import Manifest
 
 
 class ManifestComparison(Record, frozen=True):
@@ -33,22 +34,28 @@ def compare(earlier: Manifest, later: Manifest) -> ManifestComparison:
     ]
     rows = {row.key: row for row in earlier.rows}
     pairs = [(rows[row.key], row) for row in later.rows if row.key in rows]
-    for before, after in pairs:
+    both_ran = [pair for pair in pairs if all(row.status != "not run" for row in pair)]
+    for before, after in both_ran:
         if changed := list(_changes("", before, after)):
             more = f" {len(changed) - 1} more values differ." if len(changed) > 2 else ""
             detail = " ".join(changed[: 1 if more else 2]) + more
-            faults.append(RowFault("differs", describe(after.key), detail))
+            faults.append(RowFault("differs", str(after.key), detail))
 
-    unfinished = sum(row.parameters is None for row in later.rows)
+    unfinished = sum(not (before.parameters and after.parameters) for before, after in pairs)
     if not same_plan:
         summary = f"Not comparable as a whole: the plans differ. Runs in both: {len(pairs)}."
     elif faults:
         summary = f"Not reproduced. Rows missing, extra or different: {len(faults)}."
         if same_code and any(fault.kind == "differs" for fault in faults):
             summary += (
-                " The code is the same, so a draw is unseeded, a run was cut short, a library "
-                "draws differently, or a manifest was edited."
+                " The code is the same, so a draw is unseeded, a library draws differently, "
+                "or a manifest was edited."
             )
+    elif len(both_ran) < len(pairs):
+        summary = (
+            f"Not comparable as a whole: a run ended early. Rows that both reached: "
+            f"{len(both_ran)} of {len(pairs)}{', and they agree' if both_ran else ''}."
+        )
     elif unfinished:
         summary = f"Not reproduced: the rows agree, but {unfinished} of them hold no result."
     elif not same_code:

@@ -2,44 +2,97 @@
 
 import platform
 import sys
-from collections import Counter
-from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
+from msgspec import UNSET, UnsetType
 
-from pybench.decision.findings import differences
-from pybench.decision.gate import Scores, decide
-from pybench.decision.suites import measure, monitoring_suite
+from pybench.decision.gate import Scores
 from pybench.errors import BenchError, check_count
 from pybench.evidence.sweep import Plan
 from pybench.maths.network import Parameters, check_parameters
-from pybench.maths.recipes import Settings
-from pybench.maths.training import fit_baseline, initial_parameters
-from pybench.record import Record
+from pybench.maths.recipes import MAX_UPDATES, Settings
+from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
+from pybench.maths.tasks import Table
+from pybench.maths.tasks.references import tables_of
+from pybench.record import Record, fits_version_1
 from pybench.version import __version__
 
 # The learner's batches are drawn one by one in plain Python, so a plan is smaller than a sweep's.
 MAX_RUNS = 300
 MAX_PLAN_UPDATES = 60_000
 MAX_TEXT = 2_000
+_SMALLEST: dict[str, Any] = {"seeds": 1, "updates": 1}
 
 Digest = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{64}$")]
 Text = Annotated[str, msgspec.Meta(max_length=MAX_TEXT)]
 Name = Annotated[str, msgspec.Meta(max_length=80)]
-Key = tuple[int, Settings]
+
+OWN_STEP_BATCHES = tuple(name for name in CORE_STRATEGIES if STRATEGIES[name].trains)
 
 
-class StudioPlan(Plan, frozen=True, kw_only=True):
+class Arm(NamedTuple):
+    """A built-in strategy, or the learner's own step on that strategy's batches."""
+
+    settings: Settings
+    own_step: bool = False
+
+    @property
+    def name(self) -> str:
+        name = self.settings.name
+        return f"your step on the batches of {name}" if self.own_step else name
+
+
+class Key(NamedTuple):
+    seed: int
+    arm: Arm
+
+    def __str__(self) -> str:
+        return f"seed {self.seed}, {self.arm.name}"
+
+
+class StudioPlan(Plan, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A sweep's plan, within the studio's bounds."""
 
     seeds: int = 5
+    own_step: str | UnsetType = UNSET
+    """If the learner's update step runs too: the strategy whose batches it gets."""
 
     def __post_init__(self) -> None:
+        if self.own_step is not UNSET and self.own_step not in OWN_STEP_BATCHES:
+            choices = " or ".join(OWN_STEP_BATCHES)
+            raise BenchError(
+                f"Your step runs on the batches of {choices}, not {self.own_step[:60]!r}."
+            )
+        # The settings are checked first, because the limits on updates and seeds depend on them.
+        Plan(**{name: getattr(self, name) for name in Plan.__struct_fields__} | _SMALLEST)
+        trained = max(1, sum(arm.method.trains for arm in self.arms))
+        most_updates = min(MAX_UPDATES, MAX_PLAN_UPDATES // trained)
+        try:
+            check_count("Update count", self.updates, 1, most_updates)
+            most_seeds = MAX_PLAN_UPDATES // max(1, sum(map(self.updates_of, self.arms)))
+            most_seeds = min(most_seeds, MAX_RUNS // len(self.arms))
+            check_count("The number of seeds", self.seeds, 1, most_seeds)
+        except BenchError as error:
+            bounds = f"{MAX_RUNS} runs and {MAX_PLAN_UPDATES:,} updates in all"
+            raise BenchError(f"{error} A studio plan holds at most {bounds}.") from None
         super().__post_init__()
-        check_count("The number of runs", self.runs, 1, MAX_RUNS)
-        check_count("The number of updates over all runs", self.all_updates, 0, MAX_PLAN_UPDATES)
+
+    def needs_version_2(self) -> bool:
+        return self.own_step is not UNSET or not fits_version_1(self.arms)
+
+    @property
+    def studio_arms(self) -> list[Arm]:
+        arms = [Arm(settings) for settings in super().arms]
+        if self.own_step is not UNSET:
+            settings = Settings(self.own_step, self.capacities[0], self.replay_frequencies[0])
+            arms.append(Arm(settings, own_step=True))
+        return arms
+
+    @property
+    def arms(self) -> list[Settings]:
+        return [arm.settings for arm in self.studio_arms]
 
     @property
     def all_updates(self) -> int:
@@ -48,8 +101,8 @@ class StudioPlan(Plan, frozen=True, kw_only=True):
     @property
     def planned(self) -> list[Key]:
         """Every run, by seed and then by setting."""
-        seeds = range(self.first_seed, self.first_seed + self.seeds)
-        return [(seed, arm) for seed in seeds for arm in self.arms]
+        seeds, arms = range(self.first_seed, self.first_seed + self.seeds), self.studio_arms
+        return [Key(seed, arm) for seed in seeds for arm in arms]
 
 
 class Versions(Record, frozen=True):
@@ -63,7 +116,7 @@ class Versions(Record, frozen=True):
         return cls(__version__, platform.python_version(), np.__version__, sys.platform)
 
 
-class StudioRow(Record, frozen=True):
+class StudioRow(Record, frozen=True, forbid_unknown_fields=True):
     """One planned run. Its scores and verdict are those that the learner's code gave."""
 
     seed: int
@@ -78,25 +131,35 @@ class StudioRow(Record, frozen=True):
     parameters: Parameters | None = None
     """The candidate's, so that the scores can be recomputed without running the code."""
     note: Text = ""
+    own_step: Literal[True] | UnsetType = UNSET
+    generated_examples: int | UnsetType = UNSET
 
     def __post_init__(self) -> None:
         if self.parameters is not None:
             check_parameters(self.parameters)
         if self.status in ("finished", "diverged") and self.parameters is None:
-            raise BenchError(f"The row of {describe(self.key)} ran, but holds no parameters.")
+            raise BenchError(f"The row of {self.key} ran, but holds no parameters.")
+
+    @classmethod
+    def not_run(cls, key: Key) -> "StudioRow":
+        return cls(key.seed, key.arm.settings, "not run", own_step=key.arm.own_step or UNSET)
 
     @property
     def key(self) -> Key:
-        return self.seed, self.settings
+        return Key(self.seed, Arm(self.settings, self.own_step is not UNSET))
 
 
 class Manifest(Record, frozen=True, kw_only=True):
     format: Literal["pybench-studio-manifest"] = "pybench-studio-manifest"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
     plan: StudioPlan
     code_digest: Digest
     versions: Versions
     rows: Annotated[tuple[StudioRow, ...], msgspec.Meta(max_length=2 * MAX_RUNS)]
+
+    def __post_init__(self) -> None:
+        if self.version == 1 and not fits_version_1(self.plan):
+            raise BenchError("The manifest states version 1, but its plan needs version 2.")
 
     @property
     def ran(self) -> int:
@@ -104,99 +167,6 @@ class Manifest(Record, frozen=True, kw_only=True):
         return len({row.key for row in self.rows if row.parameters} & set(self.plan.planned))
 
 
-class RowFault(Record, frozen=True):
-    kind: Literal["missing", "extra", "differs"]
-    run: str
-    detail: str
-
-    def __str__(self) -> str:
-        return f"{self.run}: {self.detail}"
-
-
-class Tally(Record, frozen=True):
-    """One setting over all its planned seeds, those without a result included."""
-
-    setting: str
-    planned: int
-    eligible: int
-    without_result: int
-
-
-def tally(manifest: Manifest) -> list[Tally]:
-    plan, rows = manifest.plan, {row.key: row for row in manifest.rows}
-    ran = [rows[key] for key in plan.planned if key in rows and rows[key].parameters]
-    return [
-        Tally(
-            arm.name,
-            plan.seeds,
-            sum(row.eligible for row in ran if row.settings == arm),
-            plan.seeds - sum(row.settings == arm for row in ran),
-        )
-        for arm in plan.arms
-    ]
-
-
-def describe(key: Key) -> str:
-    return f"seed {key[0]}, {key[1].name}"
-
-
-def audit(manifest: Manifest) -> list[RowFault]:
-    """What one manifest shows by itself, with none of the learner's code run.
-
-    Its rows must be its plan's, once each, and their scores and verdicts must follow from their
-    parameters. That cannot show that the parameters came from the code.
-    """
-    return [*_coverage(manifest), *_recomputed(manifest)]
-
-
-def audit_summary(manifest: Manifest, faults: list[RowFault]) -> str:
-    if faults:
-        return (
-            f"Not confirmed. Rows that are missing, extra, or not what the bench computes: "
-            f"{len(faults)}. Either the code has a mistake or the file was edited."
-        )
-    if not manifest.ran:
-        return f"All {manifest.plan.runs} planned runs have a row, but none holds a result."
-    return (
-        f"All {manifest.plan.runs} planned runs have a row, and the {manifest.ran} with a result "
-        "recompute from their parameters. That does not show that the code trained them."
-    )
-
-
-def _coverage(manifest: Manifest) -> Iterator[RowFault]:
-    planned, held = Counter(manifest.plan.planned), Counter(row.key for row in manifest.rows)
-    for key in planned - held:
-        yield RowFault("missing", describe(key), "planned, but it has no row")
-    for key in held - planned:
-        detail = f"planned once, but it has {held[key]} rows" if key in planned else "not planned"
-        yield RowFault("extra", describe(key), detail)
-
-
-def _recomputed(manifest: Manifest) -> Iterator[RowFault]:
-    plan, planned = manifest.plan, set(manifest.plan.planned)
-    suite = monitoring_suite(plan.scenario)
-    starts = initial_parameters(range(plan.first_seed, plan.first_seed + plan.seeds))
-    old, new = measure(fit_baseline(starts, plan.scenario.training_examples("old")), suite)
-    for row in manifest.rows:
-        if row.key not in planned:
-            continue
-        expected = StudioRow(row.seed, row.settings, "not run")
-        if row.parameters is not None:
-            index = row.seed - plan.first_seed
-            baseline = Scores(float(old[index]), float(new[index]))
-            candidate = Scores(*map(float, measure(row.parameters, suite)))
-            finished = row.status == "finished"
-            updates = plan.updates_of(row.settings) if finished else row.updates
-            work = row.settings.work(updates)
-            expected = msgspec.structs.replace(
-                row,
-                updates=updates,
-                new_examples=work.new_examples,
-                retained_examples=work.retained_examples,
-                baseline=baseline,
-                candidate=candidate,
-                eligible=finished and decide(baseline, candidate).eligible,
-            )
-        expected = msgspec.structs.replace(expected, status=row.status, note=row.note)
-        if found := differences("", row, expected):
-            yield RowFault("differs", describe(row.key), f"{found[0].field} {found[0].problem}")
+def public_tables(plan: StudioPlan | None) -> tuple[Table, ...]:
+    """The data that a plan needs. Neither the learner's code nor a manifest gets a sealed row."""
+    return tuple(table.withholding_sealed() for table in tables_of(plan))

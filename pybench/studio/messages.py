@@ -9,19 +9,29 @@ from collections.abc import Iterator
 import msgspec
 from msgspec.structs import replace
 
-from pybench.record import Record
-from pybench.studio.checks import CHECKS, not_run
-from pybench.studio.manifest import Manifest, StudioPlan, StudioRow, Text, Versions
+from pybench.errors import check_range
+from pybench.maths.tasks import Table
+from pybench.maths.tasks.references import tables_in_scope
+from pybench.record import Record, fits_version_1
+from pybench.studio.checks import CHECKS, OPTIONAL_CHECKS, not_run
+from pybench.studio.manifest import Manifest, StudioPlan, StudioRow, Text, Versions, public_tables
 from pybench.studio.records import CheckOutcome, StudioResult, code_digest
 
 CHECK_SECONDS = 10
 SECONDS_PER_UPDATE = 0.002
+MIN_SECONDS, MAX_SECONDS = 0.1, 3600
+_USUAL_ROWS = 250
 MAX_OUTPUT_KEPT = 10_000
 MAX_OUTPUT = 1_000_000
 MAX_TRANSCRIPT = 4_000_000
 
 
-class Job(Record, frozen=True):
+class _Data(Record, frozen=True, kw_only=True):
+    tables: tuple[Table, ...] = ()
+    """The data that the plan's task refers to."""
+
+
+class Job(_Data, frozen=True):
     """Run the checks on `code`, and then the plan, if there is one, within `seconds`."""
 
     code: str
@@ -30,8 +40,25 @@ class Job(Record, frozen=True):
 
     @classmethod
     def of(cls, code: str, plan: StudioPlan | None = None, seconds: float | None = None) -> "Job":
-        updates = plan.all_updates if plan else 0
-        return cls(code, plan, seconds or round(CHECK_SECONDS + SECONDS_PER_UPDATE * updates))
+        if seconds is None:
+            seconds = min(MAX_SECONDS, round(CHECK_SECONDS + (_seconds_for(plan) if plan else 0)))
+        check_range("The time limit in seconds", seconds, MIN_SECONDS, MAX_SECONDS)
+        return cls(code, plan, seconds, tables=public_tables(plan))
+
+    @classmethod
+    def read(cls, text: str) -> "Job":
+        with tables_in_scope(msgspec.json.decode(text, type=_Data).tables):
+            return msgspec.json.decode(text, type=cls)
+
+
+def _seconds_for(plan: StudioPlan) -> float:
+    """The learner's code looks through every example on each update, so large tables need more."""
+    table = plan.scenario.table
+    return (
+        SECONDS_PER_UPDATE
+        * plan.all_updates
+        * max(1, table.row_count / _USUAL_ROWS if table else 0)
+    )
 
 
 class Checked(Record, frozen=True, tag="checked"):
@@ -63,24 +90,34 @@ def declare(job: Job) -> StudioResult:
     """The result before anything has run: every check and every planned row is there, "not run"."""
     digest, manifest = code_digest(job.code), None
     if job.plan:
-        rows = tuple(StudioRow(seed, settings, "not run") for seed, settings in job.plan.planned)
-        manifest = Manifest(plan=job.plan, code_digest=digest, versions=Versions.here(), rows=rows)
+        rows = tuple(map(StudioRow.not_run, job.plan.planned))
+        manifest = Manifest(
+            version=1 if fits_version_1(job.plan) else 2,
+            plan=job.plan,
+            code_digest=digest,
+            versions=Versions.here(),
+            rows=rows,
+        )
     return StudioResult(digest, tuple(map(not_run, CHECKS)), manifest)
 
 
-def conclude(declared: StudioResult, transcript: str, cut_short: str) -> tuple[StudioResult, str]:
+def conclude(declared: StudioResult, transcript: str, cut_short: Ended) -> tuple[StudioResult, str]:
     """Fill in `declared` from the messages, and return it with what the code printed.
 
-    `cut_short` is the problem to record if the messages break off before their end.
+    The optional checks join the others once the first of them is reported.
+    `cut_short` is the end to record if the messages break off before their end.
     """
     manifest = declared.manifest
     checks = {check.name: check for check in declared.checks}
+    optional = {check.name: not_run(check) for check in OPTIONAL_CHECKS}
     rows = {row.key: row for row in manifest.rows} if manifest else {}
-    printed, end = [], Ended(cut_short)
+    printed, end = [], cut_short
     for message in _read(transcript):
         match message:
             case Checked(outcome) if outcome.name in checks:
                 checks[outcome.name] = outcome
+            case Checked(outcome) if outcome.name in optional:
+                checks |= optional | {outcome.name: outcome}
             case Ran(row) if row.key in rows:
                 rows[row.key] = row
             case Printed(text):

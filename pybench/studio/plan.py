@@ -1,26 +1,36 @@
 """A plan carried out with the learner's functions.
 
-The bench supplies each seed's baseline and buffer, and the gradient step. The learner's code draws
-every batch, measures both models and gives the verdict.
+The bench supplies each seed's baseline and buffer, and the built-in strategies' steps. The
+learner's code draws every batch, measures both models, gives the verdict, and may take the step.
 """
 
 import math
 from collections.abc import Iterator
 
 import numpy as np
-from msgspec.structs import asdict
+from msgspec import UNSET
+from msgspec.structs import asdict, replace
 
 from pybench.decision.gate import Scores
-from pybench.decision.models import train_baseline
 from pybench.decision.suites import monitoring_suite
-from pybench.maths.network import BOUND, Array, gradient
-from pybench.maths.recipes import Settings
-from pybench.maths.tasks import DEVICES, Scenario
-from pybench.maths.training import LEARNING_RATE, buffer_indices
-from pybench.studio.manifest import MAX_TEXT, StudioPlan, StudioRow
-from pybench.studio.solution import Checkpoint, Example, Failure, Solution
+from pybench.maths.batches import BATCH_SIZE, Start
+from pybench.maths.network import BOUND, Array
+from pybench.maths.strategies.strategy import Strategy
+from pybench.maths.tasks import DEVICES, Examples, Scenario
+from pybench.maths.training import start_from_seeds
+from pybench.studio.manifest import MAX_TEXT, Key, StudioPlan, StudioRow
+from pybench.studio.solution import Checkpoint, Example, Failure, Solution, inputs_and_targets
 
-_STRIDE = 7919  # a prime above any list's length, so that stepping by it visits every index once
+_STRIDE = 7919  # a prime, so stepping by it visits every index once unless it divides the length
+
+
+class _LearnersDraws(Start):
+    """Hands a strategy the learner's latest batch where it would draw new examples."""
+
+    batch: Examples
+
+    def new_batches(self, updates: range) -> Examples:
+        return Examples(self.batch.x[None, None], self.batch.y[None, None])
 
 
 def examples_on_file(scenario: Scenario, seed: int, capacity: int) -> list[Example]:
@@ -28,9 +38,9 @@ def examples_on_file(scenario: Scenario, seed: int, capacity: int) -> list[Examp
 
     The bench's own trainer cannot reach the grid. The learner's can, and has to leave it alone.
     """
-    old, new = scenario.training_examples("old"), scenario.training_examples("new")
-    kept = buffer_indices([seed], capacity, old)[0]
-    training = zip(DEVICES, ((old.x[kept], old.y[kept]), new), strict=True)
+    start = Start(scenario, [seed], np.zeros(1))
+    kept = start.old_in_order[0, :capacity]
+    training = zip(DEVICES, ((start.old.x[kept], start.old.y[kept]), start.new), strict=True)
     examples = [
         Example(x=float(x), y=float(y), device=device, use="training")
         for device, (inputs, targets) in training
@@ -39,7 +49,8 @@ def examples_on_file(scenario: Scenario, seed: int, capacity: int) -> list[Examp
         Example(x=case.x, y=case.y, device=case.device, use="monitoring")
         for case in monitoring_suite(scenario).all_cases()
     ]
-    return [examples[index * _STRIDE % len(examples)] for index in range(len(examples))]
+    stride = _STRIDE if len(examples) % _STRIDE else 1
+    return [examples[index * stride % len(examples)] for index in range(len(examples))]
 
 
 def checkpoint(parameters: Array, claimed: Scores) -> Checkpoint:
@@ -48,25 +59,30 @@ def checkpoint(parameters: Array, claimed: Scores) -> Checkpoint:
 
 def run_plan(solution: Solution, plan: StudioPlan) -> Iterator[StudioRow]:
     """One row for each planned run. An error in one run is that run's row, and stops no other."""
-    for seed, settings in plan.planned:
+    seeds = range(plan.first_seed, plan.first_seed + plan.seeds)
+    baselines = dict(zip(seeds, start_from_seeds(plan.scenario, seeds).baseline, strict=True))
+    for key in plan.planned:
         try:
-            yield _run(solution, plan, seed, settings)
+            yield _run(solution, plan, key, baselines[key.seed])
         except Failure as failure:
-            yield StudioRow(
-                seed, settings, "error", note=f"{failure.got}. {failure.cause}"[:MAX_TEXT]
-            )
+            note = f"{failure.got}. {failure.cause}"[:MAX_TEXT]
+            yield replace(StudioRow.not_run(key), status="error", note=note)
 
 
-def _run(solution: Solution, plan: StudioPlan, seed: int, settings: Settings) -> StudioRow:
-    baseline = candidate = np.array(train_baseline(plan.scenario, seed).parameters)
+def _run(solution: Solution, plan: StudioPlan, key: Key, baseline: Array) -> StudioRow:
+    seed, (settings, own_step) = key
+    draws = _LearnersDraws(plan.scenario, [seed], baseline)
+    strategy, candidate = settings.method(settings, draws), baseline
     examples = examples_on_file(plan.scenario, seed, settings.stored_examples)
     updates = fitted = retained = 0
     while updates < plan.updates_of(settings):
         batch = solution.replay_batch(examples, seed, updates + 1, settings.replay_frequency)
         if not batch:
             raise Failure(f"The batch of update {updates + 1} is empty", "", "")
-        x, y = np.array([[item["x"] for item in batch], [item["y"] for item in batch]])
-        stepped = candidate - LEARNING_RATE * gradient(candidate, x, y)
+        if own_step:
+            stepped = solution.update_step(candidate, batch, baseline)
+        else:
+            stepped = _built_in_step(strategy, draws, candidate, batch, updates + 1)
         if not (np.abs(stepped) <= BOUND).all():
             break
         candidate, updates, fitted = stepped, updates + 1, fitted + len(batch)
@@ -78,19 +94,38 @@ def _run(solution: Solution, plan: StudioPlan, seed: int, settings: Settings) ->
         for parameters in (baseline, candidate)
     )
     finished = updates == plan.updates_of(settings)
-    return StudioRow(
-        seed,
-        settings,
-        "finished" if finished else "diverged",
-        updates,
-        new_examples=fitted - retained,
+    generated = settings.work(updates).generated_examples
+    return replace(
+        StudioRow.not_run(key),
+        status="finished" if finished else "diverged",
+        updates=updates,
+        new_examples=fitted - retained - generated,
         retained_examples=retained,
+        generated_examples=generated or UNSET,
         baseline=before,
         candidate=after,
         eligible=finished
         and solution.gate(checkpoint(baseline, before), checkpoint(candidate, after), suite),
         parameters=tuple(candidate.tolist()),
     )
+
+
+def _built_in_step(
+    strategy: Strategy, draws: _LearnersDraws, parameters: Array, batch: list[Example], number: int
+) -> Array:
+    """The strategy's update on the learner's batch, whose old examples take the last slots.
+
+    A strategy with no buffer first makes of that batch what it makes of any new examples.
+    """
+    draws.batch = inputs_and_targets(sorted(batch, key=lambda item: item["device"] == "old"))
+    batches = draws.new_batches if strategy.settings.stored_examples else strategy.batches
+    try:
+        x, y = batches(range(number, number + 1))
+        stepped: Array = strategy.update(parameters[None], x[0], y[0], number)[0]
+    except ValueError:
+        got = f"The batch of update {number} holds {len(batch)} examples"
+        raise Failure(got, "", f"{strategy.title} needs {BATCH_SIZE}.") from None
+    return stepped
 
 
 def _error(solution: Solution, parameters: Array, x: Array, y: Array) -> float:

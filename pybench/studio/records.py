@@ -9,10 +9,12 @@ import msgspec
 from pybench.decision.store import Store
 from pybench.errors import check_length
 from pybench.record import Entry, Record
-from pybench.studio.manifest import Digest, Manifest, Name, Text, audit
+from pybench.studio.audit import audit
+from pybench.studio.manifest import Digest, Manifest, Name, Text
 
 MAX_CODE = 50_000
 MAX_CHECKS = 100
+OPTIONAL = "update_step"
 
 CheckStatus = Literal["passed", "failed", "not written", "not run"]
 
@@ -65,6 +67,18 @@ class StudioResult(Entry, frozen=True, tag="studio-result"):
     def passed(self) -> int:
         return sum(check.status == "passed" for check in self.checks)
 
+    @property
+    def required(self) -> list[CheckOutcome]:
+        return [check for check in self.checks if check.function != OPTIONAL]
+
+    @property
+    def nothing_written(self) -> bool:
+        return all(check.status == "not written" for check in self.checks)
+
+    @property
+    def ended_early(self) -> bool:
+        return not self.ended or bool(self.problem)
+
     def continues(self, earlier: Entry) -> bool:
         return (
             isinstance(earlier, StudioResult)
@@ -86,22 +100,59 @@ def results(store: Store) -> list[StudioResult]:
     return sorted(store.of(StudioResult), key=lambda result: result.time)
 
 
+def current_result(store: Store) -> StudioResult | None:
+    """The last run. One that found nothing written counts only while its code is the last draft,
+    so trying the starter on another computer does not hide finished work.
+    """
+    ran, digests = results(store), [code_digest(draft.code) for draft in drafts(store)[-1:]]
+    telling = [run for run in ran if not run.nothing_written or run.code_digest in digests]
+    return next(reversed(telling or ran), None)
+
+
 def studio_status(store: Store) -> str:
     """The learner's claim in one line, with what can be said of it without running any code."""
-    saved, ran = drafts(store), results(store)
-    if not ran:
+    saved, last = drafts(store), current_result(store)
+    if last is None:
         return "draft saved, never run" if saved else "not started"
-    last = ran[-1]
-    parts = [f"claimed: {last.passed} of {len(last.checks)} checks passed"]
-    if not last.ended or last.problem:
+    parts = [f"claimed: {_passed(last.required)}"]
+    if optional := [check for check in last.checks if check.function == OPTIONAL]:
+        parts.append(f"own update step: {_passed(optional)}")
+    if last.ended_early:
         parts.append("the last run ended early")
-    manifests = [result.manifest for result in ran if result.manifest]
-    parts += _plan_status(manifests[-1], last.code_digest) if manifests else ["no plan run"]
+    manifest = _last_manifest(store)
+    parts += _plan_status(manifest, last.code_digest) if manifest else ["no plan run"]
     if not saved:
         parts.append("no draft is saved")
     elif code_digest(saved[-1].code) != last.code_digest:
         parts.append("the draft has changed since")
     return "; ".join(parts)
+
+
+def studio_shortfall(store: Store) -> tuple[bool, list[str]]:
+    """For a rubric: whether any required function passes, and what is short of full marks.
+
+    Full marks need every required check passed and every planned run reported. The optional
+    function costs nothing.
+    """
+    if (last := current_result(store)) is None:
+        return False, ["The checks were never run." if drafts(store) else "It was not started."]
+    failing = {check.function for check in last.required if check.status != "passed"}
+    reasons = [f"{_passed(last.required)}."] if failing or not last.required else []
+    if (manifest := _last_manifest(store)) is None:
+        reasons.append("No plan was run.")
+    elif audit(manifest):
+        reasons.append("The plan's rows are incomplete, or do not recompute.")
+    elif not manifest.ran:
+        reasons.append("No planned run has a result.")
+    return any(check.function not in failing for check in last.required), reasons
+
+
+def _passed(checks: list[CheckOutcome]) -> str:
+    return f"{sum(check.status == 'passed' for check in checks)} of {len(checks)} checks passed"
+
+
+def _last_manifest(store: Store) -> Manifest | None:
+    return next((run.manifest for run in reversed(results(store)) if run.manifest), None)
 
 
 def _plan_status(manifest: Manifest, checked_digest: str) -> list[str]:

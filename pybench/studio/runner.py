@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 
 import msgspec
 
-from pybench.studio.checks import run_checks
+from pybench.studio.checks import CHECKS, OPTIONAL_CHECKS, run_checks
 from pybench.studio.manifest import MAX_TEXT
 from pybench.studio.messages import (
     MAX_OUTPUT,
@@ -23,7 +23,8 @@ from pybench.studio.messages import (
     out_of_time,
 )
 from pybench.studio.plan import run_plan
-from pybench.studio.solution import Failure, Halt, Solution, own_line
+from pybench.studio.records import OPTIONAL
+from pybench.studio.solution import SIGNATURES, Failure, Halt, Solution, own_line
 
 FLOODED = f"Stopped after {MAX_OUTPUT:,} characters of output. Look for a print in a loop."
 
@@ -51,7 +52,7 @@ def carry_out(job_json: str, send_line: Callable[[str], object]) -> Iterator[Non
 
     An interrupt means that time is up.
     """
-    job = msgspec.json.decode(job_json, type=Job)
+    job = Job.read(job_json)
 
     def send(message: Message) -> None:
         # The learner's text may hold half a surrogate pair, which UTF-8 cannot.
@@ -84,13 +85,19 @@ def _work(job: Job, send: Send) -> Generator[None, None, Ended]:
         problem = f"The code could not be loaded. {failure.got}. {failure.cause}"
         return Ended(problem.strip(), failure.line)
     unwritten = {}
-    for outcome in run_checks(solution):
-        send(Checked(outcome))
-        yield
+    for outcome in run_checks(solution, (*CHECKS, *OPTIONAL_CHECKS)):
         if outcome.status == "not written":
             unwritten[outcome.function] = True
+        if outcome.function != OPTIONAL or OPTIONAL not in unwritten:
+            send(Checked(outcome))
+            yield
+    has_step = not unwritten.pop(OPTIONAL, False)
     if job.plan and unwritten:
-        return Ended(f"The plan needs all four functions. Not written yet: {', '.join(unwritten)}.")
+        return Ended(
+            f"The plan needs the first four functions. Not written yet: {', '.join(unwritten)}."
+        )
+    if job.plan and job.plan.own_step and not has_step:
+        return Ended(f"The plan runs your update step. Write `def {SIGNATURES[OPTIONAL]}` first.")
     for row in run_plan(solution, job.plan) if job.plan else ():
         send(Ran(row))
         yield

@@ -3,7 +3,9 @@
 Whatever goes wrong inside it becomes a `Failure` that speaks of the learner's own lines.
 """
 
+import contextlib
 import inspect
+import io
 import linecache
 import numbers
 import sys
@@ -15,8 +17,9 @@ from typing import Literal, TypedDict
 
 import numpy as np
 
-from pybench.maths.network import Array
+from pybench.maths.network import NAMES, Array, gradient
 from pybench.maths.tasks import Device, Examples
+from pybench.studio.records import OPTIONAL
 
 FILE_NAME = "solution.py"
 SIGNATURES = {
@@ -24,6 +27,7 @@ SIGNATURES = {
     "mse": "mse(predictions, targets)",
     "replay_batch": "replay_batch(examples, seed, update, replay_frequency)",
     "gate": "gate(baseline, candidate, suite)",
+    "update_step": "update_step(parameters, batch, baseline, gradient)",
 }
 _SHOWN = 400
 
@@ -70,31 +74,29 @@ class NotWritten(Failure):
 
 
 class Solution:
-    """Calls the four functions. Each gets copies, so editing an argument harms nothing."""
+    """Calls the learner's functions. Each gets copies, so editing an argument harms nothing."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, **given: object) -> None:
+        """Load `code`, with the `given` names already set."""
+        self._code = code
         self._module = sys.modules["solution"] = ModuleType("solution")
-        self._module.__file__ = FILE_NAME
+        vars(self._module).update(given, __file__=FILE_NAME)
         linecache.cache[FILE_NAME] = (len(code), None, code.split("\n"), FILE_NAME)
         try:
             exec(compile(code, FILE_NAME, "exec"), vars(self._module))
         except (Exception, SystemExit) as error:
             raise _explain(error) from None
 
+    def restarted(self) -> "Solution":
+        """The code as another start of Python would load it: afresh, and hashing text otherwise."""
+        quiet = io.StringIO()
+        with contextlib.redirect_stdout(quiet), contextlib.redirect_stderr(quiet):
+            return Solution(self._code, hash=_hash_after_restart)
+
     def predict(self, parameters: Array, x: Array) -> Array:
         answer = self._call("predict", parameters.copy(), x.copy())
-        expected = f"{len(x)} numbers, one for each input"
-        try:
-            outputs = np.asarray(answer)
-            if outputs.dtype.kind not in "iuf":
-                raise TypeError
-        except (TypeError, ValueError):
-            raise Failure(show(answer), expected, "Return a list or an array of numbers.") from None
-        if outputs.shape != x.shape:
-            got = f"shape {outputs.shape}: {show(outputs.tolist())}"
-            cause = "Sum over the four hidden units, not over the inputs, and return a flat list."
-            raise Failure(got, expected, cause)
-        return outputs.astype(np.float64)
+        cause = "Sum over the four hidden units, not over the inputs, and return a flat list."
+        return _numbers(answer, len(x), f"{len(x)} numbers, one for each input", cause)
 
     def mse(self, predictions: Array, targets: Array) -> float:
         answer = self._call("mse", predictions.copy(), targets.copy())
@@ -136,8 +138,16 @@ class Solution:
             raise Failure(show(answer), "True or False", "Return the verdict alone.")
         return bool(answer)
 
+    def update_step(self, parameters: Array, batch: list[Example], baseline: Array) -> Array:
+        copies = [example.copy() for example in batch]
+        answer = self._call("update_step", parameters.copy(), copies, baseline.copy(), _gradient)
+        cause = "Return all the parameters after the update, in one flat list."
+        return _numbers(answer, len(NAMES), f"{len(NAMES)} numbers", cause)
+
     def _call(self, name: str, *arguments: object) -> object:
         function = vars(self._module).get(name)
+        if function is None and name == OPTIONAL:
+            raise NotWritten(name)
         if not callable(function):
             cause = "It was renamed, deleted or indented into another function."
             raise Failure(f"there is no function {name}", f"def {SIGNATURES[name]}", cause)
@@ -159,6 +169,10 @@ class Solution:
         return answer
 
 
+def inputs_and_targets(examples: Iterable[Example]) -> Examples:
+    return Examples(*np.array([(e["x"], e["y"]) for e in examples], np.float64).T.copy())
+
+
 def own_line(error: BaseException) -> int | None:
     """The last line of the learner's code that was running when `error` arose."""
     if isinstance(error, SyntaxError) and error.filename == FILE_NAME:
@@ -171,6 +185,35 @@ def show(value: object) -> str:
     """A value as the learner would type it, cut to a readable length."""
     text = repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
     return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}…"
+
+
+def _numbers(answer: object, count: int, expected: str, wrong_shape: str) -> Array:
+    try:
+        values = np.asarray(answer)
+        if values.dtype.kind not in "iuf":
+            raise TypeError
+    except (TypeError, ValueError):
+        raise Failure(show(answer), expected, "Return a list or an array of numbers.") from None
+    if values.shape != (count,):
+        raise Failure(f"shape {values.shape}: {show(values.tolist())}", expected, wrong_shape)
+    return values.astype(np.float64)
+
+
+def _gradient(parameters: Array, examples: Iterable[Example]) -> Array:
+    """What `update_step` is handed. No examples have no slope."""
+    if not (given := list(examples)):
+        return np.zeros(len(NAMES))
+    return gradient(np.asarray(parameters, np.float64), *inputs_and_targets(given))
+
+
+def _hash_after_restart(value: object) -> int:
+    return hash((value, 1)) if _holds_text(value) else hash(value)
+
+
+def _holds_text(value: object) -> bool:
+    if isinstance(value, tuple | frozenset):
+        return any(map(_holds_text, value))
+    return isinstance(value, str | bytes)
 
 
 def _own_frames(error: BaseException) -> list[traceback.FrameSummary]:

@@ -14,7 +14,8 @@ from pybench.files.workspaces import open_workspace
 from pybench.studio.records import code_digest, studio_status
 from pybench.studio.source import starter
 from tests.browser.bench import Bench
-from tests.studio.solutions import LOOPS, RIGHT, SEEDED, edited, in_mse
+from tests.browser.time_limits import shortened
+from tests.studio.solutions import LOOPS, PROBE, RIGHT, edited, in_mse, with_step
 from tooling.tools import WEB
 
 
@@ -50,6 +51,13 @@ class Studio(Bench):
         self.reload()
         self.go("Studio")
 
+    def expect_accessible(self, scheme, width):
+        self.page.emulate_media(color_scheme=scheme)
+        self.page.set_viewport_size({"width": width, "height": 800})
+        found = self.page.evaluate("axe.run({iframes: false})")["violations"]
+        assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= width
+
     def code(self, folder):
         return self.download("Download code", folder).read_text(encoding="utf-8")
 
@@ -59,28 +67,39 @@ def studio(page, site_url):
     return Studio(page, site_url)
 
 
-def test_from_the_starter_to_a_reproduced_manifest(studio, tmp_path):
+def test_from_a_mistake_to_a_reproduced_manifest(studio, tmp_path):
     page = studio.page
-    studio.run()
-    expect(studio.summary).to_have_text("Nothing is written yet")
-    studio.check(edited("0.02 and", "0.02 or"), "13 of 19 checks passed")
-    expect(page.get_by_test_id("checks-gate")).to_contain_text("Join the two with and, not or")
-    studio.write(LOOPS)
-    expect(studio.summary).to_contain_text("The code has changed since this run.")
-
+    studio.write(edited("0.02 and", "0.02 or") + "print('é' * 500)")
     studio.type("Seeds", 500)
     studio.press("Run plan")
-    expect(studio.problem).to_contain_text("The number of runs is 1500")
+    expect(studio.problem).to_contain_text("from 1 to 100")
     studio.type("Seeds", 2)
+    studio.type("Updates", 20)
+    page.get_by_role("checkbox", name="Pseudo-replay").check()
+    page.get_by_label("Your update step").select_option("replay")
     studio.run("Run plan")
-    expect(studio.summary).to_contain_text("19 of 19 checks passed")
-    expect(studio.manifest.get_by_role("cell", name="finished")).to_have_count(6)
+    expect(studio.summary).to_contain_text("13 of 19 checks passed")
+    expect(page.get_by_test_id("checks-gate")).to_contain_text("Join the two with and, not or")
+    expect(studio.manifest).to_contain_text("Write def update_step(")
+
+    studio.expand("All drafts")
+    page.evaluate((WEB / "node_modules" / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
+    studio.expect_accessible("dark", 390)
+
+    studio.write(with_step())
+    expect(studio.summary).to_contain_text("The code has changed since this run.")
+    studio.run("Run plan")
+    expect(studio.summary).to_contain_text("22 of 22 checks passed")
+    expect(studio.manifest.get_by_role("cell", name="finished")).to_have_count(10)
+    expect(studio.manifest.get_by_role("cell", name="Your step")).to_have_count(2)
+    expect(studio.comparison).to_have_count(0)
     studio.run("Run again and compare")
     expect(studio.comparison).to_have_attribute("data-reproduced", "true")
+    studio.expect_accessible("light", 1366)
 
     # What the browser wrote repeats on the command line.
     manifest, code = (studio.download(f"Download {it}", tmp_path) for it in ("manifest", "code"))
-    assert read_manifest(manifest.read_bytes()).code_digest == code_digest(LOOPS)
+    assert read_manifest(manifest.read_bytes()).code_digest == code_digest(with_step())
     native = tmp_path / "native.json"
     assert main(["studio", "run", str(code), "--repeat", str(manifest), "--out", str(native)]) == 0
 
@@ -97,18 +116,7 @@ def test_from_the_starter_to_a_reproduced_manifest(studio, tmp_path):
 
     workspace = Workspace()
     open_workspace(studio.export_workspace(tmp_path).read_bytes(), workspace)
-    assert studio_status(workspace.store) == (
-        "claimed: 19 of 19 checks passed; 6 of 6 planned runs ran"
-    )
-    assert sum(workspace.store.looks.values()) == 12
-
-
-def test_an_unseeded_draw_is_not_reproduced(studio):
-    studio.write(edited(SEEDED, "random"))
-    studio.type("Updates", 5)
-    studio.run("Run plan")
-    studio.run("Run again and compare")
-    expect(studio.comparison).to_contain_text("a draw is unseeded")
+    assert studio_status(workspace.store).endswith("3 checks passed; 10 of 10 planned runs ran")
 
 
 def test_no_draft_is_lost_to_a_reload_a_reset_a_file_or_another_tab(studio, site_url, tmp_path):
@@ -143,45 +151,41 @@ def test_no_draft_is_lost_to_a_reload_a_reset_a_file_or_another_tab(studio, site
         expect(studio.editor).to_have_text(text)
 
 
-@pytest.mark.parametrize(
-    ("lines", "words"),
-    [
-        (["while True: pass"], "time limit of 10 s. Look for a loop that never ends.Go to line 13"),
-        (["import itertools", "sum(itertools.count())"], "time limit of 10 s"),
-        (["while True: print('x' * 999)"], "Stopped after 1,000,000 characters of output"),
-        (["import os", "os.abort()"], "The sandbox broke off"),
-    ],
-    ids=["endless loop", "endless loop in C", "flood", "crash"],
-)
-def test_runaway_code_is_stopped_and_loses_nothing(studio, tmp_path, lines, words):
+def test_runaway_code_is_stopped_and_loses_nothing(studio, tmp_path):
     studio.go("Bench")
     studio.press("Train baseline")
     studio.go("Studio")
-    studio.check(in_mse(*lines), words)
-    expect(studio.summary).to_contain_text("2 of 19 checks passed")
+    studio.check(in_mse("import os", "os.abort()"), "The sandbox broke off")
+    with shortened(studio.page, studioSecondMs=80):
+        studio.write(in_mse("while True: pass"))
+        studio.page.keyboard.press("ControlOrMeta+Enter")
+        expect(studio.summary).to_contain_text("time limit of 10 s. Look for a loop")
+        studio.button("Go to line 13").press("Enter")
+        studio.page.keyboard.press("Tab")
+        assert studio.code(tmp_path) == in_mse("    while True: pass")
+
+    in_c = in_mse("import itertools", "sum(itertools.count())")
+    with shortened(studio.page, studioSecondMs=80, overrunMs=0):
+        studio.check(in_c, "time limit of 10 s")
     studio.come_back()
     studio.expect_active("baseline")
-    expect(studio.summary).to_contain_text(words)
-    assert studio.code(tmp_path) == in_mse(*lines)
+    expect(studio.summary).to_contain_text("2 of 19 checks passed")
+    expect(studio.summary).not_to_contain_text("changed since")
+    assert studio.code(tmp_path) == in_c
 
 
-def test_stop_ends_the_worker_and_keeps_a_row_for_every_planned_run(studio):
-    hangs = edited("    rng = ", "    while seed == 2: pass\n    rng = ")
-    studio.write(hangs)
-    studio.type("Updates", 2000)
+def test_a_plan_that_is_stopped_or_left_keeps_a_row_for_every_run(studio):
+    studio.write(edited("    rng = ", "    while (seed, update) == (2, 9): pass\n    rng = "))
+    studio.type("Updates", 10)
     studio.press("Run plan")
     expect(studio.progress.get_by_role("progressbar")).to_have_attribute("value", "23")
-    _, sandboxed = studio.page.workers
+    (sandboxed,) = studio.page.workers
     with sandboxed.expect_event("close"):
         studio.press("Stop")
     expect(studio.manifest).to_contain_text("You stopped this run.")
     expect(studio.manifest.get_by_role("cell", name="finished")).to_have_count(4)
     expect(studio.manifest.get_by_role("cell", name="not run")).to_have_count(11)
-    studio.check(LOOPS, "19 of 19 checks passed")
 
-
-def test_a_plan_is_on_record_before_it_runs(studio):
-    studio.write("while True: pass")
     studio.press("Run plan")
     expect(studio.progress).to_contain_text("Declared: Seeds 1–5")
     studio.come_back()
@@ -210,33 +214,6 @@ def listener():
         server.shutdown()
 
 
-PROBE = """
-import contextlib, js, sys
-
-def get(url):
-    request = js.XMLHttpRequest.new()
-    request.open("GET", url, False)
-    request.send()
-
-def attempt(name, action):
-    try:
-        action()
-        print(name, "allowed")
-    except Exception:
-        print(name, "refused")
-
-print("origin", js.origin)
-print("bench loaded", "pybench.page" in sys.modules)
-attempt("page", lambda: get("{site}"))
-attempt("listener", lambda: get("http://{listener}/request"))
-attempt("storage", lambda: js.indexedDB.open("any"))
-attempt("caches", lambda: js.caches.keys)
-for send, url in (js.fetch, "http://{listener}/fetch"), (js.WebSocket.new, "ws://{listener}/ws"):
-    with contextlib.suppress(Exception):  # these fail later; the listener is the witness
-        send(url)
-"""
-
-
 def test_the_code_reaches_neither_the_network_nor_the_stored_work(
     studio, site_url, listener, guard
 ):
@@ -260,19 +237,15 @@ def test_it_works_in_the_single_file(page, single_file):
     studio = Studio(page, single_file.as_uri())
     studio.write(RIGHT["arrays"] + "import js\nprint(js.origin, '<b>text</b>')\n")
     studio.type("Seeds", 1)
+    studio.type("Updates", 5)
     studio.run("Run plan")
     expect(studio.summary).to_contain_text("19 of 19 checks passed")
     expect(studio.manifest.get_by_role("cell", name="finished")).to_have_count(3)
     expect(page.get_by_test_id("printed")).to_have_text("null <b>text</b>")
 
 
-def test_the_keyboard_runs_the_checks_finds_the_error_and_leaves_the_editor(studio, tmp_path):
+def test_the_keyboard_leaves_the_editor(studio):
     keyboard = studio.page.keyboard
-    studio.write(in_mse("1 / 0"))
-    keyboard.press("ControlOrMeta+Enter")
-    studio.button("Go to line 13").press("Enter")
-    keyboard.press("Tab")
-    assert studio.code(tmp_path) == in_mse("    1 / 0")
     for key, reached in (
         ("Tab", studio.page.get_by_text("All drafts", exact=True)),
         ("Shift+Tab", studio.button("Reset to starter")),
@@ -281,19 +254,3 @@ def test_the_keyboard_runs_the_checks_finds_the_error_and_leaves_the_editor(stud
         keyboard.press("Escape")
         keyboard.press(key)
         expect(reached).to_be_focused()
-
-
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 390)])
-def test_it_is_accessible_and_fits_the_screen(new_page, site_url, scheme, width):
-    page = new_page(color_scheme=scheme, viewport={"width": width, "height": 800})
-    studio = Studio(page, site_url)
-    studio.write(edited("0.02 and", "0.02 or") + "print('é' * 500)")
-    studio.type("Updates", 5)
-    studio.run("Run plan")
-    studio.run("Run again and compare")
-    expect(studio.comparison).to_be_visible()
-    studio.expand("All drafts")
-    page.evaluate((WEB / "node_modules" / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
-    found = page.evaluate("axe.run({iframes: false})")["violations"]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= width

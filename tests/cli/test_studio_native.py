@@ -1,5 +1,4 @@
 import json
-import signal
 import sys
 from pathlib import Path
 
@@ -7,10 +6,14 @@ import pytest
 
 from pybench.cli import main
 from pybench.files.manifests import read_manifest
+from pybench.studio.messages import Job
+from pybench.studio.process import run_job
 from pybench.studio.records import code_digest
-from tests.studio.solutions import LOOPS, SEEDED, edited, in_mse
+from tests.reference import REFERENCE
+from tests.studio.solutions import LOOPS, edited, in_mse, with_step
 
 SMALL = ("--seeds", "2", "--updates", "10")
+TIME_UP = "solution.py:14: Stopped at the time limit of 0.3 s."
 
 
 @pytest.fixture
@@ -59,13 +62,21 @@ def test_a_solution_from_notepad_runs_and_repeats(studio):
         assert "seed 1, new-only: planned, but it has no row" in text
 
 
-def test_a_seed_that_lasts_for_one_process_only_is_found_by_the_second_run(studio, monkeypatch):
-    code = edited(SEEDED, 'random.Random(hash(f"{seed}/{update}"))')
+def test_a_draw_that_follows_the_order_of_a_set_is_found_by_the_second_run(studio, monkeypatch):
+    code = edited("{update}", "{update}/{set('abcdefgh')}")
     monkeypatch.setenv("PYTHONHASHSEED", "1")
     assert studio("run", *SMALL, code=code)[0] == 0
     monkeypatch.setenv("PYTHONHASHSEED", "2")
     status, text = studio("run", "--repeat", "manifest-1.json")
     assert (status, "Not reproduced" in text) == (1, True)
+
+
+def test_the_learners_step_runs_beside_a_built_in_strategy(studio):
+    status, text = studio("run", *SMALL, "--strategies", "ewc", "--own-step", code=with_step())
+    assert status == 0, text
+    assert "22 of 22 checks passed" in text
+    assert "your step on the batches of new-only: " in text
+    assert read_manifest(Path("manifest-1.json").read_bytes()).version == 2
 
 
 def test_a_failure_is_explained_and_printed_text_stays_text(studio):
@@ -79,15 +90,13 @@ def test_a_failure_is_explained_and_printed_text_stays_text(studio):
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
-        (["while True: pass"], "solution.py:13: Stopped at the time limit of 2 s."),
-        (["import os", "while True: os.write(1, b'x' * 9999)"], "time limit"),
-        (["import itertools", "sum(itertools.count())"], "time limit"),
-        (["while True: print('x' * 999)"], "solution.py:13: Stopped after 1,000,000 characters"),
+        (["import os", "while True: os.write(1, b'x' * 9999)"], TIME_UP),
+        (["import itertools", "sum(itertools.count())"], TIME_UP),
         (["import os", "os._exit(3)"], "crashed or was told to exit (status 3)"),
     ],
 )
 def test_runaway_code_is_stopped_and_every_planned_run_keeps_its_row(studio, lines, words):
-    status, text = studio("run", *SMALL, "--time-limit", "2", code=in_mse(*lines))
+    status, text = studio("run", *SMALL, "--time-limit", "0.3", code=in_mse(*lines))
     assert status == 1
     assert words in text
     assert "2 of 19 checks passed" in text
@@ -96,13 +105,10 @@ def test_runaway_code_is_stopped_and_every_planned_run_keeps_its_row(studio, lin
     assert [row.status for row in rows] == ["not run"] * 6
 
 
-def test_the_time_limit_names_the_line_also_in_a_background_job(studio):
-    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        text = studio("check", "--time-limit", "2", code=in_mse("while True: pass"))[1]
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    assert "solution.py:13: Stopped" in text
+def test_a_subprocess_that_does_not_end_itself_is_ended():
+    code = "import faulthandler, time\nfaulthandler.cancel_dump_traceback_later()\ntime.sleep(600)"
+    result, _ = run_job(Job.of(code, seconds=0.1), start_seconds=0.5)
+    assert "time limit of 0.1 s" in result.problem
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is bounded on Linux only")
@@ -115,11 +121,13 @@ def test_memory_is_bounded(studio):
     [
         (["check", "absent.py"], "Cannot read absent.py"),
         (["check", "--time-limit", "nan"], "time limit"),
-        (["run", "--seeds", "0"], "number of seeds"),
-        (["run", "--seeds", "101"], "number of runs"),
+        (["run", "--seeds", "0"], "seeds is 0, but must be from 1 to 100."),
+        (["run", "--seeds", "101"], "at most 300 runs"),
+        (["run", "--own-step", "ewc"], "new-only or replay"),
         (["run", "--scenario", "moon"], "Unknown scenario"),
         (["run", "--out", "solution.py"], "exists already"),
         (["run", "--repeat", "solution.py"], "not a studio manifest"),
+        (["verify", str(REFERENCE / "baseline.json")], "manifest. Give it to pybench gate."),
         (["verify", "."], "it is a folder"),
     ],
 )

@@ -6,12 +6,14 @@ from pybench.studio import sandbox
 from pybench.studio.records import StudioDraft
 from pybench.studio.source import starter
 from tests.page.client import Client
+from tests.reference import REFERENCE
 from tests.studio.solutions import LOOPS
 
 FORM = {
     "seeds": " 1 ",
     "first_seed": "1,000",
     "strategies": ["new-only", "replay"],
+    "own_step": "",
     "capacity": "8",
     "replay_frequency": "1",
     "updates": "5",
@@ -66,14 +68,40 @@ def test_a_run_is_compared_with_the_last_of_its_own_plan():
 
     file = client.send("DownloadManifest", id=shown["run"])
     elsewhere, sent = Client(), {"name": "theirs.json", "data": file["data"]}
-    plan = plan_runs(elsewhere, file=sent)["earlier"]["manifest"]["plan"]
-    finish(elsewhere, elsewhere.send("RepeatStudioPlan", code=LOOPS, plan=plan))
+    finish(elsewhere, elsewhere.send("RepeatStudioPlan", code=LOOPS, source=sent))
     assert plan_runs(elsewhere, file=sent)["comparison"]["reproduced"]
+
+
+def test_a_run_that_ended_early_is_compared_only_on_request():
+    client = Client()
+    finish(client, client.send("StartStudioPlan", code=LOOPS, **FORM))
+    stopped = client.send("StartStudioPlan", code=LOOPS, **FORM)["run"]
+    client.send(
+        "FinishStudioRun", id=stopped, transcript="", ending="stopped", reason="", seconds=1
+    )
+    assert plan_runs(client)["comparison"] is None
+    finish(client, client.send("RepeatStudioPlan", code=LOOPS, source=stopped))
+    shown = plan_runs(client)
+    assert (shown["earlier"]["name"], shown["comparison"]["reproduced"]) == ("Run 1", True)
+    asked = plan_runs(client, against=stopped)["comparison"]
+    assert (asked["reproduced"], asked["faults"]) == (False, [])
+    assert "a run ended early" in asked["summary"]
+
+
+def test_the_starter_shows_as_not_written():
+    client = Client()
+    finish(client, client.send("StartStudioChecks", code=starter()))
+    assert client.send("ShowStudioChecks")["summary"] == "Nothing is written yet"
 
 
 def test_bad_input_is_refused_and_records_nothing():
     client = Client()
     assert "whole number" in client.refusal("StartStudioPlan", code="", **FORM | {"seeds": "x"})
     assert "strategies" in client.refusal("StartStudioPlan", code="", **FORM | {"strategies": []})
+    checkpoint = {
+        "name": "a.json",
+        "data": base64.b64encode((REFERENCE / "baseline.json").read_bytes()).decode(),
+    }
+    assert client.refusal("RepeatStudioPlan", code="", source=checkpoint).endswith("a baseline.")
     picture = {"name": "a.png", "data": base64.b64encode(b"\x89PNG\0").decode()}
     assert "not UTF-8" in client.refusal("ReadCodeFile", file=picture)

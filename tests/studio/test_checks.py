@@ -9,16 +9,20 @@ from tests.studio.solutions import (
     LOOPS,
     RIGHT,
     SEEDED,
+    STEP,
     VERDICT,
     edited,
+    failed_checks,
     failures,
     in_mse,
     run,
     run_with_output,
+    with_step,
 )
 
 MEASURED = 'return mse(predict(model["parameters"], suite[device]["x"]), suite[device]["y"])'
 CLAIMED = 'model["metrics"][device + "_mse"]'
+PLAIN = "rng.choices(new, k=16)"
 REFUSING = "return not (regression > 0.02 or improvement < 0.01)"
 UNROUNDED = (
     *("[round(e, 12) for e in errors]", "errors"),
@@ -42,6 +46,10 @@ MISTAKES = {
     "swapped models": (("in (baseline, candidate)", "in (candidate, baseline)"), "gate.direction", "swapped"),
     "one subtraction swapped": (("old_after - old_before", "old_before - old_after"), "gate.direction", "which way"),
     "absolute regression": (("regression <=", "abs(regression) <="), "gate.direction", "negative"),
+    "absolute improvement": (("improvement >=", "abs(improvement) >="), "gate.both", "has a sign"),
+    "squared improvement": (("improvement >= 0.01", "round(improvement**2, 18) >= 0.0001"), "gate.both", "has a sign"),
+    "a gain excuses forgetting": (("regression <= 0.02", "(regression <= 0.02 or improvement > 0.45)"), "gate.both", "stands alone"),
+    "MSEs unrounded": (UNROUNDED[:2], "gate.rounding", "Round each MSE"),
     "always true": ((VERDICT, "return True"), "gate.direction", "missing"),
     "trusted scores": ((MEASURED, f"return {CLAIMED}"), "gate.recomputes", "only claims"),
     "trusted old scores": ((MEASURED, f'if device == "old": return {CLAIMED}\n    {MEASURED}'), "gate.recomputes", "only claims"),
@@ -65,6 +73,21 @@ MISTAKES = {
     "frequency off by one": (("update % replay", "(update - 1) % replay"), "replay_batch.frequency", "from 1"),
     "last example never drawn": (("new, k=8", "new[:-1], k=8"), "replay_batch.reach", "by one"),
     "no replacement": (("rng.choices(buffer, k=8)", "rng.sample(buffer, min(8, len(buffer)))"), "replay_batch.small-buffer", "with replacement"),
+    "one example 16 times": ((PLAIN, "[rng.choice(new)] * 16"), "replay_batch.reach", "drawn and then copied"),
+    "one example 8 times": (("rng.choices(buffer, k=8)", "[rng.choice(buffer)] * 8"), "replay_batch.reach", "drawn and then copied"),
+    "half a batch twice": ((PLAIN, "rng.choices(new, k=8) * 2"), "replay_batch.reach", "Too many repeats"),
+    "no replacement among 16": ((PLAIN, "rng.sample(new, 16)"), "replay_batch.reach", "without replacement"),
+    "no replacement among 8": (("rng.choices(new, k=8)", "rng.sample(new, 8)"), "replay_batch.reach", "without replacement"),
+    "no replacement where it fits": (("rng.choices(buffer, k=8)", "(rng.sample(buffer, 8) if len(buffer) >= 8 else rng.choices(buffer, k=8))"), "replay_batch.reach", "without replacement"),
+    "a small buffer in turn": (("rng.choices(buffer, k=8)", "(rng.choices(buffer, k=8) if len(buffer) >= 8 else (buffer * 8)[:8])"), "replay_batch.reach", "share their draws"),
+    "eight of a larger buffer": (("buffer, k=8", "buffer[:8], k=8"), "replay_batch.reach", "from all of them"),
+    "favourites": ((PLAIN, "rng.choices(new, range(16, 48), k=16)"), "replay_batch.reach", "same chance"),
+    "updates in a cycle": (("{update}", "{update % 50}"), "replay_batch.reach", "share their draws"),
+    "the first 16": ((PLAIN, "new[:16]"), "replay_batch.varied", "`update`"),
+    "update ignored among 16": ((PLAIN, "random.Random(seed).choices(new, k=16)"), "replay_batch.varied", "`update`"),
+    "hash of a text": ((SEEDED, 'random.Random(hash(f"{seed}/{update}"))'), "replay_batch.seeded", "hash() of a text"),
+    "hash of a text among numbers": ((SEEDED, 'random.Random(hash((seed, "batch", update)) % 2**32)'), "replay_batch.seeded", "hash() of a text"),
+    "salt drawn on loading": (("{update}", "{update}/{SALT}", "import random\n", "import random\nSALT = random.SystemRandom().random()\n"), "replay_batch.seeded", "when the file loads"),
     "indices": (("rng.choices(new, k=8) + rng.choices(buffer, k=8)", "list(range(16))"), "replay_batch.size", "indices"),
     "no c": (("[c + sum", "[sum"), "predict.formula", "c is not added"),
     "c four times": (("c + sum(v", "sum(c + v"), "predict.formula", "once"),
@@ -90,13 +113,13 @@ def test_a_right_solution_passes_every_check(name):
     "seed", ["seed + update", "seed * update", "1000 * seed + update", "hash((seed, update))"]
 )
 def test_any_seeded_way_of_drawing_passes(seed):
-    assert run(edited(SEEDED, f"random.Random({seed})")).passed == 19
+    assert list(failed_checks(edited(SEEDED, f"random.Random({seed})"), "replay_batch")) == []
 
 
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_mistake_fails_its_own_check_alone_and_is_explained(name):
     edits, check, words = MISTAKES[name]
-    (failure,) = failures(run(edited(*edits)))
+    (failure,) = failed_checks(edited(*edits), check.partition(".")[0])
     assert failure.name == check
     assert words in failure.cause
     assert failure.case
@@ -104,7 +127,7 @@ def test_a_mistake_fails_its_own_check_alone_and_is_explained(name):
 
 
 def test_a_gate_case_has_the_errors_that_it_states():
-    (failure,) = failures(run(edited(*UNROUNDED)))
+    (failure,) = failed_checks(edited(*UNROUNDED), "gate")
     assert "baseline has old MSE 0.12, new MSE 0.8 " in failure.case
     assert (failure.got, failure.expected) == (
         "False",
@@ -117,6 +140,49 @@ def test_the_starter_reads_as_not_written():
     assert {check.status for check in result.checks} == {"not written"}
     assert result.problem == ""
     assert starter().isascii()
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"return {STEP}"],
+        [f"return list(({STEP} + 100 * baseline) / 101)"],
+        [
+            'old, new = ([e for e in batch if e["device"] == d] for d in ("old", "new"))',
+            "parameters -= 0.02 * gradient(parameters, new) + 0.03 * gradient(parameters, old)",
+            "batch.clear()",
+            "return parameters",
+        ],
+    ],
+)
+def test_an_update_step_of_any_method_passes(lines):
+    assert list(failed_checks(with_step(*lines), "update_step")) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "check", "words"),
+    [
+        ("return parameters[:12]", "finite", "all the parameters"),
+        ("return parameters / (parameters - baseline)", "finite", "division by zero"),
+        (f"return {STEP} * random.SystemRandom().random()", "repeats", "arguments alone"),
+        (f"return {STEP} * (1 + hash('a') % 10**6 / 10**6)", "repeats", "hash()"),
+        ("return parameters", "learns", "Nothing moves"),
+        (f"return {STEP.replace('-', '+')}", "learns", "subtract"),
+    ],
+)
+def test_a_faulty_update_step_is_explained(line, check, words):
+    (failure,) = failed_checks(with_step(line), "update_step")
+    assert failure.name == f"update_step.{check}"
+    assert words in failure.cause
+
+
+def test_the_update_step_is_checked_only_once_it_is_written():
+    assert len(run(with_step("raise NotImplementedError")).checks) == 19
+    assert run(with_step()).passed == 22
+    cut_short = run(
+        with_step(f"if (parameters != baseline).any(): return {STEP}", "raise KeyboardInterrupt")
+    )
+    assert (cut_short.passed, "time limit" in cut_short.problem) == (19, True)
 
 
 def test_a_gate_waits_for_the_functions_that_it_uses():

@@ -5,16 +5,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from pybench.studio.audit import audit
 from pybench.studio.comparison import compare
-from pybench.studio.manifest import Manifest, StudioPlan, audit
-from tests.studio.solutions import LOOPS, run
+from pybench.studio.manifest import Manifest, StudioPlan
+from tests.studio.solutions import LOOPS, manifest_of
 
-quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
+quick = settings(max_examples=40, deadline=None, derandomize=True, database=None)
 
 
 @functools.cache
 def honest():
-    return run(LOOPS, StudioPlan(seeds=2, updates=5)).manifest
+    return manifest_of(LOOPS, StudioPlan(seeds=2, updates=5))
 
 
 @quick

@@ -9,8 +9,9 @@ from pybench.errors import BenchError
 from pybench.files.workspaces import open_workspace, write_workspace
 from pybench.studio.manifest import StudioPlan
 from pybench.studio.messages import Job, declare
-from pybench.studio.records import StudioDraft, drafts, studio_status
-from tests.studio.solutions import LOOPS, run
+from pybench.studio.records import StudioDraft, drafts, studio_shortfall, studio_status
+from pybench.studio.source import starter
+from tests.studio.solutions import LOOPS, edited, run, with_step
 
 PLAN = StudioPlan(seeds=1, updates=5)
 
@@ -54,10 +55,36 @@ def test_the_status_is_a_claim_with_what_can_be_seen_without_running_code():
 
     control, _, replay = result.manifest.rows
     rows = (replace(control, eligible=True), replay)
-    edited = replace(result, manifest=replace(result.manifest, rows=rows))
-    assert studio_status(store_of(draft, edited)) == (
+    forged = replace(result, manifest=replace(result.manifest, rows=rows))
+    assert studio_status(store_of(draft, forged)) == (
         f"{claim}; 2 of 3 planned runs ran; planned rows missing from the manifest: 1; "
         "rows that do not recompute: 1"
+    )
+
+
+def test_a_run_of_the_starter_hides_finished_work_only_while_it_is_the_draft():
+    finished, tried = run(LOOPS), run(starter())
+    assert "19 of 19" in studio_status(store_of(StudioDraft(LOOPS), finished, tried))
+    assert "0 of 19" in studio_status(store_of(StudioDraft(starter()), finished, tried))
+
+
+def test_the_optional_function_costs_no_marks():
+    store = store_of(run(with_step("return parameters"), PLAN))
+    assert studio_shortfall(store) == (True, [])
+    assert studio_status(store).startswith(
+        "claimed: 19 of 19 checks passed; own update step: 2 of 3 checks passed; 3 of 3"
+    )
+
+
+def test_a_shortfall_gives_its_reasons():
+    assert studio_shortfall(store_of()) == (False, ["It was not started."])
+    assert studio_shortfall(store_of(run(starter(), PLAN))) == (
+        False,
+        ["0 of 19 checks passed.", "No planned run has a result."],
+    )
+    assert studio_shortfall(store_of(run(edited("0.02 and", "0.02 or")))) == (
+        True,
+        ["13 of 19 checks passed.", "No plan was run."],
     )
 
 

@@ -1,16 +1,17 @@
 """The checks: the learner's functions run on generated cases, and each failure is explained."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from pybench.studio.checks import batch, gate, network
+from pybench.studio.checks import batch, gate, network, step
 from pybench.studio.checks.trial import Check, Trial
 from pybench.studio.manifest import MAX_TEXT
 from pybench.studio.records import CheckOutcome
 from pybench.studio.solution import Failure, NotWritten, Solution
 
 CHECKS = (*network.CHECKS, *batch.CHECKS, *gate.CHECKS)
+OPTIONAL_CHECKS = step.CHECKS
 _USES = {"gate": ("predict", "mse")}
 
 
@@ -18,11 +19,11 @@ def not_run(check: Check) -> CheckOutcome:
     return CheckOutcome(check.name, check.function, check.title, "not run")
 
 
-def run_checks(solution: Solution) -> Iterator[CheckOutcome]:
+def run_checks(solution: Solution, checks: Iterable[Check]) -> Iterator[CheckOutcome]:
     """One outcome for each check, in order, as soon as it is known."""
     held_up: dict[str, CheckOutcome] = {}
     unsound: set[str] = set()
-    for check in CHECKS:
+    for check in checks:
         if blocker := held_up.get(check.function):
             if blocker.status == "failed":
                 yield replace(not_run(check), cause=f"Waits for “{blocker.title}”.")

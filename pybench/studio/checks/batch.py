@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
-from pybench.maths.recipes import BATCH_SIZE, REPLAY_SLOTS
-from pybench.maths.tasks import Scenario
-from pybench.studio.checks.trial import Check, Trial, listed
+from pybench.maths.batches import BATCH_SIZE, REPLAY_SLOTS
+from pybench.maths.tasks import DEVICES, Scenario
+from pybench.studio.checks.draws import expect_fair
+from pybench.studio.checks.trial import RESTART_CAUSE, Check, Trial, listed
 from pybench.studio.plan import examples_on_file
 from pybench.studio.solution import Example, Failure
+
+_MANY_UPDATES = 100  # a fair draw misses one of 32 examples in 800 slots with a chance of 3e-10
 
 
 class _Run:
@@ -14,6 +17,7 @@ class _Run:
 
     def __init__(self, trial: Trial, capacity: int = 8, frequency: int = 1) -> None:
         self.trial, self.capacity, self.frequency = trial, capacity, frequency
+        self.solution = trial.solution
         self.seed = trial.random.randint(1, 999)
         self.examples = examples_on_file(Scenario.named(), self.seed, capacity)
 
@@ -23,7 +27,7 @@ class _Run:
             f"seed = {seed}, update = {update}, replay_frequency = {self.frequency}; `examples` "
             f"holds 32 new and {self.capacity} old training examples, and 128 monitoring examples"
         )
-        return self.trial.solution.replay_batch(self.examples, seed, update, self.frequency)
+        return self.solution.replay_batch(self.examples, seed, update, self.frequency)
 
     def batches(self, updates: int) -> Iterator[list[Example]]:
         return map(self.batch, range(1, updates + 1))
@@ -90,22 +94,31 @@ def _frequency(trial: Trial) -> None:
 
 
 def _seeded(trial: Trial) -> None:
+    unseeded = (
+        "The draw is unseeded, or continues from an earlier call, so the run cannot be repeated. "
+        "Make the generator inside the function, from seed and update, and take every draw from it."
+    )
+    unstable = (
+        f'{RESTART_CAUSE} Seed with the values themselves: random.Random(f"{{seed}}/{{update}}").'
+    )
+    restarted = trial.solution.restarted()
     for capacity, frequency in ((8, 1), (8, 2), (0, 1)):
         run = _Run(trial, capacity, frequency)
-        for update, first in reversed(list(enumerate(run.batches(4), 1))):
-            if (again := run.batch(update)) != first:
-                cause = (
-                    "The draw is unseeded, or continues from an earlier call, so the run cannot "
-                    "be repeated. Make the generator inside the function, from seed and update, "
-                    "and take every draw from it."
-                )
-                expected = f"as on the first call, x = {_inputs(first)}"
-                raise Failure(f"on a second call, x = {_inputs(again)}", expected, cause)
+        firsts = list(enumerate(run.batches(4), 1))
+        for run.solution, when, cause in (
+            (trial.solution, "on a second call", unseeded),
+            (restarted, "after a restart", unstable),
+        ):
+            for update, first in reversed(firsts):
+                if (again := run.batch(update)) != first:
+                    expected = f"as on the first call, x = {_inputs(first)}"
+                    raise Failure(f"{when}, x = {_inputs(again)}", expected, cause)
 
 
 def _varied(trial: Trial) -> None:
-    _varies(_Run(trial), ("new", "old"))
+    _varies(_Run(trial, capacity=32), ("new", "old"))
     _varies(_Run(trial, frequency=7), ("new",))  # no replay is due
+    _varies(_Run(trial, capacity=0), ("new",))
 
 
 def _varies(run: _Run, devices: tuple[str, ...]) -> None:
@@ -114,32 +127,50 @@ def _varies(run: _Run, devices: tuple[str, ...]) -> None:
         ("seed", [run.batch(5, run.seed + step) for step in range(4, -1, -1)]),
     ):
         for device in devices:
-            drawn = {_inputs([e for e in batch if e["device"] == device]) for batch in batches}
+            drawn = {_inputs(_from(device, batch)) for batch in batches}
             if len(drawn) == 1:
                 got = f"the same {device} examples for five {name}s in a row: x = {drawn.pop()}"
                 cause = f"The draw does not depend on `{name}`. Seed the generator with both."
                 raise Failure(got, f"another batch for another {name}", cause)
 
 
-def _reaches_all(trial: Trial) -> None:
-    # A fair draw misses one of 32 examples in 800 slots with a chance of 3e-10.
-    run = _Run(trial, capacity=32)
-    batches = list(run.batches(100))
-    trial.case = trial.case.replace("update = 100", "updates 1 to 100")
-    drawn = {(example["device"], example["x"]) for batch in batches for example in batch}
-    for example in run.examples:
-        if example["use"] == "training" and (example["device"], example["x"]) not in drawn:
-            cause = "The range of the draw is too short, perhaps by one."
-            raise Failure(f"never {example}", "every training example sooner or later", cause)
-    for device in ("new", "old"):
-        parts = ([e["x"] for e in batch if e["device"] == device] for batch in batches)
-        if all(len(set(part)) == len(part) for part in parts):
-            got = f"no {device} example twice in any of 100 batches"
-            raise Failure(got, "a repeat now and then", "Draw with replacement.")
+def _fair(trial: Trial) -> None:
+    """Each way through the function may draw otherwise, so each is tested on its own."""
+    for capacity, frequency in ((32, 1), (8, 1), (3, 1), (8, 1000), (0, 1)):
+        run = _Run(trial, capacity, frequency)
+        training = [example for example in run.examples if example["use"] == "training"]
+        # A slice that drops the first or the last item must drop one that counts.
+        first, last = DEVICES if capacity == 8 else reversed(DEVICES)
+        monitoring = [example for example in run.examples if example["use"] != "training"]
+        run.examples = [*_from(first, training), *monitoring, *_from(last, training)]
+        old = REPLAY_SLOTS if capacity and frequency == 1 else 0
+        batches = []
+        for batch in run.batches(_MANY_UPDATES):
+            _expect_old(batch, old, "Later updates follow the same rule as the first ones.")
+            batches.append(batch)
+        trial.case = trial.case.replace(
+            f"update = {_MANY_UPDATES}", f"updates 1 to {_MANY_UPDATES}"
+        )
+        for device in DEVICES if old else ("new",):
+            expect_fair([_from(device, batch) for batch in batches], _from(device, training))
+    _seeds_differ(_Run(trial, capacity=32))
+
+
+def _seeds_differ(run: _Run) -> None:
+    seen: dict[str, int] = {}
+    for seed in range(run.seed, run.seed + 130):
+        inputs = _inputs(run.batch(5, seed))
+        if (earlier := seen.setdefault(inputs, seed)) != seed:
+            cause = "Seeds share their draws. Seed the generator with `seed` as it is."
+            raise Failure(f"the batch of seed {earlier}: x = {inputs}", "another batch", cause)
+
+
+def _from(device: str, examples: list[Example]) -> list[Example]:
+    return [example for example in examples if example["device"] == device]
 
 
 def _old(batch: list[Example]) -> int:
-    return sum(example["device"] == "old" for example in batch)
+    return len(_from("old", batch))
 
 
 def _made_of(batch: list[Example]) -> str:
@@ -155,8 +186,8 @@ CHECKS = (
     Check("replay_batch.no-monitoring", "Holds no monitoring point", _no_monitoring, basic=True),
     Check("replay_batch.half", "Gives 8 slots to the buffer", _half, basic=True),
     Check("replay_batch.small-buffer", "Copes with a small or empty buffer", _small_buffer, True),
-    Check("replay_batch.frequency", "Replays on every k-th update", _frequency),
+    Check("replay_batch.frequency", "Replays on every k-th update", _frequency, basic=True),
     Check("replay_batch.seeded", "Repeats for the same seed and update", _seeded),
     Check("replay_batch.varied", "Changes with the seed and the update", _varied, basic=True),
-    Check("replay_batch.reach", "Can draw every training example", _reaches_all),
+    Check("replay_batch.reach", "Draws every example alike, with replacement", _fair),
 )

@@ -123,11 +123,21 @@ def _both(trial: Trial) -> None:
     cause = "One condition is enough to pass. Join the two with `and`, not `or`, and test both."
     for case in (*_cases(trial, 0.1, 0.4), *_cases(trial, _SAFE_REGRESSION, 0.002)):
         _expect(trial, case, cause)
+    cause = (
+        "A candidate that is worse on the new task passes. Improvement has a sign: below zero it "
+        "is a loss, however large. Take no absolute value and no square."
+    )
+    for regression in (_SAFE_REGRESSION, -0.05):
+        for case in _cases(trial, regression, -_SAFE_IMPROVEMENT):
+            _expect(trial, case, cause)
+    cause = "Each condition stands alone: a gain on one task makes up for nothing on the other."
+    for case in (*_cases(trial, -0.09, 0.002), *_cases(trial, 0.025, 0.48)):
+        _expect(trial, case, cause)
 
 
 def _limits(trial: Trial) -> None:
     cause = "The limits are 0.02 for regression and 0.01 for improvement, to 12 decimal places."
-    for step in (0.004, -0.004, 1e-10, -1e-10):
+    for step in (0.004, -0.004, 3e-12, -3e-12):
         for case in _cases(trial, 0.02 + step, _SAFE_IMPROVEMENT):
             _expect(trial, case, cause)
         for case in _cases(trial, _SAFE_REGRESSION, 0.01 + step):
@@ -185,6 +195,12 @@ def _rounding(trial: Trial) -> None:
             _expect(trial, case, cause)
         for case in _cases(trial, _SAFE_REGRESSION, 0.01 - hair):
             _expect(trial, case, cause)
+    # Here the two MSEs round apart, so the verdict is not that of their difference rounded.
+    cause = "Round each MSE to 12 decimal places first, and then subtract."
+    _expect(
+        trial, _case(trial, Scores(0.12 + 2 * hair, 0.8), 0.02 + hair, _SAFE_IMPROVEMENT), cause
+    )
+    _expect(trial, _case(trial, Scores(0.12, 0.8 + 2 * hair), _SAFE_REGRESSION, 0.01 - hair), cause)
 
 
 def _not_finite(trial: Trial) -> None:

@@ -9,6 +9,11 @@ import numpy as np
 from pybench.maths.network import Array
 from pybench.studio.solution import Solution
 
+RESTART_CAUSE = (
+    "The answer changes each time Python starts, so nobody could repeat the run. hash() of a text "
+    "does that, and so does a value that is drawn or read from the clock when the file loads."
+)
+
 
 class Trial:
     """One check under way. It notes each case before it calls the learner's code with it.

@@ -8,8 +8,8 @@ import { problem } from "../bridge/state";
 import { addFiles } from "../marking/batch";
 import { openAssignment } from "../project/AssignmentPanel";
 import { goTo, type PageName, page } from "../shell/navigation";
-import { replace } from "../studio/draft";
-import { chosen, openedManifest } from "../studio/running";
+import { openCode } from "../studio/CodePanel";
+import { openManifest } from "../studio/Manifests";
 import { openWorkspaceFile } from "../workspace/opening";
 
 interface Route {
@@ -60,16 +60,4 @@ function markClass(files: File[]): void {
 
 function declareSuite(picked: File): Promise<unknown> {
   return withFile(picked, (file) => send("DeclareFile", { file }));
-}
-
-export function openManifest(picked: File): Promise<unknown> {
-  return withFile(picked, async (file) => {
-    await send("ShowPlanRuns", { ...chosen.value, file });
-    openedManifest.value = file;
-  });
-}
-
-export async function openCode(picked: File): Promise<void> {
-  const read = await withFile(picked, (file) => send("ReadCodeFile", { file }));
-  if (read) await replace(picked.name, async () => read);
 }

@@ -146,6 +146,6 @@ function Outcome(check: CheckOutcome) {
 }
 
 /** Text in which `backquotes` mark code. All of it stays text. */
-function Worded({ text }: { text: string }) {
+export function Worded({ text }: { text: string }) {
   return <>{text.split("`").map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}</>;
 }

@@ -3,17 +3,17 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { saveBlob, withFile } from "../bridge/files";
 import { send } from "../bridge/requests";
 import { problem } from "../bridge/state";
-import { savingNote } from "../bridge/typing";
 import { useAnswer } from "../bridge/useAnswer";
 import type { Code } from "../protocol";
 import { Button } from "../ui/Button";
+import { Digest } from "../ui/Digest";
 import { FileButton } from "../ui/FileButton";
 import { count, short, when } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
 import type { Editor } from "./codemirror";
-import { code, edit, replace, replacedBy, saveProblem, unsaved } from "./draft";
+import { code, draft, edit, replace, replacedBy, saveProblem } from "./draft";
 import { BUSY, runChecks, running } from "./running";
 
 let editor: Editor | null = null;
@@ -27,17 +27,18 @@ export function LineLink({ line }: { line: number }) {
   );
 }
 
+export async function openCode(file: File): Promise<void> {
+  const opened = await withFile(file, (sent) => send("ReadCodeFile", { file: sent }));
+  if (opened) await replace(file.name, async () => opened);
+}
+
 export function CodePanel({ shown }: { shown: Code }) {
-  const open = async (file: File) => {
-    const opened = await withFile(file, (sent) => send("ReadCodeFile", { file: sent }));
-    if (opened) await replace(file.name, async () => opened);
-  };
   return (
     <Panel
       title="Your code"
       aside={
         <span class="note" data-testid="draft-state">
-          {savingNote(unsaved.value, Boolean(saveProblem.value))}
+          {draft.note}
         </span>
       }
     >
@@ -45,7 +46,7 @@ export function CodePanel({ shown }: { shown: Code }) {
         <Button kind="primary" blocked={running.value && BUSY} onClick={runChecks}>
           Run checks
         </Button>
-        <FileButton label="Open a .py file" onFiles={([file]) => open(file)} />
+        <FileButton label="Open a .py file" onFiles={([file]) => openCode(file)} />
         <Button onClick={() => saveBlob("solution.py", shown.text)}>Download code</Button>
         <Button onClick={() => replace("the starter", () => send("ReadStarter", {}))}>
           Reset to starter
@@ -128,7 +129,7 @@ function Drafts({ current }: { current: string }) {
       rows={drafts.map(({ id, time, lines, digest, in_editor }) => [
         when(time),
         count(lines),
-        <code key="digest">{short(digest)}</code>,
+        <Digest key="digest" value={digest} />,
         in_editor ? (
           "In the editor"
         ) : (

@@ -1,19 +1,27 @@
 import { download, withFile } from "../bridge/files";
 import { attempt, send } from "../bridge/requests";
-import { facts } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { AuditedManifest, ManifestComparison, PlanRuns } from "../protocol";
+import type { AuditedManifest, ManifestComparison, PlanRuns, Upload } from "../protocol";
 import { Button } from "../ui/Button";
+import { Digest } from "../ui/Digest";
 import { Select } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
-import { count, decimal, short, when } from "../ui/format";
+import { count, decimal, when } from "../ui/format";
 import { Mark, Notice } from "../ui/Notice";
 import { Empty, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
+import { Worded } from "./Checks";
 import { BUSY, chosen, isPending, openedManifest, run, running } from "./running";
 
 const FILE = "file";
 const MOST_FAULTS = 20;
+
+export function openManifest(file: File): Promise<unknown> {
+  return withFile(file, async (sent) => {
+    await send("ShowPlanRuns", { ...chosen.value, file: sent });
+    openedManifest.value = sent;
+  });
+}
 
 export function Manifests() {
   const answer = useAnswer("ShowPlanRuns", { ...chosen.value, file: openedManifest.value });
@@ -27,14 +35,16 @@ export function Manifests() {
       {earlier && openedManifest.value && (
         <div class="stack" data-testid="opened-manifest">
           <Audit {...earlier} />
-          <Repeat of={earlier}>Run the file’s plan</Repeat>
+          <Repeat source={openedManifest.value}>Run the file’s plan</Repeat>
         </div>
       )}
       {shown ? (
         <div class="stack" data-testid="manifest">
           {settled && answer.problem && (
             <Notice tone="fail">
-              <span>{answer.problem}</span>
+              <span>
+                <Worded text={answer.problem} />
+              </span>
             </Notice>
           )}
           <Audit {...shown} />
@@ -51,16 +61,11 @@ function Choices({ runs, run: id, against, shown }: PlanRuns) {
   const file = openedManifest.value;
   const options = runs.map((each): [string, string] => [
     each.id,
-    `${each.name}, ${when(each.time)}`,
+    `${each.name}, ${when(each.time)}${each.ended_early ? ", ended early" : ""}`,
   ]);
   const others = options.filter(([other]) => other !== id);
   if (file) others.unshift([FILE, file.name]);
-  else if (!against) others.unshift(["", "No earlier run of this plan"]);
-  const open = (picked: File) =>
-    withFile(picked, async (sent) => {
-      await send("ShowPlanRuns", { ...chosen.value, file: sent });
-      openedManifest.value = sent;
-    });
+  else if (!against) others.unshift(["", "Nothing"]);
   return (
     <div class="row">
       {id && shown && (
@@ -82,22 +87,22 @@ function Choices({ runs, run: id, against, shown }: PlanRuns) {
               chosen.value = { shown: id, against: next };
             }}
           />
-          <Repeat of={shown}>Run again and compare</Repeat>
+          <Repeat source={id}>Run again and compare</Repeat>
           <Button onClick={() => attempt("DownloadManifest", { id }).then(download)}>
             Download manifest
           </Button>
         </>
       )}
-      <FileButton label="Open a manifest" onFiles={([picked]) => open(picked)} />
+      <FileButton label="Open a manifest" onFiles={([picked]) => openManifest(picked)} />
     </div>
   );
 }
 
-function Repeat({ of: { manifest }, children }: { of: AuditedManifest; children: string }) {
+function Repeat({ source, children }: { source: string | Upload; children: string }) {
   return (
     <Button
       blocked={running.value && BUSY}
-      onClick={() => run((code) => send("RepeatStudioPlan", { code, plan: manifest.plan }))}
+      onClick={() => run((code) => send("RepeatStudioPlan", { code, source }))}
     >
       {children}
     </Button>
@@ -133,8 +138,8 @@ function Audit({ name, plan, manifest, summary, faults }: AuditedManifest) {
         <p>{summary}</p>
         <Lines lines={faults} />
         <p class="note">
-          Code <code>{short(manifest.code_digest)}</code> · pybench {pybench} · Python {python} ·
-          NumPy {numpy} · {platform}
+          Code <Digest value={manifest.code_digest} /> · pybench {pybench} · Python {python} · NumPy{" "}
+          {numpy} · {platform}
         </p>
       </div>
     </Notice>
@@ -153,8 +158,7 @@ function Lines({ lines }: { lines: string[] }) {
   );
 }
 
-function Rows({ manifest: { plan, rows }, tally }: AuditedManifest) {
-  const buffers = plan.capacities.length * plan.replay_frequencies.length;
+function Rows({ manifest: { rows }, row_titles, tally }: AuditedManifest) {
   return (
     <>
       <ul class="matches">
@@ -175,17 +179,15 @@ function Rows({ manifest: { plan, rows }, tally }: AuditedManifest) {
           ...["Old MSE: baseline → candidate", "New MSE: baseline → candidate", "Your gate"],
         ]}
         numeric={[3, 4, 5, 6]}
-        rows={rows.map(({ settings, baseline, candidate, ...row }) => [
+        rows={rows.map(({ baseline, candidate, ...row }, index) => [
           row.seed,
-          facts.value.strategies[settings.strategy] +
-            (buffers > 1 && settings.strategy === "replay"
-              ? `, capacity ${settings.capacity}, every ${settings.replay_frequency}`
-              : ""),
+          row_titles[index],
           row.note ? `${row.status}: ${row.note}` : row.status,
           ...(baseline && candidate
             ? [
                 count(row.new_examples),
-                count(row.retained_examples),
+                count(row.retained_examples) +
+                  (row.generated_examples ? ` + ${count(row.generated_examples)} made up` : ""),
                 `${decimal(baseline.old_mse)} → ${decimal(candidate.old_mse)}`,
                 `${decimal(baseline.new_mse)} → ${decimal(candidate.new_mse)}`,
                 <Mark key="verdict" passed={row.eligible}>

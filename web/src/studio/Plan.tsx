@@ -1,11 +1,12 @@
 import { signal } from "@preact/signals";
 import { send } from "../bridge/requests";
 import { controls, view } from "../bridge/state";
+import { useAnswer } from "../bridge/useAnswer";
 import type { StartStudioPlan } from "../protocol";
 import { Button } from "../ui/Button";
-import { Field } from "../ui/Field";
+import { Field, Select } from "../ui/Field";
 import { Panel } from "../ui/Panel";
-import { allStrategies, Strategies } from "../ui/Strategies";
+import { Strategies } from "../ui/Strategies";
 import { Progress } from "./Progress";
 import { BUSY, run, running } from "./running";
 
@@ -15,11 +16,14 @@ type Form = Omit<StartStudioPlan, "type" | "code">;
 const typed = signal<Partial<Form>>({});
 
 export function Plan() {
+  const choices = useAnswer("ShowStudioPlanChoices", {});
+  if (!choices) return null;
   const { settings, updates } = controls.value;
   const form: Form = {
     seeds: "5",
     first_seed: "1",
-    strategies: allStrategies(),
+    strategies: choices.strategies,
+    own_step: "",
     capacity: String(settings.capacity),
     replay_frequency: String(settings.replay_frequency),
     updates: String(updates),
@@ -38,17 +42,33 @@ export function Plan() {
     <Panel title="Run a plan with your code">
       <p>
         The plan is recorded before it runs, and every run in it gets a row, however it ends. The
-        bench supplies each seed’s baseline and the gradient step. Your code draws every batch,
+        bench supplies each seed’s baseline and the strategies’ steps. Your code draws every batch,
         measures both models and gives the verdict.
       </p>
       <div class="row top">
         <Field label="Seeds" {...field("seeds")} />
         <Field label="First seed" {...field("first_seed")} />
-        <Strategies chosen={form.strategies} onChange={(strategies) => change({ strategies })} />
         <Field label="Capacity" {...field("capacity")} />
         <Field label="Replay frequency" {...field("replay_frequency")} />
         <Field label="Updates" {...field("updates")} />
+        <Select
+          label="Your update step"
+          value={form.own_step}
+          options={[
+            ["", "Leave it out"],
+            ...choices.own_step.map((name): [string, string] => [
+              name,
+              `Run it on the batches of ${choices.titles[name]}`,
+            ]),
+          ]}
+          onChange={(own_step) => change({ own_step })}
+        />
       </div>
+      <Strategies
+        titles={choices.titles}
+        chosen={form.strategies}
+        onChange={(strategies) => change({ strategies })}
+      />
       <Button
         kind="primary"
         blocked={now && BUSY}

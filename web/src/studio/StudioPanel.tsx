@@ -20,8 +20,9 @@ export function StudioPanel() {
   return (
     <div class="page stack studio">
       <p>
-        Write the prediction, the error, the replay batch and the gate yourself. Your code runs in a
-        sandbox of its own, with no way to the network or to your stored work.
+        Write the prediction, the error, the replay batch and the gate yourself, and an update step
+        of your own if you like. Your code runs in a sandbox of its own, with no way to the network
+        or to your stored work.
       </p>
       <div class="workshop">
         {code.value ? <CodePanel shown={code.value} /> : <div />}

@@ -8,6 +8,7 @@
 import type { StudioJob } from "../protocol";
 import { loadRuntime, type Runtime } from "../runtime/assets";
 import { connect, type Python, TimeLimitExceeded } from "../runtime/connection";
+import { limits } from "../runtime/limits";
 import { reasonOf } from "../runtime/messages";
 import frameScript from "./frame.js?raw";
 
@@ -49,7 +50,7 @@ export class Sandbox {
     let text = "";
     try {
       const python = await this.ready;
-      const deadline = performance.now() + job.seconds * 1000;
+      const deadline = performance.now() + job.seconds * limits.studioSecondMs;
       for (let steps = 0; text.length <= job.max_transcript; steps++) {
         onStep(steps);
         const left = deadline - performance.now();

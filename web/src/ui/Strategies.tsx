@@ -6,26 +6,28 @@ type Strategy = Settings["strategy"];
 export const allStrategies = () => Object.keys(facts.value.strategies) as Strategy[];
 
 interface Props {
+  titles?: Record<Strategy, string>;
   chosen: Strategy[];
   onChange: (chosen: Strategy[]) => void;
 }
 
 /** The strategies of a plan, which stay in their usual order however they are ticked. */
-export function Strategies({ chosen, onChange }: Props) {
+export function Strategies({ titles = facts.value.strategies, chosen, onChange }: Props) {
+  const all = Object.keys(titles);
   const toggle = (changed: Strategy) =>
-    onChange(allStrategies().filter((each) => chosen.includes(each) !== (each === changed)));
+    onChange(all.filter((each) => chosen.includes(each) !== (each === changed)));
   return (
     <fieldset class="choice inline">
       <legend>Strategies</legend>
       <div>
-        {allStrategies().map((strategy) => (
+        {all.map((strategy) => (
           <label key={strategy}>
             <input
               type="checkbox"
               checked={chosen.includes(strategy)}
               onChange={() => toggle(strategy)}
             />
-            <span>{facts.value.strategies[strategy]}</span>
+            <span>{titles[strategy]}</span>
           </label>
         ))}
       </div>

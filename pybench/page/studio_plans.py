@@ -1,0 +1,168 @@
+"""The studio's plans on the page: declaring one, and showing and comparing their manifests."""
+
+from collections import Counter
+
+from msgspec import UNSET
+
+from pybench.errors import BenchError
+from pybench.files.manifests import read_manifest, write_manifest
+from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
+from pybench.maths.strategies.options import CAPACITY, REPLAY_FREQUENCY
+from pybench.page.session import Download, Request, Session, Upload
+from pybench.page.studio import StudioJob, start_job
+from pybench.record import Record, Time
+from pybench.studio.audit import Tally, audit, audit_summary, tally
+from pybench.studio.comparison import ManifestComparison, compare
+from pybench.studio.manifest import OWN_STEP_BATCHES, Arm, Manifest, StudioPlan
+from pybench.studio.records import StudioResult, results
+from pybench.typed_numbers import read_whole
+
+
+class StudioPlanChoices(Record, frozen=True):
+    titles: dict[str, str]
+    strategies: tuple[str, ...] = CORE_STRATEGIES
+    own_step: tuple[str, ...] = OWN_STEP_BATCHES
+
+
+class AuditedManifest(Record, frozen=True):
+    name: str
+    plan: str
+    manifest: Manifest
+    row_titles: list[str]
+    tally: list[Tally]
+    summary: str
+    faults: list[str]
+
+
+class ListedPlanRun(Record, frozen=True):
+    id: str
+    name: str
+    time: Time
+    ended_early: bool
+
+
+class PlanRuns(Record, frozen=True):
+    runs: list[ListedPlanRun]
+    run: str | None
+    shown: AuditedManifest | None
+    ended: bool
+    problem: str
+    against: str | None
+    earlier: AuditedManifest | None
+    comparison: ManifestComparison | None
+
+
+class ShowStudioPlanChoices(Request, frozen=True):
+    """Every strategy, those that start ticked, and those whose batches a learner's step gets."""
+
+    def run(self, session: Session) -> StudioPlanChoices:
+        return StudioPlanChoices({name: each.title for name, each in STRATEGIES.items()})
+
+
+class StartStudioPlan(Request, frozen=True):
+    """Record a plan on the task shown, with a row for each run. It runs nothing yet."""
+
+    code: str
+    seeds: str
+    first_seed: str
+    strategies: list[str]
+    own_step: str
+    capacity: str
+    replay_frequency: str
+    updates: str
+
+    def run(self, session: Session) -> StudioJob:
+        plan = StudioPlan(
+            seeds=read_whole("The number of seeds", self.seeds),
+            first_seed=read_whole("The first seed", self.first_seed),
+            scenario=session.controls.scenario.first_link,
+            strategies=tuple(self.strategies),
+            own_step=self.own_step or UNSET,
+            capacities=(read_whole(CAPACITY.title, self.capacity),),
+            replay_frequencies=(read_whole(REPLAY_FREQUENCY.title, self.replay_frequency),),
+            updates=read_whole("Update count", self.updates),
+        )
+        return start_job(session, self.code, plan)
+
+
+class RepeatStudioPlan(Request, frozen=True):
+    """Declare again the plan of a stored run, given by its ID, or that of a manifest file."""
+
+    code: str
+    source: str | Upload
+
+    def run(self, session: Session) -> StudioJob:
+        if isinstance(self.source, Upload):
+            return start_job(session, self.code, read_manifest(self.source.data).plan)
+        return start_job(session, self.code, _manifest(session, self.source).plan)
+
+
+class ShowPlanRuns(Request, frozen=True):
+    """One run, by default the last, beside `file`, or `against`, or the previous of its plan.
+
+    A run that ended early is compared only on request.
+    """
+
+    shown: str | None
+    against: str | None
+    file: Upload | None
+
+    def run(self, session: Session) -> PlanRuns:
+        runs = {run.id: run for run in results(session.workspace.store) if run.manifest}
+        manifests = {id: run.manifest for id, run in runs.items() if run.manifest}
+        names = {id: f"Run {number}" for number, id in enumerate(runs, 1)}
+        ids = list(runs)
+        chosen = self.shown if self.shown in runs else next(reversed(ids), None)
+        shown = _audited(names[chosen], manifests[chosen]) if chosen else None
+
+        against = None
+        if chosen and not self.file:
+            if self.against in runs and self.against != chosen:
+                against = self.against
+            elif not runs[chosen].ended_early:
+                plan, before = manifests[chosen].plan, reversed(ids[: ids.index(chosen)])
+                whole = (id for id in before if not runs[id].ended_early)
+                against = next((id for id in whole if manifests[id].plan == plan), None)
+        earlier = _audited(names[against], manifests[against]) if against else None
+        if self.file:
+            earlier = _audited(self.file.name, read_manifest(self.file.data))
+        return PlanRuns(
+            [
+                ListedPlanRun(id, names[id], runs[id].time, bool(runs[id].problem))
+                for id in ids[::-1]
+            ],
+            chosen,
+            shown,
+            runs[chosen].ended if chosen else True,
+            runs[chosen].problem if chosen else "",
+            against,
+            earlier,
+            compare(earlier.manifest, shown.manifest) if earlier and shown else None,
+        )
+
+
+class DownloadManifest(Request, frozen=True):
+    id: str
+
+    def run(self, session: Session) -> Download:
+        return Download(f"manifest-{self.id[:8]}.json", write_manifest(_manifest(session, self.id)))
+
+
+def _manifest(session: Session, run: str) -> Manifest:
+    manifest = session.workspace.store.get(StudioResult, run).manifest
+    if manifest is None:
+        raise BenchError("That run had no plan, so it has no manifest.")
+    return manifest
+
+
+def _audited(name: str, manifest: Manifest) -> AuditedManifest:
+    faults, plan = audit(manifest), manifest.plan
+    summary, listed = audit_summary(manifest, faults), list(map(str, faults))
+    times = Counter(map(_title, plan.studio_arms))
+    arms = (row.key.arm for row in manifest.rows)
+    titles = [_title(arm) if times[_title(arm)] == 1 else arm.name for arm in arms]
+    return AuditedManifest(name, str(plan), manifest, titles, tally(manifest), summary, listed)
+
+
+def _title(arm: Arm) -> str:
+    return "Your step" if arm.own_step else arm.settings.method.title

@@ -1,0 +1,99 @@
+"""Checks of the optional `update_step`. The method is the learner's own, so no answer is the
+right one: they ask only for what every method owes a plan.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from pybench.maths.batches import BATCH_SIZE
+from pybench.maths.network import NAMES, Array, agrees, mse
+from pybench.maths.tasks import DEVICES, Scenario
+from pybench.maths.training import start_from_seeds
+from pybench.studio.checks.trial import RESTART_CAUSE, Check, Trial, listed
+from pybench.studio.plan import examples_on_file
+from pybench.studio.solution import Example, Failure, Solution
+
+_SEED = 1
+_UPDATES = 20
+
+
+def _baseline() -> Array:
+    return start_from_seeds(Scenario.named(), [_SEED]).baseline.ravel()
+
+
+def _batch(trial: Trial, old: int) -> list[Example]:
+    examples = [e for e in examples_on_file(Scenario.named(), _SEED, 8) if e["use"] == "training"]
+    olds, news = ([e for e in examples if e["device"] == device] for device in DEVICES)
+    return trial.random.choices(news, k=BATCH_SIZE - old) + trial.random.choices(olds, k=old)
+
+
+def _step(
+    trial: Trial, solution: Solution, parameters: Array, batch: list[Example], baseline: Array
+) -> Array:
+    old = sum(example["device"] == "old" for example in batch)
+    trial.case = (
+        f"parameters = {listed(parameters.round(3))}, baseline = {listed(baseline.round(3))}; "
+        f"`batch` holds {len(batch) - old} new and {old} old examples"
+    )
+    return solution.update_step(parameters, batch, baseline)
+
+
+def _finite(trial: Trial) -> None:
+    baseline = _baseline()
+    for parameters in (baseline, baseline + trial.numbers(len(NAMES), -0.3, 0.3)):
+        for old in (0, 8):
+            stepped = _step(trial, trial.solution, parameters, _batch(trial, old), baseline)
+            if not np.isfinite(stepped).all():
+                cause = (
+                    "Look for a division by zero. On the first update the parameters equal the "
+                    "baseline, and a batch may hold no old example."
+                )
+                raise Failure(listed(stepped), "13 finite numbers", cause)
+
+
+def _repeats(trial: Trial) -> None:
+    baseline = _baseline()
+    calls = [
+        partial(
+            _step, trial, parameters=baseline + shift, batch=_batch(trial, old), baseline=baseline
+        )
+        for shift, old in ((0, 0), (0.1, 8), (-0.1, 0))
+    ]
+    firsts = [call(trial.solution) for call in calls]
+    unseeded = (
+        "The step draws at random, or remembers an earlier call, so one run would change the "
+        "next. Compute it from its arguments alone."
+    )
+    for solution, cause in (
+        (trial.solution, unseeded),
+        (trial.solution.restarted(), RESTART_CAUSE),
+    ):
+        for call, first in zip(reversed(calls), reversed(firsts), strict=True):
+            if not all(map(agrees, again := call(solution), first)):
+                expected = f"as on the first call, {listed(first)}"
+                raise Failure(f"on a second call, {listed(again)}", expected, cause)
+
+
+def _learns(trial: Trial) -> None:
+    parameters = baseline = _baseline()
+    for _ in range(_UPDATES):
+        parameters = _step(trial, trial.solution, parameters, _batch(trial, 0), baseline)
+    trial.case = f"{_UPDATES} updates from a trained baseline, each on 16 new examples"
+    new = Scenario.named().training_examples("new")
+    before, after = float(mse(baseline, *new)), float(mse(parameters, *new))
+    if not after < before:
+        cause = (
+            "Nothing moves. Return the changed parameters."
+            if after == before
+            else "The error grows. The gradient points uphill, so subtract it, and take a small "
+            "step: the built-in strategies multiply it by 0.05."
+        )
+        raise Failure(f"a new MSE of {after:.6g}", f"less than the baseline's {before:.6g}", cause)
+
+
+CHECKS = (
+    Check("update_step.finite", "Returns 13 finite numbers", _finite, basic=True),
+    Check("update_step.repeats", "Depends on its arguments alone", _repeats),
+    Check("update_step.learns", "Lowers the new device's error", _learns),
+)
