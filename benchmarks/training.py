@@ -1,14 +1,16 @@
 """What an update costs inside the page's Python worker, alone and in a sweep.
 
 Requests of the page's own protocol are timed from the page, so every figure includes drawing the
-batches, scoring and the reply. A single run's cost is that of a same-start comparison at 5,000
-updates, divided by its 10,000 updates. scikit-learn runs natively, on one thread, with the same
-network, rate and batch size. A sweep's cost for each run-update is for 1,000 seeds of new-only and
-replay at 1,000 updates, baselines included. These three take turns, and each is a median of five.
-Scaling compares whole sweeps of the default plan, up to the reply that holds every point.
+batches, scoring and the reply. A single run's cost is that of a same-start comparison of every
+strategy at 2,000 updates, divided by all its updates. A sweep's cost for each run-update is for
+256 seeds of every strategy at 1,000 updates, baselines included. scikit-learn runs natively, on one
+thread, with the same network, rate and batch size. These take turns, and each is a median of five.
+Scaling compares whole sweeps of the default plan, up to the reply that holds every point. Cancel
+waits for the step under way, so the longest step of any of these sweeps is its worst case.
 """
 
 import time
+from collections.abc import Iterable
 from statistics import median
 
 from playwright.sync_api import Browser, Page
@@ -18,18 +20,24 @@ from threadpoolctl import threadpool_limits
 from benchmarks.inside import call, heap_mb, probed_bench
 from benchmarks.rig import Row
 from pybench import Scenario
-from pybench.maths.recipes import BATCH_SIZE, CORE_STRATEGIES, DEFAULT_UPDATES
-from pybench.maths.training import LEARNING_RATE
+from pybench.maths.batches import BATCH_SIZE
+from pybench.maths.recipes import DEFAULT_UPDATES
+from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
+from pybench.maths.strategies.strategy import LEARNING_RATE
 
 ROUNDS = 5
+_TRAINED = sum(strategy.trains for strategy in STRATEGIES.values())
 
 
 def measure(browser: Browser) -> list[Row]:
+    steps: list[float] = []
     with probed_bench(browser) as page:
         call(page, "TrainBaseline")
-        rounds = [(_scikit_learn_us(), _single_us(page), _swept_us(page)) for _ in range(ROUNDS)]
+        rounds = [
+            (_scikit_learn_us(), _single_us(page), _swept_us(page, steps)) for _ in range(ROUNDS)
+        ]
         native, single, swept = (median(column) for column in zip(*rounds, strict=True))
-        scaling = [[_sweep_ms(page, n, DEFAULT_UPDATES) for n in (1_000, 10_000)] for _ in range(3)]
+        scaling = [[sweep_ms(page, n, steps) for n in (1_000, 10_000)] for _ in range(3)]
         small, large = (median(column) / 1000 for column in zip(*scaling, strict=True))
         heap = heap_mb(page)
     return [
@@ -40,16 +48,22 @@ def measure(browser: Browser) -> list[Row]:
             native / single >= 8,
         ),
         Row(
-            "a run-update at 1,000 seeds, against a single run",
+            "a run-update in a sweep of every strategy, against a single run",
             f"{single / swept:.1f}× cheaper ({swept:.1f} µs)",
-            "≥ 7×",
-            single / swept >= 7,
+            "≥ 12×",
+            single / swept >= 12,
         ),
         Row(
             "a sweep of 10,000 seeds, against 1,000",
             f"{large / small:.1f}× ({large:.1f} s against {small:.1f} s)",
             "≤ 11×",
             large / small <= 11,
+        ),
+        Row(
+            "the longest wait to cancel a sweep",
+            f"{max(steps):.0f} ms",
+            "≤ 200 ms",
+            max(steps) <= 200,
         ),
         Row("WebAssembly heap after those sweeps", f"{heap:.0f} MB", "< 300 MB", heap < 300),
     ]
@@ -74,20 +88,28 @@ def _scikit_learn_us(updates: int = 1_000) -> float:
         return (time.perf_counter() - start) * 1e6 / updates
 
 
-def _single_us(page: Page, updates: int = 5_000) -> float:
+def _single_us(page: Page, updates: int = 2_000) -> float:
     call(page, "SetControl", name="updates", text=str(updates))
-    return call(page, "RunStrategies")[0] * 1000 / (2 * updates)
+    return call(page, "RunStrategies", strategies=[*STRATEGIES])[0] * 1000 / (_TRAINED * updates)
 
 
-def _swept_us(page: Page, seeds: int = 1_000, updates: int = 1_000) -> float:
-    return _sweep_ms(page, seeds, updates) * 1000 / (2 * seeds * updates)
+def _swept_us(page: Page, steps: list[float], seeds: int = 256, updates: int = 1_000) -> float:
+    return sweep_ms(page, seeds, steps, updates, STRATEGIES) * 1000 / (_TRAINED * seeds * updates)
 
 
-def _sweep_ms(page: Page, seeds: int, updates: int) -> float:
+def sweep_ms(
+    page: Page,
+    seeds: int,
+    steps: list[float],
+    updates: int = DEFAULT_UPDATES,
+    strategies: Iterable[str] = CORE_STRATEGIES,
+) -> float:
+    """The time of a whole sweep. That of each of its steps is added to `steps`."""
     call(page, "SetControl", name="updates", text=str(updates))
-    plan = {"seeds": str(seeds), "first_seed": "1", "capacities": "8", "replay_frequencies": "1"}
-    total, progress = call(page, "DeclareSweep", strategies=CORE_STRATEGIES, **plan)
+    plan = {"seeds": str(seeds), "first_seed": "1", "strategies": [*strategies], "options": {}}
+    total, progress = call(page, "DeclareSweep", **plan)
     while progress["more"]:
         elapsed, progress = call(page, "StepSweep")
+        steps.append(elapsed)
         total += elapsed
     return total + call(page, "ShowSweep")[0]

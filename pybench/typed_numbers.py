@@ -30,6 +30,22 @@ def read_wholes(name: str, typed: str) -> tuple[int, ...]:
     return tuple(read_whole(name, part) for part in _LISTED.findall(typed) or [""])
 
 
+def read_decimals(name: str, typed: str) -> tuple[float, ...]:
+    """Read a list of numbers. "0,5" could be one or two, unless semicolons part the list."""
+    values: list[float] = []
+    for part in re.split(r"\s*;\s*|,?\s+", typed.strip(",; \t")):
+        pieces = part.split(",")
+        if ";" in typed or len(pieces) == 1 or _COMMA_OR_THOUSANDS.fullmatch(part):
+            pieces = [part]
+        elif len(pieces) == 2 and _DECIMAL.fullmatch(part):
+            either = f"{'.'.join(pieces)} for one number, or {', '.join(pieces)} for two"
+            raise BenchError(f"{name} is {part[:_MAX_LENGTH]}, which is ambiguous: type {either}.")
+        if any(re.fullmatch(r"0\d\d", piece) for piece in pieces):
+            raise BenchError(f"{name} has a mark between its thousands. Type it without.")
+        values += [read_decimal(name, piece) for piece in pieces]
+    return tuple(values)
+
+
 def _tidy(name: str, typed: str, pattern: re.Pattern[str], kind: str) -> str:
     text = " ".join(typed.split()).replace("−", "-").replace("–", "-")
     if not text:

@@ -1,7 +1,7 @@
 import pytest
 
 from pybench import BenchError
-from pybench.typed_numbers import read_decimal, read_whole, read_wholes
+from pybench.typed_numbers import read_decimal, read_decimals, read_whole, read_wholes
 
 
 @pytest.mark.parametrize(
@@ -54,3 +54,14 @@ def test_a_list_keeps_its_thousands_whole(typed, values):
 def test_a_bad_list_names_its_cause(typed, cause):
     with pytest.raises(BenchError, match=cause):
         read_wholes("Capacity", typed)
+
+
+@pytest.mark.parametrize("typed", ["0.5, 10, 1e3", "0.5,10,1000", "0,5; 10;1000", " .5 10 1000,"])
+def test_a_list_of_decimals_is_read_however_it_is_parted(typed):
+    assert read_decimals("It", typed) == (0.5, 10, 1000)
+
+
+@pytest.mark.parametrize("typed", ["0,5", "1, 10, 1,000", "1 000", "1,000,000", "1, x", ""])
+def test_an_unclear_list_of_decimals_is_refused(typed):
+    with pytest.raises(BenchError):
+        read_decimals("It", typed)

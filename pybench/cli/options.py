@@ -1,9 +1,9 @@
 """Flags that several commands share, so that each has one name and one meaning."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from pybench.cli.console import load
 from pybench.errors import BenchError
@@ -13,13 +13,15 @@ from pybench.maths.recipes import DEFAULT_UPDATES, Settings
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.options import OPTIONS, STRENGTH
 from pybench.maths.tasks import DEFAULT_SCENARIO, SCENARIOS, Scenario
-from pybench.typed_numbers import read_decimal, read_wholes
+from pybench.typed_numbers import read_decimal, read_decimals, read_wholes
 from pybench.wording import listing
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[Any]
 else:
     Commands = Any
+
+T = TypeVar("T")
 
 _UPDATES = "updates for each candidate"
 
@@ -91,13 +93,16 @@ def add_plan(parser: argparse.ArgumentParser, default: Plan, *, seeds_required: 
         ("--updates", default.updates, _UPDATES),
     ):
         parser.add_argument(flag, type=int, metavar="N", help=f"{meaning} (default: {value})")
-    for flag, metavar, kind, values in (
-        ("--strategies", "NAME", _words, default.strategies),
-        ("--capacities", "N", _numbers, default.capacities),
-        ("--replay-frequencies", "N", _numbers, default.replay_frequencies),
-    ):
-        meaning = f"separated by spaces or commas (default: {' '.join(map(str, values))})"
-        parser.add_argument(flag, type=kind, nargs="+", metavar=metavar, help=meaning)
+    add_strategies(parser)
+    for option in OPTIONS:
+        values = " ".join(map(str, default.values(option))) or "each strategy's own"
+        parser.add_argument(
+            f"--{option.plural.replace('_', '-')}",
+            type=_numbers if option.whole else _decimals,
+            nargs="+",
+            metavar="N" if option.whole else "X",
+            help=f"{option.meaning}: the values to try (default: {values})",
+        )
     add_scenario(parser)
 
 
@@ -122,15 +127,18 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(text.replace(",", " ").split())
 
 
-def _numbers(text: str) -> tuple[int, ...]:
-    try:
-        return tuple(read_wholes("It", text))
-    except BenchError as error:
-        raise argparse.ArgumentTypeError(str(error).rstrip(".")) from None
+def _flag_type(read: Callable[[str, str], T]) -> Callable[[str], T]:
+    """`read`, with its refusal in the form that argparse puts after the flag's name."""
+
+    def convert(text: str) -> T:
+        try:
+            return read("It", text)
+        except BenchError as error:
+            raise argparse.ArgumentTypeError(str(error).rstrip(".")) from None
+
+    return convert
 
 
-def _decimal(text: str) -> float:
-    try:
-        return read_decimal("It", text)
-    except BenchError as error:
-        raise argparse.ArgumentTypeError(str(error).rstrip(".")) from None
+_decimal = _flag_type(read_decimal)
+_decimals = _flag_type(read_decimals)
+_numbers = _flag_type(read_wholes)

@@ -9,8 +9,11 @@ from pathlib import Path
 
 from pybench.cli import options
 from pybench.cli.console import INTERRUPTED, check_writable, say, say_table, write_file
-from pybench.evidence.sweep import ArmSummary, Plan, Sweep
+from pybench.evidence.sweep import ArmSummary, Plan, Sweep, SweptRun
+from pybench.evidence.sweep_text import seeds_not_passed, write_medians
 from pybench.files.tables import sweep_csv
+
+_STEP_SECONDS = 0.2
 
 
 def register(commands: options.Commands) -> None:
@@ -34,14 +37,19 @@ def _sweep(arguments: argparse.Namespace) -> int:
             f"{'; '.join(arm.name for arm in plan.arms)}."
         )
         with tqdm(total=plan.runs, unit="run") as progress:
-            while sweep.seeds_done < plan.seeds and not cancelled.is_set():
-                progress.update(sweep.step())
+            while not sweep.finished and not cancelled.is_set():
+                progress.update(sweep.work_for(_STEP_SECONDS))
         write_file(arguments.out, sweep_csv(sweep))
     header = ["setting", "eligible", "failed", "diverged", "cancelled", "share", "95% interval"]
-    say_table([[*header, "median regression", "median improvement"], *map(_row, sweep.summary())])
-    say("Development evidence, from the public grid. Shares are of the runs that ran.")
+    header += ["median regression", "median improvement"]
+    say_table([header, *map(_row, sweep.summary(), sweep.runs_by_arm())])
+    for arm, runs in zip(plan.arms, sweep.runs_by_arm(), strict=True):
+        if seeds := seeds_not_passed(runs):
+            say(f"Seeds under {arm.name} that {seeds}.")
+    cases = "monitoring rows" if plan.scenario.task.measured else "public grid"
+    say(f"Development evidence, from the {cases}. Shares are of the runs that ran.")
     say(f"Wrote {plan.runs:,} rows to {arguments.out}.")
-    return 0 if sweep.seeds_done == plan.seeds else INTERRUPTED
+    return 0 if sweep.finished else INTERRUPTED
 
 
 @contextmanager
@@ -58,12 +66,11 @@ def _ctrl_c_noted() -> Iterator[threading.Event]:
         signal.signal(signal.SIGINT, earlier)
 
 
-def _row(arm: ArmSummary) -> list[str]:
-    medians = (arm.median_regression, arm.median_improvement)
+def _row(arm: ArmSummary, runs: list[SweptRun]) -> list[str]:
     return [
         arm.settings.name,
         *(f"{count:,}" for count in (arm.eligible, arm.failed, arm.diverged, arm.cancelled)),
         "" if arm.share is None else f"{arm.share:.1%}",
         " to ".join(f"{end:.1%}" for end in arm.interval or ()),
-        *("" if median is None else f"{median:.4f}" for median in medians),
+        *write_medians(arm, runs),
     ]

@@ -1,19 +1,23 @@
 """Comparing runs fairly: from one start, with matched settings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from pybench.decision.experiment import Experiment
-from pybench.decision.explanation import Explanation, explain
+from pybench.decision.explanation import Explanation
 from pybench.decision.gate import Scores
 from pybench.decision.history import StoredRun
-from pybench.decision.suites import score
-from pybench.errors import check_count
+from pybench.errors import BenchError, check_count
 from pybench.maths.network import same_parameters
-from pybench.maths.recipes import CORE_STRATEGIES, DEFAULT_UPDATES, MAX_UPDATES, Recipe, Work
+from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Recipe
+from pybench.maths.strategies import CORE_STRATEGIES
+from pybench.maths.strategies.options import STRENGTH
+from pybench.maths.strategies.strategy import Work
+from pybench.maths.tasks import Scenario
 from pybench.record import Record
 
 MAX_COMPARED = 12
 Pick = tuple[Experiment, StoredRun]
+Named = Sequence[tuple[str, Recipe | None]]
 
 
 class ComparedRun(Record, frozen=True):
@@ -26,6 +30,8 @@ class ComparedRun(Record, frozen=True):
     updates: int | None
     """None, like `work`, for an import: its training is not known."""
     work: Work | None
+    regression: float
+    improvement: float
 
 
 class Match(Record, frozen=True):
@@ -43,58 +49,111 @@ class Comparison(Record, frozen=True):
         return all(match.matched for match in self.matches)
 
 
-def run_strategies(experiment: Experiment, updates: int = DEFAULT_UPDATES) -> list[Pick]:
+def run_strategies(
+    experiment: Experiment,
+    updates: int = DEFAULT_UPDATES,
+    strategies: Sequence[str] = CORE_STRATEGIES,
+) -> list[Pick]:
     """File a run of each strategy from the frozen baseline, with the current settings."""
     check_count("Update count", updates, 1, MAX_UPDATES)
-    settings = experiment.history.settings
-    return [
-        (experiment, experiment.file_run(settings.under(strategy), updates))
-        for strategy in CORE_STRATEGIES
-    ]
+    arms = [experiment.history.settings.under(name) for name in dict.fromkeys(strategies)]
+    if not arms:
+        raise BenchError("Choose at least one strategy.")
+    return [(experiment, experiment.file_run(settings, updates)) for settings in arms]
 
 
-def compare(picks: Sequence[Pick]) -> Comparison:
-    """Recompute stored runs, each against its own baseline, and name what does not match."""
+def compare(picks: Sequence[Pick], numbers: Mapping[str, int] | None = None) -> Comparison:
+    """Recompute stored runs, each against its own baseline, and name what does not match.
+
+    `numbers` numbers the experiments by ID, for runs that nothing else tells apart.
+    """
     check_count("The number of compared runs", len(picks), 1, MAX_COMPARED)
-    names = [run_name(run) for _, run in picks]
-    if len({experiment.id for experiment, _ in picks}) > 1:
-        names = [
-            f"{name} (seed {experiment.history.setup.seed})"
-            for name, (experiment, _) in zip(names, picks, strict=True)
-        ]
-    recipes = [(name, run.model.own_recipe) for name, (_, run) in zip(names, picks, strict=True)]
-    trained = [(n, r) for n, r in recipes if r is None or r.strategy != "no-adaptation"]
-    tasks = [str(experiment.scenario) for experiment, _ in picks]
-    return Comparison(
-        [_row(name, *pick) for name, pick in zip(names, picks, strict=True)],
-        [
-            _match("Baseline", list(zip(names, _baselines(picks), strict=True))),
-            _match("Update count", _settings(trained, "updates")),
-            _match("Buffer capacity", _settings(recipes, "capacity")),
-            _match("Replay frequency", _settings(recipes, "replay_frequency")),
-            _match("Task frequency", list(zip(names, tasks, strict=True))),
-        ],
-    )
+    names = _names(picks, numbers or {})
+    rows = [_row(name, *pick) for name, pick in zip(names, picks, strict=True)]
+    return Comparison(rows, _matches(names, picks))
 
 
 def run_name(run: StoredRun) -> str:
     return f"Run {run.number} · {run.model.label}"
 
 
+def _names(picks: Sequence[Pick], numbers: Mapping[str, int]) -> list[str]:
+    """Each run's name, followed by whatever sets its experiment apart from the others."""
+    traits: list[Callable[[Experiment], str]] = [
+        lambda each: each.scenario.title,
+        lambda each: f"seed {each.history.setup.seed}",
+    ]
+    experiments = {experiment.id: experiment for experiment, _ in picks}.values()
+    traits = [trait for trait in traits if len(set(map(trait, experiments))) > 1]
+    if len({tuple(trait(each) for trait in traits) for each in experiments}) < len(experiments):
+        traits.append(lambda each: f"experiment {numbers.get(each.id, each.id[:8])}")
+    names = []
+    for experiment, run in picks:
+        name, recipe = run_name(run), run.model.own_recipe
+        if recipe and STRENGTH in recipe.options:
+            name += f", strength {recipe.options[STRENGTH]:.12g}"
+        apart = ", ".join(trait(experiment) for trait in traits)
+        names.append(f"{name} ({apart})" if apart else name)
+    return names
+
+
 def _row(name: str, experiment: Experiment, run: StoredRun) -> ComparedRun:
-    suite, recipe = experiment.history.suite, run.model.own_recipe
-    scores = score(run.model.parameters, suite)
-    verdict = explain(score(experiment.baseline.parameters, suite), scores)
+    found, recipe = experiment.assess(run.model.parameters), run.model.own_recipe
     return ComparedRun(
         experiment.id,
         run.id,
         name,
-        scores,
-        verdict.after_divergence(run.outcome.diverged_at),
+        found.candidate,
+        found.explain().after_divergence(run.outcome.diverged_at),
         run.outcome.diverged_at,
         recipe.updates if recipe else None,
         recipe.work(recipe.updates) if recipe else None,
+        found.verdict.retention.value,
+        found.verdict.improvement.value,
     )
+
+
+def _matches(names: list[str], picks: Sequence[Pick]) -> list[Match]:
+    """What every comparison checks, and then whatever else is found to differ."""
+
+    def across(setting: str, values: Sequence[str | None]) -> Match:
+        return _match(setting, list(zip(names, values, strict=True)))
+
+    experiments = [experiment for experiment, _ in picks]
+    scenarios = [experiment.scenario for experiment in experiments]
+    recipes = [(name, run.model.own_recipe) for name, (_, run) in zip(names, picks, strict=True)]
+    trained = [(name, recipe) for name, recipe in recipes if recipe is None or recipe.method.trains]
+    matches = [
+        across("Baseline", _baselines(picks)),
+        _match("Update count", _settings(trained, "updates")),
+        _match("Buffer capacity", _settings(recipes, "capacity")),
+        _match("Replay frequency", _settings(recipes, "replay_frequency")),
+    ]
+    if all(scenario.task_frequency for scenario in scenarios):
+        matches.append(across("Task frequency", [f"{s.task_frequency:.12g}" for s in scenarios]))
+    further = [
+        across("Task", list(map(_task, scenarios))),
+        across("Rule", [experiment.rule.name for experiment in experiments]),
+        *_strengths(trained),
+    ]
+    if any(experiment.history.setup.start for experiment in experiments):
+        # Any other baseline comes from its seed, so "Baseline" has already said this.
+        further.append(_match("Seed", _settings([t for t in trained if t[1]], "seed")))
+    return matches + [match for match in further if not match.matched]
+
+
+def _task(scenario: Scenario) -> str:
+    """The task and the link, whatever the task frequency."""
+    return scenario.name if scenario.task_frequency and scenario.link == 1 else str(scenario)
+
+
+def _strengths(recipes: Named) -> list[Match]:
+    """A strength means something else to each strategy, so only its own runs are matched on it."""
+    groups: dict[str, list[tuple[str, Recipe]]] = {}
+    for name, recipe in recipes:
+        if recipe and STRENGTH in recipe.options:
+            groups.setdefault(recipe.method.title, []).append((name, recipe))
+    return [_match(f"{title} strength", _settings(g, "strength")) for title, g in groups.items()]
 
 
 def _baselines(picks: Sequence[Pick]) -> list[str]:
@@ -106,8 +165,8 @@ def _baselines(picks: Sequence[Pick]) -> list[str]:
     ]
 
 
-def _settings(recipes: list[tuple[str, Recipe | None]], field: str) -> list[tuple[str, str | None]]:
-    return [(name, str(getattr(recipe, field)) if recipe else None) for name, recipe in recipes]
+def _settings(recipes: Named, field: str) -> list[tuple[str, str | None]]:
+    return [(name, f"{getattr(r, field):.12g}" if r else None) for name, r in recipes]
 
 
 def _match(setting: str, values: Sequence[tuple[str, str | None]]) -> Match:

@@ -27,7 +27,8 @@ class Start:
         self.baseline = np.asarray(baseline, np.float64).reshape(len(self.seeds), -1)
         self.old, self.new = scenario.training_examples("old"), scenario.training_examples("new")
         self.old_inputs = scenario.inputs("old")
-        self._latest: tuple[range, Examples] | None = None
+        self._latest: tuple[range, NDArray[np.intp], Examples] | None = None
+        self._latest_draws: dict[Purpose, tuple[range, Array]] = {}
 
     @cached_property
     def old_in_order(self) -> NDArray[np.intp]:
@@ -35,13 +36,12 @@ class Start:
         draws = uniform(self.seeds, Purpose.BUFFER, 0, range(len(self.old.x)))
         return np.argsort(draws, kind="stable")
 
+    def new_picks(self, updates: range) -> NDArray[np.intp]:
+        """Which new example fills each slot, drawn with replacement. Shape (updates, runs, 16)."""
+        return self._new(updates)[0]
+
     def new_batches(self, updates: range) -> Examples:
-        """A new example in every slot, drawn with replacement. Shape (updates, runs, 16)."""
-        if self._latest is None or self._latest[0] != updates:
-            draws = uniform(self.seeds, Purpose.NEW_EXAMPLE, _numbers(updates), _SLOTS)
-            picks = (draws * len(self.new.x)).astype(np.intp)
-            self._latest = updates, Examples(self.new.x[picks], self.new.y[picks]).frozen()
-        return self._latest[1]
+        return self._new(updates)[1]
 
     def mixed_batches(
         self, updates: range, every: int, purpose: Purpose, fill: Callable[[Array], Examples]
@@ -49,9 +49,22 @@ class Start:
         """New batches, in which `fill` turns draws into the last 8 slots of each k-th update."""
         x, y = (array.copy() for array in self.new_batches(updates))
         due = slice(-updates.start % every, None, every)
-        draws = uniform(self.seeds, purpose, _numbers(updates[due]), _SLOTS[-REPLAY_SLOTS:])
+        draws = self._replay_draws(purpose, updates[due])
         x[due, :, -REPLAY_SLOTS:], y[due, :, -REPLAY_SLOTS:] = fill(draws)
         return Examples(x, y)
+
+    def _new(self, updates: range) -> tuple[NDArray[np.intp], Examples]:
+        if self._latest is None or self._latest[0] != updates:
+            draws = uniform(self.seeds, Purpose.NEW_EXAMPLE, _numbers(updates), _SLOTS)
+            picks = (draws * len(self.new.x)).astype(np.intp)
+            self._latest = updates, picks, Examples(self.new.x[picks], self.new.y[picks]).frozen()
+        return self._latest[1:]
+
+    def _replay_draws(self, purpose: Purpose, updates: range) -> Array:
+        if purpose not in self._latest_draws or self._latest_draws[purpose][0] != updates:
+            draws = uniform(self.seeds, purpose, _numbers(updates), _SLOTS[-REPLAY_SLOTS:])
+            self._latest_draws[purpose] = updates, draws
+        return self._latest_draws[purpose][1]
 
 
 def _numbers(updates: range) -> NDArray[np.int64]:

@@ -1,6 +1,6 @@
 """The trainer `sgd-v1`: gradient descent over a leading axis of runs, under any strategy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ Counts = NDArray[np.int64]
 BASELINE_UPDATES = 100
 # Batches are drawn for this many run-updates at a time: few NumPy calls, and bounded memory.
 _BLOCK = 2048
+_MOST_UPDATES_AT_ONCE = 256
 
 
 class Trained(NamedTuple):
@@ -37,10 +38,10 @@ def initial_parameters(seeds: ArrayLike) -> Array:
     return parameters
 
 
-def fit_baseline(start: ArrayLike, old: Examples) -> Array:
-    """Exactly 100 full-batch updates on the old task."""
+def fit_baseline(start: ArrayLike, old: Examples, updates: int = BASELINE_UPDATES) -> Array:
+    """Full-batch updates on the old task. A baseline has had exactly 100 of them."""
     parameters = np.asarray(start, np.float64)
-    for _ in range(BASELINE_UPDATES):
+    for _ in range(updates):
         parameters = parameters - LEARNING_RATE * gradient(parameters, old.x, old.y)
     return parameters
 
@@ -67,22 +68,32 @@ def adapt(
 
     The runs hold `parameters` before the first of them, by default their baselines.
     """
+    *_, states = adapt_in_pieces(start, arms, updates, parameters)
+    return states
+
+
+def adapt_in_pieces(
+    start: Start, arms: Sequence[Settings], updates: range, parameters: Array | None = None
+) -> Iterator[list[Trained]]:
+    """`adapt`, yielding the same list after each short piece of work, so that it can be stopped."""
     parameters, runs = start.baseline if parameters is None else parameters, len(start.seeds)
     strategies = [settings.method(settings, start) for settings in arms]
     done = np.full(runs, updates.start - 1, np.int64)
     states = [Trained(parameters, done, np.zeros(runs, np.bool_))] * len(arms)
-    block = max(8, _BLOCK // runs)
+    block = min(max(8, _BLOCK // runs), _MOST_UPDATES_AT_ONCE)
+    yield states
     for first in range(0, len(updates), block):
-        states = [
-            _carry_on(strategy, state, updates[first : first + block]) if strategy.trains else state
-            for strategy, state in zip(strategies, states, strict=True)
-        ]
-    return states
+        for arm, strategy in enumerate(strategies):
+            if strategy.trains:
+                states[arm] = _carry_on(strategy, states[arm], updates[first : first + block])
+                yield states
 
 
 def _carry_on(strategy: Strategy, state: Trained, updates: range) -> Trained:
     """Each run makes `updates` until it would first leave the bounds."""
     path = descend(strategy, state.parameters, updates)
+    if np.abs(path).max() <= BOUND and not state.diverged.any():
+        return Trained(path[-1], state.updates + len(updates), state.diverged)
     valid = (np.abs(path[1:]) <= BOUND).all(axis=-1) & ~state.diverged
     made = np.logical_and.accumulate(valid).sum(axis=0, dtype=np.int64)
     runs = np.arange(len(made), dtype=np.intp)

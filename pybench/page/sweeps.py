@@ -1,17 +1,27 @@
-"""Sweeps on the page: declared, run a step at a time, and recomputed to be shown again."""
+"""Sweeps on the page: declared, run a moment at a time, and recomputed to be shown again."""
 
-import re
+from typing import Any
 
-from msgspec.structs import replace
+import numpy as np
+from msgspec.structs import asdict, replace
 
+from pybench.decision.experiment import Experiment
 from pybench.decision.suites import monitoring_suite
 from pybench.errors import BenchError, check_count
-from pybench.evidence.sweep import ArmSummary, DeclaredSweep, Plan, Sweep
+from pybench.evidence.sweep import ArmSummary, DeclaredSweep, Plan, Sweep, SweptRun
+from pybench.evidence.sweep_text import seeds_not_passed, write_medians
 from pybench.files.tables import sweep_csv
-from pybench.maths.recipes import STRATEGY_TITLES, Settings, Strategy
+from pybench.maths.recipes import Recipe, Settings
+from pybench.maths.strategies.options import OPTIONS, STRENGTH
+from pybench.maths.tasks import DEVICES
+from pybench.page.frontier import FrontierPoint, frontier, what_it_keeps
 from pybench.page.session import Download, Request, Session
 from pybench.record import Record, Time
-from pybench.typed_numbers import read_whole
+from pybench.typed_numbers import read_decimals, read_whole, read_wholes
+from pybench.units import write_typical_error
+
+STEP_SECONDS = 0.06
+"""How long Python works between two chances to cancel."""
 
 
 class ListedSweep(Record, frozen=True):
@@ -19,9 +29,11 @@ class ListedSweep(Record, frozen=True):
     time: Time
     plan: str
     outcome: str
+    has_results: bool
 
 
 class SweepProgress(Record, frozen=True):
+    sweep: str
     plan: str
     done: int
     planned: int
@@ -33,6 +45,10 @@ class Arm(Record, frozen=True):
 
     name: str
     summary: ArmSummary
+    medians: list[str]
+    """Regression and improvement, and on measurements each device's typical error."""
+    keeps: str
+    not_passed: str
     regression: list[float]
     improvement: list[float]
 
@@ -41,7 +57,10 @@ class SweepResult(Record, frozen=True):
     plan: str
     outcome: str
     first_seed: int
+    medians: list[str]
+    """The headings of each arm's `medians`."""
     arms: list[Arm]
+    points: list[FrontierPoint]
 
 
 class DeclareSweep(Request, frozen=True):
@@ -49,63 +68,82 @@ class DeclareSweep(Request, frozen=True):
 
     seeds: str
     first_seed: str
-    strategies: list[Strategy]
-    capacities: str
-    replay_frequencies: str
+    strategies: list[str]
+    options: dict[str, str]
+    """The values to try, as typed, by their field in the plan. One left out keeps its default."""
 
     def run(self, session: Session) -> SweepProgress:
-        controls = session.controls
+        values: dict[str, Any] = {
+            option.plural: (read_wholes if option.whole else read_decimals)(
+                f"A {option.title.lower()}", typed
+            )
+            for option in OPTIONS
+            if (typed := self.options.get(option.plural, "").strip())
+        }
         plan = Plan(
             seeds=read_whole("The number of seeds", self.seeds),
             first_seed=read_whole("The first seed", self.first_seed),
-            scenario=controls.scenario,
+            scenario=session.controls.scenario.first_link,
             strategies=tuple(self.strategies),
-            capacities=_listed("A capacity", self.capacities),
-            replay_frequencies=_listed("A replay frequency", self.replay_frequencies),
-            updates=controls.updates,
+            updates=session.controls.updates,
+            **values,
         )
         declared = DeclaredSweep(plan)
         session.workspace.store.add(declared)
         session.sweep = (declared, Sweep(plan))
-        return SweepProgress(str(plan), 0, plan.runs, True)
+        return _progress(session)
 
 
 class ReopenSweep(Request, frozen=True):
-    """Prepare to recompute a declared sweep, and to finish it if it was cancelled."""
+    """Prepare to recompute the runs that a declared sweep made. What was cancelled stays so."""
 
     sweep: str
 
     def run(self, session: Session) -> SweepProgress:
         declared = session.workspace.store.get(DeclaredSweep, self.sweep)
-        session.sweep = (declared, Sweep(declared.plan))
-        return SweepProgress(str(declared.plan), 0, declared.plan.runs, True)
+        session.sweep = (declared, Sweep(declared.plan, declared.seeds_done))
+        return _progress(session)
 
 
 class StepSweep(Request, frozen=True):
     def run(self, session: Session) -> SweepProgress:
         declared, sweep = _open(session)
-        plan, store = sweep.plan, session.workspace.store
-        if runs := sweep.step():
-            store.look_at(monitoring_suite(plan.scenario), runs)
+        if runs := sweep.work_for(STEP_SECONDS):
+            store = session.workspace.store
+            store.look_at(monitoring_suite(sweep.plan.scenario), runs)
             store.add(replace(declared, seeds_done=sweep.seeds_done))
-        done = sweep.seeds_done * len(plan.arms)
-        return SweepProgress(str(plan), done, plan.runs, done < plan.runs)
+        return _progress(session)
+
+
+class CancelSweep(Request, frozen=True):
+    def run(self, session: Session) -> None:
+        declared, sweep = _open(session)
+        if sweep.seeds == declared.plan.seeds > sweep.seeds_done:
+            cancelled = replace(declared, seeds_done=sweep.seeds_done, cancelled=True)
+            session.workspace.store.add(cancelled)
 
 
 class ShowSweep(Request, frozen=True):
     def run(self, session: Session) -> SweepResult:
-        _, sweep = _open(session)
-        plan, rows, stride = sweep.plan, sweep.rows(), len(sweep.plan.arms)
-        arms = [
-            Arm(
-                _arm_name(summary.settings, plan),
-                summary,
-                [round(r.regression, 6) for r in rows[i::stride] if r.regression is not None],
-                [round(r.improvement, 6) for r in rows[i::stride] if r.improvement is not None],
-            )
-            for i, summary in enumerate(sweep.summary())
+        declared, sweep = _open(session)
+        plan, scenario = sweep.plan, sweep.plan.scenario
+        found = zip(sweep.summary(), sweep.runs_by_arm(), strict=True)
+        arms = [_arm(plan, summary, runs) for summary, runs in found]
+        typical = [f"Typical error, {scenario.device_name(device)}" for device in DEVICES]
+        medians = [
+            (arm.name, summary.settings.strategy, regression, improvement)
+            for arm in arms
+            if (regression := (summary := arm.summary).median_regression) is not None
+            and (improvement := summary.median_improvement) is not None
         ]
-        return SweepResult(str(plan), _outcome(plan, sweep.seeds_done), plan.first_seed, arms)
+        return SweepResult(
+            _describe(plan),
+            _outcome(session.workspace.store.get(DeclaredSweep, declared.id)),
+            plan.first_seed,
+            ["Median regression", "Median improvement", *typical * scenario.task.measured],
+            arms,
+            frontier(medians),
+        )
 
 
 class DownloadSweep(Request, frozen=True):
@@ -115,7 +153,7 @@ class DownloadSweep(Request, frozen=True):
 
 
 class OpenSweptRun(Request, frozen=True):
-    """Open one point of the sweep as an experiment of its own."""
+    """Open one point of the sweep as an experiment, unless one already stands at that point."""
 
     seed: str
     arm: int
@@ -124,17 +162,22 @@ class OpenSweptRun(Request, frozen=True):
         plan, seed = _open(session)[1].plan, read_whole("Seed", self.seed)
         check_count("Seed", seed, plan.first_seed, plan.first_seed + plan.seeds - 1)
         check_count("The setting", self.arm, 0, len(plan.arms) - 1)
-        settings = plan.arms[self.arm]
-        experiment = session.workspace.train_baseline(plan.scenario, seed, settings)
-        if updates := plan.updates_of(settings):
-            experiment.adapt(updates)
-        session.select(experiment)
+        session.select(_experiment_at(session, plan, seed, plan.arms[self.arm]))
 
 
 class ListSweeps(Request, frozen=True):
+    running: str | None = None
+    """The sweep that this page is running for the first time."""
+
     def run(self, session: Session) -> list[ListedSweep]:
         return [
-            ListedSweep(each.id, each.time, str(each.plan), _outcome(each.plan, each.seeds_done))
+            ListedSweep(
+                each.id,
+                each.time,
+                _describe(each.plan),
+                "running" if each.id == self.running else _outcome(each),
+                each.seeds_done > 0,
+            )
             for each in reversed(session.workspace.store.of(DeclaredSweep))
         ]
 
@@ -145,21 +188,66 @@ def _open(session: Session) -> tuple[DeclaredSweep, Sweep]:
     return session.sweep
 
 
-def _listed(name: str, typed: str) -> tuple[int, ...]:
-    return tuple(read_whole(name, part) for part in re.split(r"[,;\s]+", typed.strip(",; ")))
+def _progress(session: Session) -> SweepProgress:
+    declared, sweep = _open(session)
+    arms = len(sweep.plan.arms)
+    done, planned = sweep.seeds_done * arms, sweep.seeds * arms
+    return SweepProgress(declared.id, _describe(sweep.plan), done, planned, not sweep.finished)
 
 
-def _outcome(plan: Plan, seeds_done: int) -> str:
-    cancelled = (plan.seeds - seeds_done) * len(plan.arms)
-    return (
-        f"{plan.runs - cancelled:,} ran, {cancelled:,} cancelled" if cancelled else "every run ran"
+def _describe(plan: Plan) -> str:
+    return f"{plan.description}; {plan.scenario.title}"
+
+
+def _outcome(declared: DeclaredSweep) -> str:
+    ran = declared.seeds_done * len(declared.plan.arms)
+    left = declared.plan.runs - ran
+    if not left:
+        return "every run ran"
+    if declared.cancelled:
+        return f"{ran:,} ran, {left:,} cancelled"
+    return f"{ran:,} ran, {left:,} did not (it was stopped, or is running in another tab)"
+
+
+def _arm(plan: Plan, summary: ArmSummary, runs: list[SweptRun]) -> Arm:
+    medians, task = [*write_medians(summary, runs)], plan.scenario.task
+    if task.measured:
+        errors = asdict(summary.median_scores).values() if summary.median_scores else None
+        medians += [write_typical_error(task.y_axis, e) for e in errors] if errors else ["", ""]
+    return Arm(
+        _arm_name(summary.settings, plan),
+        summary,
+        medians,
+        what_it_keeps(summary.settings, summary.work),
+        seeds_not_passed(runs),
+        _rounded([run.regression for run in runs]),
+        _rounded([run.improvement for run in runs]),
     )
 
 
+def _rounded(values: list[float | None]) -> list[float]:
+    rounded: list[float] = np.round(np.array(values, np.float64), 6).tolist()
+    return rounded
+
+
 def _arm_name(settings: Settings, plan: Plan) -> str:
-    name = STRATEGY_TITLES[settings.strategy]
-    if settings.strategy == "replay" and len(plan.capacities) > 1:
-        name += f", capacity {settings.capacity}"
-    if settings.strategy == "replay" and len(plan.replay_frequencies) > 1:
-        name += f", every {settings.replay_frequency}"
-    return name
+    """The strategy, with its strength and with any other option that the plan varies."""
+    shown = [
+        f"{option.title.lower()} {value:.12g}"
+        for option, value in settings.options.items()
+        if option is STRENGTH or len(plan.values(option)) > 1
+    ]
+    return ", ".join([settings.method.title, *shown])
+
+
+def _experiment_at(session: Session, plan: Plan, seed: int, settings: Settings) -> Experiment:
+    updates = plan.updates_of(settings)
+    recipe = Recipe(**asdict(settings), scenario=plan.scenario, seed=seed, updates=updates)
+    for experiment in reversed(session.workspace.experiments):
+        setup = experiment.history.setup
+        if setup.seed == seed and experiment.candidate.own_recipe == recipe:
+            return experiment
+    experiment = session.workspace.train_baseline(plan.scenario, seed, settings)
+    if updates:
+        experiment.adapt(updates)
+    return experiment

@@ -14,7 +14,30 @@ def bench(page, site_url):
     return Bench(page, site_url)
 
 
-def test_a_matched_comparison_an_unmatched_one_and_selecting_the_control(bench, page):
+LABELS = """(picture) => {
+  const boxes = (all) => [...picture.querySelectorAll(all)].map((e) => e.getBoundingClientRect());
+  const meet = (a, b) =>
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const labels = boxes(".labels text");
+  const others = boxes("[aria-label=dot] > *, [aria-label=text] > *");
+  const covering = labels.filter((a) => [...labels, ...others].some((b) => a !== b && meet(a, b)));
+  return [labels.length, covering.length, labels.filter((a) => a.right > innerWidth).length];
+}"""
+
+
+def check_labels(page, chart, least):
+    """At a desk and on a phone, no label covers a label or a point, or leaves the screen."""
+    picture = page.get_by_role("figure").filter(has_text=chart).get_by_role("img")
+    for width, shown in zip((390, 1366), least, strict=True):
+        page.set_viewport_size({"width": width, "height": 844})
+        size = picture.evaluate("(e) => e.getBoundingClientRect().width")
+        expect(picture.locator("svg")).to_have_attribute("width", re.compile(f"^{int(size)}"))
+        written, covering, outside = picture.evaluate(LABELS)
+        assert (written >= shown, covering, outside) == (True, 0, 0)
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_comparing_three_then_all_then_stored_runs(bench, page):
     bench.press("Train baseline")
     bench.type("Update count", 50)
     bench.adapt(updates=50)
@@ -23,58 +46,70 @@ def test_a_matched_comparison_an_unmatched_one_and_selecting_the_control(bench, 
     bench.press("Run all three")
     matches = page.get_by_role("list", name="Whether the settings match")
     expect(matches).to_contain_text("Update count matches")
-    expect(page.get_by_role("row", name="Run 4 · Replay")).to_contain_text("Eligible2001,6001,6008")
+    replay = page.get_by_role("row", name="Run 4 · Replay")
+    expect(replay).to_contain_text(re.compile("Eligible.*2001,6001,6008 old examples"))
+    bench.press("Tick all", "Run the ticked strategies")
+    expect(page.get_by_role("row", name="EWC")).to_contain_text("26 numbers")
+    check_labels(page, "Retention against improvement", (9, 9))
+    page.set_viewport_size({"width": 390, "height": 844})
+    verdict = page.get_by_role("row", name="EWC").get_by_role("cell").first.bounding_box()
+    assert verdict["x"] + verdict["width"] <= 390
+    page.set_viewport_size({"width": 1366, "height": 768})
+
     bench.expand("Compare stored runs")
-    for run in ("Run 1", "Run 2", "Run 4"):
+    bench.press("Older")
+    for run in ("Run 1 ·", "Run 2 ·", "Run 4 ·"):
         page.get_by_role("checkbox", name=run).check()
     bench.press("Compare the ticked runs")
     expect(matches).to_contain_text("differs Run 1 · New only: 50; Run 4 · Replay: 200")
     bench.press("Select Run 2 · No adaptation")
     expect(bench.verdict).to_contain_text("fails on improvement")
 
-
-def test_a_sweep_lists_every_run_and_a_point_opens_with_the_same_numbers(bench, page, tmp_path):
     bench.go("Compare")
+    bench.expand("Compare stored runs")
+    bench.open_workspace_menu()
+    bench.press("Start another workspace")
+    expect(bench.active).to_contain_text("None yet")
+    page.keyboard.press("Escape")
+    bench.go("Bench")
+    bench.press("Train baseline", "Step")
+    bench.go("Compare")
+    expect(matches).to_have_count(0)
+    bench.expand("Compare stored runs")
+    expect(bench.button("Compare the ticked runs")).to_be_disabled()
+
+
+def test_sweeping_cancelling_and_opening_a_point(bench, page, tmp_path):
+    bench.go("Compare")
+    result = page.get_by_test_id("sweep-result")
+    bench.expand("Declared sweeps")
+    bench.type("Seeds", 10_000)
+    bench.press("Declare and run")
+    listed = page.get_by_role("row", name="Seeds 1–10000")
+    expect(listed).to_contain_text("running")
+    expect(page.get_by_test_id("sweep-progress")).to_contain_text(re.compile(r"[1-9][\d,]* done"))
+    bench.press("Cancel")
+    for shown in (result, listed):
+        expect(shown).to_contain_text(re.compile(r"ran, [\d,]+ cancelled"))
+
+    bench.type("Seeds", 2)
+    bench.press("Tick all")
+    bench.type("Strengths", "0.1, 1, 10, 100, 1000")
+    bench.press("Declare and run")
+    expect(result).to_contain_text("21 settings")
+    check_labels(page, "The frontier", (10, 21))
+    check_labels(page, "Retention against cost", (5, 10))
+
+    bench.press("Tick only three")
     bench.type("Seeds", 1)
     bench.type("First seed", 5)
     bench.press("Declare and run")
-    expect(page.get_by_test_id("sweep-result")).to_contain_text("every run ran")
+    expect(result).to_contain_text("Seed 5 ×")
     with bench.download("Download CSV", tmp_path).open(encoding="utf-8-sig") as file:
         rows = {row["strategy"]: row for row in csv.DictReader(file)}
     assert [row["eligible"] for row in rows.values()] == ["false", "false", "true"]
-    page.locator(".cloud.series-2").click()
+    page.locator(".cloud.series-2").dblclick()
     expect(bench.candidate).to_contain_text("Replay")
     for device in ("old", "new"):
         expect(bench.verdict).to_contain_text(f"{float(rows['replay'][f'{device}_mse']):.4f}")
-
-
-def test_a_cancelled_sweep_still_reports_its_whole_plan(bench, page, tmp_path):
-    bench.go("Compare")
-    bench.type("Seeds", 10_000)
-    bench.press("Declare and run")
-    expect(page.get_by_test_id("sweep-progress")).to_contain_text(re.compile(r"[1-9][\d,]* done"))
-    bench.press("Cancel")
-    expect(page.get_by_test_id("sweep-result")).to_contain_text(
-        re.compile(r"ran, [\d,]+ cancelled")
-    )
-    with bench.download("Download CSV", tmp_path).open(encoding="utf-8-sig") as file:
-        statuses = [row["status"] for row in csv.DictReader(file)]
-    assert (len(statuses), set(statuses)) == (30_000, {"finished", "cancelled"})
-    bench.reload()
-    bench.go("Compare")
-    bench.expand("Declared sweeps")
-    expect(page.get_by_role("row", name="Seeds 1–10000")).to_contain_text("cancelled")
-
-
-def test_no_comparison_outlives_its_experiment(bench, page):
-    bench.press("Train baseline")
-    bench.expect_active("baseline")
-    bench.type("Seed", 5)
-    expect(bench.active).to_contain_text("None yet")
-    bench.press("Train baseline")
-    bench.go("Compare")
-    bench.press("Run all three")
-    table = page.get_by_role("region", name="Compared runs")
-    expect(table).to_be_visible()
-    page.get_by_label("Experiment").select_option(index=0)
-    expect(table).to_have_count(0)
+    expect(page.get_by_label("Experiment").get_by_role("option", name="seed 5")).to_have_count(1)

@@ -139,14 +139,21 @@ def test_a_sweep_declares_its_plan_and_writes_every_run(run):
     assert [row["capacity"] for row in rows_of("runs.csv")] == list("11128") * 4
 
 
+def test_a_sweep_takes_further_strategies_and_strengths(run):
+    plan = ["--seeds", 2, "--strategies", "new-only", "ewc", "--strengths", "0.5", "30"]
+    status, out, _ = run("sweep", *plan, "--out", "runs.csv")
+    assert (status, "Seeds under new-only that failed: 1–2." in out) == (0, True)
+    assert [row["strength"] for row in rows_of("runs.csv")] == ["", "0.5", "30.0"] * 2
+
+
 def test_ctrl_c_still_writes_every_row(run, monkeypatch):
-    step = Sweep.step
+    work_for = Sweep.work_for
 
-    def interrupted(sweep):
+    def interrupted(sweep, _):
         signal.raise_signal(signal.SIGINT)
-        return step(sweep, until=1)
+        return work_for(sweep, 3600, until=1)
 
-    monkeypatch.setattr(Sweep, "step", interrupted)
+    monkeypatch.setattr(Sweep, "work_for", interrupted)
     assert run("sweep", "--seeds", 3, "--out", "runs.csv")[0] == 130
     assert [row["status"] for row in rows_of("runs.csv")] == ["finished"] * 3 + ["cancelled"] * 6
 

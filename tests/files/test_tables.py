@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from pybench import Plan, Sweep, sweep_csv
+from pybench import Plan, Scenario, Sweep, sweep_csv
 from pybench.files.names import file_name
 from pybench.files.tables import write_csv
 
@@ -43,6 +43,27 @@ def test_a_cancelled_sweep_has_a_row_for_every_planned_run():
     assert float(rows[2]["old_mse"]) == sweep.rows()[2].candidate.old_mse
     assert (rows[2]["strategy"], rows[2]["retained_examples"]) == ("replay", "80")
     assert (rows[8]["old_mse"], rows[8]["eligible"], rows[8]["updates"]) == ("", "false", "0")
+    assert (rows[0]["version"], "strength" in rows[0]) == ("1", False)
+
+
+def test_a_sweep_of_a_further_strategy_is_version_2_with_its_strength_and_cost():
+    plan = Plan(seeds=1, updates=10, strategies=("pseudo-replay", "ewc"), strengths=(3, 0.5))
+    rows = rows_of(sweep_csv(Sweep(plan).run()))
+    columns = ("version", "strength", "generated_examples", "stored_parameters")
+    assert [[row[column] for column in columns] for row in rows] == [
+        ["2", "", "80", "13"],
+        ["2", "3.0", "0", "26"],
+        ["2", "0.5", "0", "26"],
+    ]
+
+
+def test_a_sweep_on_measurements_has_their_names_and_units():
+    copper = Scenario.named("copper-v1")
+    row, *_ = rows_of(sweep_csv(Sweep(Plan(seeds=1, updates=1, scenario=copper)).run()))
+    assert (row["version"], row["table"]) == ("2", copper.table.identity)
+    assert (row["old_device"], row["new_device"]) == copper.task.names
+    error = copper.task.y_axis.scale * float(row["old_mse"]) ** 0.5
+    assert float(row["old_typical_error"]) == pytest.approx(error)
 
 
 @pytest.mark.parametrize(

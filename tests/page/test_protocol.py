@@ -129,15 +129,6 @@ def test_a_look_is_handed_to_storage_before_any_result(client):
     assert (result["first_look"], result["warning"]) == (True, None)
 
 
-def test_a_sweep_is_declared_before_it_runs_and_stays_listed(client):
-    plan = {"seeds": "300", "first_seed": "1", "capacities": "1, 8", "replay_frequencies": "1"}
-    client.set("updates", 3)
-    client.send("DeclareSweep", strategies=["replay"], **plan)
-    assert client.reloaded().send("ListSweeps")[0]["outcome"] == "0 ran, 600 cancelled"
-    client.send("StepSweep")
-    assert client.reloaded().send("ListSweeps")[0]["outcome"] == "500 ran, 100 cancelled"
-
-
 def test_unreadable_rows_are_counted_and_the_rest_returns(client):
     client.adapt()
     rows = [*client.rows.values(), "{broken", '{"kind": "from-the-future"}']

@@ -3,10 +3,13 @@
 The gradient is linear in the targets, so that is plain descent on blended targets.
 """
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from pybench.maths.batches import BATCH_SIZE
-from pybench.maths.network import NAMES, predict
+from pybench.maths.network import NAMES, Array, predict
 from pybench.maths.strategies.options import STRENGTH
 from pybench.maths.strategies.strategy import Picture, Strategy, Work
 from pybench.maths.tasks import Examples
@@ -24,10 +27,15 @@ class Distill(Strategy):
     options = (STRENGTH,)
     default_strength = 1.0
 
+    @cached_property
+    def targets(self) -> Array:
+        """Each run's blended answer to every new example."""
+        x, y = self.start.new
+        return (y + self.strength * predict(self.start.baseline, x)) / (1 + self.strength)
+
     def batches(self, updates: range) -> Examples:
-        x, y = self.start.new_batches(updates)
-        taught = predict(self.start.baseline, x)
-        return Examples(x, (y + self.strength * taught) / (1 + self.strength))
+        targets = np.take_along_axis(self.targets[None], self.start.new_picks(updates), -1)
+        return Examples(self.start.new_batches(updates).x, targets)
 
     @classmethod
     def work(cls, settings: "Settings", updates: int, old_examples: int) -> Work:

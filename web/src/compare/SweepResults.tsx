@@ -2,74 +2,89 @@ import { useState } from "preact/hooks";
 import { download } from "../bridge/files";
 import { attempt } from "../bridge/requests";
 import { facts } from "../bridge/state";
+import { Frontier } from "../plots/Frontier";
 import { Cost, EveryRun } from "../plots/SweepPlots";
-import type { ArmSummary, SweepResult } from "../protocol";
+import type { Arm, ArmSummary, SweepResult } from "../protocol";
 import { goTo } from "../shell/navigation";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Field";
-import { count, decimal, percent } from "../ui/format";
+import { count, percent } from "../ui/format";
+import { Expander } from "../ui/Panel";
 import { Table } from "../ui/Table";
+import { type Column, costColumns, tabulate } from "./columns";
 
-export function SweepResults({ plan, outcome, first_seed, arms }: SweepResult) {
+const OUTCOMES = [
+  ["Eligible", "eligible"],
+  ["Failed", "failed"],
+  ["Diverged", "diverged"],
+  ["Cancelled", "cancelled"],
+] as const;
+
+export function SweepResults({ plan, outcome, first_seed, medians, arms, points }: SweepResult) {
   const [seed, setSeed] = useState(String(first_seed));
   const [arm, setArm] = useState("0");
   const { rule } = facts.value;
   const open = async (chosen: { seed: string; arm: number }) => {
     if ((await attempt("OpenSweptRun", chosen)) !== undefined) goTo("Bench");
   };
+  const failing = arms.filter((each) => each.not_passed);
+  const table = tabulate(arms, [
+    ["Setting", ({ name }) => name],
+    ["Eligible share (95% interval)", ({ summary }) => <Share {...summary} />],
+    ...OUTCOMES.map(
+      ([heading, key]): Column<Arm> => [heading, (a) => count(a.summary[key]), "number"],
+    ),
+    ...medians.map((heading, at): Column<Arm> => [heading, (a) => a.medians[at], "number"]),
+    ...costColumns(arms, ({ summary }) => summary.work),
+    ["Keeps", ({ keeps }) => <span class="keeps">{keeps}</span>],
+  ]);
   return (
     <div class="stack" data-testid="sweep-result">
       <div class="heading">
         <p role="status">
-          <b>{plan}</b>: {outcome}. Development evidence.
+          {plan}: <b>{outcome}</b>. Development evidence.
         </p>
         <Button onClick={() => attempt("DownloadSweep", {}).then(download)}>Download CSV</Button>
       </div>
-      <Table
-        caption="Outcome by setting"
-        columns={[
-          "Setting",
-          "Eligible share (95% interval)",
-          "Eligible",
-          "Failed",
-          "Diverged",
-          "Cancelled",
-          "Median regression",
-          "Median improvement",
-          "Retained fitted",
-          "Stored",
-        ]}
-        numeric={[2, 3, 4, 5, 6, 7, 8, 9]}
-        rows={arms.map(({ name, summary: s }) => [
-          name,
-          <Share key="share" {...s} />,
-          ...[s.eligible, s.failed, s.diverged, s.cancelled].map(count),
-          decimal(s.median_regression),
-          decimal(s.median_improvement),
-          count(s.work.retained_examples),
-          count(s.work.stored_examples),
-        ])}
-      />
-      <div class="pair">
-        <EveryRun
-          arms={arms}
-          rule={rule}
-          onRun={(at, index) => open({ arm: at, seed: String(first_seed + index) })}
-        />
-        <Cost arms={arms} rule={rule} />
-      </div>
-      <div class="row">
-        <Field label="Seed to open" mode="numeric" value={seed} onInput={setSeed} />
-        <Select
-          label="Setting to open"
-          value={arm}
-          options={arms.map(({ name }, at) => [String(at), name])}
-          onChange={setArm}
-        />
-        <Button note="Or click any point." once onClick={() => open({ seed, arm: Number(arm) })}>
-          Open as experiment
-        </Button>
-      </div>
+      <Table caption="Outcome by setting" {...table} />
+      {failing.length > 0 && (
+        <Expander summary="Seeds that did not pass">
+          <Table
+            caption="Seeds that did not pass"
+            columns={["Setting", "Seeds"]}
+            rows={failing.map(({ name, not_passed }) => [name, not_passed])}
+          />
+        </Expander>
+      )}
+      {points.length > 0 && (
+        <>
+          <Frontier title="The frontier of retention and improvement, by median" points={points} />
+          <div class="pair">
+            <EveryRun
+              arms={arms}
+              rule={rule}
+              onRun={(at, index) => open({ arm: at, seed: String(first_seed + index) })}
+            />
+            <Cost arms={arms} rule={rule} />
+          </div>
+          <div class="row">
+            <Field label="Seed to open" mode="numeric" value={seed} onInput={setSeed} />
+            <Select
+              label="Setting to open"
+              value={arm}
+              options={arms.map(({ name }, at) => [String(at), name])}
+              onChange={setArm}
+            />
+            <Button
+              note="Or click any point."
+              once
+              onClick={() => open({ seed, arm: Number(arm) })}
+            >
+              Open as experiment
+            </Button>
+          </div>
+        </>
+      )}
     </div>
   );
 }

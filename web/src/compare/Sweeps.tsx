@@ -2,18 +2,23 @@ import { useState } from "preact/hooks";
 import { send } from "../bridge/requests";
 import { controls, view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
+import type { ListedOption } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Field";
 import { count, when } from "../ui/format";
 import { Expander, Panel } from "../ui/Panel";
-import { allStrategies, Strategies } from "../ui/Strategies";
 import { Table } from "../ui/Table";
+import { chosenStrategies, NONE_TICKED } from "./choices";
 import { SweepResults } from "./SweepResults";
-import { cancel, progress, result, sweep } from "./sweeping";
+import { cancel, progress, recompute, recomputing, result, sweep } from "./sweeping";
 
 const RUNNING = "A sweep is running.";
 
-export function Sweeps() {
+interface Props {
+  options: ListedOption[];
+}
+
+export function Sweeps({ options }: Props) {
   const running = progress.value;
   return (
     <Panel title="Every seed">
@@ -21,10 +26,14 @@ export function Sweeps() {
         One run may be luck. Declare a plan, and every run in it is reported, whether it passes,
         fails, diverges or is cancelled.
       </p>
-      <Plan />
+      <Plan options={options} />
       {running && (
         <div class="row" data-testid="sweep-progress">
-          <progress aria-label="Runs done" value={running.done} max={running.planned} />
+          <progress
+            aria-label="Runs done"
+            value={running.done || undefined}
+            max={running.planned}
+          />
           <span>
             {count(running.done)} done. {running.plan}
           </span>
@@ -39,38 +48,36 @@ export function Sweeps() {
   );
 }
 
-function Plan() {
-  const { settings, updates } = controls.value;
-  const [strategies, setStrategies] = useState(allStrategies);
-  const [typed, setTyped] = useState({
-    seeds: "200",
-    first_seed: "1",
-    capacities: String(settings.capacity),
-    replay_frequencies: String(settings.replay_frequency),
-  });
-  const field = (name: keyof typeof typed) => ({
-    value: typed[name],
-    onInput: (text: string) => setTyped((before) => ({ ...before, [name]: text })),
-  });
+function Plan({ options }: Props) {
+  const strategies = chosenStrategies();
+  const [seeds, setSeeds] = useState("200");
+  const [firstSeed, setFirstSeed] = useState("1");
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const taken = options.filter((option) => option.strategies.some((s) => strategies.includes(s)));
+  const values = Object.fromEntries(taken.map((o) => [o.field, typed[o.field] ?? o.defaults]));
+  const plan = { seeds, first_seed: firstSeed, strategies, options: values };
   return (
     <>
       <div class="row top">
-        <Field label="Seeds" mode="numeric" {...field("seeds")} />
-        <Field label="First seed" mode="numeric" {...field("first_seed")} />
-        <Strategies chosen={strategies} onChange={setStrategies} />
-        <Field label="Capacities" hint="One or several: 1, 4, 8" {...field("capacities")} />
-        <Field
-          label="Replay frequencies"
-          hint="One or several: 1, 4"
-          {...field("replay_frequencies")}
-        />
+        <Field label="Seeds" mode="numeric" value={seeds} onInput={setSeeds} />
+        <Field label="First seed" mode="numeric" value={firstSeed} onInput={setFirstSeed} />
+        {taken.map(({ field, title, defaults }) => (
+          <Field
+            key={field}
+            label={title}
+            hint="One or several: 1, 4, 8"
+            placeholder={defaults ? undefined : "each strategy's own"}
+            value={values[field]}
+            onInput={(text) => setTyped((before) => ({ ...before, [field]: text }))}
+          />
+        ))}
       </div>
       <Button
         kind="primary"
-        blocked={progress.value && RUNNING}
-        note={`${view.value.task}, ${count(updates)} updates, as set on the Bench. Each seed trains its own baseline.`}
+        blocked={progress.value ? RUNNING : strategies.length ? null : NONE_TICKED}
+        note={`${view.value.task}, ${count(controls.value.updates)} updates, as set on the Bench. Each seed trains its own baseline.`}
         once
-        onClick={() => sweep(() => send("DeclareSweep", { ...typed, strategies }))}
+        onClick={() => sweep(() => send("DeclareSweep", plan))}
       >
         Declare and run
       </Button>
@@ -79,26 +86,29 @@ function Plan() {
 }
 
 function Declared() {
-  const sweeps = useAnswer("ListSweeps", {}) ?? [];
+  const running = (!recomputing.value && progress.value?.sweep) || null;
+  const sweeps = useAnswer("ListSweeps", { running }) ?? [];
   if (!sweeps.length)
     return <p class="note">None yet. A plan stays listed here, however it ends.</p>;
   return (
     <Table
       caption="Declared sweeps, newest first"
       columns={["Declared", "Plan", "Outcome", "Results"]}
-      rows={sweeps.map(({ id, time, plan, outcome }) => [
+      rows={sweeps.map(({ id, time, plan, outcome, has_results }) => [
         when(time),
         plan,
         outcome,
-        <Button
-          key={id}
-          kind="link"
-          blocked={progress.value && RUNNING}
-          once
-          onClick={() => sweep(() => send("ReopenSweep", { sweep: id }))}
-        >
-          Recompute
-        </Button>,
+        has_results && (
+          <Button
+            key={id}
+            kind="link"
+            blocked={progress.value && RUNNING}
+            once
+            onClick={() => recompute(id)}
+          >
+            Recompute
+          </Button>
+        ),
       ])}
     />
   );

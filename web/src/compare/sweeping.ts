@@ -7,23 +7,34 @@ import { onWorkspaceChange } from "../storage/autosave";
 
 export const progress = signal<SweepProgress | null>(null);
 export const result = signal<SweepResult | null>(null);
-let cancelled = false;
+/** Whether the sweep under way only shows an earlier one again. */
+export const recomputing = signal(false);
+let stop: "cancelled" | "left" | null = null;
 
 export function cancel(): void {
-  cancelled = true;
+  stop = "cancelled";
 }
 
 onWorkspaceChange(() => {
-  cancel();
+  stop = "left";
   result.value = null;
 });
 
-export async function sweep(declare: () => Promise<SweepProgress>): Promise<void> {
-  cancelled = false;
+export function recompute(id: string): Promise<void> {
+  return sweep(() => send("ReopenSweep", { sweep: id }), true);
+}
+
+export async function sweep(open: () => Promise<SweepProgress>, again = false): Promise<void> {
+  if (progress.value) return;
+  stop = null;
+  recomputing.value = again;
   await reporting(async () => {
-    progress.value = await declare();
+    progress.value = await open();
     result.value = null;
-    while (progress.value.more && !cancelled) progress.value = await send("StepSweep", {});
+    while (progress.value.more && !stop) progress.value = await send("StepSweep", {});
+    if (stop === "left" || (stop && again)) return; // half a recomputation is not what ran
+    if (stop) await send("CancelSweep", {});
+    progress.value = null;
     result.value = await send("ShowSweep", {});
   });
   progress.value = null;

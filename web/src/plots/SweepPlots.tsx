@@ -1,10 +1,11 @@
 /** A sweep's pictures: every run on the gate's plane, and retention against cost. */
 
-import { dot, type PlotOptions, type RenderFunction, ruleY, text } from "@observablehq/plot";
+import { dot, type PlotOptions, type RenderFunction, ruleY } from "@observablehq/plot";
 import type { Arm, Rule } from "../protocol";
-import { decimal } from "../ui/format";
 import { Chart, type Key, type Place } from "./Chart";
-import { COLOUR, DASHED, HALO, plane, stretched } from "./marks";
+import { labels } from "./labels";
+import { COLOUR, DASHED, plane, stretched } from "./marks";
+import type { Frame } from "./useFrame";
 
 const REACH = 14; // how many pixels from a point a click may land
 /** Each setting has a colour and a shape. A shape is a path from a point's centre. */
@@ -35,7 +36,10 @@ export function EveryRun(props: Props & { onRun: (arm: number, index: number) =>
         if (distance < nearest) [nearest, found] = [distance, [arm, index]];
       }
     }
-    if (found) onRun(...found);
+    if (!found) return;
+    // The second half of a double click would land on the page that this one opens.
+    addEventListener("click", ignoreRepeat, { capture: true, once: true });
+    onRun(...found);
   };
   return (
     <Chart<[Arm[], Rule]>
@@ -50,16 +54,22 @@ export function EveryRun(props: Props & { onRun: (arm: number, index: number) =>
   );
 }
 
+function ignoreRepeat(event: MouseEvent): void {
+  if (event.detail < 2) return;
+  event.stopPropagation();
+  event.preventDefault();
+}
+
 export function Cost({ arms, rule }: Props) {
   const said = arms.map(
-    ({ name, summary }) =>
-      `${name}: ${summary.work.retained_examples} retained examples, ${summary.work.stored_examples} stored, median regression ${decimal(summary.median_regression)}`,
+    ({ name, keeps, medians }) => `${name} keeps ${keeps}, with median regression ${medians[0]}`,
   );
   return (
     <Chart<[Arm[], Rule]>
       title="Retention against cost"
       description={`${said.join(". ")}.`}
       size="tall"
+      keys={[["dashed old", "retention limit"]]}
       data={[arms, rule]}
       draw={drawCost}
     />
@@ -87,17 +97,18 @@ function drawRuns([arms, rule]: [Arm[], Rule]): PlotOptions {
   );
 }
 
-function drawCost([arms, rule]: [Arm[], Rule]): PlotOptions {
-  const points = arms.flatMap(({ name, summary: { work, median_regression: y } }, arm) =>
-    y === null
+function drawCost([arms, rule]: [Arm[], Rule], { em }: Frame): PlotOptions {
+  const points = arms.flatMap(({ name, summary: { work, median_regression: y } }, arm) => {
+    const text = `${name}: ${work.stored_examples + work.stored_parameters} stored`;
+    return y === null
       ? []
-      : [{ arm, x: work.retained_examples, y, name: `${name}: ${work.stored_examples} stored` }],
-  );
+      : [{ arm, x: work.retained_examples + work.generated_examples, y, text }];
+  });
   const most = Math.max(1, ...points.map(({ x }) => x));
   const medians = points.map(({ y }) => y);
   return {
     x: {
-      label: "retained examples fitted",
+      label: "retained or made-up examples fitted",
       labelArrow: false,
       domain: [-0.05 * most, 1.05 * most],
       ticks: 5,
@@ -105,30 +116,12 @@ function drawCost([arms, rule]: [Arm[], Rule]): PlotOptions {
     y: { ...stretched("median old regression", rule.max_regression, medians), labelArrow: false },
     marks: [
       ruleY([rule.max_regression], { stroke: COLOUR.old, strokeDasharray: DASHED }),
-      text(["retention limit"], {
-        y: rule.max_regression,
-        frameAnchor: "middle",
-        dy: -7,
-        fill: COLOUR.old,
-      }),
-      points.map(({ arm, x, y, name }) => {
+      points.map(({ arm, x, y }) => {
         const [kind] = shape(arm);
-        const left = x > most / 2;
-        return [
-          dot([[x, y]], {
-            fill: `var(--${series(arm)})`,
-            symbol: kind === "dot" ? "circle" : kind,
-            r: 5,
-          }),
-          text([[x, y]], {
-            text: () => name,
-            fill: "var(--ink)",
-            textAnchor: left ? "end" : "start",
-            dx: left ? -10 : 10,
-            ...HALO,
-          }),
-        ];
+        const symbol = kind === "dot" ? "circle" : kind;
+        return dot([[x, y]], { fill: `var(--${series(arm)})`, symbol, r: 5 });
       }),
+      labels(points, em),
     ],
   };
 }

@@ -1,0 +1,114 @@
+"""What the Compare page says of runs and sweeps."""
+
+import pytest
+
+from pybench.maths.strategies import STRATEGIES
+from tests.page.client import Client
+
+
+@pytest.fixture
+def client(monkeypatch):
+    monkeypatch.setattr("pybench.page.sweeps.STEP_SECONDS", 3600)  # one batch of seeds a step
+    client = Client()
+    client.set("updates", 3)
+    return client
+
+
+def declare(client, seeds, strategies=("replay",), **options):
+    plan = {"seeds": str(seeds), "first_seed": "1", "strategies": strategies, "options": options}
+    return client.send("DeclareSweep", **plan)["sweep"]
+
+
+def finish(client):
+    while client.send("StepSweep")["more"]:
+        pass
+    return client.send("ShowSweep")
+
+
+def outcome(client, **fields):
+    return client.send("ListSweeps", **fields)[0]["outcome"]
+
+
+def test_a_sweep_is_listed_as_running_then_as_cancelled_and_recomputing_keeps_that(client):
+    sweep = declare(client, 200, capacities="1, 8")
+    assert outcome(client.reloaded()).startswith("0 ran, 400 did not")
+    client.send("StepSweep")
+    assert outcome(client, running=sweep) == "running"
+    assert "another tab" in outcome(client.reloaded())
+    client.send("CancelSweep")
+    shown = client.send("ShowSweep")
+    assert shown["outcome"] == "256 ran, 144 cancelled"
+    later = client.reloaded()
+    later.send("ReopenSweep", sweep=sweep)
+    assert finish(later) == shown
+    assert outcome(later.reloaded()) == "256 ran, 144 cancelled"
+
+
+def test_a_sweep_that_is_cancelled_at_once_shows_that_nothing_ran(client):
+    declare(client, 5)
+    client.send("CancelSweep")
+    shown = client.send("ShowSweep")
+    assert (shown["outcome"], shown["points"]) == ("0 ran, 5 cancelled", [])
+
+
+def test_a_sweep_over_strengths_names_its_settings_their_costs_and_the_failed_seeds(client):
+    client.set("updates", 200)
+    declare(
+        client,
+        20,
+        ["new-only", "replay", "anchor", "head-only"],
+        strengths="0.1, 10",
+        capacities="",
+    )
+    shown = finish(client)
+    assert [(arm["name"], arm["keeps"]) for arm in shown["arms"]] == [
+        ("New only", "nothing"),
+        ("Replay", "8 old examples"),
+        ("Anchor, strength 0.1", "the baseline (13 numbers)"),
+        ("Anchor, strength 10", "the baseline (13 numbers)"),
+        ("Head only", "nothing"),
+    ]
+    assert [arm["not_passed"] for arm in shown["arms"][:2]] == ["failed: 1–20", ""]
+    assert [shown["points"][at]["on_frontier"] for at in (1, 4)] == [True, False]
+
+
+def test_a_point_that_is_opened_twice_is_one_experiment_with_the_same_figures(client):
+    declare(client, 1, ["ewc"], strengths="2")
+    (arm,) = finish(client)["arms"]
+    for _ in range(2):
+        client.send("OpenSweptRun", seed="1", arm=0)
+    verdict = client.bench["verdict"]
+    assert arm["medians"] == [verdict["retention"]["value"], verdict["improvement"]["value"]]
+    assert len(client.view["experiments"]) == 1
+
+
+def test_a_sweep_on_measurements_gives_typical_errors_by_device(client):
+    client.set("scenario", "copper-v1")
+    declare(client, 2)
+    shown, task = finish(client), client.session.controls.scenario.task
+    assert shown["medians"][2:] == [f"Typical error, {name}" for name in task.names]
+    assert shown["arms"][0]["medians"][2].endswith(task.y_axis.unit)
+
+
+def test_a_compared_run_that_is_trained_further_is_shown_as_it_stands(client):
+    client.send("TrainBaseline")
+    client.set("updates", 1)
+    client.adapt()
+    runs = [
+        {key: run[key] for key in ("experiment", "run")}
+        for run in client.send("ListRuns", page=0)["runs"]
+    ]
+    assert client.send("CompareRuns", runs=runs)["rows"][0]["verdict"]["eligible"]
+    client.set("updates", 199)
+    client.adapt()
+    (row,) = client.send("ShowComparison", runs=runs)["comparison"]["rows"]
+    assert (row["updates"], row["verdict"]["eligible"]) == (200, False)
+
+
+def test_all_strategies_run_from_one_start_and_match(client):
+    client.send("TrainBaseline")
+    names = [each["name"] for each in client.send("ListStrategies")["strategies"]]
+    comparison = client.send("RunStrategies", strategies=names)
+    assert len(comparison["rows"]) == len(STRATEGIES)
+    assert all(match["matched"] for match in comparison["matches"])
+    assert "Unknown strategy" in client.refusal("RunStrategies", strategies=["replay", "ewk"])
