@@ -11,6 +11,7 @@ import pytest
 import pybench
 from pybench import Plan, Scenario, Sweep
 from pybench.cli import main
+from pybench.maths.strategies import STRATEGIES
 from tests.page.client import Client
 
 ROOT = Path(__file__).parents[1]
@@ -67,7 +68,7 @@ def test_the_table_of_scenarios_is_what_a_sweep_gives():
     rows = re.findall(
         r"^\| `(\S+)` \| (\S+) \| (\d+) \| (\d+) \| (.*) \|$", text_of("method.md"), re.MULTILINE
     )
-    assert len(rows) == 8
+    assert len(rows) == 6
     for name, strategy, capacity, frequency, stated in rows:
         plan = Plan(
             seeds=200,
@@ -81,6 +82,24 @@ def test_the_table_of_scenarios_is_what_a_sweep_gives():
             stated
             == f"{arm.share:.1%} | {arm.median_regression:.4f} | {arm.median_improvement:.4f}"
         )
+
+
+def test_the_table_of_strategies_is_what_a_sweep_gives():
+    rows = re.findall(r"^\| `(\S+)` \| ?(\d*) \| (.*%) \|$", text_of("strategies.md"), re.MULTILINE)
+    names = tuple(STRATEGIES)[1:]
+    default, copper = (
+        Sweep(Plan(seeds=200, scenario=Scenario.named(task), strategies=names)).run().summary()
+        for task in ("two-devices-v1", "copper-v1")
+    )
+    assert rows == [
+        (
+            arm.settings.strategy,
+            f"{arm.settings.strength:g}" if arm.settings.strength else "",
+            f"{arm.share:.1%} | {arm.median_regression:.4f} | {arm.median_improvement:.4f} | "
+            f"{other.share:.1%}",
+        )
+        for arm, other in zip(default, copper, strict=True)
+    ]
 
 
 def test_the_example_link_opens():
