@@ -5,6 +5,8 @@ from decimal import ROUND_HALF_EVEN, Decimal
 
 from pybench.maths.tasks import Axis
 
+_LONG = 10**8
+
 
 def decimals(axis: Axis, in_network: int) -> int:
     """How many decimals in the user's units are as fine as `in_network` in the network's."""
@@ -20,12 +22,13 @@ def write_place(axis: Axis, value: float, in_network: int = 3) -> str:
 def write_distance(axis: Axis, distance: float, rounding: str = ROUND_HALF_EVEN) -> str:
     """A distance along `axis`. A bound is rounded away from what it bounds."""
     step = Decimal(1).scaleb(-decimals(axis, 4))
-    return _with_unit(axis, f"{Decimal(distance * axis.scale).quantize(step, rounding):g}")
+    rounded = Decimal(distance * axis.scale).quantize(step, rounding)
+    return _with_unit(axis, f"{rounded:f}" if 1 <= step < _LONG else f"{rounded:g}")
 
 
 def write_typical_error(axis: Axis, mse: float) -> str:
     """The root of a mean squared error, to three digits."""
-    return _with_unit(axis, f"{float(f'{axis.typical_error(mse):.3g}'):g}")
+    return _with_unit(axis, f"{float(f'{axis.typical_error(mse):.3g}'):.12g}")
 
 
 def _with_unit(axis: Axis, number: str) -> str:

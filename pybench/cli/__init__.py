@@ -8,7 +8,19 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import NoReturn
 
-from pybench.cli import assign, chain, gate, grade, hosting, run, studio, suite, sweep, verify
+from pybench.cli import (
+    assign,
+    chain,
+    gate,
+    grade,
+    hosting,
+    inspect,
+    run,
+    studio,
+    suite,
+    sweep,
+    verify,
+)
 from pybench.cli.console import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, say
 from pybench.errors import BenchError
 from pybench.version import __version__
@@ -17,6 +29,7 @@ from pybench.version import __version__
 MODULES: tuple[ModuleType, ...] = (
     hosting,
     gate,
+    inspect,
     verify,
     run,
     sweep,

@@ -21,6 +21,7 @@ from pybench.files.receipts import write_receipt
 from pybench.files.suites import read_suite
 from pybench.maths.network import agrees
 from pybench.maths.tasks import DEFAULT_SCENARIO, DEVICES, Scenario
+from pybench.wording import PLACES_SHOWN, write_number
 
 _NOTABLE_TARGET_GAP = 1e-3  # more than rounding explains
 
@@ -28,17 +29,23 @@ _NOTABLE_TARGET_GAP = 1e-3  # more than rounding explains
 def register(commands: options.Commands) -> None:
     summary = "recompute two checkpoints and say whether the candidate is eligible"
     parser = commands.add_parser("gate", help=summary, description=summary)
+    add_inputs(parser)
+    parser.add_argument("--json", action="store_true", help="print the receipt")
+    parser.set_defaults(handler=_gate)
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    """Two checkpoints, and the flags that say what to measure them on."""
     parser.add_argument("baseline", type=Path, help="JSON, .npy, .npz, .safetensors, CSV or text")
     parser.add_argument("candidate", type=Path, help="in any of the same forms")
-    parser.add_argument("--json", action="store_true", help="print the receipt")
     parser.add_argument(
         "--suite", type=Path, metavar="FILE", help="measure on these cases, not the public ones"
     )
     options.add_scenario(parser, f"what the files claim, else {DEFAULT_SCENARIO}")
-    parser.set_defaults(handler=_gate)
 
 
-def _gate(arguments: argparse.Namespace) -> int:
+def read_inputs(arguments: argparse.Namespace) -> tuple[Model, Model, Suite, list[str]]:
+    """The baseline, the candidate, the suite, and what the user should know about them."""
     models = {
         role: load(path, partial(read_checkpoint, name=path.name))
         for role, path in (("baseline", arguments.baseline), ("candidate", arguments.candidate))
@@ -51,7 +58,12 @@ def _gate(arguments: argparse.Namespace) -> int:
     for role, model in models.items():
         if model.imported:
             notes += [f"{role.capitalize()}: {note}" for note in model.imported.notes]
-    receipt = gate(models["baseline"], models["candidate"], suite)
+    return models["baseline"], models["candidate"], suite, notes
+
+
+def _gate(arguments: argparse.Namespace) -> int:
+    baseline, candidate, suite, notes = read_inputs(arguments)
+    receipt = gate(baseline, candidate, suite)
     if arguments.json:
         print(json.dumps(json.loads(write_receipt(receipt)), indent=2))  # ASCII suits every console
     else:
@@ -72,11 +84,13 @@ def show_receipt(receipt: Receipt) -> None:
     for promise in verdict.promises:
         say(f"    {promise.device}: {promise}")
     say(f"  New improvement:  {verdict.improvement}")
+    for line in (*(verdict.promises or [verdict.retention]), verdict.improvement):
+        if line.in_units:
+            say(f"  {line.device}: {line.in_units}")
     say()
     rows = [["", "old MSE", "new MSE", ""]]
     for role, model in (("baseline", receipt.baseline), ("candidate", receipt.candidate)):
-        rows.append([role, f"{model.old_mse:.6f}", f"{model.new_mse:.6f}", model.label])
-        rows += _claims(model)
+        rows += _score_rows(role, model)
     say_table(rows)
     say()
     say(f"Task {receipt.scenario}; rule {receipt.rule.name}.")
@@ -87,16 +101,17 @@ def show_receipt(receipt: Receipt) -> None:
     say(f"Suite {suite.version} {suite.identity[:8]}: {EVIDENCE_TITLES[receipt.evidence]}{claim}.")
 
 
-def _claims(model: ScoredModel) -> list[list[str]]:
-    if model.imported is None:
-        return []
-    claims = (model.imported.claimed_old_mse, model.imported.claimed_new_mse)
-    if claims == (None, None):
-        return []
-    pairs = zip(claims, (model.old_mse, model.new_mse), strict=True)
-    same = all(claim is None or agrees(claim, true) for claim, true in pairs)
-    shown = ["none" if claim is None else f"{claim:.6f}" for claim in claims]
-    return [["  claimed", *shown, "as recomputed" if same else "differs, and is not used"]]
+def _score_rows(role: str, model: ScoredModel) -> list[list[str]]:
+    """A model's scores, and under them any that its file claims: to more places, if they differ."""
+    said, scores = model.imported, (model.old_mse, model.new_mse)
+    claims = (said.claimed_old_mse, said.claimed_new_mse) if said else (None, None)
+    same = all(c is None or agrees(c, true) for c, true in zip(claims, scores, strict=True))
+    places = PLACES_SHOWN if same else 6
+    rows = [[role, *(write_number(score, places) for score in scores), model.label]]
+    if claims != (None, None):
+        shown = ["none" if claim is None else write_number(claim, places) for claim in claims]
+        rows.append(["  claimed", *shown, "as recomputed" if same else "differs, and is not used"])
+    return rows
 
 
 def _choose_scenario(

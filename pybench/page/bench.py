@@ -2,11 +2,19 @@
 
 from typing import Literal
 
+from pybench.decision.explanation import Explanation
+from pybench.decision.gate import RULE, rule_named
+from pybench.decision.models import Imported, Model
 from pybench.decision.receipts import Receipt
 from pybench.errors import BenchError
+from pybench.evidence.stopping import parameters_at
 from pybench.files.checkpoints import read_checkpoint, write_checkpoint
 from pybench.files.names import file_name
+from pybench.maths.network import same_parameters
+from pybench.page.cards import own_baseline
+from pybench.page.pictures import Pictures, pictures
 from pybench.page.session import Download, Request, Session, Upload
+from pybench.record import Record
 
 BASELINE_IS_FROZEN = (
     "This baseline is frozen for good. Another seed or task opens a new experiment."
@@ -18,7 +26,8 @@ class TrainBaseline(Request, frozen=True):
         if session.current:
             raise BenchError(BASELINE_IS_FROZEN)
         c = session.controls
-        session.select(session.workspace.train_baseline(c.scenario, c.seed, c.settings))
+        rule = rule_named(c.rule)
+        session.select(session.workspace.train_baseline(c.scenario, c.seed, c.settings, rule))
 
 
 class BeginTraining(Request, frozen=True):
@@ -53,6 +62,43 @@ class Pause(Request, frozen=True):
 class Step(Request, frozen=True):
     def run(self, session: Session) -> None:
         session.step()
+
+
+class Moment(Record, frozen=True):
+    """The candidate as it was after an earlier update."""
+
+    update: int
+    verdict: Explanation
+    regression: float
+    improvement: float
+    pictures: Pictures
+
+
+class Scrub(Request, frozen=True):
+    """Show an earlier update. Each time that the learner leaves the run's end is one look."""
+
+    update: int
+    leaves_end: bool
+
+    def run(self, session: Session) -> Moment:
+        experiment = session.experiment
+        found = experiment.assess(parameters_at(experiment, self.update))
+        if self.leaves_end:
+            experiment.store.look_at(experiment.history.suite)
+        return Moment(
+            self.update,
+            found.explain(),
+            found.verdict.retention.value,
+            found.verdict.improvement.value,
+            pictures(experiment, self.update),
+        )
+
+
+class TakeUpdate(Request, frozen=True):
+    update: int
+
+    def run(self, session: Session) -> None:
+        session.at_rest().take_update(self.update)
 
 
 class Restart(Request, frozen=True):
@@ -93,7 +139,9 @@ class Release(Request, frozen=True):
 
 class RollBack(Request, frozen=True):
     def run(self, session: Session) -> None:
-        session.at_rest().roll_back()
+        link = session.at_rest().last_to_release
+        session.experiment.roll_back()
+        session.select(link)
 
 
 class ImportCandidate(Request, frozen=True):
@@ -112,7 +160,33 @@ class ImportBaseline(Request, frozen=True):
     def run(self, session: Session) -> None:
         model, c = read_checkpoint(self.file.data, self.file.name), session.controls
         scenario = (model.imported and model.imported.scenario) or c.scenario
-        session.select(session.workspace.import_baseline(model, scenario, c.seed, c.settings))
+        rule = rule_named(c.rule) if scenario.link == 1 and scenario.links > 1 else RULE
+        session.select(session.workspace.import_baseline(model, scenario, c.seed, c.settings, rule))
+
+
+class UseOwnBaseline(Request, frozen=True):
+    """Judge the imported candidate in an experiment on the baseline that it says it came from."""
+
+    def run(self, session: Session) -> None:
+        model, workspace = session.experiment.candidate, session.workspace
+        own = own_baseline(model, session.experiment)
+        if own is None or own.scenario is None:
+            raise BenchError("The candidate names no other baseline that can be opened here.")
+        settings, scenario = session.controls.settings, own.scenario
+        same = (
+            each
+            for each in reversed(workspace.experiments)
+            if each.scenario == scenario
+            and same_parameters(each.baseline.parameters, own.parameters)
+        )
+        experiment = next(same, None)
+        if experiment is None and own.from_seed:
+            experiment = workspace.train_baseline(scenario, own.seed, settings)
+        elif experiment is None:
+            baseline = Model.of(own.parameters, "Stated baseline", imported=Imported(own.file))
+            experiment = workspace.import_baseline(baseline, scenario, own.seed, settings)
+        session.select(experiment)
+        experiment.import_candidate(model)
 
 
 class ExportModel(Request, frozen=True):

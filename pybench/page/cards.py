@@ -1,12 +1,14 @@
 """How a model is introduced wherever it appears."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import Scores
-from pybench.decision.models import Model
+from pybench.decision.models import Model, baseline_of
 from pybench.evidence.comparison import run_name
-from pybench.maths.network import agrees
+from pybench.maths.network import Parameters, agrees, digest, same_parameters
 from pybench.maths.tasks import Scenario
 from pybench.maths.training import BASELINE_UPDATES
 from pybench.record import Record
@@ -38,9 +40,42 @@ class Card(Record, frozen=True):
     imported: bool
 
 
+class OwnBaseline(NamedTuple):
+    """The baseline that an imported candidate says it was adapted from."""
+
+    parameters: Parameters
+    scenario: Scenario | None
+    """None if an experiment on it cannot be opened here."""
+    seed: int
+    from_seed: bool
+    file: str
+
+    def __str__(self) -> str:
+        start = f"seed {self.seed}'s" if self.from_seed else digest(self.parameters)[:8]
+        return f"The file says that it was adapted from another baseline ({start}), not this one."
+
+
+def own_baseline(candidate: Model, experiment: Experiment) -> OwnBaseline | None:
+    """None unless `candidate` is an import whose recipe starts from another baseline."""
+    if candidate.imported is None or (recipe := candidate.recipe) is None:
+        return None
+    if recipe.scenario == experiment.scenario:
+        recipe = replace(recipe, scenario=experiment.scenario)  # a checkpoint brings no table
+    if not recipe.scenario.at_hand:
+        return None  # `import_notes` says that it is for another task
+    if same_parameters(start := baseline_of(recipe), experiment.baseline.parameters):
+        return None
+    scenario = recipe.scenario if recipe.scenario.link == 1 else None
+    return OwnBaseline(start, scenario, recipe.seed, not recipe.start, candidate.imported.file)
+
+
 def baseline_card(model: Model) -> Card:
     if model.imported:
         return card(model, "Imported baseline")
+    if model.recipe and model.recipe.updates:
+        name = f"Release for {model.recipe.scenario.device_name('new')}"
+        updates = plural(model.recipe.updates, "update")
+        return Card(name, model.label, updates, model.digest, False)
     return Card(
         "Baseline",
         f"trained from seed {model.recipe.seed if model.recipe else '?'}",
@@ -87,4 +122,5 @@ def experiment_name(experiment: Experiment, number: int) -> str:
     setup = experiment.history.setup
     start = "imported baseline" if setup.baseline.imported else f"seed {setup.seed}"
     copy = " (diverged copy)" if experiment.id != setup.id else ""
-    return f"{number}. {setup.scenario.title}, {start}{copy}"
+    withdrawn = " (withdrawn)" if experiment.why_set_aside() else ""
+    return f"{number}. {setup.scenario.title}, {start}{copy}{withdrawn}"

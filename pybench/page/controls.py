@@ -1,64 +1,93 @@
 """The controls, set one at a time or all at once from a link."""
 
+import re
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
+from pybench.decision.gate import RULE
 from pybench.errors import BenchError
+from pybench.maths.strategies.options import OPTIONS, Option
 from pybench.maths.tasks import Scenario
+from pybench.maths.tasks.references import TableReference
+from pybench.maths.tasks.table import TABLE
 from pybench.page.session import Controls, Request, Session
 from pybench.typed_numbers import read_decimal, read_whole
 
-ControlName = Literal[
-    "scenario", "task-frequency", "seed", "strategy", "capacity", "replay-frequency", "updates"
-]
+
+class _Control(NamedTuple):
+    value: Callable[[Controls], object]
+    """What a link says of it, or None or UNSET to leave it out."""
+    changed: Callable[[Controls, str], Controls]
 
 
-def _setting(controls: Controls, **change: Any) -> Controls:
-    return replace(controls, settings=replace(controls.settings, **change))
+def _option(option: Option) -> _Control:
+    def changed(controls: Controls, text: str) -> Controls:
+        change = {option.field: option.read(text)}
+        return replace(controls, settings=replace(controls.settings, **change))
+
+    return _Control(lambda c: getattr(c.settings, option.field), changed)
 
 
-# In the order in which a link applies them: a scenario brings its own task frequency.
-_SETTERS: dict[ControlName, Callable[[Controls, str], Controls]] = {
-    "scenario": lambda c, text: replace(c, scenario=Scenario.named(text)),
-    "task-frequency": lambda c, text: replace(
-        c, scenario=Scenario(c.scenario.name, read_decimal("Task frequency", text))
+def _task(text: str) -> Scenario:
+    """A built-in task by its name, or one of the workspace's tables by its identity."""
+    if not re.fullmatch("[0-9a-f]{64}", text):
+        return Scenario.named(text)
+    scenario = Scenario(TABLE, data=TableReference(text))
+    if not scenario.at_hand:
+        raise BenchError(
+            "The link is for a task from data, which a link cannot carry. "
+            "Open its task file, then follow the link again."
+        )
+    return scenario
+
+
+# In the order in which a link applies them: a scenario brings its own task frequency, and a
+# strategy its own strength.
+_CONTROLS = {
+    "scenario": _Control(
+        lambda c: c.scenario.data.identity if c.scenario.data else c.scenario.name,
+        lambda c, text: replace(c, scenario=_task(text)),
     ),
-    "seed": lambda c, text: replace(c, seed=read_whole("Seed", text)),
-    "strategy": lambda c, text: replace(c, settings=c.settings.under(text)),
-    "capacity": lambda c, text: _setting(c, capacity=read_whole("Capacity", text)),
-    "replay-frequency": lambda c, text: _setting(
-        c, replay_frequency=read_whole("Replay frequency", text)
+    "task-frequency": _Control(
+        lambda c: c.scenario.task_frequency,
+        lambda c, text: replace(
+            c, scenario=replace(c.scenario, task_frequency=read_decimal("Task frequency", text))
+        ),
     ),
-    "updates": lambda c, text: replace(c, updates=read_whole("Update count", text)),
+    "seed": _Control(lambda c: c.seed, lambda c, text: replace(c, seed=read_whole("Seed", text))),
+    "rule": _Control(
+        lambda c: None if c.rule == RULE.name else c.rule, lambda c, text: replace(c, rule=text)
+    ),
+    "strategy": _Control(
+        lambda c: c.settings.strategy, lambda c, text: replace(c, settings=c.settings.under(text))
+    ),
+    **{option.flag: _option(option) for option in OPTIONS},
+    "updates": _Control(
+        lambda c: c.updates, lambda c, text: replace(c, updates=read_whole("Update count", text))
+    ),
 }
 
 
 class SetControl(Request, frozen=True):
-    name: ControlName
+    name: str
     text: str
 
     def run(self, session: Session) -> None:
-        session.set_controls(_SETTERS[self.name](session.controls, self.text))
+        if self.name not in _CONTROLS:
+            raise BenchError(f"The bench has no control {self.name[:40]!r}.")
+        session.set_controls(_CONTROLS[self.name].changed(session.controls, self.text))
 
 
 class MakeLink(Request, frozen=True):
     """The part of an address, after its #, that carries the controls."""
 
     def run(self, session: Session) -> str:
-        c = session.controls
-        values: dict[ControlName, object] = {
-            "scenario": c.scenario.name,
-            "task-frequency": c.scenario.task_frequency,
-            "seed": c.seed,
-            "strategy": c.settings.strategy,
-            "capacity": c.settings.capacity,
-            "replay-frequency": c.settings.replay_frequency,
-            "updates": c.updates,
-        }
-        return urlencode(list(values.items()))
+        values = {name: control.value(session.controls) for name, control in _CONTROLS.items()}
+        return urlencode({name: v for name, v in values.items() if v not in (None, UNSET)})
 
 
 class FollowLink(Request, frozen=True):
@@ -68,12 +97,12 @@ class FollowLink(Request, frozen=True):
 
     def run(self, session: Session) -> None:
         given = dict(parse_qsl(self.query, keep_blank_values=True))
-        if unknown := given.keys() - _SETTERS.keys():
+        if unknown := given.keys() - _CONTROLS.keys():
             raise BenchError(f"The link has a setting {min(unknown)[:40]!r} that the bench lacks.")
         controls = Controls()
-        for name, setter in _SETTERS.items():
+        for name, control in _CONTROLS.items():
             if name in given:
-                controls = setter(controls, given[name])
+                controls = control.changed(controls, given[name])
         session.start_from(controls)
 
 

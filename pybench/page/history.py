@@ -1,23 +1,17 @@
 """The history and the stored runs, newest first, a page at a time."""
 
-from collections.abc import Sequence
-from typing import TypeVar
-
 from pybench.decision import entries as e
 from pybench.decision.experiment import Experiment
 from pybench.decision.models import Outcome
 from pybench.decision.receipts import Receipt
 from pybench.evidence.comparison import run_name
 from pybench.evidence.evaluation import evidence_title
-from pybench.maths.recipes import STRATEGY_TITLES
 from pybench.page.cards import baseline_card, card
+from pybench.page.paging import one_page
 from pybench.page.session import Request, Session
 from pybench.page.view import frozen_card
 from pybench.record import Record, Time
 from pybench.wording import plural
-
-T = TypeVar("T")
-PAGE_SIZE = 8
 
 
 class Line(Record, frozen=True):
@@ -54,7 +48,7 @@ class ListHistory(Request, frozen=True):
         if (experiment := session.current) is None:
             return HistoryPage([], 1, "")
         history = experiment.history
-        numbers, pages = _page(range(len(history.events) + 1), self.page)
+        numbers, pages = one_page(range(len(history.events) + 1), self.page)
         lines = [
             _line(experiment, history.events[n - 1]) if n else _opening(experiment) for n in numbers
         ]
@@ -69,7 +63,7 @@ class ListRuns(Request, frozen=True):
 
     def run(self, session: Session) -> RunsPage:
         experiments = enumerate(session.workspace.experiments, 1)
-        shown, pages = _page([(n, x, run) for n, x in experiments for run in x.runs], self.page)
+        shown, pages = one_page([(n, x, run) for n, x in experiments for run in x.runs], self.page)
         return RunsPage(
             [
                 ListedRun(x.id, run.id, run_name(run), f"experiment {n}, {_state(run.outcome)}")
@@ -79,15 +73,11 @@ class ListRuns(Request, frozen=True):
         )
 
 
-def _page(items: Sequence[T], page: int) -> tuple[list[T], int]:
-    pages = max(1, -(-len(items) // PAGE_SIZE))
-    end = len(items) - min(max(page, 0), pages - 1) * PAGE_SIZE
-    return list(reversed(items[max(0, end - PAGE_SIZE) : end])), pages
-
-
 def _opening(experiment: Experiment) -> Line:
     shown = baseline_card(experiment.baseline)
     detail = f"{shown.origin}, {shown.updates}, digest {shown.digest[:8]}"
+    if experiment.history.setup.lineage:
+        return Line(0, experiment.history.setup.time, "Link opened", f"{shown.name}: {detail}")
     return Line(0, experiment.history.setup.time, "Baseline frozen", detail)
 
 
@@ -120,12 +110,12 @@ def _describe(experiment: Experiment, event: e.Event) -> tuple[str, str]:
     runs, store = experiment.history.runs, experiment.store
     match event:
         case e.Configured(settings=s):
-            buffer = f"capacity {s.capacity}, replay frequency {s.replay_frequency}"
-            return "Back to baseline", f"{STRATEGY_TITLES[s.strategy]}, {buffer}"
+            return "Back to baseline", s.name.replace(s.strategy, s.method.title, 1)
         case e.Started() | e.Filed():
             outcome = store.get(e.Run, event.run).outcome
             act = "Run filed" if isinstance(event, e.Filed) else "Run started"
             act = "Imported" if outcome.model.imported else act
+            act = "Stopped early" if runs[event.run].stopped_early else act
             return act, f"{run_name(runs[event.run])}, {_state(outcome)}"
         case e.Recalled():
             return "Run recalled", run_name(runs[event.run])
@@ -145,4 +135,9 @@ def _describe(experiment: Experiment, event: e.Event) -> tuple[str, str]:
             receipt = store.get(Receipt, event.receipt)
             verdict = receipt.explain().headline
             return "Evaluated", f"{verdict} ({evidence_title(store, receipt)})"
+        case e.SupportEnded(end=end):
+            return "Support ended", f"{experiment.scenario.task.names[end.device]}: {end.reason}"
+    lineage = experiment.history.setup.lineage
+    if lineage and any(served.receipt for served in lineage.served):
+        return "Rolled back", "The previous release is active again."
     return "Rolled back", "The original baseline is active again."

@@ -1,10 +1,11 @@
 """The guided path and the reference: every number in their text comes from here."""
 
 from pybench.decision import explanation as words
-from pybench.decision.gate import PLACES, RULE, Rule, Scores, decide
+from pybench.decision.gate import EVERY_DEVICE_RULE, PLACES, RULE, Rule, Scores, decide
 from pybench.decision.suites import DEFAULT_CELLS, MONITORING_CELLS
 from pybench.errors import check_range
-from pybench.evidence.exposure import EXACT, FIRST_LOOK_OVERLAP
+from pybench.evidence.exposure import FIRST_LOOK_OVERLAP
+from pybench.evidence.overlap import EXACT
 from pybench.files.documents import MAX_BYTES
 from pybench.maths import network, recipes, tasks, training
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
@@ -37,9 +38,11 @@ class Definition(Record, frozen=True):
 class Facts(Record, frozen=True):
     version: str
     rule: Rule
+    rules: dict[str, str]
     max_file_bytes: int
     scenarios: dict[str, Definition]
     strategies: dict[recipes.Strategy, str]
+    further_strategies: dict[str, str]
     examples: list[Example]
     proofs: list[Proof]
     terms: dict[str, str]
@@ -77,12 +80,17 @@ class StateFacts(Request, frozen=True):
         return Facts(
             __version__,
             RULE,
+            {
+                RULE.name: "v1: keep the previous device",
+                EVERY_DEVICE_RULE.name: "v2: keep every supported device",
+            },
             MAX_BYTES,
             {
                 name: Definition(task.title, task.lesson, task.task_frequency)
                 for name, task in tasks.SCENARIOS.items()
             },
             {name: STRATEGIES[name].title for name in CORE_STRATEGIES},
+            {name: each.title for name, each in STRATEGIES.items() if name not in CORE_STRATEGIES},
             [Example(*example) for example in WORKED_EXAMPLES],
             [Proof(phrase, *meanings) for phrase, meanings in words.PROOFS.items()],
             {name: str(value) for name, value in terms.items()},

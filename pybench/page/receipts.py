@@ -3,12 +3,16 @@
 from typing import Literal
 
 from pybench.decision.explanation import Explanation
+from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt, recompute
-from pybench.evidence.evaluation import evidence_title
+from pybench.evidence.evaluation import evidence_title, size_caution
+from pybench.evidence.ledger import record_outside_look
 from pybench.evidence.reproduction import Reproduction, reproduce
+from pybench.evidence.stopping import parameters_at
 from pybench.evidence.verify import verify
 from pybench.files.names import file_name
 from pybench.files.receipts import read_receipt, write_receipt
+from pybench.page.advice import AdviceView, receipt_advice
 from pybench.page.cards import Card, baseline_card, card
 from pybench.page.pictures import Weight, weights
 from pybench.page.session import Download, Request, Session, Upload
@@ -23,7 +27,11 @@ class OpenedReceipt(Record, frozen=True):
     time: Time
     findings: list[str]
     verdict: Explanation
+    advice: AdviceView
+    rule: str
     evidence: str
+    caution: str | None
+    notes: list[str]
     selection: Literal["baseline", "candidate"]
     task: str
     suite: str
@@ -50,7 +58,7 @@ class OpenReceipt(Request, frozen=True):
         true, experiment = recompute(stated), session.current
         evidence = evidence_title(session.workspace.store, true)
         if isinstance(self.source, Upload):
-            session.workspace.store.look_at(true.suite)
+            record_outside_look(session.workspace.store, true.suite)
         why_not = "Only a receipt of this experiment's history is released here."
         if experiment and isinstance(self.source, str):
             why_not = experiment.why_not_release(stated) or ""
@@ -59,7 +67,11 @@ class OpenReceipt(Request, frozen=True):
             time=true.time,
             findings=[f"{finding.field} {finding.problem}" for finding in verify(stated)],
             verdict=true.explain(),
+            advice=receipt_advice(true),
+            rule=true.rule.name,
             evidence=evidence,
+            notes=true.notes(),
+            caution=size_caution(true.suite),
             selection=true.selection,
             task=str(true.scenario),
             suite=true.suite.version,
@@ -68,10 +80,30 @@ class OpenReceipt(Request, frozen=True):
             candidate=card(true.candidate, true.candidate.label),
             weights=weights(true.baseline.parameters, true.candidate.parameters),
             why_not_release=why_not or None,
-            release_warnings=release_warnings(experiment, true)
+            release_warnings=release_warnings(session.workspace, experiment, true)
             if experiment and not why_not
             else [],
         )
+
+
+class InspectReceipt(Request, frozen=True):
+    receipt: str
+
+    def run(self, session: Session) -> AdviceView:
+        return receipt_advice(_receipt(session, self.receipt))
+
+
+class InspectCandidate(Request, frozen=True):
+    """The candidate on the public suite, or the earlier `update` that the scrubber is on."""
+
+    update: int | None
+
+    def run(self, session: Session) -> AdviceView:
+        experiment = session.experiment
+        model = experiment.candidate
+        if self.update is not None:
+            model = Model.of(parameters_at(experiment, self.update))
+        return receipt_advice(experiment.gate(model))
 
 
 class DownloadReceipt(Request, frozen=True):

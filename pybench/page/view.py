@@ -4,12 +4,13 @@ from typing import Literal
 
 from pybench.decision.entries import Kept
 from pybench.decision.experiment import Experiment
-from pybench.decision.explanation import Explanation, explain, worse_on
-from pybench.decision.gate import Scores
+from pybench.decision.explanation import Explanation, worse_on
+from pybench.decision.gate import Rule, Scores, rule_named
 from pybench.decision.receipts import Receipt
-from pybench.decision.suites import score
+from pybench.decision.workspace import Workspace
 from pybench.evidence.evaluation import evidence_title, failed_evaluations
-from pybench.maths.recipes import Work
+from pybench.maths.strategies.strategy import Work
+from pybench.maths.tasks import Scenario
 from pybench.page.bench import BASELINE_IS_FROZEN
 from pybench.page.cards import (
     Card,
@@ -18,11 +19,16 @@ from pybench.page.cards import (
     card,
     experiment_name,
     import_notes,
+    own_baseline,
     run_card,
 )
-from pybench.page.pictures import DevicePicture, Pictures, device_pictures, pictures
+from pybench.page.pictures import Pictures, pictures
 from pybench.page.session import Controls, Session
+from pybench.page.strategies import StrategyNote, strategy_note
+from pybench.page.task_picture import TaskPicture, task_picture
+from pybench.page.trace import Trace, trace
 from pybench.record import Record
+from pybench.units import write_typical_error
 
 _NO_BASELINE = "Train a baseline first."
 
@@ -49,11 +55,19 @@ class Selection(Record, frozen=True):
     warnings: list[str]
 
 
+class OtherBaseline(Record, frozen=True):
+    """An imported candidate says that it came from another baseline."""
+
+    note: str
+    can_open: bool
+
+
 class Bench(Record, frozen=True):
     active: Card
     active_is: Literal["baseline", "candidate"]
     active_warnings: list[str]
     failed_evaluation: bool
+    roll_back_note: str
     kept_because: str | None
     candidate: Card
     work: Work | None
@@ -63,12 +77,15 @@ class Bench(Record, frozen=True):
     looks: int
     candidate_import: ImportNotes | None
     baseline_import: ImportNotes | None
+    other_baseline: OtherBaseline | None
+    stopped_early: bool
     selection: Selection | None
     remaining: int
     interrupted: bool
     other_copies: list[int]
     """The numbers of the experiments from which this one's history diverged."""
     pictures: Pictures
+    trace: Trace
 
 
 class Listed(Record, frozen=True):
@@ -83,13 +100,18 @@ class View(Record, frozen=True):
     controls: Controls
     task: str
     experiments: list[Listed]
-    devices: list[DevicePicture]
+    picture: TaskPicture
+    rule: Rule
+    links: int
+    limits_in_units: str
+    strategy: StrategyNote
     blocked: Blocked
     bench: Bench | None
 
 
 def view(session: Session) -> View:
     controls, workspace = session.controls, session.workspace
+    rule = rule_named(controls.rule)
     return View(
         len(workspace.store),
         controls,
@@ -98,7 +120,11 @@ def view(session: Session) -> View:
             Listed(e.id, experiment_name(e, n), bool(e.baseline.imported))
             for n, e in enumerate(workspace.experiments, 1)
         ],
-        device_pictures(controls.scenario),
+        _task_picture(session),
+        rule,
+        controls.scenario.links,
+        _limits_in_units(controls.scenario, rule),
+        strategy_note(controls.settings, controls.updates, controls.scenario),
         _blocked(session.current),
         _bench(session, session.current) if session.current else None,
     )
@@ -110,14 +136,30 @@ def frozen_card(experiment: Experiment, receipt: Receipt) -> Card:
     return run_card(experiment, model, event.run) if event else card(model, model.label)
 
 
-def release_warnings(experiment: Experiment, receipt: Receipt) -> list[str]:
+def release_warnings(workspace: Workspace, experiment: Experiment, receipt: Receipt) -> list[str]:
     """What speaks against releasing an eligible receipt."""
     warnings = []
     if failed_evaluations(experiment, receipt):
         warnings.append("It failed a declared evaluation.")
     if worse := _worse_than(receipt, experiment.history.released):
         warnings.append(f"It is worse than the active model on {worse}.")
+    if _has_later_link(workspace, experiment):
+        warnings.append("Releasing it withdraws the later links of this chain.")
     return warnings
+
+
+def _has_later_link(workspace: Workspace, experiment: Experiment) -> bool:
+    return any(x.previous is experiment and not x.why_set_aside() for x in workspace.experiments)
+
+
+def _roll_back_note(workspace: Workspace, experiment: Experiment) -> str:
+    link = experiment.last_to_release or experiment
+    if link.previous and link.previous.last_to_release:
+        note = "Returns to the previous release."
+    else:
+        note = "Makes the baseline active again."
+    later = link is not experiment or _has_later_link(workspace, link)
+    return f"{note} {'Later links are withdrawn.' if later else 'The record stays.'}"
 
 
 def _worse_than(receipt: Receipt, other: Receipt | None) -> str:
@@ -126,6 +168,25 @@ def _worse_than(receipt: Receipt, other: Receipt | None) -> str:
         return worse_on(receipt.candidate.scores, other.candidate.scores)
     worse = worse_on(receipt.candidate.scores, receipt.baseline.scores)
     return worse and f"{worse}, within the limit on the public grid"
+
+
+def _task_picture(session: Session) -> TaskPicture:
+    """Sealed rows are drawn only from a receipt that has evaluated them."""
+    for receipts in session.current.history.evaluations.values() if session.current else ():
+        if receipts and receipts[0].suite.version == "sealed-v1":
+            return task_picture(receipts[0].suite.scenario, unsealed=True)
+    return task_picture(session.controls.scenario, unsealed=False)
+
+
+def _limits_in_units(scenario: Scenario, rule: Rule) -> str:
+    if not scenario.task.measured:
+        return ""
+    axis, limits = scenario.task.y_axis, (rule.max_regression, rule.min_improvement)
+    large, small = (write_typical_error(axis, limit) for limit in limits)
+    return (
+        f"In {axis.name}, an MSE of {limits[0]} is a typical error of {large}, "
+        f"and one of {limits[1]} is {small}."
+    )
 
 
 def _blocked(experiment: Experiment | None) -> Blocked:
@@ -145,8 +206,8 @@ def _blocked(experiment: Experiment | None) -> Blocked:
 def _bench(session: Session, experiment: Experiment) -> Bench:
     history, working = experiment.history, experiment.working
     candidate, released = working.model, history.released
-    before = score(experiment.baseline.parameters, history.suite)
-    after = score(candidate.parameters, history.suite)
+    found, own = experiment.assess(candidate.parameters), own_baseline(candidate, experiment)
+    before, after = found.baseline, found.candidate
     recipe, last = candidate.own_recipe, history.events[-1] if history.events else None
     failures = failed_evaluations(experiment, released)
     return Bench(
@@ -156,16 +217,20 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
         active_is="candidate" if released else "baseline",
         active_warnings=_active_warnings(experiment, failures),
         failed_evaluation=bool(failures),
+        roll_back_note=_roll_back_note(session.workspace, experiment),
         kept_because=last.reason if isinstance(last, Kept) else None,
         candidate=run_card(experiment, candidate, history.working),
         work=recipe.work(recipe.updates) if recipe else None,
-        verdict=explain(before, after).after_divergence(working.diverged_at),
+        verdict=found.explain().after_divergence(working.diverged_at),
         baseline_scores=before,
         candidate_scores=after,
         looks=experiment.store.looks[history.suite.identity],
         candidate_import=import_notes("candidate", candidate, after, experiment.scenario),
         baseline_import=import_notes("baseline", experiment.baseline, before, experiment.scenario),
-        selection=_selection(experiment),
+        other_baseline=OtherBaseline(str(own), own.scenario is not None) if own else None,
+        stopped_early=bool(history.working and history.runs[history.working].stopped_early)
+        and not experiment.progress,
+        selection=_selection(session.workspace, experiment),
         remaining=session.remaining,
         interrupted=experiment.progress is not None and not session.training,
         other_copies=[
@@ -174,11 +239,13 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
             if other is not experiment and other.history.setup is history.setup
         ],
         pictures=pictures(experiment),
+        trace=trace(experiment),
     )
 
 
 def _active_warnings(experiment: Experiment, failures: list[Receipt]) -> list[str]:
-    history, warnings = experiment.history, []
+    history, set_aside = experiment.history, experiment.why_set_aside()
+    warnings = [set_aside] if set_aside else []
     if failures:
         failed = failures[0]
         evidence = evidence_title(experiment.store, failed)
@@ -191,7 +258,7 @@ def _active_warnings(experiment: Experiment, failures: list[Receipt]) -> list[st
     return warnings
 
 
-def _selection(experiment: Experiment) -> Selection | None:
+def _selection(workspace: Workspace, experiment: Experiment) -> Selection | None:
     receipt, released = experiment.last_receipt, experiment.history.released
     if receipt is None:
         return None
@@ -199,7 +266,7 @@ def _selection(experiment: Experiment) -> Selection | None:
     if experiment.candidate.digest != receipt.candidate.digest:
         warnings.append("The working candidate has moved past this receipt.")
     if receipt.eligible and receipt != released:
-        warnings += release_warnings(experiment, receipt)
+        warnings += release_warnings(workspace, experiment, receipt)
     if not receipt.eligible and released:
         warnings.append("A failed receipt does not demote the earlier release.")
     selects = "the candidate" if receipt.eligible else "the baseline"

@@ -75,11 +75,67 @@ def test_pause_step_and_continue(bench):
     bench.press("Pause")
     expect(bench.button("Continue")).to_be_enabled()
     done = int(re.search(r"· (\d+) updates", bench.candidate.inner_text())[1])
+    bench.reload()
     bench.press("Step")
     expect(bench.candidate).to_contain_text(f"· {done + 1} updates")
     bench.page.get_by_label("Pace").select_option("Instant")
     bench.press("Continue")
     expect(bench.candidate).to_contain_text("· 200 updates")
+
+
+def test_under_the_average_an_early_stop_and_the_network(bench, page):
+    bench.press("Train baseline")
+    bench.adapt("Replay")
+    advice = page.get_by_test_id("advice")
+    expect(advice).to_have_text(re.compile("^Under the average: worst region 0.0270"))
+    bench.expand("Under the average")
+    expect(advice).to_contain_text("does not show that either model is right")
+    curves = page.get_by_role("figure", name="Targets and predictions")
+    expect(curves).to_contain_text("largest change")
+    page.get_by_role("button", name="Unit 2").focus()
+    expect(curves).to_contain_text("unit 2's share")
+
+    bench.adapt("New only")
+    page.get_by_label("Look at update").press("Home")
+    page.keyboard.press("ArrowRight")
+    expect(bench.verdict).to_contain_text("Eligible at update 1")
+    expect(bench.button("Freeze selection")).to_be_disabled()
+    bench.press("Take update 1 as the candidate")
+    expect(bench.candidate).to_contain_text("· 1 update")
+    expect(page.get_by_test_id("stopping-lesson")).to_contain_text("a floor, not a goal")
+    bench.press("Freeze selection", "Release")
+    bench.expect_active("candidate")
+
+    page.get_by_label("More strategies").select_option("ewc")
+    bench.type("Strength", "2,5")
+    expect(bench.history).to_contain_text("EWC (strength 2.5)")
+    expect(page.get_by_test_id("network").locator(".pull")).to_have_count(13)
+
+    bench.give("Import candidate", "grid-tuned.json")
+    expect(page.get_by_role("figure", name="Between two monitoring points")).to_be_visible()
+
+
+def test_on_a_phone_the_picture_is_in_view_while_it_trains(bench, page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    bench.press("Train baseline")
+    expect(bench.button("Train baseline")).to_be_disabled()
+    expect(page.locator(".reason:visible")).to_have_count(0)
+    bench.press("Keep baseline")
+    bench.type("Reason", "x" * 300)
+    bench.press("Record the decision")
+    table = bench.history.get_by_role("region")
+    expect(table).to_contain_text("x" * 300)
+    assert table.evaluate("table => table.scrollWidth <= table.clientWidth")
+
+    page.get_by_label("Pace").select_option("Slow")
+    bench.button("Adapt").evaluate("button => button.scrollIntoView(false)")
+    bench.press("Adapt")
+    picture = page.get_by_role("img", name="answer y against input x")
+    expect(picture).to_be_in_viewport(ratio=0.99)
+    expect(bench.button("Pause")).to_be_in_viewport()
+    bench.press("Pause")
+    old, new = (picture.get_by_text(f"{age} device").bounding_box() for age in ("old", "new"))
+    assert old["x"] + old["width"] <= new["x"] or new["y"] - old["y"] >= 16  # a line
 
 
 def test_receipts_cross_between_the_page_and_the_command_line(bench, page, tmp_path):
@@ -176,13 +232,20 @@ def test_labels_stay_text(bench, page, tmp_path):
     assert json.loads(exported.read_text(encoding="utf-8"))["label"] == label
 
 
-def test_a_link_starts_a_room_from_the_same_place(bench, page, new_page):
+def test_a_link_starts_a_room_from_the_same_place(bench, page):
     page.get_by_label("Scenario").select_option("conflicting-device-v1")
     bench.type("Seed", 7)
     bench.type("Update count", 60)
     bench.choose("Replay")
     bench.press("Link to these settings")
-    other = Bench(new_page(), page.get_by_label("Link", exact=True).input_value())
+    link = page.get_by_label("Link", exact=True).input_value()
+    bench.press("Close")
+    page.get_by_label("Scenario").select_option("two-devices-v1")
+    bench.type("Seed", 1)
+    bench.type("Update count", 5)
+    bench.choose("New only")
+    page.goto("about:blank")
+    other = Bench(page, link)
     other.press("Train baseline")
     other.adapt(updates=60)
     other.reload()

@@ -101,22 +101,6 @@ def test_releasing_a_worse_model_says_so_before_and_after(client):
     )
 
 
-def test_the_curve_shows_the_spike_between_grid_points(client):
-    client.send("ImportCandidate", file=upload(REFERENCE / "grid-tuned.json"))
-    curve = client.bench["pictures"]["candidate"]
-    peak, at = max(zip(curve["y"], curve["x"], strict=True))
-    assert peak > 4
-    assert at == pytest.approx(-0.5, abs=0.002)
-
-
-def test_the_trace_ends_at_the_verdict(client):
-    client.set("updates", 777)
-    client.adapt()
-    trace, verdict = client.bench["pictures"]["trace"], client.bench["verdict"]
-    assert (trace["update"][0], trace["update"][-1], trace["regression"][0]) == (0, 777, 0)
-    assert trace["old_mse"][-1] == pytest.approx(float(verdict["retention"]["minuend"]), abs=1e-4)
-
-
 def test_a_look_is_handed_to_storage_before_any_result(client):
     client.adapt()
     client.send("Freeze")

@@ -1,5 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import { attempt } from "../bridge/requests";
+import { scrubbedTo } from "../bridge/scrubbing";
 import { bench, training, view } from "../bridge/state";
 import { Explain } from "../reference/Reference";
 import { Button } from "../ui/Button";
@@ -16,6 +17,7 @@ export function Decisions() {
   const selection = now?.selection;
   // Until a new receipt is shown, Release would still mean the one before it.
   const [freezing, setFreezing] = useState(false);
+  const scrubbed = scrubbedTo.value === null ? null : "Take the update in view first, or go back.";
   const freeze = async () => {
     setFreezing(true);
     await attempt("Freeze", {});
@@ -25,7 +27,7 @@ export function Decisions() {
     <Panel title="Your decision" class="decisions">
       <Button
         kind="primary"
-        blocked={training.value ? WHILE_TRAINING : blocked.freeze}
+        blocked={training.value ? WHILE_TRAINING : (scrubbed ?? blocked.freeze)}
         note="Writes a receipt. Users see no change."
         once
         onClick={freeze}
@@ -53,7 +55,7 @@ export function Decisions() {
       </Button>
       <Button
         blocked={blocked.roll_back}
-        note="Makes the baseline active again. The record stays."
+        note={now?.roll_back_note ?? ""}
         once
         onClick={() => attempt("RollBack", {})}
       >

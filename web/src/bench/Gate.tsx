@@ -1,23 +1,29 @@
 import { Fragment } from "preact";
-import { bench, facts } from "../bridge/state";
-import type { Bench } from "../protocol";
+import { attempt } from "../bridge/requests";
+import { moment } from "../bridge/scrubbing";
+import { bench, facts, view } from "../bridge/state";
+import type { Bench, OtherBaseline } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { technical } from "../shell/navigation";
+import { Button } from "../ui/Button";
 import { Digest } from "../ui/Digest";
 import { count } from "../ui/format";
+import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { Verdict } from "../ui/Verdict";
 
 export function Gate() {
-  const [now, { rule }] = [bench.value, facts.value];
+  const [now, { rule, picture, limits_in_units }] = [bench.value, view.value];
   return (
     <Panel title="The gate" class="gate" aside={<code>{rule.name}</code>}>
       {now ? (
         <>
-          <Verdict verdict={now.verdict} testId="verdict" />
+          <CurrentVerdict />
+          {now.other_baseline && <OwnBaseline {...now.other_baseline} />}
           <p class="note">
-            <b>Development evidence</b>: measured on the public grid. Looks so far:{" "}
-            {count(now.looks)}.
+            <b>Development evidence</b>: measured on the{" "}
+            {picture.measured ? "monitoring rows" : "public grid"}. Looks so far: {count(now.looks)}
+            .
           </p>
           {technical.value && (
             <Expander summary="Exact numbers">
@@ -41,8 +47,32 @@ export function Gate() {
           </p>
         </div>
       )}
+      {limits_in_units && <p class="note">{limits_in_units}</p>}
       <Explain topic="gate" />
     </Panel>
+  );
+}
+
+/** The candidate's verdict, or that of the earlier update which the scrubber is on. */
+export function CurrentVerdict() {
+  const [verdict, back] = [bench.value?.verdict, moment.value];
+  if (!verdict) return null;
+  const shown = back
+    ? { ...back.verdict, headline: `${back.verdict.headline} at update ${count(back.update)}` }
+    : verdict;
+  return <Verdict verdict={shown} testId="verdict" />;
+}
+
+function OwnBaseline({ note, can_open }: OtherBaseline) {
+  return (
+    <Notice tone="warning">
+      <p data-testid="other-baseline">{note}</p>
+      {can_open && (
+        <Button once onClick={() => attempt("UseOwnBaseline", {})}>
+          Judge it against that baseline
+        </Button>
+      )}
+    </Notice>
   );
 }
 
@@ -54,6 +84,7 @@ function Exact({ baseline_scores, candidate_scores, work, candidate }: Bench) {
     "Candidate new MSE": candidate_scores.new_mse,
     "New examples fitted": count(work?.new_examples),
     "Retained fitted": count(work?.retained_examples),
+    "Made-up fitted": count(work?.generated_examples),
     "Examples stored": count(work?.stored_examples),
   };
   return (

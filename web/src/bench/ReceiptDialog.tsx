@@ -2,8 +2,7 @@ import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { download, withFile } from "../bridge/files";
 import { attempt, reporting, send } from "../bridge/requests";
-import { facts } from "../bridge/state";
-import { WeightTable } from "../plots/Weights";
+import { WeightTable } from "../plots/WeightTable";
 import type { OpenedReceipt, Reproductions, Upload } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { Button } from "../ui/Button";
@@ -13,6 +12,7 @@ import { when } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Expander } from "../ui/Panel";
 import { Verdict } from "../ui/Verdict";
+import { WrittenAdvice } from "./Advice";
 import { ModelCard } from "./Models";
 
 interface Shown {
@@ -39,7 +39,6 @@ export function ReceiptDialog() {
 
 function Receipt({ source, receipt }: Shown) {
   const [reproduced, setReproduced] = useState<Reproductions>();
-  const { rule } = facts.value;
   const release = async () => {
     if ((await attempt("Release", { receipt: receipt.id })) !== undefined) close();
   };
@@ -65,6 +64,17 @@ function Receipt({ source, receipt }: Shown) {
         </Notice>
       )}
       <Verdict verdict={receipt.verdict} />
+      {receipt.caution && (
+        <Notice tone="warning">
+          <p>{receipt.caution}</p>
+        </Notice>
+      )}
+      <WrittenAdvice advice={receipt.advice} />
+      {receipt.notes.map((note) => (
+        <p key={note}>
+          <bdi>{note}</bdi>
+        </p>
+      ))}
       <dl>
         <dt>Selection</dt>
         <dd>the {receipt.selection}</dd>
@@ -80,7 +90,7 @@ function Receipt({ source, receipt }: Shown) {
         </dd>
         <dt>Task and rule</dt>
         <dd>
-          {receipt.task}; {rule.name}
+          {receipt.task}; {receipt.rule}
         </dd>
         <dt>Suite</dt>
         <dd>

@@ -1,19 +1,20 @@
-import { useId, useState } from "preact/hooks";
-import { anyRefused, setControl, typed, withTyped } from "../bridge/controls";
+import { useId } from "preact/hooks";
+import { anyRefused, typed, withTyped } from "../bridge/controls";
 import { attempt } from "../bridge/requests";
-import { bench, controls, facts, training, view } from "../bridge/state";
+import { bench, controls, training, view } from "../bridge/state";
 import { adapt, PACES, pause } from "../bridge/training";
 import { technical } from "../shell/navigation";
 import { profile, remember } from "../storage/autosave";
 import { Button } from "../ui/Button";
-import { Choice, Select } from "../ui/Field";
+import { Select } from "../ui/Field";
 import { ControlField, Refusals } from "./ControlField";
+import { StrategyChoice, StrategyDetails } from "./Strategy";
 
 export const WHILE_TRAINING = "Training is under way. Pause it, or let it finish.";
 
 export function Toolbar() {
-  const { blocked } = view.value;
-  const { settings, updates } = controls.value;
+  const { blocked, strategy } = view.value;
+  const { updates } = controls.value;
   const busy = training.value ? WHILE_TRAINING : null;
   const refused = anyRefused.value ? "Correct the refused number first." : null;
   // A seed or task that is still being typed may lead to an experiment with no baseline yet.
@@ -29,25 +30,11 @@ export function Toolbar() {
       >
         Train baseline
       </Button>
-      <Strategy chosen={settings.strategy} />
+      <StrategyChoice further={technical.value} />
       {technical.value && (
-        <div class="row">
-          <ControlField
-            name="capacity"
-            label="Capacity"
-            value={settings.capacity}
-            errorShownIn={errors}
-          />
-          <ControlField
-            name="replay-frequency"
-            label="Replay frequency"
-            value={settings.replay_frequency}
-            errorShownIn={errors}
-          />
-          <ControlField name="updates" label="Update count" value={updates} errorShownIn={errors} />
-        </div>
+        <ControlField name="updates" label="Update count" value={updates} errorShownIn={errors} />
       )}
-      <div class="row">
+      <div class="row run">
         <Button
           kind="primary"
           blocked={busy ?? blocked.adapt ?? refused}
@@ -77,25 +64,8 @@ export function Toolbar() {
         options={Object.keys(PACES).map((pace) => [pace, pace])}
         onChange={(pace) => remember({ pace })}
       />
-      <Refusals id={errors} names={["capacity", "replay-frequency", "updates"]} />
+      {technical.value && <StrategyDetails errorShownIn={errors} />}
+      <Refusals id={errors} names={["updates", ...strategy.options.map(({ name }) => name)]} />
     </section>
-  );
-}
-
-/** Shows a click at once, and Python's own word as soon as it has answered. */
-function Strategy({ chosen }: { chosen: string }) {
-  const [clicked, setClicked] = useState<string | null>(null);
-  const choose = async (text: string) => {
-    setClicked(text);
-    await setControl("strategy", text);
-    setClicked((latest) => (latest === text ? null : latest));
-  };
-  return (
-    <Choice
-      label="Strategy"
-      value={clicked ?? chosen}
-      options={Object.entries(facts.value.strategies)}
-      onChange={choose}
-    />
   );
 }

@@ -1,30 +1,27 @@
 /** Numbers that are typed into the controls. Python reads one when it is finished, never sooner. */
 
 import { computed, signal } from "@preact/signals";
-import type { SetControl } from "../protocol";
 import { attempt, messageOf, send } from "./requests";
 import { view } from "./state";
 
-type Name = string;
-
 /** What stands in each field in place of Python's value, and why Python refused it. */
-export const typed = signal<Record<Name, { text: string; refusal?: string }>>({});
+export const typed = signal<Record<string, { text: string; refusal?: string }>>({});
 export const anyRefused = computed(() => Object.values(typed.value).some((each) => each.refusal));
 
-export function type(name: Name, text: string): void {
+export function type(name: string, text: string): void {
   typed.value = { ...typed.value, [name]: { text } };
 }
 
-export function discard(name: Name): void {
+export function discard(name: string): void {
   const { [name]: dropped, ...rest } = typed.value;
   if (dropped) typed.value = rest;
 }
 
-export async function commit(name: Name): Promise<void> {
+export async function commit(name: string): Promise<void> {
   const entry = typed.value[name];
   if (!entry || entry.refusal) return;
   const refusal = await send("SetControl", {
-    name: name as SetControl["name"],
+    name,
     text: entry.text,
   }).then(() => "", messageOf);
   if (typed.value[name] !== entry) return; // typed on meanwhile
@@ -38,8 +35,7 @@ export async function withTyped(action: () => unknown): Promise<void> {
   if (!anyRefused.value) await action();
 }
 
-export const setControl = (name: Name, text: string) =>
-  attempt("SetControl", { name: name as SetControl["name"], text });
+export const setControl = (name: string, text: string) => attempt("SetControl", { name, text });
 
 // A refused number does not stay over another experiment's.
 const experiment = computed(() => view.value?.controls.experiment);

@@ -16,6 +16,9 @@ interface Props<Data> {
   draw: (data: Data, frame: Frame) => PlotOptions;
   size: "tall" | "medium" | "short";
   keys?: Key[];
+  note?: string;
+  /** When this becomes true, the page scrolls to the picture if it is off the screen. */
+  inView?: boolean;
   /** Called with a click's place, and a function that gives the place of a data point. */
   onPick?: (at: Place, place: (x: number, y: number) => Place) => void;
   /** The same content as a table. */
@@ -39,25 +42,46 @@ export function Chart<Data extends unknown[]>(props: Props<Data>) {
     });
     return () => clearTimeout(timer);
   }, [...data, frame]);
+  useEffect(() => {
+    if (props.inView) element.current?.scrollIntoView({ block: "nearest" });
+  }, [props.inView]);
   return (
-    <figure class="chart">
-      <figcaption>
-        <h2>{title}</h2>
-        <ul class="keys">
-          {props.keys?.map(([swatch, text]) => (
-            <li key={text}>
-              <span class={`swatch ${swatch}`} aria-hidden="true" /> {text}
-            </li>
-          ))}
-        </ul>
-      </figcaption>
+    <Figure title={title} keys={props.keys} note={props.note} table={props.children}>
       <div
         ref={element}
         class={`picture ${props.size}${onPick ? " pickable" : ""}`}
         role="img"
         aria-label={props.description}
       />
-      {props.children && <Expander summary="As a table">{props.children}</Expander>}
+    </Figure>
+  );
+}
+
+interface FigureProps {
+  title: string;
+  keys?: Key[];
+  note?: string;
+  table?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+/** What stands around every picture: its title, its legend, its table and a note. */
+export function Figure({ title, keys, note, table, children }: FigureProps) {
+  return (
+    <figure class="chart">
+      <figcaption>
+        <h2>{title}</h2>
+        <ul class="keys">
+          {keys?.map(([swatch, text]) => (
+            <li key={text}>
+              <span class={`swatch ${swatch}`} aria-hidden="true" /> {text}
+            </li>
+          ))}
+        </ul>
+      </figcaption>
+      {children}
+      {table && <Expander summary="As a table">{table}</Expander>}
+      {note && <p class="note">{note}</p>}
     </figure>
   );
 }

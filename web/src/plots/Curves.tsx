@@ -1,98 +1,213 @@
-import { dot, line, type PlotOptions, rect, text } from "@observablehq/plot";
-import type { DevicePicture, Pictures, Points } from "../protocol";
-import { decimal } from "../ui/format";
+import { dot, line, type Markish, type PlotOptions, rect, ruleX, text } from "@observablehq/plot";
+import { useAdvice } from "../bridge/advice";
+import { shown } from "../bridge/scrubbing";
+import { training, view } from "../bridge/state";
+import type { ChangeMark, DevicePicture, Pictures, TaskPicture } from "../protocol";
 import { Table } from "../ui/Table";
+import { across, CHARACTER } from "./axes";
 import { Chart, type Key } from "./Chart";
-import { COLOUR, DASHED, extent, HALO, pairs } from "./marks";
+import { litUnit } from "./highlight";
+import { COLOUR, curveMarks, DASHED, extent, HALO, pairs, tick } from "./marks";
 import type { Frame } from "./useFrame";
 
-type Data = [DevicePicture[], Points | undefined, Points | undefined, Points | undefined];
+interface Layers {
+  /** The points that the gate measures. Measurements show theirs unless this is false. */
+  monitoring?: boolean;
+  /** The proved largest change. */
+  change?: boolean;
+}
 
-const KEYS: Key[] = [
-  ["dot old", "old examples"],
-  ["square new", "new examples"],
-  ["ring old", "in the buffer"],
-  ["dashed baseline", "baseline"],
-  ["line candidate", "candidate"],
-];
+type Data = [TaskPicture, Pictures | undefined, boolean, ChangeMark | undefined, number | null];
 
 /** The main picture: what each device answers, and what each model predicts. */
-export function Curves({ devices, pictures }: { devices: DevicePicture[]; pictures?: Pictures }) {
-  const targets = devices.map(({ device, formula }) => `the ${device} device answers ${formula}`);
-  const range = pictures && extent(pictures.candidate.y).map((y) => decimal(y, 2));
+export function Curves(layers: Layers) {
+  const [task, pictures] = [view.value.picture, shown.value?.pictures];
+  const [advice, current] = useAdvice(layers.change ?? false);
+  const change = (current && advice?.change) || undefined;
+  const data: Data = [task, pictures, layers.monitoring ?? task.measured, change, litUnit.value];
+  const range = pictures && extent(pictures.candidate).map(tick).join(" to ");
   return (
     <Chart<Data>
       title="Targets and predictions"
-      description={`Answer against input: ${targets.join(", and ")}. ${
-        range ? `The candidate's predictions run from ${range.join(" to ")}.` : "No model yet."
+      description={`${task.y_label} against ${task.x_label}, for ${task.devices.map(label).join(" and ")}. ${
+        range ? `The candidate's predictions run from ${range}.` : "No model yet."
       }`}
       size="tall"
-      keys={KEYS}
-      data={[devices, pictures?.baseline, pictures?.candidate, pictures?.buffer]}
+      keys={keys(data)}
+      note={task.note}
+      inView={training.value}
+      data={data}
       draw={draw}
     >
-      {devices.map(({ device, training }) => (
+      <Tables task={task} pictures={pictures} />
+    </Chart>
+  );
+}
+
+const label = ({ name, formula, role }: DevicePicture) =>
+  formula ? `${name}: ${formula}` : `${name} (${role})`;
+
+/** Only what is in the picture. */
+function keys([task, pictures, monitoring]: Data): Key[] {
+  const has = (test: (device: DevicePicture) => unknown) => task.devices.some(test);
+  const all: [unknown, ...Key][] = [
+    [has(({ role }) => role === "earlier"), "dot earlier", "earlier devices"],
+    [true, "dot old", "old examples"],
+    [true, "square new", "new examples"],
+    [monitoring, "speck ink", task.measured ? "monitoring rows" : "public grid"],
+    [has(({ sealed }) => sealed.x.length), "triangle ink", "sealed rows"],
+    [pictures?.stored.x.length, "ring old", "in the buffer"],
+    [pictures?.generated.x.length, "diamond made-up", "made with the baseline"],
+    [pictures, "dashed baseline", "baseline"],
+    [pictures, "line candidate", "candidate"],
+  ];
+  return all.filter(([drawn]) => drawn).map(([, ...key]) => key);
+}
+
+function Tables({ task, pictures }: { task: TaskPicture; pictures?: Pictures }) {
+  return (
+    <>
+      {task.devices.map(({ name, role, ...parts }) => (
         <Table
-          key={device}
-          caption={`Training examples of the ${device} device`}
-          columns={["x", `Target, ${device} device`, "In the buffer"]}
+          key={name}
+          caption={`Points of ${name}`}
+          columns={[task.x_label, task.y_label, `Part, ${name}`]}
           numeric={[0, 1]}
-          rows={training.x.map((x, at) => [
-            decimal(x),
-            decimal(training.y[at]),
-            device === "old" && pictures?.buffer.x.includes(x) ? "yes" : "no",
-          ])}
+          rows={(["training", "monitoring", "sealed"] as const).flatMap((part) =>
+            pairs(parts[part]).map(([x, y]) => {
+              const stored = role !== "new" && part === "training" && pictures?.stored;
+              const kept = stored && pairs(stored).some((each) => each[0] === x && each[1] === y);
+              return [tick(x), tick(y), kept ? "training, in the buffer" : part];
+            }),
+          )}
         />
       ))}
       {pictures && (
         <Table
           caption="Predictions"
-          columns={["x", "Baseline", "Candidate"]}
+          columns={[task.x_label, "Baseline", "Candidate"]}
           numeric={[0, 1, 2]}
-          rows={pictures.candidate.x.map((x, at) =>
-            [x, pictures.baseline.y[at], pictures.candidate.y[at]].map((value) => decimal(value)),
+          rows={pictures.x.map((x, at) =>
+            [x, pictures.baseline[at], pictures.candidate[at]].map(tick),
           )}
         />
       )}
-    </Chart>
+    </>
   );
 }
 
-function draw([devices, baseline, candidate, buffer]: Data, { width }: Frame): PlotOptions {
-  const [low, high] = extent([-1.3, 1.3], baseline?.y ?? [], candidate?.y ?? []);
-  const [y1, y2] = [Math.floor(low * 2) / 2, Math.ceil(high * 2) / 2];
+function draw([task, pictures, monitoring, change, lit]: Data, frame: Frame): PlotOptions {
+  const scale = frame.em / 11;
+  const domain = extent(task.y_range, pictures?.baseline ?? [], pictures?.candidate ?? []);
+  const axis = across(task, frame);
   return {
-    x: { label: "input x", labelArrow: false, ticks: width / 80 },
-    y: { label: "answer y", labelArrow: false, domain: [y1, y2], grid: true, ticks: 6 },
+    ...axis,
+    y: {
+      label: task.y_label,
+      labelArrow: false,
+      domain,
+      nice: true,
+      grid: true,
+      ticks: 6,
+      tickFormat: tick,
+    },
     marks: [
-      devices.map(({ device, formula, target, training }) => {
-        const [colour, old] = [COLOUR[device], device === "old"];
-        return [
-          rect([0], {
-            x1: target.x[0],
-            x2: target.x.at(-1),
-            y1,
-            y2,
-            fill: colour,
-            fillOpacity: 0.05,
-          }),
-          line(pairs(target), { stroke: colour, strokeWidth: 7, strokeOpacity: 0.22 }),
-          dot(pairs(training), { fill: colour, r: 2.4, symbol: old ? "circle" : "square" }),
-          text([`${device} device: ${formula}`], {
-            frameAnchor: old ? "top-left" : "top-right",
-            dx: old ? 8 : -8,
-            dy: 6,
-            fill: colour,
-            fontWeight: 700,
-            fontSize: 13,
-            ...HALO,
-          }),
-        ];
-      }),
-      buffer && dot(pairs(buffer), { stroke: COLOUR.old, r: 6, strokeWidth: 1.8 }),
-      candidate && line(pairs(candidate), { stroke: COLOUR.candidate, strokeWidth: 2.6 }),
-      baseline &&
-        line(pairs(baseline), { stroke: COLOUR.baseline, strokeWidth: 2, strokeDasharray: DASHED }),
+      task.devices.map((device) => deviceMarks(device, monitoring, scale)),
+      pictures && modelMarks(pictures, scale),
+      pictures && lit !== null ? unitMarks(pictures, lit, frame) : null,
+      deviceLabels(task, frame.width - (axis.marginLeft ?? 0), frame.em),
+      change && changeMarks(change, task, frame),
     ],
   };
+}
+
+function deviceMarks(device: DevicePicture, monitoring: boolean, scale: number): Markish[] {
+  const { role, inputs, target, sealed } = device;
+  const [colour, symbol] = [COLOUR[role], role === "new" ? "square" : "circle"];
+  return [
+    rect(role === "earlier" ? [] : [0], {
+      x1: inputs[0],
+      x2: inputs[1],
+      fill: colour,
+      fillOpacity: 0.05,
+    }),
+    line(pairs(target), { stroke: colour, strokeWidth: 7 * scale, strokeOpacity: 0.22 }),
+    dot(pairs(device.training), { fill: colour, r: 2.4 * scale, symbol }),
+    dot(monitoring ? pairs(device.monitoring) : [], { fill: COLOUR.ink, r: 1.3 * scale }),
+    dot(pairs(sealed), { fill: COLOUR.ink, r: 2 * scale, symbol: "triangle" }),
+  ];
+}
+
+function modelMarks({ x, baseline, candidate, stored, generated }: Pictures, scale: number) {
+  return [
+    dot(pairs(stored), { stroke: COLOUR.old, r: 6 * scale, strokeWidth: 1.8 * scale }),
+    ...curveMarks(x, baseline, candidate, scale),
+    dot(pairs(generated), {
+      fill: COLOUR.madeUp,
+      stroke: COLOUR.surface,
+      strokeWidth: 1,
+      r: 4.5 * scale,
+      symbol: "diamond2",
+    }),
+  ];
+}
+
+function unitMarks({ x, units }: Pictures, lit: number, { em }: Frame): Markish[] {
+  const style = { stroke: COLOUR.unit, clip: true };
+  return [
+    line(pairs({ x, y: units[lit].baseline }), { ...style, strokeDasharray: DASHED }),
+    line(pairs({ x, y: units[lit].candidate }), { ...style, strokeWidth: em / 4 }),
+    text([`unit ${lit + 1}'s share`], {
+      frameAnchor: "bottom-right",
+      dx: -8,
+      dy: -6,
+      fill: COLOUR.unit,
+      fontWeight: 700,
+      ...HALO,
+    }),
+  ];
+}
+
+/** Each device's name in the corner on its side, on a line of its own if the two would meet. */
+function deviceLabels({ devices }: TaskPicture, room: number, em: number): Markish[] {
+  const fontSize = 1.15 * em;
+  const middle = ({ inputs }: DevicePicture) => inputs[0] + inputs[1];
+  const named = devices.slice(-2).sort((a, b) => middle(a) - middle(b));
+  const crowded = named.map(label).join("    ").length * CHARACTER * fontSize > room - 2 * em;
+  return named.map((device, right) =>
+    text([label(device)], {
+      frameAnchor: right ? "top-right" : "top-left",
+      dx: right ? -8 : 8,
+      dy: 6 + (right && crowded ? 1.3 * fontSize : 0),
+      fill: COLOUR[device.role],
+      fontSize,
+      fontWeight: 700,
+      lineWidth: (0.7 * room) / fontSize,
+      textOverflow: "ellipsis",
+      ...HALO,
+    }),
+  );
+}
+
+function changeMarks(change: ChangeMark, { x_range }: TaskPicture, { em }: Frame): Markish[] {
+  const { x, baseline, candidate } = change;
+  const leftwards = x > 0.4 * x_range[0] + 0.6 * x_range[1];
+  return [
+    ruleX([x], {
+      y1: baseline,
+      y2: candidate,
+      stroke: COLOUR.fail,
+      strokeWidth: em / 5,
+      marker: "tick",
+    }),
+    text([[x, Math.min(baseline, candidate)]], {
+      text: () => "largest change",
+      textAnchor: leftwards ? "end" : "start",
+      dx: leftwards ? -em / 2 : em / 2,
+      dy: em,
+      fill: COLOUR.fail,
+      fontWeight: 700,
+      ...HALO,
+    }),
+  ];
 }

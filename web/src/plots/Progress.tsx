@@ -1,68 +1,68 @@
 /** The candidate's way through its updates: its two errors, and its path on the gate's plane. */
 
-import { dot, line, type PlotOptions, ruleY, text } from "@observablehq/plot";
-import type { Rule, Trace } from "../protocol";
+import { dot, line, type PlotOptions, rect, ruleX, ruleY, text } from "@observablehq/plot";
+import { moment, shown } from "../bridge/scrubbing";
+import { bench, controls, view } from "../bridge/state";
+import type { Moment, Rule, Trace } from "../protocol";
 import { decimal } from "../ui/format";
 import { Table } from "../ui/Table";
 import { Chart } from "./Chart";
 import { COLOUR, DASHED, extent, HALO, pairs, plane } from "./marks";
+import type { Frame } from "./useFrame";
 
 const SMALLEST = 1e-6; // a logarithmic axis has no zero
 const POWERS = [-6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5];
 
-export function Errors({ trace, updates }: { trace: Trace; updates: number }) {
+type ErrorsData = [Trace, planned: number, cursor: number | undefined, stretches: boolean];
+
+/** With `stretches`, the updates that the gate would pass are shaded. */
+export function Errors({ stretches = true }: { stretches?: boolean }) {
+  const trace = bench.value?.trace;
+  if (!trace) return null;
   const [old, fresh] = [trace.old_mse.at(-1), trace.new_mse.at(-1)];
+  // A run that was cut short fills the picture; any other grows into the updates that are planned.
+  const planned = bench.value?.stopped_early ? 1 : controls.value.updates;
   return (
-    <Chart<[Trace, number]>
+    <Chart<ErrorsData>
       title="Error over updates"
       description={`Old MSE is now ${decimal(old)}, and must be at most ${decimal(trace.old_limit)}. New MSE is now ${decimal(fresh)}, and must be at most ${decimal(trace.new_limit)}.`}
       size="medium"
-      data={[trace, updates]}
+      keys={stretches && trace.stops?.eligible.length ? [["bar passing", "eligible"]] : []}
+      data={[trace, planned, moment.value?.update, stretches]}
       draw={drawErrors}
     >
-      <TraceTable trace={trace} caption="Errors by update" fields={["old_mse", "new_mse"]} />
+      <Table
+        caption="Errors by update"
+        columns={["Update", "Old MSE", "New MSE"]}
+        numeric={[0, 1, 2]}
+        rows={trace.update.map((update, at) => [
+          update,
+          decimal(trace.old_mse[at]),
+          decimal(trace.new_mse[at]),
+        ])}
+      />
     </Chart>
   );
 }
 
-export function Path({ trace, rule }: { trace: Trace; rule: Rule }) {
-  const [regression, improvement] = [trace.regression.at(-1), trace.improvement.at(-1)];
+export function Path() {
+  const [trace, verdict, { rule }] = [bench.value?.trace, shown.value?.verdict, view.value];
+  if (!trace || !verdict) return null;
   return (
-    <Chart<[Trace, Rule]>
+    <Chart<[Trace, Rule, Moment | null]>
       title="Path on the gate's plane"
-      description={`The candidate is at old regression ${decimal(regression)} and new improvement ${decimal(improvement)}. The eligible region has regression up to ${rule.max_regression} and improvement from ${rule.min_improvement}.`}
+      description={`The candidate is at old regression ${verdict.retention.value} and new improvement ${verdict.improvement.value}. The eligible region has regression up to ${rule.max_regression} and improvement from ${rule.min_improvement}.`}
       size="medium"
-      data={[trace, rule]}
+      data={[trace, rule, moment.value]}
       draw={drawPath}
-    >
-      <TraceTable trace={trace} caption="Path by update" fields={["regression", "improvement"]} />
-    </Chart>
-  );
-}
-
-const TITLES = {
-  old_mse: "Old MSE",
-  new_mse: "New MSE",
-  regression: "Regression",
-  improvement: "Improvement",
-};
-
-function TraceTable(props: { trace: Trace; caption: string; fields: (keyof typeof TITLES)[] }) {
-  const { trace, caption, fields } = props;
-  return (
-    <Table
-      caption={caption}
-      columns={["Update", ...fields.map((field) => TITLES[field])]}
-      numeric={[0, 1, 2]}
-      rows={trace.update.map((update, at) => [
-        update,
-        ...fields.map((field) => decimal(trace[field][at], 6)),
-      ])}
     />
   );
 }
 
-function drawErrors([trace, updates]: [Trace, number]): PlotOptions {
+function drawErrors([trace, planned, cursor, stretches]: ErrorsData, { em }: Frame): PlotOptions {
+  const updates = extent([0, planned], trace.update);
+  const passing = (stretches && trace.stops?.eligible) || [];
+  const stretch = { x1: ([from]: number[]) => from - 0.5, x2: ([, to]: number[]) => to + 0.5 };
   const series = (["old", "new"] as const).map((device) => ({
     device,
     y: trace[`${device}_mse`].map((error) => Math.max(error, SMALLEST)),
@@ -80,8 +80,14 @@ function drawErrors([trace, updates]: [Trace, number]): PlotOptions {
     (value) => domain[0] <= value && value <= domain[1],
   );
   return {
-    marginRight: 58,
-    x: { label: "update", labelArrow: false, domain: extent([0, updates], trace.update), ticks: 4 },
+    marginRight: 5.3 * em,
+    x: {
+      label: "update",
+      labelArrow: false,
+      domain: updates,
+      ticks: Math.min(4, updates[1]),
+      tickFormat: ",d",
+    },
     y: {
       label: "MSE (log scale)",
       labelArrow: false,
@@ -91,6 +97,15 @@ function drawErrors([trace, updates]: [Trace, number]): PlotOptions {
       tickFormat: String,
     },
     marks: [
+      rect(passing, { ...stretch, fill: COLOUR.pass, fillOpacity: 0.14, clip: true }),
+      ruleY(passing, {
+        ...stretch,
+        y: domain[0],
+        stroke: COLOUR.pass,
+        strokeWidth: 0.8 * em,
+        clip: true,
+      }),
+      ruleX(cursor === undefined ? [] : [cursor], { stroke: COLOUR.candidate, strokeWidth: 2 }),
       reachable.map(({ device, limit }) => [
         ruleY([limit], { stroke: COLOUR[device], strokeDasharray: DASHED }),
         text([`${device} limit`], {
@@ -122,7 +137,7 @@ function drawErrors([trace, updates]: [Trace, number]): PlotOptions {
   };
 }
 
-function drawPath([trace, rule]: [Trace, Rule]): PlotOptions {
+function drawPath([trace, rule, back]: [Trace, Rule, Moment | null]): PlotOptions {
   const path = pairs({ x: trace.regression, y: trace.improvement });
   return plane(rule, trace.regression, trace.improvement, [
     line(path, { stroke: COLOUR.candidate, strokeWidth: 1.6, strokeOpacity: 0.8 }),
@@ -134,6 +149,10 @@ function drawPath([trace, rule]: [Trace, Rule]): PlotOptions {
       fill: COLOUR.baseline,
       ...HALO,
     }),
-    dot(path.slice(-1), { fill: COLOUR.candidate, r: 5, stroke: COLOUR.surface }),
+    dot(back ? [[back.regression, back.improvement]] : path.slice(-1), {
+      fill: COLOUR.candidate,
+      r: 5,
+      stroke: COLOUR.surface,
+    }),
   ]);
 }

@@ -1,13 +1,26 @@
 /** What the pictures share: their colours, and the gate's plane. */
 
-import { type Markish, rect, ruleX, ruleY, type ScaleOptions, text } from "@observablehq/plot";
+import {
+  line,
+  type Markish,
+  rect,
+  ruleX,
+  ruleY,
+  type ScaleOptions,
+  text,
+} from "@observablehq/plot";
 import type { Points, Rule } from "../protocol";
 
 export const COLOUR = {
+  earlier: "var(--edge)",
   old: "var(--old)",
   new: "var(--new)",
   baseline: "var(--muted)",
   candidate: "var(--candidate)",
+  unit: "var(--unit)",
+  madeUp: "var(--made-up)",
+  ink: "var(--ink)",
+  fail: "var(--fail)",
   pass: "var(--pass)",
   surface: "var(--surface)",
 };
@@ -15,7 +28,24 @@ export const DASHED = "5 4";
 export const HALO = { stroke: COLOUR.surface, strokeWidth: 3 };
 
 export const pairs = ({ x, y }: Points) => x.map((at, index) => [at, y[index]]);
-export const tick = (value: number) => String(value).replace("-", "−");
+
+export function tick(value: number): string {
+  const [tidy, size] = [Number(value.toPrecision(12)), Math.abs(value)];
+  const extreme = size >= 1e7 || (size > 0 && size < 1e-5);
+  return (extreme ? tidy.toExponential() : String(tidy)).replaceAll("-", "−");
+}
+
+/** The two models' curves. `scale` is 1 beside text of the usual size. */
+export function curveMarks(x: number[], baseline: number[], candidate: number[], scale: number) {
+  return [
+    line(pairs({ x, y: candidate }), { stroke: COLOUR.candidate, strokeWidth: 2.6 * scale }),
+    line(pairs({ x, y: baseline }), {
+      stroke: COLOUR.baseline,
+      strokeWidth: 2 * scale,
+      strokeDasharray: `${5 * scale} ${4 * scale}`,
+    }),
+  ];
+}
 
 export function extent(...lists: number[][]): [number, number] {
   const values = lists.flat();

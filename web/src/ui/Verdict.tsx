@@ -9,11 +9,13 @@ export function Verdict({ verdict, testId }: { verdict: Explanation; testId?: st
         <Mark passed={verdict.eligible}>{verdict.headline}</Mark>
         <p>{verdict.reason}</p>
       </div>
-      <Condition device="old" title="Retention" sum={verdict.retention}>
-        candidate − baseline, old MSE
-      </Condition>
+      {(verdict.promises.length ? verdict.promises : [verdict.retention]).map((sum) => (
+        <Condition key={sum.device} device="old" title="Retention" sum={sum}>
+          {verdict.promises.length ? "candidate − promise" : "candidate − baseline"}
+        </Condition>
+      ))}
       <Condition device="new" title="Improvement" sum={verdict.improvement}>
-        baseline − candidate, new MSE
+        baseline − candidate
       </Condition>
     </div>
   );
@@ -31,7 +33,10 @@ function Condition({ device, title, sum, children }: ConditionProps) {
     <div class={`condition ${device}`}>
       <div class="heading">
         <span>
-          <b>{title}</b> <span class="note">{children}</span>
+          <b>{title}</b>{" "}
+          <span class="note">
+            {children}, {sum.device ? <bdi>{sum.device}</bdi> : `${device} MSE`}
+          </span>
         </span>
       </div>
       <div class="heading">
@@ -40,6 +45,7 @@ function Condition({ device, title, sum, children }: ConditionProps) {
         </span>
         <Mark passed={sum.passed}>{sum.passed ? "met" : "fails"}</Mark>
       </div>
+      {sum.in_units && <p class="note">{sum.in_units}</p>}
     </div>
   );
 }

@@ -1,0 +1,95 @@
+"""What lies under a verdict's averages, ready to draw."""
+
+import numpy as np
+
+from pybench.decision.models import Model
+from pybench.decision.receipts import Receipt
+from pybench.decision.suites import Suite
+from pybench.evidence.advice import Region, inspect
+from pybench.evidence.advice_text import AdviceText, describe_advice, region_row
+from pybench.evidence.largest_change import LargestChange
+from pybench.maths.network import predict
+from pybench.maths.tasks import Axis, Examples
+from pybench.page.pictures import curve_inputs
+from pybench.page.task_picture import Points, in_user_units, points
+from pybench.record import Record
+from pybench.units import write_distance
+
+# A change gets a close-up if it can be seen, and the cases show less than this part of it.
+_VISIBLE, _MISSED = 0.05, 0.5
+
+
+class RegionBar(Record, frozen=True):
+    low: float
+    high: float
+    regression: float | None
+    name: str
+    written: str
+    worse: str
+
+
+class ChangeMark(Record, frozen=True):
+    x: float
+    baseline: float
+    candidate: float
+
+
+class Closeup(Record, frozen=True):
+    x: list[float]
+    baseline: list[float]
+    candidate: list[float]
+    cases: Points
+    description: str
+
+
+class AdviceView(Record, frozen=True):
+    text: AdviceText
+    limit: float
+    regions: list[RegionBar]
+    change: ChangeMark | None
+    closeup: Closeup | None
+
+
+def receipt_advice(receipt: Receipt) -> AdviceView:
+    models, suite = (receipt.baseline, receipt.candidate), receipt.suite
+    advice, task = inspect(*models, suite, receipt.rule), suite.scenario.task
+    change = advice.largest_change
+    answers = predict([model.parameters for model in models], [change.x])[:, 0]
+    mark = ChangeMark(*in_user_units(task.x_axis, [change.x]), *in_user_units(task.y_axis, answers))
+    return AdviceView(
+        describe_advice(advice, suite.scenario),
+        receipt.rule.max_regression,
+        [_bar(task.x_axis, region) for region in advice.regions],
+        mark if change.low else None,
+        _closeup(*models, suite, change),
+    )
+
+
+def _bar(axis: Axis, region: Region) -> RegionBar:
+    low, high = in_user_units(axis, [region.low, region.high])
+    return RegionBar(low, high, region.regression, *region_row(axis, region))
+
+
+def _closeup(
+    baseline: Model, candidate: Model, suite: Suite, change: LargestChange
+) -> Closeup | None:
+    """The largest change among its nearest cases, if it falls between two and they miss it."""
+    task, cases = suite.scenario.task, suite.examples("old")
+    models = baseline.parameters, candidate.parameters
+    distinct = np.array(sorted(set(cases.x.tolist())))
+    right = int(np.searchsorted(distinct, change.x))
+    if change.low < _VISIBLE or not 0 < right < len(distinct):
+        return None
+    before, after = predict(models, distinct[right - 1 : right + 1])
+    if (seen := float(np.abs(after - before).max())) > _MISSED * change.low:
+        return None
+    low, high = distinct[max(right - 3, 0)], distinct[min(right + 2, len(distinct) - 1)]
+    x, near = curve_inputs((low, high), *models), (low <= cases.x) & (cases.x <= high)
+    return Closeup(
+        in_user_units(task.x_axis, x),
+        in_user_units(task.y_axis, predict(baseline.parameters, x)),
+        in_user_units(task.y_axis, predict(candidate.parameters, x)),
+        points(task, Examples(cases.x[near], cases.y[near])),
+        f"At the points on either side, the answer moves by only "
+        f"{write_distance(task.y_axis, seen)}. The gate never looks between them.",
+    )

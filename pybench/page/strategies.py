@@ -1,0 +1,46 @@
+"""The chosen strategy as the page introduces it: its idea, its cost and its options."""
+
+from msgspec import UNSET
+
+from pybench.maths.recipes import Settings
+from pybench.maths.strategies.options import OPTIONS
+from pybench.maths.tasks import Scenario
+from pybench.record import Record
+from pybench.wording import listing, plural
+
+
+class OptionField(Record, frozen=True):
+    name: str
+    title: str
+    value: float
+    whole: bool
+
+
+class StrategyNote(Record, frozen=True):
+    idea: str
+    cost: str
+    options: list[OptionField]
+    """Those that the settings hold. Runs are matched on them, whether or not they are used."""
+
+
+def strategy_note(settings: Settings, updates: int, scenario: Scenario) -> StrategyNote:
+    method, planned = settings.method, settings.updates_of(updates)
+    work = settings.work(planned, scenario)
+    size = f"{work.stored_parameters} numbers" if work.stored_parameters else work.stored_examples
+    kept = f"{method.keeps} ({size})" if size else "nothing"
+    kinds = {
+        "new": work.new_examples,
+        "old": work.retained_examples,
+        "made-up": work.generated_examples,
+    }
+    used = listing([f"{count:,} {kind}" for kind, count in kinds.items() if count])
+    cost = f"Uses {used} examples in {plural(planned, 'update')}." if planned else "Costs nothing."
+    return StrategyNote(
+        f"{method.idea.removesuffix('.')} ({method.credit})." if method.credit else method.idea,
+        f"Keeps {kept}. {cost}",
+        [
+            OptionField(option.flag, option.title, value, option.whole)
+            for option in OPTIONS
+            if (value := getattr(settings, option.field)) is not UNSET
+        ],
+    )

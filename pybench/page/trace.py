@@ -1,0 +1,78 @@
+"""The candidate's way through its updates, and where along it the gate would pass it."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from pybench.decision.experiment import Experiment
+from pybench.evidence.stopping import Judge, RunPath, candidate_path, eligible_stretches, judge_of
+from pybench.maths.network import Parameters
+from pybench.record import Record
+from pybench.wording import listing
+
+_TRACE_POINTS = 200
+_STRETCHES_NAMED = 2
+
+
+class Stops(Record, frozen=True):
+    """The updates, from 0 to `last`, that can be looked at and taken."""
+
+    last: int
+    eligible: list[list[int]]
+    """The first and last update of each eligible stretch."""
+    summary: str
+
+
+class Trace(Record, frozen=True):
+    """The candidate's errors over its updates, and the errors at which the gate's limits lie."""
+
+    update: list[int]
+    old_mse: list[float]
+    new_mse: list[float]
+    regression: list[float]
+    improvement: list[float]
+    old_limit: float
+    new_limit: float
+    stops: Stops | None
+
+
+def trace(experiment: Experiment) -> Trace:
+    """The whole path if the candidate's recipe leads to it; else only where the candidate is."""
+    candidate = experiment.candidate
+    updates = candidate.own_recipe.updates if candidate.own_recipe else 0
+    return _trace(judge_of(experiment), candidate_path(experiment), candidate.parameters, updates)
+
+
+@lru_cache(maxsize=2)
+def _trace(judge: Judge, path: RunPath | None, candidate: Parameters, last: int) -> Trace:
+    stops, found = path.stops(last) if path else {}, None
+    stops[last] = judge.stops(np.array([candidate], np.float64))[0]
+    if path and last:
+        stretches = eligible_stretches(stops)
+        found = Stops(
+            last, [list(each) for each in stretches], _summary(stretches, path.stride(last))
+        )
+    drawn = [*list(stops)[: -1 : max(1, -(-(len(stops) - 1) // _TRACE_POINTS))], last]
+    old, new, regression, improvement = np.array([stops[u][:4] for u in drawn], np.float64).T
+    return Trace(
+        drawn,
+        old.round(9).tolist(),  # a table prints these, and must not round them twice
+        new.round(9).tolist(),
+        regression.round(5).tolist(),
+        improvement.round(5).tolist(),
+        judge.old_limit,
+        judge.new_limit,
+        found,
+    )
+
+
+def _summary(stretches: list[tuple[int, int]], stride: int) -> str:
+    checked = f" One update in {stride} was checked." * (stride > 1)
+    if not stretches:
+        return f"No update of this run is eligible.{checked}"
+    if len(stretches) > _STRETCHES_NAMED:
+        span = f"{stretches[0][0]:,} to {stretches[-1][1]:,}"
+        return f"Eligible in {len(stretches):,} stretches, from update {span}.{checked}"
+    named = [f"{a:,}" if a == b else f"{a:,} to {b:,}" for a, b in stretches]
+    several = stretches[0][0] != stretches[-1][1]
+    return f"Eligible at update{'s' * several} {listing(named)}.{checked}"

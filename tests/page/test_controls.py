@@ -1,0 +1,43 @@
+import pytest
+
+from pybench.maths.strategies import STRATEGIES
+from pybench.maths.tasks import SCENARIOS
+from tests.page.client import Client
+
+
+def followed(client):
+    other = Client()
+    other.send("FollowLink", query=client.send("MakeLink"))
+    return other.view["controls"]
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_every_option_in_a_strategys_form_reaches_the_experiment_and_the_link(strategy):
+    client = Client()
+    client.send("TrainBaseline")
+    client.set("strategy", strategy)
+    fields = client.view["strategy"]["options"]
+    assert {option.flag for option in STRATEGIES[strategy].options} <= {f["name"] for f in fields}
+    for field in fields:
+        client.set(field["name"], "3" if field["whole"] else "0,25")
+        assert client.refusal("SetControl", name=field["name"], text="-1").startswith(
+            field["title"]
+        )
+    values = [field["value"] for field in client.reloaded().view["strategy"]["options"]]
+    assert values == [3 if field["whole"] else 0.25 for field in fields]
+    assert followed(client)["settings"] == client.view["controls"]["settings"]
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_a_link_carries_every_built_in_task(scenario):
+    client = Client()
+    client.set("scenario", scenario)
+    assert followed(client) == client.view["controls"]
+
+
+def test_a_control_that_does_not_apply_is_refused():
+    client = Client()
+    assert "takes no strength" in client.refusal("FollowLink", query="strategy=replay&strength=1")
+    assert "no control 'rate'" in client.refusal("SetControl", name="rate", text="1")
+    client.set("scenario", "copper-v1")
+    assert "no task frequency" in client.refusal("SetControl", name="task-frequency", text="2")

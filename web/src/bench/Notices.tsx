@@ -1,0 +1,30 @@
+import { bench } from "../bridge/state";
+import { adapt } from "../bridge/training";
+import { Button } from "../ui/Button";
+import { Notice } from "../ui/Notice";
+
+/** What happened to this experiment elsewhere: a run was cut off, or the history forked. */
+export function Notices() {
+  const now = bench.value;
+  return (
+    <>
+      {now?.interrupted && (
+        <Notice tone="warning">
+          <p data-testid="interrupted">
+            This run was interrupted after {now.candidate.updates}, unless another tab is still
+            training it.
+          </p>
+          <Button onClick={() => adapt(true)}>Go on for {now.remaining} more</Button>
+        </Notice>
+      )}
+      {now && now.other_copies.length > 0 && (
+        <Notice tone="warning">
+          <p data-testid="diverged">
+            This history also went on in another tab or file. That copy is experiment{" "}
+            {now.other_copies.join(" and ")}, and may have another active model.
+          </p>
+        </Notice>
+      )}
+    </>
+  );
+}
