@@ -20,6 +20,7 @@ from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
 from pybench.evidence.chain_sweep import ChainEnd, ChainSweep
 from pybench.evidence.comparison import compare, run_strategies
+from pybench.evidence.diagnosis import diagnose
 from pybench.evidence.drift import Drift, Version, drifts, versions
 from pybench.evidence.evaluation import declare, evaluate
 from pybench.evidence.exposure import exposure
@@ -31,6 +32,8 @@ from pybench.files.checkpoints import read_checkpoint, write_checkpoint
 from pybench.files.receipts import read_receipt, write_receipt
 from pybench.files.suites import read_suite, write_suite
 from pybench.files.tables import sweep_csv
+from pybench.files.tasks import make_task, read_task, write_task
+from pybench.files.usable import write_model
 from pybench.files.workspaces import open_workspace, write_workspace
 from pybench.maths.network import mse, predict
 from pybench.maths.recipes import Recipe, Settings
@@ -66,6 +69,7 @@ __all__ = [
     "compare",
     "decide",
     "declare",
+    "diagnose",
     "drifts",
     "evaluate",
     "explain",
@@ -73,6 +77,7 @@ __all__ = [
     "fresh_suite",
     "gate",
     "imported_suite",
+    "make_task",
     "merge",
     "monitoring_suite",
     "mse",
@@ -81,6 +86,7 @@ __all__ = [
     "read_checkpoint",
     "read_receipt",
     "read_suite",
+    "read_task",
     "reproduce",
     "run_chain",
     "run_strategies",
@@ -93,7 +99,9 @@ __all__ = [
     "verify_chain",
     "versions",
     "write_checkpoint",
+    "write_model",
     "write_receipt",
     "write_suite",
+    "write_task",
     "write_workspace",
 ]

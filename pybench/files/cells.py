@@ -37,24 +37,28 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def read_rows(text: str) -> list[Row]:
-    """The rows that are not blank, split at the separator under which they read as numbers."""
+def lines_of(text: str) -> list[str]:
     if sum(map(text.count, (*_SEPARATORS, *":=\n\r"))) > MAX_CELLS:
         raise BenchError(f"The table has more cells than the limit of {MAX_CELLS:,}.")
     lines = text.splitlines()
     if max(map(len, lines), default=0) > MAX_LINE:
         raise BenchError(f"A line is longer than the limit of {MAX_LINE:,} characters.")
-    lines = list(map(plain, lines))
+    return lines
+
+
+def read_rows(text: str) -> list[Row]:
+    """The rows that are not blank, split at the separator under which they read as numbers."""
+    lines = list(map(plain, lines_of(text)))
     filled = list(islice(filter(_FILLED_LINE.search, lines), MAX_ROWS + 1))
     if len(filled) > MAX_ROWS:
         raise BenchError(f"The table has more rows than the limit of {MAX_ROWS:,}.")
     if all(map(_NUMBERED.match, filter(_FRACTION.search, filled))):
         lines, filled = ([_NUMBERED.sub("", line) for line in each] for each in (lines, filled))
     sample = filled[:_SAMPLE_LINES]
-    digits = {separator: _digits(_split(sample, separator)) for separator in _SEPARATORS}
+    digits = {separator: _digits(split_rows(sample, separator)) for separator in _SEPARATORS}
     # A title such as "Run 3" adds a few digits under another separator, and must not decide.
     separator = next(s for s in _SEPARATORS if digits[s] >= 0.8 * max(digits.values()))
-    return list(_split(lines, separator))
+    return list(split_rows(lines, separator))
 
 
 def plain(text: str) -> str:
@@ -83,7 +87,7 @@ def check_decimal_marks(cells: Iterable[str]) -> None:
         )
 
 
-def _split(lines: list[str], separator: str) -> Iterator[Row]:
+def split_rows(lines: list[str], separator: str) -> Iterator[Row]:
     import csv
 
     if separator == " ":

@@ -63,6 +63,9 @@ KINDS = {
     ),
     "pybench-assignment": Kind("an assignment", "Open it as an assignment.", 8 * MB),
     "pybench-task": Kind("a task", "Open it as a task.", 8 * MB, "--task", version=1),
+    "pybench-model": Kind(
+        "a model in its data’s units", "It is for your own programs.", MB, version=1
+    ),
     "pybench-marking": Kind(
         "a file of marks",
         "Add it on the Marking page.",

@@ -6,6 +6,9 @@ from typing import Literal
 
 from pybench.errors import BenchError
 from pybench.files import documents
+from pybench.files.measurements.sheet import read_sheet
+from pybench.maths.network import NAMES
+from pybench.maths.tasks.table import MIN_DISTINCT_X
 
 FileKind = Literal[
     "workspace",
@@ -17,6 +20,8 @@ FileKind = Literal[
     "checkpoint",
     "code",
     "marking",
+    "task",
+    "table",
 ]
 
 _BY_FORMAT: dict[str, FileKind] = {
@@ -27,6 +32,7 @@ _BY_FORMAT: dict[str, FileKind] = {
     "pybench-suite": "suite",
     "pybench-studio-manifest": "manifest",
     "pybench-checkpoint": "checkpoint",
+    "pybench-task": "task",
     "pybench-marking": "marking",
 }
 
@@ -43,13 +49,33 @@ def _has_columns(head: str, *columns: str) -> bool:
     return any({*columns} <= {*re.findall(r"\w+", line)} for line in head.lower().splitlines())
 
 
+def _is_suite(name: str, head: str) -> bool:
+    return _has_columns(head, "device", "x", "y") and bool(re.search(r"(?i)\b(old|new)\b", head))
+
+
+def _is_table(data: bytes) -> bool:
+    """More lines of numbers than any checkpoint has, or a device's worth of two measurements."""
+    text = documents.as_text(data[: 16 * _PEEK])
+    if text.lstrip().startswith(("{", "[")) or "\0" in text or "tensor(" in text:
+        return False
+    if len(re.findall(r"\d.*", text.replace("\r", "\n"))) > 2 * len(NAMES):
+        return True
+    try:
+        sheet = read_sheet(text.encode(), "")
+    except BenchError:
+        return False
+    measured = [at for at in sheet.numeric if not all(map(str.isdecimal, sheet.cells(at)))]
+    rows = len(sheet.rows)
+    return rows > len(NAMES) + 1 or (rows >= MIN_DISTINCT_X and len(measured) >= 2)
+
+
 # For a file that names no format: a test of its lower-case name and its first text. The first
 # that holds decides.
 _BY_CONTENT: list[tuple[FileKind, Callable[[str, str], bool]]] = [
     ("code", lambda name, head: name.endswith(".py")),
     ("marking", _is_class_zip),
     ("marking", lambda name, head: "pybench-marks" in head),
-    ("suite", lambda name, head: _has_columns(head, "device", "x", "y")),
+    ("suite", _is_suite),
 ]
 
 _ONLY_WRITTEN = {
@@ -78,4 +104,4 @@ def kind_of(name: str, data: bytes, *, whole: bool = True) -> FileKind:
     for mark, advice in _ONLY_WRITTEN.items():
         if mark in head.lower():
             raise BenchError(advice)
-    return "checkpoint"
+    return "table" if _is_table(data) else "checkpoint"

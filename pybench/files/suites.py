@@ -10,6 +10,7 @@ from pybench.files.cells import Row, check_decimal_marks, is_number, read_rows, 
 from pybench.files.documents import convert, quote
 from pybench.files.foreign import refuse_foreign
 from pybench.files.layouts import words
+from pybench.files.measurements.cases import in_network_units, in_user_units, read_cases
 from pybench.maths.tasks import DEVICES, Scenario
 
 FORMAT = "pybench-suite"
@@ -19,7 +20,7 @@ _NOT_A_SUITE = "A suite is JSON, or CSV with the columns device, x and y."
 
 
 def read_suite(data: bytes, scenario: Scenario) -> Suite:
-    """The cases in a file, as a suite for `scenario`."""
+    """The cases in a file, as a suite for `scenario`. Measurements are in the user's units."""
     if data.startswith(arrays.NPY_MAGIC) or arrays.is_safetensors(data) or b".npy" in data[:99]:
         raise BenchError(f"This holds arrays, as a checkpoint does. {_NOT_A_SUITE}")
     refuse_foreign(data, "", "a suite")
@@ -28,22 +29,25 @@ def read_suite(data: bytes, scenario: Scenario) -> Suite:
     if not text.strip():
         raise BenchError("The file is empty.")
     is_json = re.match(r"\s*+(\{|\[\s*+([-\d{\[\]]|\Z))", text) or '"pybench-' in text
-    return imported_suite(
-        scenario,
-        _from_json(documents.parse_json(data), scenario) if is_json else _from_csv(text, scenario),
-    )
+    measured = scenario.task.measured
+    if is_json:
+        cases = _from_json(documents.parse_json(data), scenario)
+    else:
+        cases = read_cases(data, scenario) if measured else _from_csv(text, scenario)
+    return imported_suite(scenario, in_network_units(cases, scenario) if measured else cases)
 
 
 def write_suite(suite: Suite, form: Literal["json", "csv"] = "json") -> bytes:
     """Every case with its target. Only JSON has room for the scenario."""
-    cases = suite.all_cases()
+    cases = in_user_units(suite) if suite.scenario.task.measured else suite.all_cases()
     if form == "csv":
         lines = [",".join(COLUMNS), *(f"{case.device},{case.x!r},{case.y!r}" for case in cases)]
         return "".join(line + "\r\n" for line in lines).encode()
     if form != "json":
         raise BenchError(f"Unknown form {quote(form)}. Known: json, csv.")
+    version = documents.version_for(suite.scenario)
     return documents.write_document(
-        {"format": FORMAT, "version": documents.VERSION, "scenario": suite.scenario, "cases": cases}
+        {"format": FORMAT, "version": version, "scenario": suite.scenario, "cases": cases}
     )
 
 
@@ -54,8 +58,9 @@ def _from_json(parsed: Any, scenario: Scenario) -> list[Case]:
         documents.check_kind(fields, FORMAT)
     if fields.get("scenario") is not None:
         stated = convert(fields["scenario"], Scenario, "scenario")
-        if stated != scenario:
-            cause = "scenario" if stated.name != scenario.name else "task frequency"
+        if stated.key != scenario.key:
+            same_curves = stated.name == scenario.name and stated.task_frequency
+            cause = "task frequency" if same_curves else "scenario"
             raise BenchError(f"The suite is for another {cause}: {stated}, not {scenario}.")
     cases = fields.get("cases")
     if not isinstance(cases, list) or not all(isinstance(case, dict) for case in cases[:1]):

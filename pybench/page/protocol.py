@@ -16,8 +16,8 @@ from pybench.record import Record
 
 # Modules of requests, each imported when first searched: the first view needs the first three.
 _AREAS = (
-    *("workspaces", "lesson", "history", "bench", "controls", "receipts"),
-    *("comparisons", "sweeps", "evidence", "project", "opening", "studio"),
+    *("workspaces", "lesson", "history", "bench", "controls", "tasks", "receipts"),
+    *("comparisons", "sweeps", "evidence", "project", "opening", "importing", "studio"),
     *("studio_plans", "assigning", "marking"),
 )
 

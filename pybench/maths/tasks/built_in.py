@@ -51,7 +51,7 @@ def _copper() -> Task:
         title="Copper",
         x_name="temperature",
         x_unit="K",
-        y_name="thermal expansion",
+        y_name="expansion coefficient",
         credit="NIST StRD data set Hahn1 (T. Hahn, NIST). The division at 250 K into a warm and "
         "a cryogenic range is ours.",
         devices=tuple(devices),

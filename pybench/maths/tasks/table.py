@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from pybench.errors import BenchError, check_count, check_length
+from pybench.maths.network import Array
 from pybench.maths.tasks.task import Axis, Examples, Interval, Task
 from pybench.record import Record
 
@@ -58,6 +59,8 @@ class DeviceRows(Record, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         check_length("A device's name", self.name, MAX_NAME)
+        if not self.name.strip():
+            raise BenchError("A device has no name.")
         for part, rows in self.held():
             if not rows.x:
                 raise BenchError(f"Device “{self.name}” has no {part} row.")
@@ -74,9 +77,10 @@ class DeviceRows(Record, frozen=True, forbid_unknown_fields=True):
         The distinct x are numbered from 0: even numbers train, 1, 5, 9… monitor, and 3, 7, 11…
         are sealed. So equal x never straddle two parts.
         """
-        x, y = np.asarray(x, np.float64), np.asarray(y, np.float64)
+        x, y = (_real(values, name) for values in (x, y))
         if x.ndim != 1 or x.shape != y.shape or (parts is not None and len(parts) != len(x)):
             raise BenchError(f"The columns of device “{name}” must be flat and equally long.")
+        check_count("The number of rows", len(x), 0, MAX_ROWS)
         distinct, rank = np.unique(x, return_inverse=True)
         if len(distinct) < MIN_DISTINCT_X:
             raise _too_few(name, len(distinct))
@@ -209,6 +213,16 @@ def _axis(name: str, unit: str, values: list[float], reach: float) -> Axis:
     if scale == 0:
         raise BenchError(f"“{name}” is {low:g} in every training row: a constant has no scale.")
     return Axis(name, unit, (low + high) / 2, scale)
+
+
+def _real(values: ArrayLike, device: str) -> Array:
+    try:
+        array = np.asarray(values)
+    except ValueError:  # ragged lists
+        array = np.array(None)
+    if array.dtype.kind not in "fiu" or not np.isfinite(array).all():
+        raise BenchError(f"Every x and y of device “{device}” must be a finite real number.")
+    return array.astype(np.float64)
 
 
 def _too_few(name: str, distinct: int) -> BenchError:

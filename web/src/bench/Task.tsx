@@ -1,29 +1,23 @@
 import { useState } from "preact/hooks";
 import { attempt } from "../bridge/requests";
-import { controls, facts } from "../bridge/state";
+import { controls } from "../bridge/state";
+import { TaskPicker } from "../data/TaskPicker";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { Field, Select } from "../ui/Field";
+import { Field } from "../ui/Field";
 import { Panel } from "../ui/Panel";
 import { ControlField } from "./ControlField";
 
 export function Task() {
   const [link, setLink] = useState<string>();
   const { scenario, seed } = controls.value;
-  const { scenarios } = facts.value;
   const share = async () => {
     const query = await attempt("MakeLink", {});
     if (query) setLink(new URL(`#${query}`, location.href).href);
   };
   return (
     <Panel title="Task">
-      <Select
-        label="Scenario"
-        value={scenario.name}
-        options={Object.entries(scenarios).map(([name, { title }]) => [name, title])}
-        onChange={(text) => attempt("SetControl", { name: "scenario", text })}
-      />
-      <p class="note">{scenarios[scenario.name]?.lesson}</p>
+      <TaskPicker />
       <div class="row">
         {scenario.task_frequency && (
           <ControlField
@@ -46,6 +40,12 @@ export function Task() {
             It carries the settings, and none of your work. For a copy of the bench at another
             address, add the part from # onwards to that address.
           </p>
+          {scenario.data && (
+            <p class="note">
+              It names your task, but cannot carry the data. Hand out the task file too: the link
+              works for whoever has opened that.
+            </p>
+          )}
         </Dialog>
       )}
     </Panel>

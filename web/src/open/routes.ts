@@ -5,6 +5,7 @@ import { openReceiptFile } from "../bench/ReceiptDialog";
 import { withFile } from "../bridge/files";
 import { type Answer, send } from "../bridge/requests";
 import { problem } from "../bridge/state";
+import { addTables, openTaskFile, files as tables } from "../data/importing";
 import { addFiles } from "../marking/batch";
 import { openAssignment } from "../project/AssignmentPanel";
 import { goTo, type PageName, page } from "../shell/navigation";
@@ -27,6 +28,8 @@ const ROUTES: Record<Answer<"IdentifyFile">, Route> = {
   submission: { open: openWorkspaceFile, openMany: markClass },
   assignment: { page: "Project", open: openAssignment, openMany: markClass },
   marking: { page: "Marking", open: (file) => addFiles([file]), openMany: markClass },
+  task: { open: openTaskFile },
+  table: { open: openTable, openMany: addTables },
   checkpoint: { page: "Bench", open: importCandidate },
   receipt: { open: openReceiptFile },
   suite: { page: "Evidence", open: declareSuite },
@@ -40,6 +43,7 @@ const START_BYTES = 64_000;
 
 export async function openFiles(files: [File, ...File[]]): Promise<void> {
   if (page.value === "Marking") return addFiles(files); // gradebooks and folders too
+  if (tables.value && !/\.json$/i.test(files[0].name)) return void addTables(files);
   const [first] = files;
   const whole = first.size <= WHOLE_BYTES;
   const sample = whole ? first : new File([first.slice(0, START_BYTES)], first.name);
@@ -51,6 +55,11 @@ export async function openFiles(files: [File, ...File[]]): Promise<void> {
     if (!problem.value) goTo(shownOn ?? page.value);
   } else if (openMany) await openMany(files);
   else problem.value = `Open one file at a time: ${first.name} came with others.`;
+}
+
+/** Where suites are declared, further measurements are one. Anywhere else they are a new task. */
+function openTable(file: File): Promise<unknown> {
+  return page.value === "Evidence" ? declareSuite(file) : addTables([file]);
 }
 
 function markClass(files: File[]): void {

@@ -3,6 +3,7 @@ import { BenchPage } from "../bench/BenchPage";
 import { Models } from "../bench/Models";
 import { ReceiptDialog } from "../bench/ReceiptDialog";
 import { ComparePage } from "../compare/ComparePage";
+import { ImportDialog } from "../data/ImportDialog";
 import { EvidencePage } from "../evidence/EvidencePage";
 import { MarkingPanel } from "../marking/MarkingPanel";
 import { ProjectPanel } from "../project/ProjectPanel";
@@ -59,9 +60,10 @@ export function App() {
       </header>
       <main>
         <Banners />
-        <Models />
+        {page.value !== "Marking" && <Models />}
         <Page />
         <ReceiptDialog />
+        <ImportDialog />
         <Problem />
         <Announcer />
       </main>

@@ -1,0 +1,152 @@
+"""From sheets and the user's choice of columns to each device's rows."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from pybench.errors import BenchError
+from pybench.files.cells import Row
+from pybench.files.documents import quote
+from pybench.files.measurements.numbers import looks_numeric, read_columns
+from pybench.files.measurements.sheet import Sheet, too_many_rows
+from pybench.maths.tasks.table import MAX_DEVICES, MAX_ROWS, DeviceRows, Part
+from pybench.record import Record
+from pybench.wording import plural
+
+PART_NAMES: dict[str, Part] = {
+    **dict.fromkeys(("training", "train"), "training"),
+    **dict.fromkeys(("monitoring", "monitor", "validation", "valid", "val", "dev"), "monitoring"),
+    **dict.fromkeys(("sealed", "test", "testing", "holdout"), "sealed"),
+}
+MOST_NAMED = 5
+
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|mean:?|average:?", re.I)
+
+
+class Columns(Record, frozen=True):
+    """Headings, or numbers from 1. With no `device`, each file is a device."""
+
+    device: str | None
+    x: str
+    y: str
+    split: str | None = None
+
+
+class Measured(NamedTuple):
+    x: list[float]
+    y: list[float]
+    parts: list[Part]
+
+
+class Reading(NamedTuple):
+    devices: dict[str, Measured]
+    """In the order in which they first appear."""
+    unusable: list[str]
+    """For each row that cannot be used, where it stands and why."""
+    notes: list[str]
+
+    @property
+    def unusable_summary(self) -> str:
+        named, more = self.unusable[:MOST_NAMED], len(self.unusable) - MOST_NAMED
+        count = plural(len(self.unusable), "row")
+        return f"{count} cannot be used: {'; '.join(named)}{f'; and {more:,} more' * (more > 0)}."
+
+    def name_of(self, typed: str) -> str:
+        for name in self.devices:
+            if name_key(name) == name_key(typed):
+                return name
+        names = ", ".join(map(quote, list(self.devices)[:12]))
+        raise BenchError(f"No device is called {quote(typed)}. The table has {names}.")
+
+    def split(self, order: Sequence[str] = ()) -> list[DeviceRows]:
+        """The devices of `order`, by default all of them, each in its three parts."""
+        names = [self.name_of(name) for name in order] or list(self.devices)
+        if len(names) < 2:
+            raise BenchError(
+                f"There is only one device, {quote(names[0])}, and a task needs at least two. "
+                "Choose the column that names each row's device, or give a table for each device."
+            )
+        if len(names) > MAX_DEVICES:
+            raise BenchError(
+                f"There are {len(names):,} devices, and a task has at most {MAX_DEVICES}. "
+                "Check the column of devices, or choose some of them."
+            )
+        if sum(len(self.devices[name].x) for name in names) > MAX_ROWS:
+            raise too_many_rows()
+        chosen = ((name, self.devices[name]) for name in names)
+        return [DeviceRows.split(name, x, y, parts or None) for name, (x, y, parts) in chosen]
+
+
+def read_devices(sheets: Sequence[Sheet], columns: Columns) -> Reading:
+    """Each device's rows. Nothing is left out without being counted."""
+    reading = Reading({}, [], [])
+    stems = [PurePath(sheet.name).stem for sheet in sheets]
+    if len(set(map(name_key, stems))) < len(stems):
+        stems = [f"{stem} {number}" for number, stem in enumerate(stems, 1)]
+    for sheet, stem in zip(sheets, stems, strict=True):
+        _add_sheet(reading, sheet, columns, stem, f" of {sheet.name}" * (len(sheets) > 1))
+    if not reading.devices:
+        raise BenchError(reading.unusable_summary if reading.unusable else "The table has no rows.")
+    return reading
+
+
+def _add_sheet(reading: Reading, sheet: Sheet, columns: Columns, stem: str, source: str) -> None:
+    x, y = sheet.column(columns.x), sheet.column(columns.y)
+    device, split = (sheet.column(c) if c else None for c in (columns.device, columns.split))
+    used = [column for column in (x, y, device, split) if column is not None]
+    if twice := [column for column in used if used.count(column) > 1]:
+        raise BenchError(f"The column {quote(sheet.headings[twice[0]])} is chosen twice.")
+    names = [stem] * len(sheet.rows) if device is None else _filled_down(sheet.cells(device))
+    spelled = {name_key(name): name for name in reading.devices}  # the first spelling counts
+    counts = Counter(names)
+    known = {name: spelled.setdefault(name_key(name), name) for name in counts}
+    skipped = sheet.comments
+    xs, ys = read_columns(sheet.rows, (x, y), sheet.separator)
+    for row, name, at, answer in zip(sheet.rows, names, xs, ys, strict=True):
+        if (device is None or not name or counts[name] <= 2) and _is_remark(row):
+            skipped += 1
+        elif name and math.isfinite(at) and math.isfinite(answer):
+            rows = reading.devices.get(known[name])
+            if rows is None:
+                rows = reading.devices[known[name]] = Measured([], [], [])
+            rows.x.append(at)
+            rows.y.append(answer)
+            if split is not None:
+                rows.parts.append(_part(row, split, source))
+        else:
+            column = used[[math.isfinite(at), math.isfinite(answer), False].index(False)]
+            fault = quote(row.cell(column)) if row.cell(column) else "empty"
+            heading = quote(sheet.headings[column])
+            reading.unusable.append(f"on line {row.line}{source}, {heading} is {fault}")
+    if skipped:
+        reading.notes.append(f"Skipped {plural(skipped, 'line')}{source} of remarks or totals.")
+
+
+def _is_remark(row: Row) -> bool:
+    first, *others = filter(None, row.cells)
+    return bool(_TOTAL.fullmatch(first)) or not (others or looks_numeric(first))
+
+
+def _filled_down(names: list[str]) -> list[str]:
+    """Merged cells are saved with the name in their first row alone."""
+    named = [name for name in names if name]
+    if len(named) != len(set(named)):
+        return names
+    filled = [""]
+    for name in names:
+        filled.append(name or filled[-1])
+    return filled[1:]
+
+
+def _part(row: Row, column: int, source: str) -> Part:
+    if part := PART_NAMES.get(row.cell(column).lower()):
+        return part
+    raise BenchError(f"The part on line {row.line}{source} is not training, monitoring or sealed.")
+
+
+def name_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())

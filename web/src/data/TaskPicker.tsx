@@ -1,0 +1,95 @@
+import { setControl } from "../bridge/controls";
+import { download } from "../bridge/files";
+import { attempt } from "../bridge/requests";
+import { bench, controls, facts } from "../bridge/state";
+import { useAnswer } from "../bridge/useAnswer";
+import type { AboutData } from "../protocol";
+import { Button } from "../ui/Button";
+import { Select } from "../ui/Field";
+import { Expander } from "../ui/Panel";
+import { setFiles } from "./importing";
+
+const COPPER = "copper-v1";
+
+/** The built-in tasks, then the workspace's own tables. */
+export function TaskPicker() {
+  const { name, data } = controls.value.scenario;
+  const { scenarios } = facts.value;
+  const tables = useAnswer("ListTables", {}) ?? [];
+  const about = useAnswer("DescribeData", {});
+  return (
+    <>
+      <Select
+        label="Scenario"
+        value={data?.identity ?? name}
+        options={[
+          ...Object.entries(scenarios).map(([key, { title }]): [string, string] => [key, title]),
+          ...tables.map(({ identity, title }): [string, string] => [identity, `Yours: ${title}`]),
+        ]}
+        onChange={(text) => setControl("scenario", text)}
+      />
+      {!data && <p class="note">{scenarios[name]?.lesson}</p>}
+      {about && <About {...about} />}
+      <div class="row">
+        <Button kind="link" onClick={() => setFiles([])}>
+          Use your own data
+        </Button>
+        {!about && (
+          <Button kind="link" onClick={() => setControl("scenario", COPPER)}>
+            Try real measurements
+          </Button>
+        )}
+      </div>
+    </>
+  );
+}
+
+function About(about: AboutData) {
+  return (
+    <div class="about-data stack">
+      {controls.value.scenario.data && <p class="note">{about.summary}</p>}
+      {about.credit && <p class="note">Data: {about.credit}</p>}
+      {bench.value && about.diagnosis.length > 0 && (
+        <Expander summary="Limits of this data">
+          {about.diagnosis.map((finding) => (
+            <p key={finding} class="note">
+              {finding}
+            </p>
+          ))}
+        </Expander>
+      )}
+      <Expander summary="Take the model or the task away">
+        <Exports />
+      </Expander>
+    </div>
+  );
+}
+
+function Exports() {
+  const forms = [
+    ["py", "Python"],
+    ["safetensors", "safetensors"],
+  ] as const;
+  return (
+    <>
+      <p class="note">
+        The active model{bench.value?.active_is === "baseline" && ", which is the baseline"}, taking
+        and giving the data's own units:
+      </p>
+      <div class="row">
+        {forms.map(([form, title]) => (
+          <Button
+            key={form}
+            label={`Export the active model as ${title}`}
+            blocked={bench.value ? null : "Train a baseline first."}
+            onClick={() => attempt("ExportUsableModel", { form }).then(download)}
+          >
+            {title}
+          </Button>
+        ))}
+      </div>
+      <p class="note">The task, for another computer or for --task. It holds the sealed rows.</p>
+      <Button onClick={() => attempt("ExportTask", {}).then(download)}>Export the task file</Button>
+    </>
+  );
+}
