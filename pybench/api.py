@@ -18,12 +18,14 @@ from pybench.decision.suites import (
 )
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
+from pybench.evidence.advice import Advice, PairedInterval, Region, Sampling, inspect
 from pybench.evidence.chain_sweep import ChainEnd, ChainSweep
 from pybench.evidence.comparison import compare, run_strategies
 from pybench.evidence.diagnosis import diagnose
 from pybench.evidence.drift import Drift, Version, drifts, versions
 from pybench.evidence.evaluation import declare, evaluate
 from pybench.evidence.exposure import exposure
+from pybench.evidence.largest_change import LargestChange
 from pybench.evidence.merge import merge
 from pybench.evidence.reproduction import reproduce
 from pybench.evidence.sweep import Plan, Sweep
@@ -43,6 +45,7 @@ from pybench.version import __version__
 __all__ = [
     "RULE",
     "RULES",
+    "Advice",
     "Assessment",
     "BenchError",
     "Case",
@@ -52,11 +55,15 @@ __all__ = [
     "Condition",
     "Drift",
     "Experiment",
+    "LargestChange",
     "Model",
+    "PairedInterval",
     "Plan",
     "Receipt",
     "Recipe",
+    "Region",
     "Rule",
+    "Sampling",
     "Scenario",
     "Scores",
     "Settings",
@@ -77,6 +84,7 @@ __all__ = [
     "fresh_suite",
     "gate",
     "imported_suite",
+    "inspect",
     "make_task",
     "merge",
     "monitoring_suite",

@@ -134,8 +134,12 @@ def test_on_a_phone_the_picture_is_in_view_while_it_trains(bench, page):
     expect(picture).to_be_in_viewport(ratio=0.99)
     expect(bench.button("Pause")).to_be_in_viewport()
     bench.press("Pause")
-    old, new = (picture.get_by_text(f"{age} device").bounding_box() for age in ("old", "new"))
-    assert old["x"] + old["width"] <= new["x"] or new["y"] - old["y"] >= 16  # a line
+    old, new = picture.evaluate(
+        """picture => [...picture.querySelectorAll("text")]
+            .filter(text => text.textContent.includes("device"))
+            .map(text => text.getBoundingClientRect().toJSON())"""
+    )
+    assert old["right"] <= new["left"] or old["bottom"] <= new["top"] + 1
 
 
 def test_receipts_cross_between_the_page_and_the_command_line(bench, page, tmp_path):

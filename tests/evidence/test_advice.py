@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from pybench import Case, Scenario, Workspace, fresh_suite, gate, imported_suite, predict
-from pybench.evidence.advice import inspect
+from pybench import Case, Scenario, Workspace, fresh_suite, gate, imported_suite, inspect, predict
 from pybench.evidence.advice_text import describe_advice
 from pybench.maths.tasks import Axis
 from pybench.units import write_distance, write_place, write_typical_error

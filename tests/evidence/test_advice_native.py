@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pybench import fresh_suite, predict
-from pybench.evidence.advice import inspect
+from pybench import fresh_suite, inspect, predict
 from pybench.evidence.sampling import mean_interval
 from pybench.maths.tasks import Scenario
 from tests.reference import reference_model
