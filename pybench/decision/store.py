@@ -85,3 +85,7 @@ class Store:
         entries = list(self._unsaved.values())
         self._unsaved.clear()
         return entries
+
+    def put_back(self, entries: list[Entry]) -> None:
+        """Have `take_unsaved` give these again."""
+        self._unsaved |= {entry.id: entry for entry in entries}

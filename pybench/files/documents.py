@@ -16,6 +16,8 @@ from pybench.maths.tasks.references import tables_in_scope
 from pybench.record import fits_version_1
 
 T = TypeVar("T")
+OnObject = Callable[[dict[str, Any]], object]
+"""Gives what stands for a JSON object, as soon as that is parsed."""
 
 VERSION = 1
 MB = 1_000_000
@@ -103,12 +105,17 @@ def read_document(data: bytes, format: str, type: type[T]) -> T:
     return convert(load_document(data, format), type)
 
 
-def load_document(data: bytes, format: str, *also: str) -> dict[str, Any]:
+def load_document(
+    data: bytes, format: str, *also: str, on_object: OnObject | None = None
+) -> dict[str, Any]:
     """The fields of a file of one of the given kinds, once its version is known to be ours."""
     check_size(data, format)
     if as_text(data[:_PEEK]).lstrip()[:1] not in ("{", "[", ""):
         raise BenchError(f"This is not {_either(format, *also)}: it is not a JSON file.")
-    return check_kind(parse_json(data), format, *also)
+    parsed = parse_json(data, on_object)
+    if isinstance(parsed, msgspec.Struct):  # `on_object` took the file itself for one of its parts
+        parsed = parse_json(data)
+    return check_kind(parsed, format, *also)
 
 
 def format_of(data: bytes) -> str | None:
@@ -165,17 +172,18 @@ def check_version(format: str, version: object) -> int:
     return int(number)
 
 
-def parse_json(data: bytes) -> Any:
+def parse_json(data: bytes, on_object: OnObject | None = None) -> Any:
     """Parse JSON with no duplicate key. NaN and 1e999 pass, so that their field can be named."""
     if len(data) > MAX_BYTES:
         raise BenchError(f"The file has {len(data):,} bytes; the limit is {MAX_BYTES // MB} MB.")
+    hook = (lambda pairs: on_object(unique_keys(pairs))) if on_object else unique_keys
     try:
         text = as_text(data, "strict")
         if not text or text.isspace():
             raise BenchError("The file is empty.")
         if check_structure(text.encode()) > 0:
             raise BenchError("The file is truncated: it ends before its brackets close.")
-        value = json.loads(text, object_pairs_hook=unique_keys, parse_int=_integer)
+        value = json.loads(text, object_pairs_hook=hook, parse_int=_integer)
         if "\\ud" in text or "\\uD" in text:
             msgspec.json.encode(value)  # half a surrogate pair could never be written again
     except UnicodeError:

@@ -98,7 +98,7 @@ def write_entries(
 
 def read_workspace_file(data: bytes) -> WorkspaceFile:
     """A workspace or a submission. What is not valid in it is left out, with a finding."""
-    fields = documents.load_document(data, "pybench-workspace", "pybench-submission")
+    fields = load_fields(data, "pybench-workspace", "pybench-submission")
     entries, invalid = entries_of(fields)
     file = WorkspaceFile(entries, invalid)
     if "workspace" in fields:
@@ -116,6 +116,15 @@ def read_workspace_file(data: bytes) -> WorkspaceFile:
 
 
 @tables_in_scope()
+def load_fields(data: bytes, format: str, *also: str) -> dict[str, Any]:
+    """`load_document`, with each valid entry decoded as soon as it is parsed.
+
+    A whole file as dictionaries would take many times the memory of its records.
+    """
+    return documents.load_document(data, format, *also, on_object=_as_entry)
+
+
+@tables_in_scope()
 def entries_of(fields: dict[str, Any]) -> tuple[list[Entry], list[Finding]]:
     """The valid entries of a parsed file, and a finding for each invalid one."""
     stored = fields.get("entries")
@@ -126,7 +135,7 @@ def entries_of(fields: dict[str, Any]) -> tuple[list[Entry], list[Finding]]:
     findings: list[Finding] = []
     for number, value in enumerate(stored, 1):
         try:
-            entry = msgspec.convert(value, AnyEntry)
+            entry = value if isinstance(value, Entry) else msgspec.convert(value, AnyEntry)
             field, problem = documents.unstated(entry, value), "is missing."
         except msgspec.ValidationError as error:
             field, problem = documents.describe(error)
@@ -174,6 +183,14 @@ def open_workspace(data: bytes, into: Workspace) -> Merged:
         into.id, into.owner = file.id, file.owner
     merged = merge(into, file.entries)
     return Merged(merged.added, file.invalid + merged.refused, merged.gaps)
+
+
+def _as_entry(fields: dict[str, Any]) -> object:
+    if "kind" in fields:
+        with suppress(msgspec.ValidationError):  # `entries_of` says what is wrong with it
+            entry = msgspec.convert(fields, AnyEntry)
+            return fields if documents.unstated(entry, fields) else _with_table(entry)
+    return fields
 
 
 def _with_table(entry: Entry) -> Entry:

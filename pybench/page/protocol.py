@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from pybench.decision.store import Store
 from pybench.errors import BenchError
 from pybench.maths.tasks.references import tables_in_scope
 from pybench.page.session import Request, Session
@@ -20,6 +21,7 @@ _AREAS = (
     *("comparisons", "sweeps", "evidence", "project", "opening", "importing", "studio"),
     *("studio_plans", "assigning", "marking"),
 )
+MAX_ROW_CHARACTERS = 4_000_000
 
 
 class _Envelope(Record, frozen=True):
@@ -38,6 +40,8 @@ class Reply(Record, frozen=True):
     error: str | None
     save: list[Row]
     """To be stored before the answer or the view is shown."""
+    more: bool
+    """Whether further rows wait, which the next reply brings."""
     view: View
 
 
@@ -53,8 +57,19 @@ def answer(session: Session, request: str) -> str:
         traceback.print_exc()
         error = f"The bench met a fault of its own ({type(fault).__name__}). Your work is kept."
     shown = view(session)
-    rows = [Row(entry.id, _text(entry)) for entry in session.workspace.store.take_unsaved()]
-    return _text(Reply(result, error, rows, shown))
+    return _text(Reply(result, error, *_unsaved_rows(session.workspace.store), shown))
+
+
+def _unsaved_rows(store: Store) -> tuple[list[Row], bool]:
+    """A few megabytes of rows, since a reply is copied several times, and whether more wait."""
+    entries, size = store.take_unsaved(), 0
+    rows: list[Row] = []
+    while len(rows) < len(entries) and size < MAX_ROW_CHARACTERS:
+        entry = entries[len(rows)]
+        rows.append(Row(entry.id, _text(entry)))
+        size += len(rows[-1].text)
+    store.put_back(entries[len(rows) :])
+    return rows, len(rows) < len(entries)
 
 
 def requests() -> Iterator[type[Request]]:

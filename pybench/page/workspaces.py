@@ -37,6 +37,13 @@ class StageRows(Request, frozen=True):
         session.staged += self.rows
 
 
+class TakeRows(Request, frozen=True):
+    """Asks for nothing but the rows that the last reply had no room for."""
+
+    def run(self, session: Session) -> None:
+        pass
+
+
 class Restore(Request, frozen=True):
     """Begin again from stored rows and the stored controls. Answers how many were unreadable."""
 

@@ -166,6 +166,7 @@ def answer_a_case(tab):
 
 CLICKS = {
     "a choice": lambda tab: tab.decide(ships="no-adaptation"),
+    "Run checks": lambda tab: run_checks(tab, "# a starter, longer than the code", "not written"),
     "Freeze the control": lambda tab: tab.send("CompleteRequirement", key="no-adaptation"),
 }
 
@@ -205,6 +206,15 @@ def test_two_briefs_are_the_learners_choice_and_merging_keeps_both():
     assert_finished(tab)
     (other,) = tab.send("ShowProject")["other_drafts"]
     assert other["decision"]["brief"]["cost"] == "A first thought."
+
+
+def test_a_choice_in_one_copy_and_a_brief_in_the_other_both_count():
+    home, school = enrolled(), enrolled(hours_off=24)
+    home.decide(brief={"cost": "Little."})
+    school.decide(ships="replay")
+    home.open(school.export())
+    decision = home.send("ShowProject")["decision"]
+    assert (decision["ships"], decision["brief"]["cost"]) == ("replay", "Little.")
 
 
 def test_a_brief_shortened_on_a_clock_that_is_behind_stays_shortened():
@@ -287,3 +297,16 @@ def test_open_knows_files_that_name_no_format(data, name, said):
 
 def test_open_knows_a_large_workspace_by_its_start():
     assert identify(b'{"entries": [{"format": "pybench-receipt"', "a.json", False) == "workspace"
+
+
+def test_many_rows_cross_in_batches_both_ways(monkeypatch):
+    file, tab = handed_in(), Tab()
+    monkeypatch.setattr("pybench.page.protocol.MAX_ROW_CHARACTERS", 5000)
+    assert tab.reply("OpenWorkspace", file=file)["more"]
+    while tab.reply("TakeRows")["more"]:
+        pass
+    rows, again = tab.stored.rows, Tab()
+    assert [json.loads(row) for row in rows] == json.loads(content(file))["entries"]
+    again.send("StageRows", rows=rows[:10])
+    assert again.send("Restore", rows=rows[10:], controls="") == 0
+    assert_finished(again)

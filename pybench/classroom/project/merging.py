@@ -5,9 +5,9 @@ code and one first attempt at each case, and each copy may hold its own.
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple, replace
 
 from pybench.classroom.project.drafts import open_drafts, save_draft
 from pybench.classroom.project.entries import (
@@ -24,9 +24,11 @@ from pybench.decision.experiment import Experiment
 from pybench.decision.store import Store
 from pybench.decision.workspace import Workspace
 from pybench.evidence.merge import Merged, merge
-from pybench.record import Entry, time_after
+from pybench.record import Entry, Record, time_after
 from pybench.studio.records import StudioDraft, StudioResult, drafts, results
 from pybench.wording import plural
+
+R = TypeVar("R", bound=Record)
 
 
 class Standing(NamedTuple):
@@ -80,9 +82,7 @@ def merge_own(here: Workspace, other: Workspace, entries: Iterable[Entry]) -> Me
     enrolment = _enrolment_in_front(here, other)
     project = enrolment.project if enrolment else SELF_STUDY
     decisions = [_decision(each, project) for each in (store, theirs)]
-    decision = None
-    if _diverged(store, theirs, *decisions):
-        decision = max(filter(None, decisions), key=lambda draft: _fullness(draft.decision))
+    rivals = list(filter(None, decisions)) if _diverged(store, theirs, *decisions) else []
     code = None
     if _diverged(store, theirs, _code(store), _code(theirs)):
         code = _code(max(store, theirs, key=_studio_progress))
@@ -92,8 +92,11 @@ def merge_own(here: Workspace, other: Workspace, entries: Iterable[Entry]) -> Me
     if enrolment and _project_key(here) != project:
         time = time_after(store.of(Enrolment))
         store.add(Enrolment(enrolment.terms, enrolment.seat, time=time))
-    if decision and _decision(store, project) != decision:
-        save_draft(store, project, decision.decision, decision.id, own=False)
+    if rivals:
+        fuller, lesser = sorted(rivals, key=lambda draft: _fullness(draft.decision), reverse=True)
+        decision = _filled_in(fuller.decision, lesser.decision)
+        if (_decision(store, project), decision) != (fuller, fuller.decision):
+            save_draft(store, project, decision, fuller.id, own=False)
     if code and _code(store) != code:
         store.add(StudioDraft(code.code, time=time_after(store.of(StudioDraft))))
     return merged
@@ -136,8 +139,21 @@ def _first_attempts(store: Store, other: Store) -> set[tuple[int, str]]:
 
 
 def _fullness(decision: Decision) -> tuple[int, int]:
-    parts = [decision.ships or "", *astuple(decision.figures), *astuple(decision.brief)]
+    parts = [*astuple(decision.figures), *astuple(decision.brief)]
     return sum(bool(part.strip()) for part in parts), len("".join(parts))
+
+
+def _filled_in(decision: Decision, other: Decision) -> Decision:
+    """`decision`, with what it leaves blank taken from `other`. Figures go with their choice."""
+    ships = decision.ships or other.ships
+    if ships == other.ships:
+        decision = replace(decision, figures=_either(decision.figures, other.figures))
+    return replace(decision, ships=ships, brief=_either(decision.brief, other.brief))
+
+
+def _either(first: R, second: R) -> R:
+    blank = (name for name, text in asdict(first).items() if not text.strip())
+    return replace(first, **{name: getattr(second, name) for name in blank})
 
 
 def _checks_passed(store: Store) -> int:

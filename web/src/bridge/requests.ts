@@ -103,12 +103,20 @@ function inTurn<T>(task: () => Promise<T>): Promise<T> {
   return result;
 }
 
-async function exchange<N extends RequestName>(name: N, fields: Fields<N>): Promise<Answer<N>> {
+async function call<N extends RequestName>(name: N, fields: Fields<N>): Promise<Reply> {
   const text = await python.call(JSON.stringify({ ...fields, type: name })).catch((error) => {
     if (hasStopped(error)) stopped.value = messageOf(error);
     throw error;
   });
-  const reply: Reply = JSON.parse(text);
+  return JSON.parse(text);
+}
+
+async function exchange<N extends RequestName>(name: N, fields: Fields<N>): Promise<Answer<N>> {
+  const reply = await call(name, fields);
+  while (reply.more) {
+    const { save, more } = await call("TakeRows", {});
+    [reply.save, reply.more] = [reply.save.concat(save), more];
+  }
   const [before, next] = [view.peek(), reuse(view.peek(), reply.view)];
   const moved = before && next.controls !== before.controls;
   if (reply.save.length || moved)

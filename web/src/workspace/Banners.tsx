@@ -70,7 +70,8 @@ function Eviction() {
   const noted = () => {
     evictionNoted.value = true;
   };
-  if (!mayBeEvicted.value || storageError.value || evictionNoted.value) return null;
+  const atRisk = mayBeEvicted.value && profile.value.unexported && !storageError.value;
+  if (!atRisk || evictionNoted.value) return null;
   return (
     <Notice>
       <p data-testid="eviction">{EVICTION_WARNING}</p>

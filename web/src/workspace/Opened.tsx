@@ -5,10 +5,19 @@ import { ownerOf } from "../storage/profile";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
-import { conflict, dropWaiting, keepApart, mergeWaiting, opened } from "./opening";
+import { conflict, dropWaiting, keepApart, mergeWaiting, opened, opening } from "./opening";
 import { switchTo } from "./switching";
 
 export function OpenedNotice() {
+  if (opening.value) {
+    return (
+      <Notice alert>
+        <p>
+          Opening <bdi>{opening.value}</bdi> and recomputing its records…
+        </p>
+      </Notice>
+    );
+  }
   if (!opened.value) return null;
   const { summary, findings, left } = opened.value;
   const dismiss = () => {
@@ -16,14 +25,13 @@ export function OpenedNotice() {
   };
   return (
     <Notice tone={findings.length ? "warning" : "pass"} alert>
-      <div data-testid="opened" class="opened">
+      <div data-testid="opened">
         <p>
           <b>
             This is the workspace of <bdi>{ownerOf(profile.value)}</bdi>.
           </b>{" "}
-          {left &&
-            "The one that you had open is unchanged, and the Workspace menu can merge the two. "}
-          {summary}
+          {summary}{" "}
+          {left && "The one that you had open is unchanged; the Workspace menu can merge them."}
         </p>
         {findings.length > 0 && <Lines lines={findings} />}
       </div>

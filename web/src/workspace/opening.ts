@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import { withFile } from "../bridge/files";
 import { type Answer, attempt, reporting, send } from "../bridge/requests";
+import { problem, revision } from "../bridge/state";
 import type { Conflict, Opened } from "../protocol";
 import { exportMarker, onWorkspaceChange, profile, remember } from "../storage/autosave";
 import { forgetDrafts } from "../storage/draft";
@@ -12,18 +13,26 @@ import { enter, isUsed, otherWorkspaces } from "./switching";
 
 /** What last came in, and the workspace that was left for it. */
 export const opened = signal<(Opened & { left: Profile | null }) | null>(null);
+/** The name of the file that is being read. */
+export const opening = signal<string | null>(null);
 export const conflict = signal<Conflict | null>(null);
 
 onWorkspaceChange(() => {
   opened.value = null;
 });
 
-export function openWorkspaceFile(chosen: File): Promise<unknown> {
+export async function openWorkspaceFile(chosen: File): Promise<void> {
+  if (opening.value) {
+    problem.value = `${chosen.name} was not opened: ${opening.value} is still being read.`;
+    return;
+  }
   opened.value = conflict.value = null;
-  return withFile(chosen, async (file) => {
+  opening.value = chosen.name;
+  await withFile(chosen, async (file) => {
     await describeWorkspace();
     await follow(await send("OpenWorkspace", { file, stored: await otherWorkspaces() }));
   });
+  opening.value = null;
 }
 
 /** Opens the work that waits as a workspace of its own. */
@@ -62,6 +71,7 @@ async function settle(answer: Opened, left: Profile | null, fromFile: boolean): 
   const { identity, owner, preferences, in_file } = answer;
   const markExported = exportMarker();
   forgetDrafts();
+  revision.value += 1;
   await remember({ identity, owner, ...preferencesIn(preferences) });
   if (fromFile && in_file) await markExported();
   opened.value = { ...answer, left };
