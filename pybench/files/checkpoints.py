@@ -6,6 +6,7 @@ arrays or values, `layouts` puts them in order, and `check_parameters` judges th
 
 import math
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -15,25 +16,36 @@ from pybench.decision.models import MAX_LABEL, Imported, Model
 from pybench.decision.suites import monitoring_suite, score
 from pybench.errors import BenchError
 from pybench.files import arrays, documents
+from pybench.files.architecture import check_architecture, is_statement
 from pybench.files.documents import convert, quote
 from pybench.files.foreign import refuse_foreign
-from pybench.files.layouts import names_in, place
+from pybench.files.layouts import Tensor, Values, in_order, limited, place
 from pybench.files.nested import tensors_of
 from pybench.files.printed import looks_printed, parse_printed
 from pybench.files.sheets import read_sheet
-from pybench.maths.network import ARCHITECTURE, NAMES, Parameters, check_parameters
+from pybench.maths.network import ARCHITECTURE, check_parameters
 from pybench.maths.recipes import TRAINER, Recipe
 from pybench.maths.tasks import Scenario
+from pybench.wording import plural
 
 FORMAT = "pybench-checkpoint"
 TANH_ASSUMED = "Weights do not record their activation, so tanh was assumed."
-
+ORDER_ASSUMED = (
+    "The values have no names, so PyTorch's order was assumed: w, b, v, c. scikit-learn flattens "
+    "to w, v, b, c and JAX to b, w, c, v. To be sure, name the arrays: "
+    'np.savez("model.npz", w=w, b=b, v=v, c=c)'
+)
+_UNKNOWN = (
+    "This binary file is truncated, or of a kind that the bench does not read. Save each layer's "
+    'weights and biases as NumPy arrays: np.savez("model.npz", w=w, b=b, v=v, c=c)'
+)
 _FEW_DIGITS = 9
-_CLAIMS = ("format", "version", "architecture", "activation", "label")
-_STRUCTURED_CLAIMS = ("scenario", "provenance", "metrics")
-_OTHER_ACTIVATION = re.compile(r"\b(?:(?:leaky_?)?relu|gelu|silu|elu|sigmoid|logistic)\b")
+_STRUCTURED_CLAIMS = ("version", "scenario", "provenance", "metrics")
+_CLAIMS = ("format", "label", "architecture", "activation", *_STRUCTURED_CLAIMS)
 
 Claims = dict[str, Any]
+Contents = tuple[Values, Claims, list[Tensor]]
+"""The values, the bench's fields, and all in the file that may describe the network."""
 
 
 def read_checkpoint(data: bytes, name: str = "") -> Model:
@@ -43,21 +55,17 @@ def read_checkpoint(data: bytes, name: str = "") -> Model:
         refuse_foreign(data, name, "a checkpoint")
     documents.check_size(data, FORMAT)
     notes: list[str] = []
-    values, claims = _read(data, notes)
-    parameters = check_parameters(values)
-    if not (claims.get("architecture") or claims.get("activation")):
-        _check_no_other_activation(data)
-        notes.insert(0, TANH_ASSUMED)
+    values, claims, held = _read(data, notes)
+    ordered, named = in_order(values, () if claims.get("format") == FORMAT else held)
+    parameters = check_parameters(ordered)
+    assumed = [TANH_ASSUMED] * (not check_architecture(held))
+    assumed += [ORDER_ASSUMED] * (not named and "architecture" not in claims)
     recipe = _recipe(claims.get("provenance"), notes)
     metrics = convert(claims.get("metrics") or {}, dict[str, Any], "metrics")
     old, new = (_claimed_score(metrics, key) for key in ("old_mse", "new_mse"))
-    label = convert(claims.get("label") or "", str, "label")
-    return Model.of(
-        parameters,
-        label or name or "Pasted values",
-        recipe=recipe,
-        imported=Imported(name, _scenario(claims.get("scenario")), old, new, tuple(notes)),
-    )
+    label = convert(claims.get("label") or "", str, "label") or name or "Pasted values"
+    imported = Imported(name, _scenario(claims.get("scenario")), old, new, (*assumed, *notes))
+    return Model.of(parameters, label, recipe=recipe, imported=imported)
 
 
 def write_checkpoint(
@@ -80,38 +88,29 @@ def write_checkpoint(
         return documents.write_document(fields)
     if form != "safetensors":
         raise BenchError(f"Unknown form {quote(form)}. Known: json, npy, safetensors.")
-    metadata = {
-        key: value if isinstance(value, str) else msgspec.json.encode(value).decode()
+    metadata = {  # which is all text
+        key: msgspec.json.encode(value).decode() if key in _STRUCTURED_CLAIMS else value
         for key, value in fields.items()
         if key != "parameters"
     }
     return arrays.write_safetensors(model.parameters, metadata)
 
 
-def _read(data: bytes, notes: list[str]) -> tuple[list[object], Claims]:
+def _read(data: bytes, notes: list[str]) -> Contents:
     if arrays.is_safetensors(data):
         tensors, metadata = arrays.read_safetensors(data)
-        claims = _check_claims(_from_metadata(metadata))
-        return place(tensors), claims
-    if data.startswith(arrays.NPY_MAGIC):
-        return place(arrays.read_npy(data)), {}
-    if data.startswith(arrays.ZIP_MAGIC):
-        tensors = arrays.read_npz(data)
-        texts = {t.name: t.values[0] for t in tensors if len(t.values) == 1}
-        claims = _check_claims({k: texts[k] for k in ("architecture", "activation") if k in texts})
-        return place(tensors), claims
-    return _read_text(data, notes)
-
-
-def _read_text(data: bytes, notes: list[str]) -> tuple[list[object], Claims]:
+        if not metadata.get("format", "").startswith("pybench-"):
+            return _contents(tensors, {"metadata": metadata})
+        structured = metadata.keys() & _STRUCTURED_CLAIMS
+        decoded = {key: documents.parse_json(metadata[key].encode()) for key in structured}
+        return _contents(tensors, metadata | decoded)
+    if data.startswith((arrays.NPY_MAGIC, *arrays.ZIP_MAGIC)):
+        tensors = arrays.read_npz(data) if data.startswith(b"PK") else arrays.read_npy(data)
+        stated = {t.name: t.values[0] for t in tensors if t.name == "architecture"}
+        return _contents(tensors, stated)
     text = documents.as_text(data).strip()
-    if not text:
-        raise BenchError("The file is empty.")
-    if re.search(r"[\0-\x08]", text):
-        raise BenchError(
-            "This binary file is truncated, or of a kind that the bench does not read. "
-            "It reads JSON, .npy, .npz, .safetensors, CSV and text."
-        )
+    if not text or re.search(r"[\0-\x08]", text):
+        raise BenchError(_UNKNOWN if text else "The file is empty.")
     if text.startswith(("{", "[")):
         try:
             parsed = documents.parse_json(data)
@@ -120,97 +119,80 @@ def _read_text(data: bytes, notes: list[str]) -> tuple[list[object], Claims]:
                 raise
         else:
             return _from_tree(parsed)
+    if loss := re.search(r"\b1\.0e[-+]\d{2,3} \*|\d\.\d*+[\],\s]++\.\.\.", text):
+        fault = "is cut short" if "..." in loss[0] else "scales every value"
+        raise BenchError(f"The print-out {fault} at {quote(loss[0])}. Save the values in full.")
     if looks_printed(text):
-        values, claims = _from_tree(parse_printed(text))
+        values, claims, held = _from_tree(parse_printed(text))
+        text = re.sub(
+            r"\{[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+\}", "", text
+        )  # what is in a dict is held already, by its key
     else:
-        (values, assumed), claims = read_sheet(text), {}
-        notes += assumed
-    notes += _rounding_notes(check_parameters(values))
-    return values, claims
+        values, claims, held = read_sheet(text, notes), {}, []
+    parameters = check_parameters(in_order(values, ())[0])
+    digits = max(len(Decimal(repr(value)).as_tuple().digits) for value in parameters)
+    if digits <= _FEW_DIGITS:
+        notes.append(
+            f"The values have at most {plural(digits, 'significant digit')}. If they were rounded "
+            "for printing, the scores are those of the rounded model."
+        )
+    return values, claims, [*held, Tensor("", (), [text])]
 
 
-def _from_tree(tree: object) -> tuple[list[object], Claims]:
+def _from_tree(tree: object) -> Contents:
     """JSON or printed data: the bench's checkpoint, or arrays under any names."""
-    claims: Claims = {}
-    if isinstance(tree, dict):
-        claims = _check_claims({k: tree[k] for k in _CLAIMS + _STRUCTURED_CLAIMS if k in tree})
-        if "parameters" in tree:
-            beside = () if claims.get("format") == FORMAT else tree.values()
-            listed = [names for value in beside if (names := names_in(str(value)))]
-            tree = tree["parameters"]
-            if (
-                listed
-                and isinstance(tree, list)
-                and len(tree) == len(NAMES)
-                and not names_in(str(tree))
-            ):
-                tree = {"names": listed[0], "values": tree}
-            if not isinstance(tree, list | dict):
-                raise BenchError(f"Field parameters is {quote(tree)}, not a list of 13 numbers.")
-        elif claims.get("format") == FORMAT:
-            raise BenchError("Field parameters is missing.")
-        else:
-            tree = {key: value for key, value in tree.items() if key not in claims}
-    return place(tensors_of(tree)), claims
+    if not isinstance(tree, dict):
+        return _contents(tensors_of(tree), {})
+    claims = _claims(tree)
+    if "parameters" not in tree and claims.get("format") != FORMAT:
+        return _contents(tensors_of({k: v for k, v in tree.items() if k not in _CLAIMS}), claims)
+    if not isinstance(weights := tree.pop("parameters", ...), list | dict):
+        fault = "missing" if weights is ... else f"{quote(weights)}, not a list of 13 numbers"
+        raise BenchError(f"Field parameters is {fault}.")
+    return _contents(tensors_of(weights), tree)
 
 
-def _from_metadata(metadata: dict[str, str]) -> Claims:
-    """Safetensors metadata is all text, so the bench writes its structured claims as JSON."""
-    if not metadata.get("format", "").startswith("pybench-"):
-        return {key: metadata[key] for key in ("activation",) if key in metadata}
-    return {
-        key: documents.parse_json(text.encode())
-        if key in ("version", *_STRUCTURED_CLAIMS)
-        else text
-        for key, text in metadata.items()
-    }
+def _contents(tensors: Iterable[Tensor], fields: Claims) -> Contents:
+    """Place the `tensors` that hold weights. `fields` stand beside them."""
+    claims, tensors = _claims(fields), limited(tensors)
+    free = ("label", *_STRUCTURED_CLAIMS) if claims.get("format") == FORMAT else ("label",)
+    beside = {key: value for key, value in fields.items() if key not in free and value is not None}
+    values = place([tensor for tensor in tensors if not is_statement(tensor)])
+    return values, claims, [*tensors, *tensors_of(beside)]
 
 
-def _check_claims(claims: Claims) -> Claims:
+def _claims(fields: Claims) -> Claims:
     """Refuse a file that says it is something else, before its values are looked at."""
+    claims = {key: fields[key] for key in _CLAIMS if fields.get(key) is not None}
     if str(claims.get("format")).startswith("pybench-"):
         documents.check_kind(claims, FORMAT)
+        if "architecture" not in claims:
+            raise BenchError(f"Field architecture is missing. It must be {ARCHITECTURE}.")
     elif "format" in claims and "architecture" in claims:
         raise BenchError(f"The file's format is {quote(claims['format'])}, not {FORMAT}.")
-    if claims.get("format") == FORMAT and claims.get("architecture") is None:
-        raise BenchError(f"Field architecture is missing. It must be {ARCHITECTURE}.")
-    for key, ours in (("architecture", ARCHITECTURE), ("activation", "tanh")):
-        if claims.get(key) is not None and str(claims[key]).lower() != ours:
-            raise BenchError(f"The {key} is {quote(claims[key])}, but the bench's is {ours}.")
+    if str(stated := claims.get("architecture", ARCHITECTURE)).lower() != ARCHITECTURE:
+        raise BenchError(f"The architecture is {quote(stated)}, but the bench's is {ARCHITECTURE}.")
     return claims
-
-
-def _check_no_other_activation(data: bytes) -> None:
-    """Assume tanh only if the file states nothing else, under whatever key or heading."""
-    text = documents.as_text(data).lower() + data.decode("latin-1").lower()
-    stated = "activation" in text or "architecture" in text
-    if stated and (other := _OTHER_ACTIVATION.search(text)):
-        raise BenchError(f"The activation is {quote(other[0])}, but the bench's is tanh.")
 
 
 def _scenario(claim: object) -> Scenario | None:
     """A name alone stands for the scenario at its own task frequency."""
-    if claim is None:
-        return None
     if isinstance(claim, dict) and claim.keys() != {"name"}:
         return convert(claim, Scenario, "scenario")
     name = claim["name"] if isinstance(claim, dict) else claim
-    return Scenario.named(convert(name, str, "scenario"))
+    return None if claim is None else Scenario.named(convert(name, str, "scenario"))
 
 
 def _claimed_score(metrics: Claims, key: str) -> float | None:
-    if metrics.get(key) is None:
-        return None
-    claim = convert(metrics[key], float, f"metrics.{key}")
-    if not math.isfinite(claim):
+    claim = None if metrics.get(key) is None else convert(metrics[key], float, f"metrics.{key}")
+    if claim is not None and not math.isfinite(claim):
         raise BenchError(f"Field metrics.{key} is {claim}, but must be finite.")
     return claim
 
 
 def _recipe(provenance: object, notes: list[str]) -> Recipe | None:
     """Provenance is free-form. Only a recipe for the bench's trainer is read, and then in full."""
-    recipe = provenance.get("recipe") if isinstance(provenance, dict) else None
-    if recipe is None:
+    if not isinstance(provenance, dict) or (recipe := provenance.get("recipe")) is None:
         return None
     if not isinstance(recipe, dict) or recipe.get("trainer") != TRAINER:
         notes.append(f"The file's recipe is not for the trainer {TRAINER}, so it was not kept.")
@@ -219,13 +201,3 @@ def _recipe(provenance: object, notes: list[str]) -> Recipe | None:
         if field not in recipe and field not in ("start", "strength"):
             raise BenchError(f"Field provenance.recipe.{field} is missing.")
     return convert(recipe, Recipe, "provenance.recipe")
-
-
-def _rounding_notes(parameters: Parameters) -> list[str]:
-    digits = max(len(Decimal(repr(value)).as_tuple().digits) for value in parameters)
-    if digits > _FEW_DIGITS:
-        return []
-    return [
-        f"The values have at most {digits} significant digits. If they were rounded for printing, "
-        "the scores are those of the rounded model."
-    ]

@@ -7,33 +7,29 @@ from pybench.errors import BenchError
 SAVE_TORCH = 'np.savez("model.npz", **{k: v.cpu().double() for k, v in model.state_dict().items()})'
 SAVE_SKLEARN = 'np.savez("model.npz", *model.coefs_, *model.intercepts_)'
 SAVE_KERAS = 'np.savez("model.npz", *model.get_weights())'
+SAVE_ONNX = (
+    'np.savez("model.npz", **{t.name: onnx.numpy_helper.to_array(t) '
+    'for t in onnx.load("model.onnx").graph.initializer})'
+)
 
-_PICKLE = re.compile(rb"\x80[\x02-\x05]|\([ld]p0\n|c(?:numpy|copy_reg|collections|torch)[\w.]*\n")
-_PICKLE_SUFFIXES = (".pt", ".pth", ".pkl", ".pickle", ".joblib", ".ckpt")
-_SPREADSHEET = re.compile(rb"\[Content_Types\]\.xml|_rels/|xl/work|docProps/|opendocument")
-_COMPRESSED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
+_PICKLE = "a pickle", f"It can run any code. In PyTorch: {SAVE_TORCH} In sklearn: {SAVE_SKLEARN}"
+_OFFICE = rb"\xd0\xcf\x11\xe0|PK.*(\[Content_Types\]\.xml|_rels/|xl/work|docProps/|opendocument)"
+_PT2 = rb"PK.*(/data/weights/|/data/aotinductor/|/archive_format|serialized_exported_program)"
+_FOREIGN = {  # how a file starts, what it is, and what to do
+    _OFFICE: ("a spreadsheet or an office file", "Save the sheet as CSV."),
+    rb"\x1f\x8b|BZh9|\xfd7zXZ|7z\xbc\xaf|Rar!": ("a compressed file", "Unpack it first."),
+    rb"\x08[\x01-\x1f][\x12\x1a\x22(2:]": ("an ONNX model", f"Save its weights: {SAVE_ONNX}"),
+    _PT2: ("a program exported from PyTorch (.pt2)", f"Save the model's weights: {SAVE_TORCH}"),
+    rb"\x80[\2-\5]|\([ld]p0\n|c(numpy|copy_reg|collections|torch)[\w.]*\n|PK.*data\.pkl": _PICKLE,
+    rb"\x89HDF|PK.*keras_version": ("an HDF5 or Keras file", f"In Keras save: {SAVE_KERAS}"),
+}
 
 
 def refuse_foreign(data: bytes, name: str, wanted: str) -> None:
-    """Raise if the start of `data` shows it to be such a file, however large it is."""
+    """Raise if the start of `data`, or else its name, shows it to be such a file."""
     head = data[:2048]
-    zipped = head.startswith(b"PK")
-    if (zipped and _SPREADSHEET.search(head)) or head.startswith(b"\xd0\xcf\x11\xe0"):
-        raise BenchError("This is a spreadsheet or an office file. Save the sheet as CSV.")
-    if head.startswith(_COMPRESSED):
-        raise BenchError("This file is compressed. Unpack it first.")
-    pickled = _PICKLE.match(head) or (zipped and b"data.pkl" in head)
-    if pickled or (name.lower().endswith(_PICKLE_SUFFIXES) and not _is_array_or_json(head)):
-        raise BenchError(
-            f"This is a pickle, not {wanted} that the bench reads: loading one can run any code. "
-            f"In PyTorch save: {SAVE_TORCH} In scikit-learn: {SAVE_SKLEARN}"
-        )
-    if head.startswith(b"\x89HDF") or (zipped and b"keras_version" in head):
-        raise BenchError(
-            f"This is an HDF5 or Keras file, not {wanted} that the bench reads. "
-            f"In Keras save: {SAVE_KERAS}"
-        )
-
-
-def _is_array_or_json(head: bytes) -> bool:
-    return head.startswith((b"\x93NUMPY", b"{", b"[")) or (head[:2] == b"PK" and b".npy" in head)
+    found = next((kind for start, kind in _FOREIGN.items() if re.match(start, head, re.S)), None)
+    pickle_named = name.lower().endswith((".pt", ".pth", ".pkl", ".pickle", ".joblib", ".ckpt"))
+    if found or (pickle_named and not re.match(rb"\x93NUMPY|[{\[]|PK.*\.npy", head, re.S)):
+        what, advice = found or _PICKLE
+        raise BenchError(f"This is {what}, not {wanted} that the bench reads. {advice}")

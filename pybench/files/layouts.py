@@ -8,16 +8,20 @@ the other pair is the hidden layer. Whatever does not show what belongs together
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import permutations
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import islice, permutations
+from typing import NamedTuple, TypeVar
 
 from pybench.errors import BenchError
 from pybench.files.documents import quote, unique_keys
 from pybench.maths.network import ARCHITECTURE, NAMES
+from pybench.wording import plural
+
+T = TypeVar("T")
+Values = dict[str, object] | list[object]
+"""By the bench's names, or in the file's order where nothing beside them says which is which."""
 
 MAX_ARRAYS = 256
-MAX_ARRAY_VALUES = 4_096
 
 _BIASES = {"b", "bias", "biases", "intercept", "intercepts"}
 _ROLES = _BIASES | {"w", "weight", "weights", "kernel", "kernels", "coef", "coefs"}
@@ -37,13 +41,17 @@ class Tensor(NamedTuple):
     values: Sequence[object]
 
 
-def place(tensors: Sequence[Tensor]) -> list[object]:
-    """The values in the bench's order, for `check_parameters` to judge."""
-    if len(tensors) > MAX_ARRAYS:
+def limited(arrays: Iterable[T]) -> list[T]:
+    if len(listed := list(islice(arrays, MAX_ARRAYS + 1))) > MAX_ARRAYS:
         raise BenchError(f"The file holds more arrays or names than the limit of {MAX_ARRAYS}.")
+    return listed
+
+
+def place(tensors: list[Tensor]) -> Values:
+    """Which value is which. They are for `check_parameters` to judge."""
     if len(tensors) > 1:
         kept = [t for t in tensors if not is_bookkeeping(t.name) or _holds_weights(t)]
-        tensors = _apply_listed_names(kept or list(tensors))
+        tensors = _apply_listed_names(kept or tensors)
     if len(tensors) == 1 and is_vector(tensors[0].shape):
         return list(tensors[0].values)
     if all(len(tensor.values) == 1 for tensor in tensors):
@@ -51,25 +59,36 @@ def place(tensors: Sequence[Tensor]) -> list[object]:
     return _place_layers(tensors)
 
 
-def place_named(pairs: Sequence[tuple[str, object]]) -> list[object]:
+def place_named(pairs: Sequence[tuple[str, object]]) -> Values:
     """Single values under the bench's names, or under names that number the places of arrays."""
     if len(kept := [pair for pair in pairs if not is_bookkeeping(pair[0])]) == len(NAMES):
         pairs = kept
+    cause = _mismatch([name for name, _ in pairs])
     if len(pairs) != len(NAMES):
-        raise BenchError(_wrong_count(len(pairs), _mismatch([name for name, _ in pairs])))
+        found = plural(len(pairs), "value")
+        raise BenchError(f"Found {found}, but {ARCHITECTURE} has exactly 13 parameters{cause}.")
     if len({name.rpartition(".")[2] for name, _ in pairs}) == 1:  # "w1.0": a table's only row
         pairs = [(name.rpartition(".")[0], value) for name, value in pairs]
-    names = [own_name(name) for name, _ in pairs]
-    if set(names) == set(NAMES):
-        return [pairs[names.index(name)][1] for name in NAMES]
-    tensors = _gather(pairs)
-    if tensors and len(tensors) in (1, 4):
+    if (named := {own_name(name) or "": value for name, value in pairs}).keys() == set(NAMES):
+        return named
+    if len(tensors := _gather(pairs)) in (1, 4):
         return list(tensors[0].values) if len(tensors) == 1 else _place_layers(tensors)
-    cause = _mismatch([name for name, _ in pairs])
     raise BenchError(
         f"The names do not say which value is which{cause or f' (one is {quote(pairs[0][0])})'}. "
         f"Name them {_KNOWN_ORDER}, or give them in that order without names."
     )
+
+
+def in_order(values: Values, held: Sequence[Tensor]) -> tuple[list[object], bool]:
+    """The values in the bench's order, and whether the file gave it, if only as "# w, v, b, c"."""
+    if isinstance(values, list) and len(values) == len(NAMES):
+        texts = {t.name: " ".join(v for v in t.values if isinstance(v, str)) for t in held}
+        whole = " ".join(f"{name} {text}" for name, text in texts.items() if name)
+        orders = set(map(_names_in, [whole, *"\n".join(texts.values()).splitlines()])) - {()}
+        if len(orders) > 1:
+            raise BenchError("The order of the values is ambiguous: the file lists two. Keep one.")
+        values = place_named(list(zip(*orders, values, strict=True))) if orders else values
+    return ([values[name] for name in NAMES], True) if isinstance(values, dict) else (values, False)
 
 
 def own_name(name: str) -> str | None:
@@ -78,10 +97,8 @@ def own_name(name: str) -> str | None:
     return next((n for n in ("".join(parts[-2:]), "".join(parts[-1:])) if n in NAMES), None)
 
 
-def names_in(text: object) -> list[str]:
-    """The bench's names in the order in which one text lists them, if it lists thirteen."""
-    names = re.findall(r"\b(?:[wbv][1-4]|c)\b", text.lower()) if isinstance(text, str) else []
-    return names if len(names) == len(NAMES) else []
+def is_parameter(text: str) -> bool:
+    return own_name(text) is not None and len(words(text)) <= 2
 
 
 def is_array_name(name: str) -> bool:
@@ -106,23 +123,31 @@ def words(name: str) -> list[str]:
     return re.findall(r"\d+|[^\W\d_]+", spaced.casefold())
 
 
+def _names_in(line: str) -> tuple[str, ...]:
+    """The thirteen names, if `line` lists them or the four arrays. A formula lists nothing."""
+    line = "" if re.search(r"tanh ?\( ?[wx]", line) else line.lower()
+    if sorted(arrays := re.findall(r"\b[wbvc]\b", line)) == sorted("wbvc"):
+        return tuple(name for array in arrays for name in NAMES if name[0] == array)
+    names = re.findall(r"\b(?:[wbv][1-4]|c)\b", line)
+    return tuple(names) if len(names) == len(NAMES) else ()
+
+
 def _holds_weights(tensor: Tensor) -> bool:
     """An array may be called anything: only a single value or an index is ruled out by name."""
-    if tensor.values and all(str(value).lower() in NAMES for value in tensor.values):
-        return True  # "index" or "label" often holds the parameter's name
-    return len(tensor.values) > 1 and not all(type(value) is int for value in tensor.values)
+    named = tensor.values and all(str(v).lower() in NAMES for v in tensor.values)  # "index": "w1"
+    return bool(named) or (len(tensor.values) > 1 and set(map(type, tensor.values)) != {int})
 
 
 def _apply_listed_names(tensors: list[Tensor]) -> list[Tensor]:
     """Drop texts, unless they name the parameters, as in {"names": […], "values": […]}."""
     values: list[object] = []
     for value in (value for tensor in tensors for value in tensor.values):
-        values += names_in(value) or [value]
+        values += (isinstance(value, str) and "1" in value and _names_in(value)) or [value]
     names = [value for value in values if isinstance(value, str) and own_name(value)]
     if len(names) > 1:
         numbers = [value for value in values if not isinstance(value, str)]
         if len(numbers) != len(names):
-            raise BenchError(f"The file lists {len(names)} names for {len(numbers)} values.")
+            raise BenchError(f"Found {len(names)} names for {plural(len(numbers), 'value')}.")
         return [Tensor(name, (), [value]) for name, value in zip(names, numbers, strict=True)]
     texts = [t for t in tensors if all(isinstance(value, str) for value in t.values)]
     if sum(len(tensor.values) for tensor in texts) >= len(NAMES) and len(texts) < len(tensors):
@@ -130,15 +155,12 @@ def _apply_listed_names(tensors: list[Tensor]) -> list[Tensor]:
     return [t for t in tensors if t not in texts or own_name(t.name)] or tensors
 
 
-def _gather(pairs: Sequence[tuple[str, object]]) -> list[Tensor] | None:
-    """Join "fc.bias[0]", "fc.bias[1]"… into arrays. None if an array's places are not in a run."""
+def _gather(pairs: Sequence[tuple[str, object]]) -> list[Tensor]:
+    """Join "fc.bias[0]", "fc.bias[1]"… into arrays. Empty if an array's places have a gap."""
     groups: defaultdict[str, list[tuple[int, object]]] = defaultdict(list)
     repeats = len({name for name, _ in pairs}) in (1, 4)  # each value bears its array's name
     for name, value in pairs:
-        if repeats:
-            stem, index = name, len(groups[name])
-        else:
-            stem, index = _split_index(name)
+        stem, index = (name, len(groups[name])) if repeats else _split_index(name)
         groups[stem].append((index, value))
     tensors = []
     for stem, items in groups.items():
@@ -147,7 +169,7 @@ def _gather(pairs: Sequence[tuple[str, object]]) -> list[Tensor] | None:
         if len(items) == 1 and first > 1:  # the 2 of "b2" is its layer
             stem = f"{stem} {first}"
         elif first > 1 or [index for index, _ in items] != list(range(first, first + len(items))):
-            return None
+            return []
         tensors.append(Tensor(stem, (len(items),), [value for _, value in items]))
     return tensors
 
@@ -160,37 +182,38 @@ def _split_index(name: str) -> tuple[str, int]:
     return (" ".join(parts[:-1]), int(parts[-1])) if parts and parts[-1].isdecimal() else (name, 0)
 
 
-def _place_layers(tensors: Sequence[Tensor]) -> list[object]:
+def _place_layers(tensors: Sequence[Tensor]) -> Values:
     sizes = sorted(len(tensor.values) for tensor in tensors)
+    shown = ", ".join(
+        f"{quote(t.name) if t.name else 'an array'} ({'×'.join(map(str, t.shape[:6])) or 1})"
+        for t in tensors[:6]
+    ) + ", …" * (len(tensors) > 6)
     if sizes != [1, 4, 4, 4] or not all(is_vector(tensor.shape) for tensor in tensors):
         raise BenchError(
-            f"Found {sum(sizes):,} values as {_describe(tensors)}, which is another architecture "
+            f"Found {plural(sum(sizes), 'value')} as {shown}, which is another architecture "
             f"or layout: {ARCHITECTURE} has 13 values in one array, or in arrays of 4, 4, 4 and 1."
         )
     unique_keys([(tensor.name, tensor) for tensor in tensors])
     layers = _by_letter(tensors) or _by_layer_name(tensors) or _by_position(tensors)
     if layers is None:
         raise BenchError(
-            f"It is ambiguous which of {_describe(tensors)} belong to the hidden layer. "
+            f"It is ambiguous which of {shown} belong to the hidden layer. "
             "Name the arrays w, b, v and c, or name each layer's weight and bias alike."
         )
-    return [value for tensor in layers for value in tensor.values]
+    return dict(zip(NAMES, (value for tensor in layers for value in tensor.values), strict=True))
 
 
 def _by_letter(tensors: Sequence[Tensor]) -> list[Tensor] | None:
     named = {"".join(words(tensor.name)[-1:]): tensor for tensor in tensors}
-    if set(named) == set("wbvc") and len(named["c"].values) == 1:
-        return [named[letter] for letter in "wbvc"]
-    return None
+    fits = set(named) == set("wbvc") and len(named["c"].values) == 1
+    return [named[letter] for letter in "wbvc"] if fits else None
 
 
 def _by_layer_name(tensors: Sequence[Tensor]) -> list[Tensor] | None:
     """The one arrangement in which each weight and its bias are named after the same layer."""
     names = {tensor.name: _layer_and_role(tensor.name) for tensor in tensors}
-    for w, b, v, c in permutations(tensors):
+    for w, b, v, c in (order for order in permutations(tensors) if len(order[3].values) == 1):
         (lw, rw), (lb, rb), (lv, rv), (lc, rc) = (names[t.name] for t in (w, b, v, c))
-        if len(c.values) > 1:
-            continue
         paired = lw == lb != lv == lc and rw == rv != rb == rc
         # "x.0, x.1, y.0, y.1" may be two layers, or the weights and the biases. Shapes settle it.
         crossed = lw == lv != lb == lc and rw == rb != rv == rc
@@ -217,33 +240,17 @@ def _by_position(tensors: Sequence[Tensor]) -> list[Tensor] | None:
     ordered = [tensors[numbered.index(key)] for key in sorted(numbered)]
     matrices = [t for t in ordered if len(t.shape) > 1 and len(t.values) > 1]
     biases = [t for t in ordered if len(t.shape) < 2 or len(t.values) == 1]
-    if len(matrices) != 2:
+    # Two columns in a row are w and b as likely as w and v.
+    if len(matrices) != 2 or (ordered[0].shape == ordered[1].shape and len(ordered[0].shape) > 1):
         return None
-    if ordered[0].shape == ordered[1].shape and len(ordered[0].shape) > 1:
-        return None  # two columns in a row are w and b as likely as w and v
-    if len(biases[0].values) == 1:  # the layers are listed from the output back
-        matrices, biases = matrices[::-1], biases[::-1]
-    return [matrices[0], biases[0], matrices[1], biases[1]]
-
-
-def _describe(tensors: Sequence[Tensor]) -> str:
-    shown = [
-        f"{quote(t.name) if t.name else 'an array'} ({'×'.join(map(str, t.shape[:6])) or 1})"
-        for t in tensors[:6]
-    ]
-    return ", ".join(shown) + ", …" * (len(tensors) > 6)
-
-
-def _wrong_count(count: int, cause: str) -> str:
-    return f"Found {count} values, but {ARCHITECTURE} has exactly {len(NAMES)} parameters{cause}."
+    (w, v), (b, c) = matrices, biases
+    return [w, b, v, c] if len(c.values) == 1 else [v, c, w, b]  # listed from the output back
 
 
 def _mismatch(names: list[str]) -> str:
     """How `names` differ from the bench's, if they are mostly the bench's."""
     own = [own_name(name) for name in names]
-    if len(set(own) - {None}) <= len(NAMES) // 2:
-        return ""
     faults = [f"{name} is missing" for name in NAMES if name not in own]
     faults += [f"{name} is a duplicate" for name in NAMES if own.count(name) > 1]
     faults += [f"{quote(name)} is not one" for name in names if own_name(name) is None]
-    return ": " + ", ".join(faults[:4]) if faults else ""
+    return ": " + ", ".join(faults[:4]) if faults and len(set(own) - {None}) > 6 else ""

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from pybench import Recipe, Scenario, gate, read_checkpoint, reproduce, train, write_checkpoint
-from pybench.files.checkpoints import TANH_ASSUMED
+from pybench.files.checkpoints import ORDER_ASSUMED, TANH_ASSUMED
 from pybench.maths.network import NAMES
 from tests.files.saved import (
     FORMATS,
@@ -40,7 +40,8 @@ def test_each_reference_form_gives_the_same_verdict(path):
     assert found.candidate.old_mse == pytest.approx(expected.candidate.old_mse, abs=1e-6)
     assert found.candidate.new_mse == pytest.approx(expected.candidate.new_mse, abs=1e-6)
     assert "float32" in path.name or model.parameters == P
-    assert model.imported.notes == (TANH_ASSUMED,)
+    unnamed = path.stem in ("bare-list", "flat", "savetxt")
+    assert model.imported.notes == (TANH_ASSUMED, *[ORDER_ASSUMED] * unnamed)
 
 
 @pytest.mark.parametrize("dtype", ["<f2", "<f4", ">f4", "<f8", ">f8", np.longdouble])

@@ -1,5 +1,7 @@
 """What a user of the released build ran to make the pinned files."""
 
+import json
+
 import pybench
 
 SETTINGS = "--updates 30 --capacity 4 --replay-frequency 2"
@@ -25,7 +27,8 @@ def every_action():
     experiment.release()
     experiment.roll_back()
     experiment.restart()
-    experiment.import_candidate(pybench.read_checkpoint(b"0.5," * 12 + b"1", "halves.csv"))
+    halves = json.dumps({"w": [0.5] * 4, "b": [0.5] * 4, "v": [0.5] * 4, "c": 1}).encode()
+    experiment.import_candidate(pybench.read_checkpoint(halves, "halves.json"))
     return workspace
 
 
