@@ -124,9 +124,7 @@ def _read(data: bytes, notes: list[str]) -> Contents:
         raise BenchError(f"The print-out {fault} at {quote(loss[0])}. Save the values in full.")
     if looks_printed(text):
         values, claims, held = _from_tree(parse_printed(text))
-        text = re.sub(
-            r"\{[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+\}", "", text
-        )  # what is in a dict is held already, by its key
+        text = re.sub(r"\{(?:[^{}]|\{[^{}]*+\})*+\}", "", text)  # a dict is held already, by key
     else:
         values, claims, held = read_sheet(text, notes), {}, []
     parameters = check_parameters(in_order(values, ())[0])

@@ -24,7 +24,7 @@ def tensors_of(node: object, name: str = "") -> Iterator[Tensor]:
 
 def _is_row_or_column(node: object) -> bool:
     array = np.array(node, object)
-    return is_vector(array.shape) and not any(isinstance(v, list | dict) for v in array.flat)
+    return is_vector(array.shape) and {list, dict}.isdisjoint(map(type, array.ravel()))
 
 
 def _join_split_table(node: dict[Any, Any]) -> dict[Any, Any]:
