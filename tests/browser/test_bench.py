@@ -130,7 +130,7 @@ def test_on_a_phone_the_picture_is_in_view_while_it_trains(bench, page):
     page.get_by_label("Pace").select_option("Slow")
     bench.button("Adapt").evaluate("button => button.scrollIntoView(false)")
     bench.press("Adapt")
-    picture = page.get_by_role("img", name="answer y against input x")
+    picture = page.get_by_role("img", name="Answer against input")
     expect(picture).to_be_in_viewport(ratio=0.99)
     expect(bench.button("Pause")).to_be_in_viewport()
     bench.press("Pause")

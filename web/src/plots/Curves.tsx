@@ -4,7 +4,7 @@ import { shown } from "../bridge/scrubbing";
 import { training, view } from "../bridge/state";
 import type { ChangeMark, DevicePicture, Pictures, TaskPicture } from "../protocol";
 import { Table } from "../ui/Table";
-import { across, CHARACTER } from "./axes";
+import { across, CHARACTER, fitLabel } from "./axes";
 import { Chart, type Key } from "./Chart";
 import { litUnit } from "./highlight";
 import { COLOUR, curveMarks, DASHED, extent, HALO, pairs, tick } from "./marks";
@@ -25,11 +25,12 @@ export function Curves(layers: Layers) {
   const [advice, current] = useAdvice(layers.change ?? false);
   const change = (current && advice?.change) || undefined;
   const data: Data = [task, pictures, layers.monitoring ?? task.measured, change, litUnit.value];
+  const axes = task.measured ? `${task.y_label} against ${task.x_label}` : "Answer against input";
   const range = pictures && extent(pictures.candidate).map(tick).join(" to ");
   return (
     <Chart<Data>
       title="Targets and predictions"
-      description={`${task.y_label} against ${task.x_label}, for ${task.devices.map(label).join(" and ")}. ${
+      description={`${axes}, for ${task.devices.map(label).join(" and ")}. ${
         range ? `The candidate's predictions run from ${range}.` : "No model yet."
       }`}
       size="tall"
@@ -103,7 +104,7 @@ function draw([task, pictures, monitoring, change, lit]: Data, frame: Frame): Pl
   return {
     ...axis,
     y: {
-      label: task.y_label,
+      label: fitLabel(task.y_label, frame),
       labelArrow: false,
       domain,
       nice: true,

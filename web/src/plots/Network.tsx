@@ -11,6 +11,13 @@ import { extent } from "./marks";
 import { type Frame, useFrame } from "./useFrame";
 import { WeightTable } from "./WeightTable";
 
+interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
 const HINT = "Each box is one unit's share of the curve. Point at one; click to keep it lit.";
 
 export function Network() {
@@ -52,7 +59,10 @@ function Drawing({ pictures, frame: { width, height, em } }: { pictures: Picture
   const [fan, wide] = [0.14 * free, 0.36 * free];
   const left = 1.6 * em + fan + stub;
   const [right, output] = [left + wide, width - wide];
-  const [shares, lit] = [units.flatMap((unit) => [unit.baseline, unit.candidate]), litUnit.value];
+  const [shares, lit] = [
+    extent(...units.flatMap((unit) => [unit.baseline, unit.candidate])),
+    litUnit.value,
+  ];
   const share = lit === null ? undefined : units[lit].candidate;
   const sum = { x: output, y: middle - 0.8 * row, width: wide, height: 1.6 * row };
   const bend = (x1: number, y1: number, x2: number, y2: number) =>
@@ -62,38 +72,8 @@ function Drawing({ pictures, frame: { width, height, em } }: { pictures: Picture
     <svg width={width} height={height} role="group" aria-label="The four hidden units">
       {units.map((unit, j) => {
         const [[w, b, v], y] = [[0, 4, 8].map((first) => weights[first + j]), (j + 0.5) * row];
-        const point = () => {
-          pointedUnit.value = j;
-        };
-        const leave = () => {
-          pointedUnit.value = null;
-        };
-        const pin = () => {
-          pinnedUnit.value = pinnedUnit.value === j ? null : j;
-          if (pinnedUnit.value === null) leave();
-        };
-        const press = (event: KeyboardEvent) => {
-          if (event.key !== "Enter" && event.key !== " ") return;
-          event.preventDefault();
-          pin();
-        };
         return (
-          // biome-ignore lint/a11y/useSemanticElements: a drawing has no button
-          <g
-            key={w.name}
-            class={lit === null ? "unit" : lit === j ? "unit lit" : "unit unlit"}
-            role="button"
-            tabindex={0}
-            aria-label={unit.description}
-            aria-pressed={pinnedUnit.value === j}
-            onMouseEnter={point}
-            onMouseLeave={leave}
-            onFocus={point}
-            onBlur={leave}
-            onClick={pin}
-            onKeyDown={press}
-          >
-            <rect class="reach" x={left - stub} y={j * row} width={wide + 2 * stub} height={row} />
+          <g key={w.name} class={lit === null ? "unit" : lit === j ? "unit lit" : "unit unlit"}>
             <path
               class="edge"
               stroke-width={thickness(w, em)}
@@ -111,7 +91,12 @@ function Drawing({ pictures, frame: { width, height, em } }: { pictures: Picture
               box={{ x: left, y: j * row + 3, width: wide, height: row - 6 }}
               x={x}
               curves={unit}
-              range={extent(...shares)}
+              range={shares}
+            />
+            <UnitButton
+              unit={j}
+              label={unit.description}
+              box={{ x: left - stub, y: j * row, width: wide + 2 * stub, height: row }}
             />
           </g>
         );
@@ -143,6 +128,39 @@ function Drawing({ pictures, frame: { width, height, em } }: { pictures: Picture
   );
 }
 
+/** Lies unseen over a unit's row, and lights it. */
+function UnitButton({ unit, label, box }: { unit: number; label: string; box: Box }) {
+  const point = (at: number | null) => () => {
+    pointedUnit.value = at;
+  };
+  const pin = () => {
+    if (pinnedUnit.value === unit) unlight();
+    else pinnedUnit.value = unit;
+  };
+  const press = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    pin();
+  };
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a drawing has no button
+    <rect
+      {...box}
+      class="reach"
+      role="button"
+      tabindex={0}
+      aria-label={label}
+      aria-pressed={pinnedUnit.value === unit}
+      onMouseEnter={point(unit)}
+      onMouseLeave={point(null)}
+      onFocus={point(unit)}
+      onBlur={point(null)}
+      onClick={pin}
+      onKeyDown={press}
+    />
+  );
+}
+
 const thickness = ({ candidate }: Weight, em: number) =>
   0.5 + (em / 3) * Math.min(Math.abs(candidate) / 2.5, 1);
 
@@ -165,7 +183,7 @@ function Label({ weight, x, y, em }: { weight: Weight; x: number; y: number; em:
 }
 
 interface ThumbnailProps {
-  box: { x: number; y: number; width: number; height: number };
+  box: Box;
   x: number[];
   curves: { baseline: number[]; candidate: number[] };
   range: [number, number];

@@ -97,7 +97,7 @@ function drawErrors([trace, planned, cursor, stretches]: ErrorsData, { em }: Fra
       tickFormat: String,
     },
     marks: [
-      rect(passing, { ...stretch, fill: COLOUR.pass, fillOpacity: 0.14, clip: true }),
+      rect(passing, { ...stretch, fill: COLOUR.pass, fillOpacity: 0.2, clip: true }),
       ruleY(passing, {
         ...stretch,
         y: domain[0],

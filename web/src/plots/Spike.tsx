@@ -2,7 +2,7 @@ import { dot, type PlotOptions } from "@observablehq/plot";
 import { useAdvice } from "../bridge/advice";
 import { view } from "../bridge/state";
 import type { Closeup, TaskPicture } from "../protocol";
-import { across } from "./axes";
+import { across, fitLabel } from "./axes";
 import { Chart } from "./Chart";
 import { COLOUR, curveMarks, pairs, tick } from "./marks";
 import type { Frame } from "./useFrame";
@@ -30,7 +30,13 @@ function draw(
 ): PlotOptions {
   return {
     ...across(task, frame, [x[0], x[x.length - 1]]),
-    y: { label: task.y_label, labelArrow: false, nice: true, ticks: 3, tickFormat: tick },
+    y: {
+      label: fitLabel(task.y_label, frame),
+      labelArrow: false,
+      nice: true,
+      ticks: 3,
+      tickFormat: tick,
+    },
     marks: [
       ...curveMarks(x, baseline, candidate, frame.em / 11),
       dot(pairs(cases), { fill: COLOUR.ink, r: frame.em / 3 }),
