@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pybench.cli import options
 from pybench.cli.console import INTERRUPTED, check_writable, say, say_table, write_file
+from pybench.evidence.exposure import public_cases
 from pybench.evidence.sweep import ArmSummary, Plan, Sweep, SweptRun
 from pybench.evidence.sweep_text import seeds_not_passed, write_medians
 from pybench.files.tables import sweep_csv
@@ -46,8 +47,8 @@ def _sweep(arguments: argparse.Namespace) -> int:
     for arm, runs in zip(plan.arms, sweep.runs_by_arm(), strict=True):
         if seeds := seeds_not_passed(runs):
             say(f"Seeds under {arm.name} that {seeds}.")
-    cases = "monitoring rows" if plan.scenario.task.measured else "public grid"
-    say(f"Development evidence, from the {cases}. Shares are of the runs that ran.")
+    cases = public_cases(plan.scenario.task)
+    say(f"Development evidence, from {cases}. Shares are of the runs that ran.")
     say(f"Wrote {plan.runs:,} rows to {arguments.out}.")
     return 0 if sweep.finished else INTERRUPTED
 

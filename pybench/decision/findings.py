@@ -24,6 +24,8 @@ def differences(
     record: str, stated: object, expected: object, *, path: str = "", exact: bool = False
 ) -> list[Finding]:
     """Compare two records of one type. Floats may differ in their last bits unless `exact`."""
+    if stated == expected:  # spares a large suite from being taken apart
+        return []
     pairs = _leaves(stated, expected, path)
     return [
         Finding(record, field, f"is stated as {_show(a)}, but here it is {_show(b)}")

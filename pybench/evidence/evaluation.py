@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from pybench.decision.entries import Declared, Evaluated, KnownSuite, Look
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import EVIDENCE_TITLES
-from pybench.decision.gate import RULE
-from pybench.decision.receipts import Receipt, gate
+from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite, identify
 from pybench.errors import BenchError
@@ -32,8 +31,10 @@ def declare(
         raise BenchError(
             f"The suite is for {suite.scenario}, but this experiment is {experiment.scenario}."
         )
-    suite = identify(suite)
-    declaration = Declared(receipt.id, suite.identity, RULE, name or f"Suite {suite.identity[:8]}")
+    suite, rule, scenario = identify(suite), experiment.rule, experiment.scenario
+    for device in scenario.supported if rule.keeps_every_device else [scenario.number("old")]:
+        suite.examples_of(device)  # refuses now what could not be evaluated later
+    declaration = Declared(receipt.id, suite.identity, rule, name or f"Suite {suite.identity[:8]}")
     experiment.store.remember(suite)
     return experiment.append(declaration)
 
@@ -60,7 +61,7 @@ def reveal(experiment: Experiment, declaration: Declared, look: Look) -> Receipt
     others = store.looks - Counter({look.suite: look.results})
     first = not is_outside(look) and exposure(suite, store, others).first_look
     frozen = store.get(Receipt, declaration.receipt)
-    receipt = gate(experiment.baseline, frozen.candidate.model, suite)
+    receipt = experiment.gate(frozen.candidate.model, suite)
     receipt = replace(receipt, evidence="first-look" if first else "development")
     store.add(receipt)
     experiment.append(Evaluated(declaration.id, look.id, receipt.id))
@@ -99,4 +100,6 @@ def size_caution(suite: Suite) -> str | None:
 def _suite(experiment: Experiment, declaration: Declared) -> Suite:
     if declaration.id not in experiment.history.declarations:
         raise BenchError("That declaration is not in this experiment's history.")
-    return experiment.store.get(KnownSuite, declaration.suite).suite
+    suite = experiment.store.get(KnownSuite, declaration.suite).suite
+    # A suite first met in a receipt's file may refer to a copy of the table without sealed rows.
+    return suite if suite.cases else replace(suite, scenario=experiment.scenario)

@@ -1,25 +1,49 @@
 """Exposure: which of a suite's cases this record has shown before.
 
-Cases are recognised by device and x, never by a suite's name or file. A local ledger cannot know
+Cases are recognised by their content, never by a suite's name or file. A local ledger cannot know
 what was seen elsewhere, so the most that it says is "no exposure recorded here".
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from pybench.decision.entries import KnownSuite
 from pybench.decision.store import Store
-from pybench.decision.suites import Suite, monitoring_suite
+from pybench.decision.suites import Suite
+from pybench.errors import BenchError
 from pybench.evidence.overlap import EXACT as EXACT
-from pybench.evidence.overlap import CaseIndex, Coordinates
-from pybench.maths.tasks import DEVICES, Scenario
+from pybench.evidence.overlap import IDENTICAL, CaseIndex, Coordinates
+from pybench.maths.network import Array
+from pybench.maths.tasks import DEVICES, Axis, Examples, Scenario, Task
 from pybench.record import Record
 from pybench.wording import plural
 
 FIRST_LOOK_OVERLAP = 0.05
+
+
+def public_cases(task: Task) -> str:
+    """What a task's monitoring suite is called."""
+    return "the monitoring rows" if task.measured else "the public grid"
+
+
+def describe(suite: Suite) -> str:
+    """A suite's kind and size, and none of its values."""
+    scenario, public = suite.scenario, public_cases(suite.scenario.task).removeprefix("the ")
+    kinds = {"fresh-v1": "Fresh draw", "sealed-v1": "Sealed rows", "imported-v1": "Imported"}
+    kind = kinds.get(suite.version, public.capitalize())
+    try:
+        old, new = (len(suite.examples(device).x) for device in DEVICES)
+    except BenchError:
+        return f"{kind}, which this copy of the task does not hold"
+    if scenario.task.measured or scenario.links > 1:
+        old_name, new_name = map(scenario.device_name, DEVICES)
+        return f"{kind}, {old:,} of {old_name} and {new:,} of {new_name}"
+    return f"{kind}, {old:,} old and {new:,} new cases"
 
 
 class Overlap(Record, frozen=True):
@@ -47,7 +71,7 @@ class Exposure(Record, frozen=True):
         return self.seen < FIRST_LOOK_OVERLAP * self.cases
 
     def __str__(self) -> str:
-        share = f"{self.seen:,} of {self.cases:,} cases ({self.seen / self.cases:.1%})"
+        share = f"{self.seen:,} of {self.cases:,} cases ({self.seen / max(1, self.cases):.1%})"
         sources = "; ".join(str(overlap) for overlap in self.overlaps[:3])
         if not self.first_look:
             return f"Seen before: {share}. {sources}."
@@ -64,6 +88,10 @@ class CaseSet:
     public_name: str = ""
     """Set for cases that count as seen with no look."""
     suites: list[Suite] = field(default_factory=list)
+
+    @cached_property
+    def description(self) -> str:
+        return describe(self.suites[0])
 
 
 class KnownCases:
@@ -104,7 +132,7 @@ class KnownCases:
                 seen[match.cases] = True
                 name = source.public_name or f"suite {source.suites[0].identity[:8]}"
                 if source.scenario != suite.scenario:
-                    name += f" of {source.scenario}"
+                    name += f" of {source.scenario.title}"
                 overlaps.append(Overlap(name, len(match.cases), match.tolerance, looks))
         overlaps.sort(key=lambda overlap: -overlap.cases)
         return Exposure(len(seen), int(seen.sum()), overlaps)
@@ -112,10 +140,10 @@ class KnownCases:
     def _add_task(self, scenario: Scenario) -> None:
         if scenario not in self._scenarios:
             self._scenarios.add(scenario)
-            training = Coordinates([scenario.training_examples(device).x for device in DEVICES])
-            self._set_for(scenario, training).public_name = "the training coordinates"
-            grid = _coordinates(monitoring_suite(scenario))
-            self._set_for(scenario, grid).public_name = "the public grid"
+            task = scenario.task
+            training = "the training rows" if task.measured else "the training coordinates"
+            for name, part in ((training, task.training), (public_cases(task), task.monitoring)):
+                self._set_for(scenario, _place(scenario, part)).public_name = name
 
     def _set_for(self, scenario: Scenario, coordinates: Coordinates) -> CaseSet:
         key = (scenario, coordinates.x.tobytes())
@@ -146,4 +174,29 @@ def exposure(suite: Suite, store: Store, looks: Mapping[str, int] | None = None)
 
 
 def _coordinates(suite: Suite) -> Coordinates:
-    return Coordinates([suite.examples(device).x for device in DEVICES])
+    return _place(suite.scenario, suite.examples_of)
+
+
+def _place(scenario: Scenario, examples_of: Callable[[int], Examples]) -> Coordinates:
+    """The cases of every device that a rule may measure on this link."""
+    task, examples = scenario.task, {}
+    for device in (*scenario.supported, scenario.link):
+        with suppress(BenchError):  # an imported suite, or a receipt's table, lacks some devices
+            examples[device] = examples_of(device)
+    if scenario.table is None:
+        return Coordinates.of_inputs({device: x for device, (x, _) in examples.items()})
+    parts = [rows for device in scenario.table.devices for _, rows in device.held()]
+    xs = np.unique(np.concatenate([rows.x for rows in parts]))
+    ys = np.unique(np.concatenate([rows.y for rows in parts]))
+    return Coordinates.of_rows(
+        (_as_written(task.x_axis, x, xs), _as_written(task.y_axis, y, ys))
+        for x, y in examples.values()
+    )
+
+
+def _as_written(axis: Axis, values: Array, written: Array) -> Array:
+    """`values` exactly as the table has them, which holds when another row changes its scale."""
+    scaled = axis.to_network(written)
+    at = np.minimum(np.searchsorted(scaled, values - IDENTICAL), len(written) - 1)
+    found = np.abs(scaled[at] - values) <= IDENTICAL
+    return np.where(found, written[at], axis.to_user(values)) + 0.0  # + 0.0 folds −0 into 0

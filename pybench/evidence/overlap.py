@@ -4,13 +4,14 @@ A suite is given as its distinct coordinates on one axis, in ascending order.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pybench.maths.draws import uniform
 from pybench.maths.network import Array
 
 Mask = NDArray[np.bool_]
@@ -19,27 +20,37 @@ Positions = NDArray[np.intp]
 EXACT = 1e-6
 ROUNDINGS = (5e-6, 5e-5, 5e-4, 5e-3)
 """How far rounding to 5, 4, 3 or 2 decimals can move a case."""
-_IDENTICAL = 1e-12
+IDENTICAL = 1e-12
 _SURPRISE = 16  # a rounded match counts when chance would give it less than once in e¹⁶ suites
 _NEAR_SURPRISE = 4  # and one within EXACT, less than once in e⁴
 _FLOAT32_ERROR = 1.2e-7  # a rounded value may have been stored in single precision since
 _SLACK = 1e-9  # keeps a distance of exactly a tolerance inside it
 _DEVICE_SHIFT = 100.0  # lays the devices on one axis, far enough apart never to match
+_ROWS_FROM = 1000.0  # beyond every device
 
 
 class Coordinates:
-    """The distinct cases of a suite, from the inputs of each of its devices."""
+    """The distinct cases of a suite, laid out on one axis."""
 
-    def __init__(self, devices: Sequence[Array]) -> None:
-        self.sizes = [len(x) for x in devices]
-        """How many cases each device has, repeated ones included."""
-        x = np.sort(np.concatenate([x + n * _DEVICE_SHIFT for n, x in enumerate(devices)]))
+    def __init__(self, places: Iterable[Array]) -> None:
+        x = np.sort(np.concatenate([np.empty(0), *places]))
         self.x: Array = x[np.diff(x, prepend=-math.inf) > EXACT]
+
+    @classmethod
+    def of_inputs(cls, inputs: Mapping[int, Array]) -> "Coordinates":
+        """A formula's cases are told apart by their device's number and their x."""
+        return cls(x + device * _DEVICE_SHIFT for device, x in inputs.items())
+
+    @classmethod
+    def of_rows(cls, rows: Iterable[tuple[Array, Array]]) -> "Coordinates":
+        """Measurements are told apart by x and y together: each pair is hashed to a place."""
+        bits = ((x.view(np.uint64), y.view(np.uint64)) for x, y in rows)
+        return cls(_ROWS_FROM * (1 + 1000 * uniform(x, 0, y, 0)) for x, y in bits)
 
     @cached_property
     def roundings(self) -> list[float]:
         """The roundings that more of these values show than chance would give."""
-        count = len(self.x)
+        count = max(1, len(self.x))
         return [
             r
             for r in ROUNDINGS
@@ -79,9 +90,9 @@ class CaseIndex:
         cases, places = _pairs(*_ranges(x, self._x, EXACT))
         owners = self._owner[places]
         near = np.bincount(owners, minlength=len(self._suites))
-        expected = np.maximum(len(x) * self._chance, _IDENTICAL)
+        expected = np.maximum(len(x) * self._chance, IDENTICAL)
         surprise = near * np.log(np.maximum(near / expected, 1)) - np.maximum(near - expected, 0)
-        identical = np.abs(x[cases] - self._x[places]) <= _IDENTICAL
+        identical = np.abs(x[cases] - self._x[places]) <= IDENTICAL
         counted = identical | (surprise >= _NEAR_SURPRISE)[owners]
         cases, owners = cases[counted], owners[counted]
         return {
@@ -100,7 +111,7 @@ class CaseIndex:
             starts[1:] = np.maximum(starts[1:], ends[:-1])  # so that each case is counted once
             theirs = np.bincount(self._owner[_pairs(starts, ends)[1]], minlength=len(possible))
             starts, ends = _ranges(x, x, 2 * tolerance)
-            ours_at_most = theirs * (ends - starts).max()
+            ours_at_most = theirs * (ends - starts).max(initial=0)
             possible |= rounded & ((2 * theirs > self._sizes) | (2 * ours_at_most > len(x)))
         owners: list[int] = np.flatnonzero(possible).tolist()
         return owners

@@ -1,11 +1,13 @@
 """Comparisons of stored runs, and the strategies that they and the sweeps choose from."""
 
 from pybench.evidence.comparison import Comparison, Pick, compare, run_strategies
+from pybench.evidence.exposure import public_cases
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.options import OPTIONS
 from pybench.page.frontier import FrontierPoint, frontier, what_it_keeps
 from pybench.page.session import Request, Session
 from pybench.record import Record
+from pybench.wording import listing
 
 
 class RunKey(Record, frozen=True):
@@ -98,12 +100,11 @@ class ShowComparison(Request, frozen=True):
             name = row.name.partition(" · ")[2] if labels.count(run.model.label) == 1 else row.name
             results.append((name, "", row.regression, row.improvement))
         scenarios = {experiment.scenario for experiment, _ in picks}
-        measured = any(scenario.task.measured for scenario in scenarios)
         return ComparisonView(
             comparison,
             keeps,
             frontier(results) if len(scenarios) == 1 else [],
-            "the monitoring rows" if measured else "the public grid",
+            listing(sorted({public_cases(scenario.task) for scenario in scenarios})),
         )
 
 

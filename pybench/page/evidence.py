@@ -5,11 +5,12 @@ import os
 from pybench.decision.entries import Declared, KnownSuite, Look
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import EVIDENCE_TITLES, Explanation
+from pybench.decision.gate import RULE, Rule
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
-from pybench.decision.suites import Suite, fresh_suite
+from pybench.decision.suites import Suite, fresh_suite, sealed_suite
 from pybench.evidence.evaluation import declare, evidence_title, record_look, reveal, size_caution
-from pybench.evidence.exposure import CaseSet, exposure, known_cases
+from pybench.evidence.exposure import CaseSet, describe, exposure, known_cases, public_cases
 from pybench.evidence.ledger import exposure_before, first_look_warning, is_outside, look_order
 from pybench.files.suites import read_suite
 from pybench.page.paging import one_page
@@ -18,7 +19,6 @@ from pybench.page.view import frozen_card
 from pybench.record import Record, Time
 from pybench.typed_numbers import read_whole
 
-_SOURCES = {"monitoring-v1": "Public grid", "fresh-v1": "Fresh draw", "imported-v1": "Imported"}
 _LATER_RESULTS = 3
 _LATEST_FREEZES = 20
 
@@ -66,7 +66,17 @@ class FrozenChoice(Record, frozen=True):
     name: str
 
 
+class Sealed(Record, frozen=True):
+    """The one fresh suite of a task from measurements."""
+
+    description: str
+    spent: bool
+
+
 class EvidenceView(Record, frozen=True):
+    rule: Rule
+    public_cases: str
+    sealed: Sealed | None
     frozen: list[FrozenChoice]
     """The candidates that can be declared, the latest freeze first."""
     declarations: list[Declaration]
@@ -90,6 +100,14 @@ class DeclareFresh(Request, frozen=True):
         cells = read_whole("Cells per device", self.cells)
         suite = fresh_suite(session.experiment.scenario, seed, cells)
         return _declare(session, suite, self.receipt, f"Fresh suite, seed {seed}")
+
+
+class DeclareSealed(Request, frozen=True):
+    receipt: str | None = None
+
+    def run(self, session: Session) -> str:
+        suite = sealed_suite(session.experiment.scenario)
+        return _declare(session, suite, self.receipt, "Sealed rows")
 
 
 class DeclareFile(Request, frozen=True):
@@ -129,11 +147,17 @@ class ShowEvidence(Request, frozen=True):
     def run(self, session: Session) -> EvidenceView:
         store, experiment = session.workspace.store, session.current
         ledger = [_ledger_line(store, cases) for cases in known_cases(store).sets if cases.suites]
+        scenario, sealed = session.controls.scenario, None
+        if scenario.task.measured:
+            suite = sealed_suite(scenario)
+            sealed = Sealed(describe(suite), not exposure(suite, store).first_look)
+        public = public_cases(scenario.task)
         if experiment is None:
-            return EvidenceView([], [], 1, ledger)
+            return EvidenceView(RULE, public, sealed, [], [], 1, ledger)
         shown, pages = one_page(list(experiment.history.declarations.values()), self.page)
         declarations = [_declaration(experiment, declared) for declared in shown]
-        return EvidenceView(_frozen_choices(experiment), declarations, pages, ledger)
+        frozen = _frozen_choices(experiment)
+        return EvidenceView(experiment.rule, public, sealed, frozen, declarations, pages, ledger)
 
 
 def _declare(session: Session, suite: Suite, receipt: str | None, name: str) -> str:
@@ -157,15 +181,10 @@ def _candidate(experiment: Experiment, receipt: Receipt) -> str:
     return f"{card.name}, {card.updates}"
 
 
-def _describe(suite: Suite, cases: CaseSet) -> str:
-    old, new = cases.coordinates.sizes
-    return f"{_SOURCES[suite.version]}, {old:,} old and {new:,} new cases"
-
-
 def _ledger_line(store: Store, cases: CaseSet) -> LedgerLine:
     identities = [suite.identity for suite in cases.suites]
     looks = sum(store.looks[identity] for identity in identities)
-    return LedgerLine(_describe(cases.suites[0], cases), str(cases.scenario), identities, looks)
+    return LedgerLine(cases.description, cases.scenario.title, identities, looks)
 
 
 def _declaration(experiment: Experiment, declared: Declared) -> Declaration:
@@ -180,7 +199,7 @@ def _declaration(experiment: Experiment, declared: Declared) -> Declaration:
         id=declared.id,
         time=declared.time,
         name=declared.name,
-        suite=_describe(suite, cases),
+        suite=describe(suite),
         identity=suite.identity,
         candidate=_candidate(experiment, frozen),
         digest=frozen.candidate.digest,

@@ -4,7 +4,7 @@ import { withFile } from "../bridge/files";
 import { attempt, send } from "../bridge/requests";
 import { bench, facts } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { FrozenChoice, LedgerLine } from "../protocol";
+import type { EvidenceView, LedgerLine } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { Button } from "../ui/Button";
 import { Digest } from "../ui/Digest";
@@ -22,7 +22,7 @@ export function EvidencePage() {
   return (
     <div class="page pair evidence">
       <div class="stack">
-        <Declare frozen={evidence.frozen} onDeclared={() => setPage(0)} />
+        <Declare evidence={evidence} onDeclared={() => setPage(0)} />
         <Ledger lines={evidence.ledger} />
       </div>
       <Panel title="Declared evaluations">
@@ -47,18 +47,19 @@ export function EvidencePage() {
   );
 }
 
-function Declare({ frozen, onDeclared }: { frozen: FrozenChoice[]; onDeclared: () => void }) {
-  const { rule, terms } = facts.value;
-  const [cells, setCells] = useState(terms.fresh_cells ?? "");
+function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared: () => void }) {
+  const { rule, frozen, sealed } = evidence;
+  const [cells, setCells] = useState(facts.value.terms.fresh_cells ?? "");
   const [seed, setSeed] = useState("");
   const [chosen, setChosen] = useState("");
   const receipt = (frozen.find((each) => each.receipt === chosen) ?? frozen[0])?.receipt;
+  const blocked = receipt ? null : "Freeze a selection first, on the Bench.";
   return (
     <Panel title="Declare before you look">
       <p>
-        You chose your candidate while watching the public grid, so its scores there may flatter it.
-        For stronger evidence, name the cases, the rule and the frozen candidate first, and look
-        once.
+        You chose your candidate while watching {evidence.public_cases}, so its scores there may
+        flatter it. For stronger evidence, name the cases, the rule and the frozen candidate first,
+        and look once.
       </p>
       {receipt && (
         <Select
@@ -73,20 +74,46 @@ function Declare({ frozen, onDeclared }: { frozen: FrozenChoice[]; onDeclared: (
         <dd>
           {rule.name}: regression ≤ {rule.max_regression} and improvement ≥ {rule.min_improvement}
         </dd>
+        {sealed && (
+          <>
+            <dt>Suite</dt>
+            <dd>
+              <bdi>{sealed.description}</bdi>
+            </dd>
+          </>
+        )}
       </dl>
-      <div class="row">
-        <Field label="Cells per device" mode="numeric" value={cells} onInput={setCells} />
-        <Field label="Suite seed" placeholder="random" value={seed} onInput={setSeed} />
-      </div>
-      <Button
-        kind="primary"
-        blocked={receipt ? null : "Freeze a selection first, on the Bench."}
-        note="One random point in each cell. No result is shown yet."
-        once
-        onClick={() => attempt("DeclareFresh", { seed, cells, receipt }).then(onDeclared)}
-      >
-        Declare a fresh suite
-      </Button>
+      {sealed ? (
+        <Button
+          kind={sealed.spent ? "plain" : "primary"}
+          blocked={blocked}
+          note={
+            sealed.spent
+              ? "They are spent: another look is development evidence. Fresh evidence takes new measurements."
+              : "Measurements have this one fresh suite. No result is shown yet."
+          }
+          once
+          onClick={() => attempt("DeclareSealed", { receipt }).then(onDeclared)}
+        >
+          Declare the sealed rows
+        </Button>
+      ) : (
+        <>
+          <div class="row">
+            <Field label="Cells per device" mode="numeric" value={cells} onInput={setCells} />
+            <Field label="Suite seed" placeholder="random" value={seed} onInput={setSeed} />
+          </div>
+          <Button
+            kind="primary"
+            blocked={blocked}
+            note="One random point in each cell. No result is shown yet."
+            once
+            onClick={() => attempt("DeclareFresh", { seed, cells, receipt }).then(onDeclared)}
+          >
+            Declare a fresh suite
+          </Button>
+        </>
+      )}
       <div class="row">
         <FileButton
           label="Declare a suite from a file"
@@ -94,7 +121,9 @@ function Declare({ frozen, onDeclared }: { frozen: FrozenChoice[]; onDeclared: (
             withFile(picked, (file) => send("DeclareFile", { file, receipt }).then(onDeclared))
           }
         />
-        <span class="note">JSON, or CSV with the columns device, x, y.</span>
+        <span class="note">
+          JSON, or CSV with the columns device, x, y{sealed && ", in your names and units"}.
+        </span>
       </div>
       <Explain topic="rollback" />
     </Panel>

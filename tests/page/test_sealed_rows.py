@@ -1,0 +1,140 @@
+"""A task from measurements on the Evidence and Compare pages."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+
+from pybench import Scenario, Workspace, declare, evaluate, merge
+from pybench.decision.chain import Chain
+from pybench.decision.gate import rule_named
+from pybench.decision.suites import fresh_suite, imported_suite, sealed_suite
+from pybench.evidence.exposure import exposure
+from pybench.maths.tasks.table import DeviceRows, Table
+from tests.page.client import Client
+
+X = np.arange(-20.0, 80) / 10
+SEALED = np.arange(100) % 4 == 3
+
+
+def scenario(shift=0.0, dx=0.0, dy=0.0, order=1):
+    """`shift` moves every row's y. `dx` and `dy` move only the sealed rows."""
+    devices = [
+        DeviceRows.split(name, X + low + dx * SEALED, np.sin(X + low) + shift + dy * SEALED)
+        for name, low in (("lab", 0), ("field", 10))
+    ]
+    return Scenario.of(Table(y_unit="ppm", devices=tuple(devices[::order])))
+
+
+def frozen(workspace, task):
+    experiment = workspace.train_baseline(task)
+    experiment.freeze()
+    return experiment
+
+
+def look(experiment):
+    return evaluate(experiment, declare(experiment, sealed_suite(experiment.scenario)))
+
+
+class Recorder(Client):
+    """Keeps all that the page is given to show, without the IDs, digests and times."""
+
+    def __init__(self, task):
+        super().__init__()
+        self.shown = []
+        self.session.select(self.session.workspace.train_baseline(task))
+
+    def reply(self, request, **fields):
+        reply = super().reply(request, **fields)
+        text = json.dumps([reply["answer"], reply["error"], reply["view"]])
+        self.shown.append(
+            re.sub(r"\b[0-9a-f]{8,64}\b(?<!\.[0-9]{8})|\d{4}-[\d-]+T[\d:.]+Z", "", text)
+        )
+        return reply
+
+
+def up_to_the_look(task):
+    client = Recorder(task)
+    client.set("updates", 5)
+    client.adapt()
+    client.send("Freeze")
+    client.send("OpenReceipt", source=client.bench["selection"]["receipt"])
+    rows = client.send("RunStrategies")["rows"]
+    client.send("ShowComparison", runs=[{k: row[k] for k in ("experiment", "run")} for row in rows])
+    client.send("DeclareSweep", seeds="2", first_seed="1", strategies=["replay"], options={})
+    client.session.sweep[1].run()
+    client.send("ShowSweep")
+    declaration = client.send("DeclareSealed")
+    client.send("ShowEvidence")
+    recorded = client.send("RecordLook", declaration=declaration)
+    client.send("ShowEvidence")
+    client.send("Reveal", declaration=declaration, look=recorded)
+    return client
+
+
+def test_no_sealed_value_reaches_the_page_before_its_evaluation():
+    one, other = up_to_the_look(scenario()), up_to_the_look(scenario(dx=0.03, dy=7))
+    assert one.shown[:-1] == other.shown[:-1]
+    assert one.shown[-1] != other.shown[-1]
+
+
+def test_the_sealed_rows_are_one_first_look_and_then_spent():
+    assert Recorder(scenario()).send("ShowEvidence")["sealed"] == {
+        "description": "Sealed rows, 25 of lab and 25 of field",
+        "spent": False,
+    }
+    client = up_to_the_look(scenario()).reloaded()
+    shown = client.send("ShowEvidence")
+    assert (shown["sealed"]["spent"], shown["declarations"][0]["results"][0]["first_look"]) == (
+        True,
+        True,
+    )
+    assert "sealed rows" in client.refusal("DeclareFresh", seed="1", cells="64")
+    assert look(client.session.experiment).evidence == "development"
+    assert merge(Workspace(), client.session.workspace.store).findings == []
+
+
+def test_editing_or_reordering_the_table_does_not_make_its_sealed_rows_fresh_again():
+    workspace = Workspace()
+    look(frozen(workspace, scenario()))
+    lab, _ = scenario().table.devices
+    longer = DeviceRows.split("field", [*X + 10, 21.3], [*np.sin(X + 10), 1.7])
+    for task in (scenario(order=-1), Scenario.of(Table(devices=(lab, longer)))):
+        found = exposure(sealed_suite(task), workspace.store)
+        assert (found.seen, found.cases) == (50, 50)
+    copy = imported_suite(scenario(), sealed_suite(scenario()).all_cases())
+    assert exposure(copy, workspace.store).seen == 50
+
+
+def test_other_measurements_at_the_same_inputs_are_fresh():
+    workspace = Workspace()
+    look(frozen(workspace, scenario()))
+    assert look(frozen(workspace, scenario(shift=0.01))).evidence == "first-look"
+
+
+def test_rows_that_trained_under_another_split_are_not_fresh():
+    workspace = Workspace()
+    frozen(workspace, scenario())
+    parts = ["sealed", "monitoring", "training", "training"] * 25
+    devices = [
+        DeviceRows.split(n, X + low, np.sin(X + low), parts) for n, low in (("a", 0), ("b", 10))
+    ]
+    found = exposure(sealed_suite(Scenario.of(Table(devices=tuple(devices)))), workspace.store)
+    assert (found.seen, found.overlaps[0].source) == (50, "the training rows of My data")
+
+
+@pytest.mark.parametrize("rule", ["adaptation-release-v1", "adaptation-release-v2"])
+def test_a_chain_evaluates_under_its_rule_and_remembers_a_device_from_the_link_before(rule):
+    workspace = Workspace()
+    first = workspace.train_baseline(Scenario.named("drifting-devices-v1"), rule=rule_named(rule))
+    first.adapt()
+    first.release(first.freeze())
+    evaluate(first, declare(first, fresh_suite(first.scenario, 5)))
+    second = Chain(workspace, first).next_device()
+    second.freeze()
+    again, fresh = (
+        evaluate(second, declare(second, fresh_suite(second.scenario, seed))) for seed in (5, 6)
+    )
+    assert (again.evidence, fresh.evidence, fresh.rule.name) == ("development", "first-look", rule)
+    assert merge(Workspace(), workspace.store).findings == []
