@@ -7,7 +7,6 @@ what was seen elsewhere, so the most that it says is "no exposure recorded here"
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,8 +15,7 @@ from pybench.decision.entries import KnownSuite
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite
 from pybench.errors import BenchError
-from pybench.evidence.overlap import EXACT as EXACT
-from pybench.evidence.overlap import IDENTICAL, CaseIndex, Coordinates
+from pybench.evidence.overlap import EXACT, IDENTICAL, CaseIndex, Coordinates
 from pybench.maths.network import Array
 from pybench.maths.tasks import DEVICES, Axis, Examples, Scenario, Task
 from pybench.record import Record
@@ -88,10 +86,8 @@ class CaseSet:
     public_name: str = ""
     """Set for cases that count as seen with no look."""
     suites: list[Suite] = field(default_factory=list)
-
-    @cached_property
-    def description(self) -> str:
-        return describe(self.suites[0])
+    description: str = ""
+    """That of the first of them."""
 
 
 class KnownCases:
@@ -113,6 +109,7 @@ class KnownCases:
                     self._add_task(known.suite.scenario)
                     cases = self._set_for(known.suite.scenario, _coordinates(known.suite))
                     cases.suites.append(known.suite)
+                    cases.description = cases.description or describe(known.suite)
                     self._by_suite[known.id] = cases
 
     def set_of(self, identity: str) -> CaseSet:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from msgspec import UNSET
-from msgspec.structs import asdict
+from msgspec import UNSET, Raw
+from msgspec.structs import asdict, replace
 
 from pybench.decision.entries import KnownSuite
 from pybench.decision.receipts import Receipt
@@ -36,6 +36,11 @@ def with_references(entries: Sequence[Entry], store: Store) -> Iterator[object]:
         yield entry
 
 
+def refers_to_a_suite(row: dict[str, Raw]) -> bool:
+    """Whether a stored row, parsed only as far as its keys, is a receipt with a reference."""
+    return bytes(row.get("kind", b"")) == b'"receipt"' and bytes(row.get("suite", b""))[:1] == b'"'
+
+
 class SuitesRead:
     """The suites that a reader has met, for the receipts that follow."""
 
@@ -44,9 +49,14 @@ class SuitesRead:
         for entry in entries:
             self.note(entry)
 
-    def note(self, entry: Entry) -> None:
+    def note(self, entry: Entry) -> Entry:
+        """`entry`. If it is a receipt that repeats a suite, the two share their cases in memory."""
         if isinstance(entry, KnownSuite):
             self._suites.setdefault(entry.id, entry.suite)
+        elif isinstance(entry, Receipt) and entry.suite.cases:
+            known = self._suites.get(entry.suite.identity)
+            return replace(entry, suite=known) if known == entry.suite else entry
+        return entry
 
     def resolve(self, fields: Any) -> Any:
         """An entry's parsed fields, with the suite in place of a receipt's reference to it."""

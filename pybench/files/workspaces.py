@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
@@ -17,6 +17,12 @@ from pybench.errors import BenchError
 from pybench.evidence.merge import Merged, check_forks, merge
 from pybench.evidence.sweep import DeclaredSweep
 from pybench.files import documents
+from pybench.files.references import (
+    SuitesRead,
+    refers_to_a_suite,
+    repeats_many_cases,
+    with_references,
+)
 from pybench.maths.recipes import MAX_UPDATES
 from pybench.maths.tasks.references import add_to_scope, tables_in_scope
 from pybench.record import Entry, Id, Record
@@ -86,11 +92,14 @@ def write_entries(
     """A file of `workspace`'s entries, under the fields of `header`."""
     _check_count(len(workspace.store))
     check_forks(workspace.store)
-    fields = {"format": format, "version": documents.version_for(*workspace.store), **header}
+    entries = list(workspace.store)
+    version = 2 if repeats_many_cases(workspace.store) else documents.version_for(*entries)
+    written = with_references(entries, workspace.store) if version > 1 else entries
+    fields = {"format": format, "version": version, **header}
     if workspace.id:
         fields["workspace"] = _Origin(workspace.id, workspace.owner, place or Place())
     start = msgspec.json.encode(fields).removesuffix(b"}") + b',"entries":[\n'
-    data = b"".join([start, b",\n".join(map(msgspec.json.encode, workspace.store)), b"\n]}\n"])
+    data = b"".join([start, b",\n".join(map(msgspec.json.encode, written)), b"\n]}\n"])
     documents.check_size(data, format)
     documents.check_structure(data)
     return data
@@ -121,7 +130,7 @@ def load_fields(data: bytes, format: str, *also: str) -> dict[str, Any]:
 
     A whole file as dictionaries would take many times the memory of its records.
     """
-    return documents.load_document(data, format, *also, on_object=_as_entry)
+    return documents.load_document(data, format, *also, on_object=partial(_as_entry, SuitesRead()))
 
 
 @tables_in_scope()
@@ -133,15 +142,16 @@ def entries_of(fields: dict[str, Any]) -> tuple[list[Entry], list[Finding]]:
     _check_count(len(stored))
     entries: list[Entry] = []
     findings: list[Finding] = []
+    suites = SuitesRead()
     for number, value in enumerate(stored, 1):
         try:
-            entry = value if isinstance(value, Entry) else msgspec.convert(value, AnyEntry)
+            entry = value if isinstance(value, Entry) else _convert(value, suites)
             field, problem = documents.unstated(entry, value), "is missing."
         except msgspec.ValidationError as error:
             field, problem = documents.describe(error)
             field = field or "content"
         if field is None:
-            entries.append(_with_table(entry))
+            entries.append(_with_table(suites.note(entry)))
             continue
         findings.append(Finding(_name(number, value), field, problem))
         if len(findings) > MAX_INVALID_ENTRIES:
@@ -152,20 +162,24 @@ def entries_of(fields: dict[str, Any]) -> tuple[list[Entry], list[Finding]]:
 
 
 @tables_in_scope()
-def decode_rows(rows: Iterable[str]) -> list[Entry]:
-    """The entries that a browser stored. A row that cannot be read is skipped."""
-    entries = []
+def decode_rows(rows: Iterable[str], held: Iterable[KnownSuite] = ()) -> list[Entry]:
+    """The entries that a browser stored after `held`. A row that cannot be read is skipped."""
+    entries, suites = [], SuitesRead(held)
     for row in rows:
         with suppress(BenchError):
-            entries.append(_with_table(decode_entry(row)))
+            entries.append(_with_table(suites.note(decode_entry(row, suites))))
     return entries
 
 
-def decode_entry(text: str | bytes) -> Entry:
+def decode_entry(text: str | bytes, suites: SuitesRead | None = None) -> Entry:
     """One entry as the bench itself stored it, without the checks for a file from elsewhere."""
     try:
-        entry: Entry = _decoder().decode(text)
-        missing = documents.unstated(entry, _KEYS.decode(text))
+        keys = _KEYS.decode(text)
+        if suites and refers_to_a_suite(keys):
+            entry = _convert(msgspec.json.decode(text), suites)
+        else:
+            entry = _decoder().decode(text)
+        missing = documents.unstated(entry, keys)
     except (ValueError, RecursionError) as error:
         raise BenchError(f"A stored entry cannot be read: {str(error)[:300]}") from None
     if missing:
@@ -185,11 +199,16 @@ def open_workspace(data: bytes, into: Workspace) -> Merged:
     return Merged(merged.added, file.invalid + merged.refused, merged.gaps)
 
 
-def _as_entry(fields: dict[str, Any]) -> object:
+def _convert(fields: object, suites: SuitesRead) -> Entry:
+    entry: Entry = msgspec.convert(suites.resolve(fields), AnyEntry)
+    return entry
+
+
+def _as_entry(suites: SuitesRead, fields: dict[str, Any]) -> object:
     if "kind" in fields:
         with suppress(msgspec.ValidationError):  # `entries_of` says what is wrong with it
-            entry = msgspec.convert(fields, AnyEntry)
-            return fields if documents.unstated(entry, fields) else _with_table(entry)
+            entry = _convert(fields, suites)
+            return fields if documents.unstated(entry, fields) else _with_table(suites.note(entry))
     return fields
 
 

@@ -10,6 +10,7 @@ import msgspec
 
 from pybench.decision.store import Store
 from pybench.errors import BenchError
+from pybench.files.references import with_references
 from pybench.maths.tasks.references import tables_in_scope
 from pybench.page.session import Request, Session
 from pybench.page.view import View, view
@@ -64,9 +65,10 @@ def _unsaved_rows(store: Store) -> tuple[list[Row], bool]:
     """A few megabytes of rows, since a reply is copied several times, and whether more wait."""
     entries, size = store.take_unsaved(), 0
     rows: list[Row] = []
-    while len(rows) < len(entries) and size < MAX_ROW_CHARACTERS:
-        entry = entries[len(rows)]
-        rows.append(Row(entry.id, _text(entry)))
+    for entry, written in zip(entries, with_references(entries, store), strict=True):
+        if size >= MAX_ROW_CHARACTERS:
+            break
+        rows.append(Row(entry.id, _text(written)))
         size += len(rows[-1].text)
     store.put_back(entries[len(rows) :])
     return rows, len(rows) < len(entries)
@@ -88,5 +90,5 @@ def _request_named(name: str) -> type[Request]:
     raise BenchError(f"The bench knows no request {name[:80]!r}.")
 
 
-def _text(record: Record) -> str:
+def _text(record: object) -> str:
     return msgspec.json.encode(record).decode()

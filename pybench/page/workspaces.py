@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from pybench.decision.entries import Event, Progress
+from pybench.decision.entries import Event, KnownSuite, Progress
 from pybench.decision.experiment import Experiment
 from pybench.decision.workspace import Workspace
 from pybench.files.names import file_name
@@ -115,5 +115,5 @@ def own_experiment(workspace: Workspace) -> Experiment | None:
 def take_staged(session: Session, rows: list[str]) -> tuple[list[Entry], int]:
     """The entries in the staged rows and in `rows`, and how many rows were unreadable."""
     rows, session.staged = session.staged + rows, []
-    entries = decode_rows(rows)
+    entries = decode_rows(rows, session.workspace.store.of(KnownSuite))
     return entries, len(rows) - len(entries)

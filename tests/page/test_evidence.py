@@ -1,10 +1,21 @@
 """What the Evidence page says of declarations, looks and the ledger."""
 
 import base64
+import json
 
 import pytest
 
-from pybench import Scenario, fresh_suite
+from pybench import (
+    Receipt,
+    Scenario,
+    Workspace,
+    fresh_suite,
+    open_workspace,
+    read_receipt,
+    verify,
+    write_receipt,
+    write_workspace,
+)
 from tests.page.client import Client
 
 CASES = fresh_suite(Scenario.named(), 4).all_cases()
@@ -98,3 +109,34 @@ def test_the_page_gets_a_bounded_part_of_a_long_record(client):
         ["Fresh suite, seed 0"],
         2,
     )
+
+
+def test_a_large_suite_is_stored_once_and_comes_back_whole(client):
+    declaration = declare_file(client, fresh_suite(Scenario.named(), 4, 1000).all_cases())
+    other = client.reloaded()
+    for _ in range(3):
+        look(client, declaration)
+    data = write_workspace(client.session.workspace)
+    assert sum('"cases"' in row for row in client.rows.values()) == data.count(b'"cases"') == 1
+    assert json.loads(data)["version"] == 2
+    opened = Workspace()
+    assert open_workspace(data, opened).findings == []
+    other.send("CatchUp", rows=[row for key, row in client.rows.items() if key not in other.rows])
+    for workspace in (opened, other.session.workspace, client.reloaded().session.workspace):
+        assert list(workspace.store) == list(client.session.workspace.store)
+    receipt = opened.store.of(Receipt)[-1]
+    assert verify(read_receipt(write_receipt(receipt))) == []
+
+
+def test_a_small_suite_leaves_the_file_at_version_1(client):
+    look(client, declare_file(client, CASES))
+    data = write_workspace(client.session.workspace)
+    assert (json.loads(data)["version"], data.count(b'"cases"')) == (1, 2)
+
+
+def test_a_receipt_whose_suite_was_cut_out_of_the_file_is_reported(client):
+    look(client, declare_file(client, fresh_suite(Scenario.named(), 4, 2600).all_cases()))
+    fields = json.loads(write_workspace(client.session.workspace))
+    fields["entries"] = [entry for entry in fields["entries"] if "cases" not in str(entry)]
+    refused = open_workspace(json.dumps(fields).encode(), Workspace()).refused
+    assert [finding.field for finding in refused] == ["suite"]

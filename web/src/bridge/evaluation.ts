@@ -2,7 +2,7 @@ import { effect, signal } from "@preact/signals";
 import type { Explanation } from "../protocol";
 import { onWorkspaceChange, save, storageError } from "../storage/autosave";
 import { send } from "./requests";
-import { training, view } from "./state";
+import { view } from "./state";
 
 /** False only in a browser that denied storage from the start, where a reload forgets all. */
 export const everStored = signal(false);
@@ -21,8 +21,6 @@ onWorkspaceChange(() => {
  * could forget that it was seen.
  */
 export async function evaluate(declaration: string): Promise<Explanation> {
-  await send("Pause", {});
-  training.value = false; // so that other tabs' looks are taken in first
   const stored = everStored.value;
   if (stored && storageError.value) await save([]); // there may be room again
   if (stored) requireSaved();

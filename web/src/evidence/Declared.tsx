@@ -1,8 +1,10 @@
 import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { WrittenAdvice } from "../bench/Advice";
 import { openReceipt } from "../bench/ReceiptDialog";
 import { evaluate, everStored, withheld } from "../bridge/evaluation";
-import { reporting } from "../bridge/requests";
-import type { Declaration, EvaluationResult } from "../protocol";
+import { reporting, send } from "../bridge/requests";
+import type { AdviceView, Declaration, EvaluationResult } from "../protocol";
 import { Button } from "../ui/Button";
 import { Digest } from "../ui/Digest";
 import { count, when } from "../ui/format";
@@ -44,6 +46,7 @@ export function Declared(declared: Declaration) {
           <div role="status">
             <Verdict verdict={verdict} />
           </div>
+          <Advice receipt={first.receipt} />
         </Look>
       )}
       {leftOut > 0 && <p class="note">{count(leftOut)} more are in the History.</p>}
@@ -66,6 +69,15 @@ export function Declared(declared: Declaration) {
       </Button>
     </article>
   );
+}
+
+/** Asked for once, since a receipt never changes and a page shows many. */
+function Advice({ receipt }: { receipt: string }) {
+  const [advice, setAdvice] = useState<AdviceView>();
+  useEffect(() => {
+    send("InspectReceipt", { receipt }).then(setAdvice, () => setAdvice(undefined));
+  }, [receipt]);
+  return advice ? <WrittenAdvice advice={advice} /> : null;
 }
 
 function Look(props: EvaluationResult & { children?: ComponentChildren }) {
