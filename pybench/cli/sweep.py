@@ -13,6 +13,7 @@ from pybench.evidence.exposure import public_cases
 from pybench.evidence.sweep import ArmSummary, Plan, Sweep, SweptRun
 from pybench.evidence.sweep_text import seeds_not_passed, write_medians
 from pybench.files.tables import sweep_csv
+from pybench.wording import plural
 
 _STEP_SECONDS = 0.2
 
@@ -32,10 +33,11 @@ def _sweep(arguments: argparse.Namespace) -> int:
     check_writable(arguments.out)
     sweep = Sweep(plan)
     with _ctrl_c_noted() as cancelled:
+        last = plan.first_seed + plan.seeds - 1
+        seeds = f"seeds {plan.first_seed} to {last}" if plan.seeds > 1 else f"seed {last}"
         say(
-            f"Plan: {plan.runs:,} runs on {plan.scenario}: seeds {plan.first_seed} to "
-            f"{plan.first_seed + plan.seeds - 1}, {plan.updates:,} updates, under "
-            f"{'; '.join(arm.name for arm in plan.arms)}."
+            f"Plan: {plural(plan.runs, 'run')} on {plan.scenario}: {seeds}, "
+            f"{plural(plan.updates, 'update')}, under {'; '.join(arm.name for arm in plan.arms)}."
         )
         with tqdm(total=plan.runs, unit="run") as progress:
             while not sweep.finished and not cancelled.is_set():
@@ -49,7 +51,7 @@ def _sweep(arguments: argparse.Namespace) -> int:
             say(f"Seeds under {arm.name} that {seeds}.")
     cases = public_cases(plan.scenario.task)
     say(f"Development evidence, from {cases}. Shares are of the runs that ran.")
-    say(f"Wrote {plan.runs:,} rows to {arguments.out}.")
+    say(f"Wrote {plural(plan.runs, 'row')} to {arguments.out}.")
     return 0 if sweep.finished else INTERRUPTED
 
 

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pybench.decision.entries import KnownSuite
+from pybench.decision.entries import Declared, KnownSuite
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite
 from pybench.errors import BenchError
@@ -41,7 +41,7 @@ def describe(suite: Suite) -> str:
     if scenario.task.measured or scenario.links > 1:
         old_name, new_name = map(scenario.device_name, DEVICES)
         return f"{kind}, {old:,} of {old_name} and {new:,} of {new_name}"
-    return f"{kind}, {old:,} old and {new:,} new cases"
+    return f"{kind}, {old:,} old and {plural(new, 'new case')}"
 
 
 class Overlap(Record, frozen=True):
@@ -93,24 +93,25 @@ class CaseSet:
 class KnownCases:
     """Every set of cases that a store knows. Get one with `known_cases`."""
 
-    def __init__(self) -> None:
+    def __init__(self, every_device: frozenset[str]) -> None:
+        self.every_device = every_device
+        """The suites that were declared under a rule that measures every supported device."""
+        self.store_size = 0
         self.sets: list[CaseSet] = []
         self._by_content: dict[tuple[Scenario, bytes], CaseSet] = {}
         self._by_suite: dict[str, CaseSet] = {}
         self._scenarios: set[Scenario] = set()
         self._index: CaseIndex | None = None
-        self._store_size = 0
 
     def catch_up(self, store: Store) -> None:
-        if len(store) != self._store_size:
-            self._store_size = len(store)
-            for known in store.of(KnownSuite):
-                if known.id not in self._by_suite:
-                    self._add_task(known.suite.scenario)
-                    cases = self._set_for(known.suite.scenario, _coordinates(known.suite))
-                    cases.suites.append(known.suite)
-                    cases.description = cases.description or describe(known.suite)
-                    self._by_suite[known.id] = cases
+        self.store_size = len(store)
+        for known in store.of(KnownSuite):
+            if known.id not in self._by_suite:
+                self._add_task(known.suite.scenario)
+                cases = self._set_for(known.suite.scenario, self._coordinates(known.suite))
+                cases.suites.append(known.suite)
+                cases.description = cases.description or describe(known.suite)
+                self._by_suite[known.id] = cases
 
     def set_of(self, identity: str) -> CaseSet:
         return self._by_suite[identity]
@@ -120,7 +121,7 @@ class KnownCases:
         self._add_task(suite.scenario)
         self._index = self._index or CaseIndex([each.coordinates for each in self.sets])
         own = self._by_suite.get(suite.identity)
-        coordinates = own.coordinates if own else _coordinates(suite)
+        coordinates = own.coordinates if own else self._coordinates(suite)
         seen, overlaps = np.zeros(len(coordinates.x), np.bool_), []
         for position, match in sorted(self._index.matches(coordinates).items()):
             source = self.sets[position]
@@ -134,13 +135,21 @@ class KnownCases:
         overlaps.sort(key=lambda overlap: -overlap.cases)
         return Exposure(len(seen), int(seen.sum()), overlaps)
 
+    def _coordinates(self, suite: Suite) -> Coordinates:
+        scenario = suite.scenario
+        every = suite.version == "monitoring-v1" or suite.identity in self.every_device
+        earlier = scenario.supported if every else [scenario.number("old")]
+        return _place(scenario, earlier, suite.examples_of)
+
     def _add_task(self, scenario: Scenario) -> None:
         if scenario not in self._scenarios:
             self._scenarios.add(scenario)
             task = scenario.task
             training = "the training rows" if task.measured else "the training coordinates"
             for name, part in ((training, task.training), (public_cases(task), task.monitoring)):
-                self._set_for(scenario, _place(scenario, part)).public_name = name
+                self._set_for(
+                    scenario, _place(scenario, scenario.supported, part)
+                ).public_name = name
 
     def _set_for(self, scenario: Scenario, coordinates: Coordinates) -> CaseSet:
         key = (scenario, coordinates.x.tobytes())
@@ -156,8 +165,12 @@ _KNOWN: WeakKeyDictionary[Store, KnownCases] = WeakKeyDictionary()
 
 def known_cases(store: Store) -> KnownCases:
     """A store only grows, so its cases are indexed once and then added to."""
-    known = _KNOWN.setdefault(store, KnownCases())
-    known.catch_up(store)
+    known = _KNOWN.get(store)
+    if known is None or known.store_size != len(store):
+        wide = frozenset(each.suite for each in store.of(Declared) if each.rule.keeps_every_device)
+        if known is None or known.every_device != wide:
+            known = _KNOWN[store] = KnownCases(wide)
+        known.catch_up(store)
     return known
 
 
@@ -170,15 +183,13 @@ def exposure(suite: Suite, store: Store, looks: Mapping[str, int] | None = None)
     return known_cases(store).exposure(suite, lambda identity: counts.get(identity, 0))
 
 
-def _coordinates(suite: Suite) -> Coordinates:
-    return _place(suite.scenario, suite.examples_of)
-
-
-def _place(scenario: Scenario, examples_of: Callable[[int], Examples]) -> Coordinates:
-    """The cases of every device that a rule may measure on this link."""
+def _place(
+    scenario: Scenario, earlier: list[int], examples_of: Callable[[int], Examples]
+) -> Coordinates:
+    """The cases of the `earlier` devices and of the new one."""
     task, examples = scenario.task, {}
-    for device in (*scenario.supported, scenario.link):
-        with suppress(BenchError):  # an imported suite, or a receipt's table, lacks some devices
+    for device in (*earlier, scenario.link):
+        with suppress(BenchError):  # a receipt's copy of a table may lack sealed rows
             examples[device] = examples_of(device)
     if scenario.table is None:
         return Coordinates.of_inputs({device: x for device, (x, _) in examples.items()})

@@ -202,7 +202,7 @@ class Sweep:
         self._rows = max(len(part(device).x) for part in parts for device in DEVICES)
 
     def __repr__(self) -> str:
-        return f"<Sweep: {len(self._done):,} runs done of {self.plan}>"
+        return f"<Sweep: {plural(len(self._done), 'run')} done of {self.plan}>"
 
     @property
     def finished(self) -> bool:

@@ -1,5 +1,7 @@
 """Comparisons of stored runs, and the strategies that they and the sweeps choose from."""
 
+from pybench.decision.experiment import Experiment
+from pybench.decision.history import StoredRun
 from pybench.evidence.comparison import Comparison, Pick, compare, run_strategies
 from pybench.evidence.exposure import public_cases
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
@@ -7,6 +9,7 @@ from pybench.maths.strategies.options import OPTIONS
 from pybench.page.frontier import FrontierPoint, frontier, what_it_keeps
 from pybench.page.session import Request, Session
 from pybench.record import Record
+from pybench.units import write_typical_error
 from pybench.wording import listing
 
 
@@ -40,6 +43,8 @@ class StrategyList(Record, frozen=True):
 class ComparisonView(Record, frozen=True):
     comparison: Comparison
     keeps: list[str]
+    typical_errors: list[list[str]]
+    """For each run on measurements, its old and its new error in the user's units."""
     points: list[FrontierPoint]
     """Empty if the runs are on different tasks, where their errors do not compare."""
     cases: str
@@ -103,9 +108,18 @@ class ShowComparison(Request, frozen=True):
         return ComparisonView(
             comparison,
             keeps,
+            [_typical_errors(*pick) for pick in picks],
             frontier(results) if len(scenarios) == 1 else [],
             listing(sorted({public_cases(scenario.task) for scenario in scenarios})),
         )
+
+
+def _typical_errors(experiment: Experiment, run: StoredRun) -> list[str]:
+    task = experiment.scenario.task
+    if not task.measured:
+        return []
+    _, errors = experiment.assess(run.model.parameters).deciding
+    return [write_typical_error(task.y_axis, mse) for mse in (errors.old_mse, errors.new_mse)]
 
 
 def _picks(session: Session, runs: list[RunKey]) -> list[Pick]:

@@ -8,6 +8,7 @@ import pytest
 from pybench import Plan, Scenario, Sweep, sweep_csv
 from pybench.files.names import file_name
 from pybench.files.tables import write_csv
+from tests.files.saved import FORMATS
 
 
 def rows_of(data):
@@ -55,6 +56,15 @@ def test_a_sweep_of_a_further_strategy_is_version_2_with_its_strength_and_cost()
         ["2", "3.0", "0", "26"],
         ["2", "0.5", "0", "26"],
     ]
+
+
+def test_the_stored_version_2_table_is_what_its_plan_gives():
+    stored = rows_of((FORMATS / "sweep-v2.csv").read_bytes())
+    plan = Plan(seeds=1, scenario=Scenario.named("copper-v1"), strategies=("replay", "ewc"))
+    for old, new in zip(stored, rows_of(sweep_csv(Sweep(plan).run())), strict=True):
+        assert list(old) == list(new)
+        for was, cell in zip(old.values(), new.values(), strict=True):
+            assert cell == was or float(cell) == pytest.approx(float(was), abs=1e-9)
 
 
 def test_a_sweep_on_measurements_has_their_names_and_units():

@@ -124,17 +124,23 @@ def test_rows_that_trained_under_another_split_are_not_fresh():
     assert (found.seen, found.overlaps[0].source) == (50, "the training rows of My data")
 
 
-@pytest.mark.parametrize("rule", ["adaptation-release-v1", "adaptation-release-v2"])
-def test_a_chain_evaluates_under_its_rule_and_remembers_a_device_from_the_link_before(rule):
+@pytest.mark.parametrize(
+    ("rule", "two_links_on"),
+    [("adaptation-release-v1", "first-look"), ("adaptation-release-v2", "development")],
+)
+def test_a_chain_remembers_the_devices_that_its_rule_measured(rule, two_links_on):
     workspace = Workspace()
     first = workspace.train_baseline(Scenario.named("drifting-devices-v1"), rule=rule_named(rule))
     first.adapt()
     first.release(first.freeze())
-    evaluate(first, declare(first, fresh_suite(first.scenario, 5)))
-    second = Chain(workspace, first).next_device()
-    second.freeze()
-    again, fresh = (
-        evaluate(second, declare(second, fresh_suite(second.scenario, seed))) for seed in (5, 6)
-    )
-    assert (again.evidence, fresh.evidence, fresh.rule.name) == ("development", "first-look", rule)
+    for seed in (5, 7):
+        evaluate(first, declare(first, fresh_suite(first.scenario, seed)))
+    chain, found = Chain(workspace, first), []
+    for seeds in ((5, 6), (7,)):
+        link = chain.next_device()
+        link.freeze()
+        link.keep_baseline("Only its suites matter here.")
+        found += [evaluate(link, declare(link, fresh_suite(link.scenario, s))) for s in seeds]
+    assert [receipt.evidence for receipt in found] == ["development", "first-look", two_links_on]
+    assert {receipt.rule.name for receipt in found} == {rule}
     assert merge(Workspace(), workspace.store).findings == []

@@ -43,7 +43,7 @@ export function Matched() {
       <Button
         kind="primary"
         blocked={view.value.bench ? unticked : "Train a baseline first, on the Bench."}
-        note={`From the frozen baseline: ${count(updates)} updates, capacity ${settings.capacity}, replay frequency ${settings.replay_frequency}.`}
+        note={`From the frozen baseline: update count ${count(updates)}, capacity ${settings.capacity}, replay frequency ${settings.replay_frequency}.`}
         once
         onClick={() => attempt("RunStrategies", { strategies }).then(show)}
       >

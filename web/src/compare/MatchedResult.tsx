@@ -7,23 +7,42 @@ import { Button } from "../ui/Button";
 import { count } from "../ui/format";
 import { Mark } from "../ui/Notice";
 import { Table } from "../ui/Table";
-import { costColumns, tabulate } from "./columns";
+import { type Column, costColumns, tabulate } from "./columns";
 
 export function MatchedResult({ runs }: { runs: RunKey[] }) {
   const shown = useAnswer("ShowComparison", { runs });
   if (!shown) return null;
-  const { comparison, keeps, points, cases } = shown;
+  const { comparison, keeps, typical_errors, points, cases } = shown;
   const { rows, matches } = comparison;
   const select = async ({ experiment, run }: ComparedRun) => {
     if ((await attempt("Recall", { experiment, run_id: run })) !== undefined) goTo("Bench");
+  };
+  const errorColumn = (
+    role: "Old" | "New",
+    condition: "retention" | "improvement",
+    term: "minuend" | "subtrahend",
+  ): Column<ComparedRun> => {
+    const devices = new Set(rows.map(({ verdict }) => verdict[condition].device));
+    const [shared] = devices.size === 1 ? devices : [];
+    const cell = (row: ComparedRun) => {
+      const sum = row.verdict[condition];
+      const typical = typical_errors[rows.indexOf(row)][role === "Old" ? 0 : 1];
+      const notes = [!shared && sum.device, typical && `typically ${typical} off`].filter(Boolean);
+      return (
+        <>
+          {sum[term]} {notes.length > 0 && <div class="note in-units">{notes.join(", ")}</div>}
+        </>
+      );
+    };
+    return [`${role} MSE${shared ? `, ${shared}` : ""}`, cell, "number"];
   };
   const table = tabulate(rows, [
     ["Run", (row) => <bdi>{row.name}</bdi>],
     ["Verdict", ({ verdict }) => <Mark passed={verdict.eligible}>{verdict.headline}</Mark>],
     ["Regression", ({ verdict }) => <Condition {...verdict.retention} />, "number"],
     ["Improvement", ({ verdict }) => <Condition {...verdict.improvement} />, "number"],
-    ["Old MSE", ({ verdict }) => verdict.retention.minuend, "number"],
-    ["New MSE", ({ verdict }) => verdict.improvement.subtrahend, "number"],
+    errorColumn("Old", "retention", "minuend"),
+    errorColumn("New", "improvement", "subtrahend"),
     ["Updates", (row) => count(row.updates), "number"],
     ...costColumns(rows, (row) => row.work),
     ["Keeps", (row) => <span class="keeps">{keeps[rows.indexOf(row)]}</span>],

@@ -49,6 +49,7 @@ export function Sweeps({ options }: Props) {
 }
 
 function Plan({ options }: Props) {
+  const { scenario, updates } = controls.value;
   const strategies = chosenStrategies();
   const [seeds, setSeeds] = useState("200");
   const [firstSeed, setFirstSeed] = useState("1");
@@ -75,7 +76,7 @@ function Plan({ options }: Props) {
       <Button
         kind="primary"
         blocked={progress.value ? RUNNING : strategies.length ? null : NONE_TICKED}
-        note={`${view.value.task}, ${count(controls.value.updates)} updates, as set on the Bench. Each seed trains its own baseline.`}
+        note={`${view.value.task}, update count ${count(updates)}, as set on the Bench. Each seed trains its own baseline${(scenario.link ?? 1) > 1 ? ", so the sweep runs the first link" : ""}.`}
         once
         onClick={() => sweep(() => send("DeclareSweep", plan))}
       >
