@@ -34,6 +34,7 @@ UNUSED = (
     *("numpy/f2py/*", "numpy/_pyinstaller/*", "*/_examples/*", "*/include/*"),
     *("*.a", "*.pxd", "*.pyi", "*.dist-info/RECORD", "*.dist-info/licenses/*"),
 )
+ONLY_DOCSTRINGS = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
 # The page has no network, processes, terminal or event loop.
 UNUSED_STDLIB = (
     *("asyncio/*", "concurrent/*", "multiprocessing/*", "_pyrepl/*"),
@@ -41,12 +42,20 @@ UNUSED_STDLIB = (
     *("ftplib.*", "imaplib.*", "mailbox.*", "poplib.*", "smtplib.*", "socketserver.*", "ssl.*"),
     *("doctest.*", "modulefinder.*", "optparse.*", "pdb.*", "plistlib.*", "pydoc.*", "wave.*"),
 )
+# The page installs no packages. This is all that Pyodide's start asks of its installer, which
+# would import zipfile, tempfile and shutil.
+NO_PACKAGE_LOADER = b"""
+from pathlib import Path
+SITE_PACKAGES, DSO_DIR = Path("/packages"), Path("/usr/lib")
+def init_loaded_packages(): pass
+"""
 NATIVE_ONLY = ("cli", "hosting", "site", "__main__.py")
 
 
 def compiled_runtime() -> Path:
     """A folder with the whole compiled standard library, and the shipped parts gzipped."""
-    inputs = [PINS / "runtime.txt", PINS / "compiler.txt", PYODIDE / "package.json", Path(__file__)]
+    scripts = [Path(__file__), Path(__file__).with_name("byte_compile.py")]
+    inputs = [PINS / "runtime.txt", PINS / "compiler.txt", PYODIDE / "package.json", *scripts]
     return cached("runtime", inputs, _compile_runtime)
 
 
@@ -58,7 +67,9 @@ def _compile_runtime(folder: Path) -> None:
         archives.mkdir()
         (archives / STDLIB).write_bytes(_zip(_quick_to_start(_read_zip(PYODIDE / STDLIB))))
         for wheel in wheels("runtime"):
-            (archives / wheel.name).write_bytes(_zip(_without(UNUSED, _read_zip(wheel))))
+            files = _without(UNUSED, _read_zip(wheel))
+            files |= {name: b"" for name in ONLY_DOCSTRINGS if name in files}
+            (archives / wheel.name).write_bytes(_zip(files))
         unpack_wheels(wheels("compiler"), work / "compiler")
         run_in_pyodide(
             *("tooling.byte_compile", "/scratch/archives"),
@@ -78,7 +89,7 @@ def _compile_runtime(folder: Path) -> None:
 
 
 def _quick_to_start(stdlib: dict[str, bytes]) -> dict[str, bytes]:
-    """Spare every start two kinds of work that the page never benefits from."""
+    """Spare every start three kinds of work that the page never benefits from."""
     # Calls are synchronous, so no event loop is needed, nor the import of asyncio for it.
     start = stdlib["pyodide/__init__.py"].decode()
     start = replace(start, "from .webloop import _initialize_event_loop\n", "")
@@ -86,6 +97,7 @@ def _quick_to_start(stdlib: dict[str, bytes]) -> dict[str, bytes]:
     # Imports make little garbage but set off many collections. `boot.ts` turns collection back on.
     return stdlib | {
         "pyodide/__init__.py": start.encode(),
+        "pyodide/_package_loader.py": NO_PACKAGE_LOADER,
         "sitecustomize.py": b"import gc\ngc.disable()\n",
     }
 

@@ -7,12 +7,11 @@ from playwright.sync_api import expect
 
 from pybench.hosting import export
 from pybench.hosting.site import SITE
-from tests.browser.guard import Guard
+from tests.browser.guard import PATIENCE_MS, Guard, guarded_profile
 from tests.browser.shared_python import SharedPython
 from tooling.browsers import chromium
 from tooling.serving import serving
 
-PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS / 2)
 
 
@@ -48,15 +47,6 @@ def guard(session_guard):
     yield session_guard
     problems, session_guard.problems = session_guard.problems, []
     assert problems == []
-
-
-@contextlib.contextmanager
-def guarded_profile(browser, guard, **options):
-    options = {"viewport": {"width": 1366, "height": 768}} | options
-    with browser.new_context(**options) as context:
-        context.set_default_timeout(PATIENCE_MS)
-        guard.watch(context)
-        yield context
 
 
 @pytest.fixture

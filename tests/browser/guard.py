@@ -1,8 +1,11 @@
 """Notes every outside request, policy violation and uncaught error in a browser profile."""
 
+import contextlib
 from urllib.parse import urlsplit
 
 from tooling.browsers import LAN_HOST
+
+PATIENCE_MS = 60_000
 
 
 class Guard:
@@ -23,3 +26,12 @@ class Guard:
     def _check_message(self, message):
         if "Content Security Policy" in message.text:
             self.problems.append(f"policy violation: {message.text}")
+
+
+@contextlib.contextmanager
+def guarded_profile(browser, guard, **options):
+    options = {"viewport": {"width": 1366, "height": 768}} | options
+    with browser.new_context(**options) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        guard.watch(context)
+        yield context

@@ -9,6 +9,7 @@ import tarfile
 import pytest
 
 from pybench.hosting import export
+from tests.browser.guard import guarded_profile
 from tests.browser.time_limits import python_killed, shortened
 from tooling.serving import serving
 
@@ -47,15 +48,23 @@ def probe_url(tmp_path_factory):
         yield url
 
 
+@pytest.fixture(scope="module")
+def probe_page(browser, session_guard):
+    with guarded_profile(browser, session_guard) as profile:
+        yield profile.new_page()
+
+
 @pytest.fixture
-def call(page, probe_url):
-    page.goto(probe_url)
+def page(probe_page, probe_url, guard):
+    """The probe's page. Python boots again only after a test that has ended it."""
+    if probe_page.url != probe_url or probe_page.evaluate(CALL, ["answer = 1", None]) != "1":
+        probe_page.goto(probe_url)
+    return probe_page
+
+
+@pytest.fixture
+def call(page):
     return lambda code, limit_ms=None: page.evaluate(CALL, [code, limit_ms])
-
-
-@pytest.fixture
-def page(cold_page):
-    return cold_page
 
 
 def test_every_import_in_the_package_is_there_in_the_pruned_runtime(call):
@@ -84,6 +93,24 @@ answer = np.sort(draw).tolist(), float(np.median(draw)), np.linalg.inv(np.eye(1)
     assert call(code) == "([0, 1, 2], 1.0, [[1.0]])"
 
 
+def test_every_shipped_module_imports_without_its_docstrings(call):
+    code = """
+import importlib, pkgutil, sys, numpy
+names = [found.name for found in pkgutil.iter_modules(numpy.__path__, "numpy.")]
+names += [found.name for found in pkgutil.iter_modules() if found.name in sys.stdlib_module_names]
+answer = []
+for name in set(names) - {"antigravity", "this"}:
+    try:
+        importlib.import_module(name)
+    except ImportError:  # it needs something that the page leaves out
+        pass
+    except Exception as error:
+        answer.append((name, error))
+answer = len(names) > 100, answer
+"""
+    assert call(code) == "(True, [])"
+
+
 def test_an_exception_fails_one_call_and_no_more(call):
     assert call("1 / 0") == "Error: ZeroDivisionError: division by zero"
     assert call("answer = 'é ✓'") == "é ✓"
@@ -92,6 +119,22 @@ def test_an_exception_fails_one_call_and_no_more(call):
 def test_a_time_limit_interrupts_an_endless_loop(call):
     assert call("while True: pass", 200).startswith("TimeLimitExceeded")
     assert call("answer = 2") == "2"
+
+
+def test_a_computation_longer_than_the_silence_limit_is_not_taken_for_death(page, call):
+    code = "import time\nend = time.time() + 3\nwhile time.time() < end: pass\nanswer = 'done'"
+    call("")
+    with shortened(page, silenceMs=2000):
+        assert call(code) == "done"
+
+
+def test_the_policy_stops_inline_code_and_the_guard_sees_it(page, guard):
+    with page.expect_console_message():
+        page.evaluate(
+            "document.head.appendChild(document.createElement('script')).text = 'ran = 1'"
+        )
+    assert page.evaluate("globalThis.ran") is None
+    assert guard.problems.pop().startswith("policy violation")
 
 
 def test_code_that_never_yields_to_the_interrupt_is_ended(page, call):
@@ -113,13 +156,6 @@ def test_a_worker_ended_from_outside_is_noticed(page, call):
         assert call("answer = 2").startswith("PythonStopped: Python stopped answering")
 
 
-def test_a_computation_longer_than_the_silence_limit_is_not_taken_for_death(page, call):
-    code = "import time\nend = time.time() + 3\nwhile time.time() < end: pass\nanswer = 'done'"
-    call("")
-    with shortened(page, silenceMs=2000):
-        assert call(code) == "done"
-
-
 @pytest.mark.parametrize(
     ("part", "damage", "reason"),
     [
@@ -129,20 +165,12 @@ def test_a_computation_longer_than_the_silence_limit_is_not_taken_for_death(page
         ("worker", lambda data: b"(" * len(data), "Python failed"),
     ],
 )
-def test_a_failed_start_says_why(page, guard, probe_url, part, damage, reason):
+def test_a_failed_start_says_why(cold_page, probe_url, part, damage, reason):
+    page = cold_page
+
     def answer(route):
         return route.fulfill(body=damage(route.fetch().body())) if damage else route.abort()
 
     page.route(f"**/assets/{part}-*", answer)
     page.goto(probe_url)
     assert page.evaluate("earlyLaunch.python.catch((error) => error.message)").startswith(reason)
-
-
-def test_the_policy_stops_inline_code_and_the_guard_sees_it(page, guard, probe_url):
-    page.goto(probe_url)
-    with page.expect_console_message():
-        page.evaluate(
-            "document.head.appendChild(document.createElement('script')).text = 'ran = 1'"
-        )
-    assert page.evaluate("globalThis.ran") is None
-    assert guard.problems.pop().startswith("policy violation")

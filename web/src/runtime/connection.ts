@@ -30,6 +30,8 @@ export interface Link {
   /** The other end of this port must reach the worker with its first message. */
   port: MessagePort;
   assets: Assets;
+  /** Whether the worker may take the assets' memory, which spares a copy and leaves them empty. */
+  handOver?: boolean;
   /** A Python module that has `handle(request: str) -> str`. */
   entry: string;
   /** Ends the worker, and whatever holds it. */
@@ -99,7 +101,9 @@ export async function connect(link: Link): Promise<Python> {
 
   const started = ask({ kind: "start", entry: link.entry });
   const sent = ASSET_NAMES.map(async (name) => {
-    port.postMessage({ kind: "asset", name, bytes: await link.assets[name] } satisfies ToWorker);
+    const bytes = await link.assets[name];
+    const message: ToWorker = { kind: "asset", name, bytes };
+    port.postMessage(message, link.handOver ? [bytes] : []);
   });
   Promise.all(sent).then(() => {
     silentMs = 0;
