@@ -75,6 +75,8 @@ def _static_site(
         '<link rel="manifest" href="manifest.webmanifest">'
     )
     html = replace(html, "</head>", links + "</head>")
+    offer = f'<a href="{SINGLE_FILE}" download="bench.html">Download the bench as one file</a>'
+    html = replace(html, "<!--single file-->", offer)
     about = {"build": build, "singleFile": SINGLE_FILE, "files": listing}
     release = {"build": build, "files": {path: _integrity(data) for path, data in files.items()}}
     offline = f"const release = {json.dumps(release)};\n{scripts['offline.js']}"
@@ -92,18 +94,14 @@ def _single_file(bundle: Mapping[str, bytes], launcher: str, parts: list[Part]) 
     html = replace(
         html, "</head>", f'<link rel="icon" href="data:image/svg+xml;base64,{icon}"></head>'
     )
-    # The runtime comes last, so that the first view is drawn before the browser has read it.
+    # Script and runtime come last, so that the first view is drawn before they have been read.
     placeholder = "<!--runtime-->"
-    html = replace(html, "</body>", placeholder + "</body>")
-
-    def inline(tag: re.Match[str]) -> str:
-        text = bundle[tag["path"]].decode()
-        if tag["path"].endswith(".css"):
-            return f"<style>{text}</style>"
-        return f'<script type="module">{_inline_script(text)}</script>'
-
-    bundled = r'<(?:script|link) [^>]*(?:src|href)="\./(?P<path>assets/[^"]+)"[^>]*>(?:</script>)?'
-    html = re.sub(bundled, inline, html)
+    (script,) = (data.decode() for path, data in bundle.items() if path.endswith(".js"))
+    (style,) = (data.decode() for path, data in bundle.items() if path.endswith(".css"))
+    html = re.sub(r'<(script|link) [^>]*="\./assets/[^>]*>(</script>)?', "", html)
+    html = replace(html, "</head>", f"<style>{style}</style></head>")
+    script = f'<script type="module">{_inline_script(script)}</script>'
+    html = replace(html, "</body>", f"{script}{placeholder}</body>")
     listing = {
         part.name: {"path": f"part-{part.name}", "size": _plain_size(part), "gzip": True}
         for part in parts

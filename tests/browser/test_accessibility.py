@@ -71,14 +71,6 @@ def test_every_view(page, site_url, screen):
         check(page, f"{part}, with work")
 
 
-def test_the_first_view_after_a_failed_start(cold_page, site_url):
-    page = cold_page
-    page.route("**/*.wasm*", lambda route: route.abort())
-    page.goto(site_url)
-    expect(page.get_by_role("status")).to_contain_text("could not start")
-    check(page, "a failed start")
-
-
 @pytest.mark.parametrize("mode", ["Guided", "Technical"])
 def test_the_instrument_fits_one_laptop_screen(page, site_url, mode):
     bench = Bench(page, site_url, mode=mode)

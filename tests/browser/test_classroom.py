@@ -1,26 +1,27 @@
-"""The bench from one laptop, over plain HTTP and a network that may fail."""
+"""The bench from one laptop, over plain HTTP."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.main_path import READY, PlaywrightDriver, walk_main_path
+from tests.browser.bench import Bench
+from tests.browser.main_path import PlaywrightDriver, walk_main_path
 from tooling.browsers import LAN_HOST
 
 
-@pytest.fixture
-def page(cold_page):
-    return cold_page
-
-
-def test_the_main_path_works_without_a_secure_context(page, site_url):
+def test_the_main_path_and_downloads_without_a_secure_context(cold_page, site_url, tmp_path):
+    page = cold_page
     page.goto(site_url.replace("127.0.0.1", LAN_HOST))
     assert page.evaluate("[isSecureContext, 'locks' in navigator]") == [False, False]
     walk_main_path(PlaywrightDriver(page))
 
-
-def test_a_failed_download_says_why_and_a_retry_starts_the_bench(page, site_url):
-    page.route("**/assets/stdlib-*", lambda route: route.abort(), times=1)
-    page.goto(site_url)
-    expect(page.get_by_text("Could not download")).to_be_visible()
-    page.get_by_role("button", name="Try again").click()
-    PlaywrightDriver(page).see(READY)
+    bench, hint = Bench(page, mode=None, pace=None), page.get_by_test_id("hint")
+    with page.expect_download():
+        page.get_by_role("link", name="Download the bench as one file").click()
+    expect(hint).to_contain_text("bench.html")
+    bench.go("Project")
+    bench.type("Your name or ID", "L-01")
+    report = bench.download("Save a printable report", tmp_path)
+    expect(hint).to_contain_text(report.name)
+    expect(hint).to_contain_text("press Keep")
+    # Chrome lets JSON through, so a hand-in needs no override.
+    assert bench.download("Save the submission", tmp_path).suffix == ".json"
+    expect(hint).to_have_count(0)

@@ -7,11 +7,6 @@ from pybench.hosting import export
 from tests.browser.main_path import READY, PlaywrightDriver, walk_main_path
 
 
-@pytest.fixture
-def page(cold_page):
-    return cold_page
-
-
 def test_the_main_path_works_from_disk_with_no_request(new_page, single_file):
     page = new_page(offline=True)
     requested = set()
@@ -24,18 +19,21 @@ def test_the_main_path_works_from_disk_with_no_request(new_page, single_file):
 def test_the_served_page_offers_the_same_file(page, site_url, single_file):
     page.goto(site_url)
     with page.expect_download() as download:
-        page.locator("a[download][href$='pybench.html']").first.click()
+        page.get_by_role("link", name="Download the bench as one file").click()
     assert download.value.path().read_bytes() == single_file.read_bytes()
 
 
-def test_a_copy_that_was_cut_short_says_so(page, single_file, tmp_path):
+@pytest.mark.parametrize("kept", [200_000, -3_000_000], ids=["in the script", "in the runtime"])
+def test_a_copy_that_was_cut_short_says_so(cold_page, single_file, tmp_path, kept):
+    page = cold_page
     damaged = tmp_path / "damaged.html"
-    damaged.write_bytes(single_file.read_bytes()[:-3_000_000])
+    damaged.write_bytes(single_file.read_bytes()[:kept])
     page.goto(damaged.as_uri())
     expect(page.get_by_text("incomplete or damaged")).to_be_visible()
 
 
-def test_the_static_sites_page_opened_from_disk_leads_to_the_single_file(page, tmp_path):
+def test_the_static_sites_page_opened_from_disk_leads_to_the_single_file(cold_page, tmp_path):
+    page = cold_page
     export(tmp_path)
     page.goto((tmp_path / "index.html").as_uri())
     expect(page.get_by_role("heading", name="needs a web server")).to_be_visible()

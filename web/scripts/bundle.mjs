@@ -1,12 +1,14 @@
 // Bundles the TypeScript with Vite into the folder given as the only argument.
 // `tooling/site.py` assembles the static site and the single file from these parts.
 
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "vite";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const [target] = process.argv.slice(2);
+const oldest = JSON.parse(readFileSync(join(root, "oldest-browsers.json"), "utf8"));
 
 function bundle(folder, options) {
   return build({
@@ -17,6 +19,7 @@ function bundle(folder, options) {
     logLevel: "warn",
     build: {
       outDir: join(target, folder),
+      target: Object.entries(oldest).map(([browser, version]) => browser + version),
       emptyOutDir: false,
       reportCompressedSize: false,
       chunkSizeWarningLimit: 2000,
@@ -27,9 +30,9 @@ function bundle(folder, options) {
 }
 
 /** A classic script that runs on its own, outside the UI's module graph. */
-function standalone(name, entry) {
+function standalone(name, entry, options) {
   const lib = { entry: join(root, "src/runtime", entry), formats: ["iife"], name };
-  return bundle("scripts", { lib: { ...lib, fileName: () => `${name}.js` } });
+  return bundle("scripts", { lib: { ...lib, fileName: () => `${name}.js` }, ...options });
 }
 
 await Promise.all([
@@ -40,7 +43,7 @@ await Promise.all([
     modulePreload: false,
     rolldownOptions: { output: { codeSplitting: false } },
   }),
-  standalone("launcher", "launcher.ts"),
+  standalone("launcher", "launcher.ts", { target: "es2017" }),
   standalone("worker", "worker.ts"),
   standalone("offline", "offline/service-worker.ts"),
 ]);

@@ -4,31 +4,28 @@ import { render } from "preact";
 import { attempt, catchUp, connect, messageOf, send } from "./bridge/requests";
 import { facts } from "./bridge/state";
 import { openFiles } from "./open/routes";
+import { prepareOffline } from "./runtime/hosting";
+import { showFailure, showProgress } from "./runtime/start-view";
 import { App } from "./shell/App";
 import { openStorage, otherTabs, profile, storageError } from "./storage/autosave";
 
 const OTHER_TAB_MS = 250;
-const element = <T extends HTMLElement>(id: string) => document.getElementById(id) as T;
 const storageOpen = openStorage();
 
 async function start(): Promise<void> {
-  element("start-retry").hidden = true;
   try {
-    await connect((step, share) => {
-      element("start-step").textContent = step;
-      element<HTMLProgressElement>("start-progress").value = share;
-    }, storageOpen);
+    await connect(showProgress, storageOpen);
     facts.value = await send("StateFacts", {});
+    await followLink();
+    render(<App />, document.getElementById("app") as HTMLElement);
   } catch (error) {
-    element("start-step").textContent = `The bench could not start. ${messageOf(error)}`;
-    element("start-retry").hidden = false;
-    return;
+    return showFailure(messageOf(error), start);
   }
-  await followLink();
-  element("start").remove();
-  render(<App />, element("app"));
+  document.getElementById("start")?.remove();
   listen();
   document.documentElement.dataset.ready = "true";
+  // Only now, so that the offline copy comes from the browser's cache and delays nothing.
+  prepareOffline();
 }
 
 /** Applies the settings in the address once, so that a reload returns to the work instead. */
@@ -60,5 +57,4 @@ function listen(): void {
   });
 }
 
-element("start-retry").onclick = start;
 start();

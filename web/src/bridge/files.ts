@@ -1,8 +1,9 @@
 /** Files on their way to and from Python, where bytes travel as base64. */
 
 import type { Download, Upload } from "../protocol";
+import { fromBase64 } from "../runtime/base64";
 import { reporting } from "./requests";
-import { facts } from "./state";
+import { facts, hint } from "./state";
 
 const MEGABYTE = 1_000_000;
 
@@ -37,6 +38,16 @@ export function saveBlob(name: string, content: BlobPart): void {
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  explainHeldDownload(name);
+}
+
+/** On a page sent over plain HTTP, Chrome and Edge hold back all but a few kinds of file. */
+export function explainHeldDownload(name: string): void {
+  const held = !isSecureContext && "chrome" in window && !/\.(json|csv|txt|png)$/i.test(name);
+  hint.value = held
+    ? `This address is plain HTTP, so the browser may hold back ${name}. ` +
+      "Open its downloads list, beside the address bar, and press Keep."
+    : null;
 }
 
 /** Saves the file that a request answered with, unless the request was refused. */
@@ -45,8 +56,5 @@ export function download(file: Download | undefined): void {
 }
 
 export function bytesOf({ data }: Download): Uint8Array<ArrayBuffer> {
-  const letters = atob(data);
-  const bytes = new Uint8Array(letters.length); // Uint8Array.from would list the letters first
-  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
-  return bytes;
+  return fromBase64(data);
 }

@@ -16,6 +16,8 @@ export const training = signal(false);
 export const revision = signal(0);
 /** The last refusal that no control showed in place. */
 export const problem = signal<string | null>(null);
+/** What the user has to do outside the page to finish their last action. */
+export const hint = signal<string | null>(null);
 /** Why Python is gone, until it has been restarted. */
 export const stopped = signal<string | null>(null);
 /** How many stored rows Python could not read. They stay in storage. */

@@ -1,8 +1,10 @@
 /** Gets the runtime's bytes: from beside the page, or from inside the single file. */
 
+import { fromBase64 } from "./base64";
 import { limits } from "./limits";
 import { ASSET_NAMES, type AssetName, type Assets } from "./messages";
 import { isSingleFile, type SiteFile, site } from "./site";
+import { whenParsed } from "./start-view";
 
 export interface Runtime {
   /** The text of a classic worker that speaks `messages.ts`. */
@@ -41,9 +43,11 @@ export async function readText(file: SiteFile): Promise<string> {
 async function read(file: SiteFile, count?: (bytes: number) => void): Promise<ArrayBuffer> {
   const stall = new AbortController();
   let timer = setTimeout(() => stall.abort(), limits.stallMs);
+  let response: Response | undefined;
   try {
-    const { body, ok, status } = await (isSingleFile ? embedded(file) : download(file, stall));
-    if (!ok || !body) throw new Error(`the server answered ${status}`);
+    response = await (isSingleFile ? embedded(file) : download(file, stall));
+    const { body, ok } = response;
+    if (!ok || !body) throw new Error("it is refused");
     const reader = (
       file.gzip ? body.pipeThrough(new DecompressionStream("gzip")) : body
     ).getReader();
@@ -61,11 +65,22 @@ async function read(file: SiteFile, count?: (bytes: number) => void): Promise<Ar
   } catch (cause) {
     const message = isSingleFile
       ? "This file is incomplete or damaged. Copy or download it again."
-      : `Could not download ${file.path}. Check the connection and try again, or reload the page.`;
+      : describeDownload(file.path, response);
     throw new Error(message, { cause });
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** What to tell the user about a download that failed, given the host's answer if any came. */
+export function describeDownload(path: string, response?: Response): string {
+  const failed = `Could not download ${path}`;
+  if (!response) return `${failed}. Check the connection and try again.`;
+  if (response.ok) return `${failed} whole. Try again; if it recurs, the host's copy is damaged.`;
+  return (
+    `${failed}: the host answered ${response.status}. Reload the page. If that does not help, ` +
+    "ask the host's owner to serve the whole folder, its .wasm and .bin files too."
+  );
 }
 
 function download(file: SiteFile, { signal }: AbortController): Promise<Response> {
@@ -74,13 +89,6 @@ function download(file: SiteFile, { signal }: AbortController): Promise<Response
 }
 
 async function embedded(file: SiteFile): Promise<Response> {
-  if (document.readyState === "loading") {
-    await new Promise((done) =>
-      document.addEventListener("readystatechange", done, { once: true }),
-    );
-  }
-  const binary = atob(document.getElementById(file.path)?.textContent ?? "");
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return new Response(bytes);
+  await new Promise<void>(whenParsed);
+  return new Response(fromBase64(document.getElementById(file.path)?.textContent ?? ""));
 }

@@ -1,6 +1,7 @@
 /** One attempt to start the bench's own Python worker. */
 
 import { loadRuntime } from "./assets";
+import { browserFault } from "./browsers";
 import { connect, type Python } from "./connection";
 import type { OnProgress } from "./messages";
 import { isSingleFile } from "./site";
@@ -33,14 +34,10 @@ export function launch(): Launch {
   }
 
   async function start(): Promise<Python> {
-    if (!("WebAssembly" in globalThis && "DecompressionStream" in globalThis)) {
-      throw new Error(
-        "This browser is too old to run Python, or has WebAssembly switched off. " +
-          "Use a recent Chrome, Edge, Firefox or Safari.",
-      );
-    }
+    const fault = browserFault();
+    if (fault) throw new Error(fault);
     const { workerSource, assets } = await loadRuntime((share) => {
-      const changed = Math.floor(share * 20) > Math.floor(read * 20);
+      const changed = Math.floor(share * 100) > Math.floor(read * 100);
       read = share;
       if (changed) report();
     });
@@ -49,13 +46,16 @@ export function launch(): Launch {
     const failure = new AbortController();
     worker.onerror = (event) => {
       event.preventDefault();
-      failure.abort(`Python failed: ${event.message ?? "the browser refused to run its worker."}`);
+      failure.abort(
+        `Python failed: ${event.message ?? "the browser or the host forbids its worker."}`,
+      );
     };
     const { port1, port2 } = new MessageChannel();
     worker.postMessage(null, [port2]);
     return connect({
       port: port1,
       assets,
+      handOver: true,
       entry: "pybench.page",
       failure: failure.signal,
       terminate() {

@@ -1,7 +1,6 @@
 /** How the UI gets its Python. */
 
 import type { Python } from "./connection";
-import { prepareOffline } from "./hosting";
 import { launch } from "./launch";
 import type { OnProgress } from "./messages";
 
@@ -11,14 +10,11 @@ export type { Python };
  * Resolves once `pybench.page.handle` can answer. A failure says why in plain words; call again
  * to retry, or to replace a worker that has died.
  */
-export async function startPython(onProgress: OnProgress): Promise<Python> {
+export function startPython(onProgress: OnProgress): Promise<Python> {
   const attempt = globalThis.earlyLaunch ?? launch();
   globalThis.earlyLaunch = undefined;
   attempt.watch(onProgress);
-  const python = await attempt.python;
-  // Only now, so that the offline copy comes from the browser's cache and delays nothing.
-  prepareOffline();
-  return python;
+  return attempt.python;
 }
 
 /** Whether this failure of a call means that the worker is gone, and `startPython` is needed. */

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { explainHeldDownload } from "../bridge/files";
 import { reporting } from "../bridge/requests";
 import { facts } from "../bridge/state";
 import { loadNotices, type OfflineStatus, offlineStatus, singleFileUrl } from "../runtime/hosting";
@@ -6,6 +7,7 @@ import { mayBeEvicted } from "../storage/persistence";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 
+const SINGLE_FILE = "bench.html";
 const OFFLINE: Record<OfflineStatus, string> = {
   unavailable: "This copy needs its server to start.",
   preparing: "Storing the bench for offline use…",
@@ -29,7 +31,11 @@ export function Footer() {
         </span>
         {mayBeEvicted.value && <span>This browser may delete stored work: export yours.</span>}
         {singleFileUrl && (
-          <a href={singleFileUrl} download="bench.html">
+          <a
+            href={singleFileUrl}
+            download={SINGLE_FILE}
+            onClick={() => explainHeldDownload(SINGLE_FILE)}
+          >
             Download the bench as one file
           </a>
         )}

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { problem } from "../bridge/state";
+import { hint, problem } from "../bridge/state";
 import { Button } from "./Button";
 
 interface Props {
@@ -26,16 +26,18 @@ export function Mark({ passed, children }: { passed: boolean; children: Componen
   );
 }
 
-/** The latest refusal, floating where it is seen whatever the scroll position. */
+/** The latest refusal, or else hint, floating where it is seen whatever the scroll position. */
 export function Problem() {
+  const refused = Boolean(problem.value);
+  const message = refused ? problem : hint;
   const dismiss = () => {
-    problem.value = null;
+    message.value = null;
   };
-  if (!problem.value) return null;
+  if (!message.value) return null;
   return (
-    <div class="toast" data-testid="problem">
-      <Notice tone="fail" alert>
-        <span>{problem.value}</span>
+    <div class="toast" data-testid={refused ? "problem" : "hint"}>
+      <Notice tone={refused ? "fail" : "warning"} alert>
+        <span>{message.value}</span>
         <Button onClick={dismiss}>Dismiss</Button>
       </Notice>
     </div>
