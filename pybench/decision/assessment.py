@@ -52,11 +52,11 @@ class Assessment(Record, frozen=True):
         }
         new = before.new_mse, after.new_mse
         explanation = name_devices(explain(*self.deciding), self.scenario, kept, new)
-        if self.scenario.link == 1:
+        if self.scenario.link == 1 and not self.scenario.task.measured:
             return explanation
-        return replace(explanation, reason=self._reason_in_a_chain())
+        return replace(explanation, reason=self._reason_by_name())
 
-    def _reason_in_a_chain(self) -> str:
+    def _reason_by_name(self) -> str:
         """Name the devices, since "the old task" would hide which of them were measured."""
         scenario, verdict = self.scenario, self.verdict
         names, new = scenario.task.names, scenario.device_name("new")
@@ -71,7 +71,8 @@ class Assessment(Record, frozen=True):
         elif broken:
             reason = f"It fails on retention, for {broken}, and on improvement."
         else:
-            reason = f"It fails on improvement: {new} did not get enough better."
+            change = "got worse" if verdict.improvement.value < 0 else "gained too little"
+            reason = f"It fails on improvement: {new} {change}."
         unmeasured = listing([names[d] for d in scenario.supported if d not in outcomes])
         return f"{reason} This rule does not measure {unmeasured}." if unmeasured else reason
 

@@ -153,10 +153,8 @@ def name_devices(
 
 def _in_units(axis: Axis, before: float, after: float, limit: float) -> str:
     typical = f"{write_typical_error(axis, before)} → {write_typical_error(axis, after)}"
-    allowed = (
-        f"at most {write_typical_error(axis, limit)} passes" if limit >= 0 else "none can pass"
-    )
-    return f"Typical error {typical}; {allowed}."
+    allowed = f"limit {write_typical_error(axis, limit)}" if limit >= 0 else "none can pass"
+    return f"Typical error {typical} ({allowed})"
 
 
 def worse_on(model: Scores, other: Scores) -> str:

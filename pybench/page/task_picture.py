@@ -13,7 +13,7 @@ from pybench.units import decimals
 _CURVE_POINTS = 121
 _MOST_POINTS = 900
 """More would be a blot, and they are sent with every frame of training."""
-_LEAST_REACH = 1.3
+_HEADROOM = 0.15
 
 
 class Points(Record, frozen=True):
@@ -68,7 +68,8 @@ def points(task: Task, examples: Examples | None) -> Points:
 @lru_cache(maxsize=4)
 def _task_picture(task: Task, devices: tuple[int, ...], unsealed: bool) -> TaskPicture:
     shown = [part(device) for device in devices for part in (task.training, task.monitoring)]
-    y = np.concatenate([*(each.y for each in shown), [-_LEAST_REACH, _LEAST_REACH]])
+    y = np.concatenate([each.y for each in shown])
+    room = _HEADROOM * (float(np.ptp(y)) or 1)
     stride = -(-len(y) // _MOST_POINTS)
     notes = []
     if task.measured and not unsealed:
@@ -80,7 +81,7 @@ def _task_picture(task: Task, devices: tuple[int, ...], unsealed: bool) -> TaskP
         task.x_axis.label if task.measured else "input x",
         task.y_axis.label if task.measured else "answer y",
         in_user_units(task.x_axis, _span(task, devices)),
-        in_user_units(task.y_axis, [y.min(), y.max()]),
+        in_user_units(task.y_axis, [y.min() - room, y.max() + room]),
         [_device_picture(task, devices, device, stride, unsealed) for device in devices],
         " ".join(notes),
     )

@@ -82,6 +82,7 @@ def test_measurements_are_drawn_and_judged_in_their_own_names_and_units():
     typical = np.sqrt(np.mean((errors - old["monitoring"]["y"]) ** 2))
     retention = client.bench["verdict"]["retention"]
     assert retention["device"] == "A7"
+    assert "A7" in client.bench["verdict"]["reason"]
     assert float(retention["in_units"].split("→")[1].split()[0]) == pytest.approx(typical, rel=0.01)
     assert "0.02 is a typical error of 4.2" in client.view["limits_in_units"]
 

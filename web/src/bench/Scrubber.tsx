@@ -1,4 +1,4 @@
-import { useId } from "preact/hooks";
+import { useEffect, useId } from "preact/hooks";
 import { scrub, scrubbedTo, takeUpdate } from "../bridge/scrubbing";
 import { bench, training } from "../bridge/state";
 import { Button } from "../ui/Button";
@@ -7,6 +7,7 @@ import { count } from "../ui/format";
 /** Moves along the candidate's run. The track is green wherever the gate would pass it. */
 export function Scrubber() {
   const [id, now, back] = [useId(), bench.value, scrubbedTo.value];
+  useEffect(() => () => void scrub(null), []); // nothing else could bring the pictures back
   if (!now?.trace.stops) return null;
   const { last, eligible, summary } = now.trace.stops;
   const move = (update: number) => scrub(update < last ? update : null);
