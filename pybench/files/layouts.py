@@ -152,7 +152,8 @@ def _apply_listed_names(tensors: list[Tensor]) -> list[Tensor]:
     texts = [t for t in tensors if all(isinstance(value, str) for value in t.values)]
     if sum(len(tensor.values) for tensor in texts) >= len(NAMES) and len(texts) < len(tensors):
         raise BenchError(f"The names beside the values are not the bench's: {_KNOWN_ORDER}.")
-    return [t for t in tensors if t not in texts or own_name(t.name)] or tensors
+    kept = [t for t in tensors if t not in texts or own_name(t.name)]
+    return kept or [t for t in tensors if is_array_name(t.name)] or tensors  # numbers as text
 
 
 def _gather(pairs: Sequence[tuple[str, object]]) -> list[Tensor]:

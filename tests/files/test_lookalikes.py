@@ -3,7 +3,7 @@
 import pytest
 
 from pybench import BenchError, Scenario, read_checkpoint, read_suite
-from tests.files.saved import P
+from tests.files.saved import P, as_json
 
 
 @pytest.mark.parametrize("separator", ["\n", ","])
@@ -12,6 +12,13 @@ def test_a_header_or_index_before_twelve_values_is_not_taken_for_w1(separator):
     with pytest.raises(BenchError, match="ambiguous whether the first 0"):
         read_checkpoint(f"0{separator}{twelve}".encode())
     assert read_checkpoint(f"0.0{separator}{twelve}".encode()).parameters == (0, *P[1:])
+
+
+def test_layers_of_quoted_numbers_are_not_called_another_architecture():
+    text = [[str(value) for value in array] for array in (P[:4], P[4:8], P[8:12], P[12:])]
+    layers = [{"name": "a", "w": text[0], "b": text[1]}, {"name": "z", "w": text[2], "b": text[3]}]
+    with pytest.raises(BenchError, match=r"w1 is .* not a real number"):
+        read_checkpoint(as_json(layers))
 
 
 def test_a_title_that_orders_the_four_arrays_is_followed():

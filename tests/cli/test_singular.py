@@ -1,0 +1,52 @@
+"""One of something is never "1 values"."""
+
+import json
+import re
+
+import pytest
+
+from pybench import BenchError, read_checkpoint
+from pybench.cli import main
+from tests.page.client import Client
+
+ONE_THINGS = re.compile(
+    r"(?<![\w.,−-])(?<!to )1 (?:(?:new|old|more|planned|retained|stored|significant) )?"
+    r"(?!is\b|was\b|has\b|as\b|holds\b|gives\b|fails\b)[a-z]+[^\Wsu]s\b"
+)
+ONES = "--updates 1 --capacity 1"
+
+
+@pytest.mark.parametrize("text", ["1.5", "[1.5]", '{"w1": 1.5}', "w1 = 1.5"])
+def test_in_a_refusal(text):
+    with pytest.raises(BenchError, match="Found 1 value,"):
+        read_checkpoint(text.encode())
+
+
+def test_on_the_command_line(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ones.txt").write_text("[" + "1e-7, " * 12 + "1e-7]")
+    for command in (
+        f"run --out . {ONES}",
+        "gate baseline.json ones.txt",
+        "verify replay.receipt.json --reproduce",
+        "sweep --out s.csv --seeds 1 --updates 1 --strategies replay --capacities 1",
+        "suite --out one.json --cells 1",
+        "gate baseline.json replay.json --suite one.json",
+        "assign --learners ana --out lab.json",
+    ):
+        assert main(command.split()) in (0, 1)
+    said = capsys.readouterr().out
+    assert "1 learner " in said
+    assert ONE_THINGS.findall(said) == []
+
+
+def test_on_the_page():
+    client = Client()
+    for name, text in (("strategy", "replay"), ("capacity", 1), ("updates", 1)):
+        client.set(name, text)
+    client.send("TrainBaseline")
+    client.adapt()
+    client.send("Freeze")
+    shown = json.dumps(client.view, ensure_ascii=False)
+    assert "1 update" in shown
+    assert ONE_THINGS.findall(shown) == []
