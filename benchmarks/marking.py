@@ -1,9 +1,10 @@
-"""Whether marking takes time in proportion to the size of the class.
+"""Whether marking takes time in proportion to the class, and little memory.
 
-Every learner has a seed of their own and hands in a finished project with nine runs. The command
-is timed in this process, from reading the folder to the last report; the page from choosing the
-files to the finished table. The large class is timed once, after one round of the small class and
-before two more, of which the median is taken.
+Every learner has a seed of their own and hands in a finished project with nine runs, in a zip as
+Canvas makes it. The command is timed in this process, from opening the zip to the last report; the
+page from choosing the zip to the finished table. The large class is timed once, after one round of
+the small class and before two more, of which the median is taken. Memory is the WebAssembly heap,
+which never shrinks.
 """
 
 import contextlib
@@ -14,9 +15,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
 from playwright.sync_api import Browser, Page
 
-from benchmarks.rig import Row, first_visit
+from benchmarks.inside import heap_mb, probed_bench
+from benchmarks.rig import Row
 from pybench import Settings, Workspace
 from pybench.classroom.project.assignment import Assignment, Terms
 from pybench.classroom.project.drafts import save_draft
@@ -26,14 +29,13 @@ from pybench.classroom.project.requirements import complete
 from pybench.classroom.project.seeds import assign_seeds
 from pybench.classroom.project.transfer.practice import KINDS, answer, generate
 from pybench.cli import main
+from pybench.files.archives import zip_chunks
 from pybench.files.assignments import write_assignment
 from pybench.files.submissions import write_submission
-from pybench.hosting.site import SITE
 from pybench.maths.recipes import CORE_STRATEGIES
-from tooling.serving import serving
 
 SMALL, LARGE = 30, 300
-MOST_GROWTH = 11
+MOST_SECONDS, MOST_GROWTH = 10, 11
 # Watched inside the page: Playwright would wait up to half a second between looks.
 _UNTIL_IT_SAYS = """(element, text) => new Promise((resolve) => {
   const look = () => element.textContent.includes(text) && resolve();
@@ -47,18 +49,15 @@ def measure(browser: Browser) -> list[Row]:
         assignment = assign_seeds(Terms(), [f"learner {n}" for n in range(LARGE)])
         files = [_submission(assignment, seat.learner) for seat in assignment.seats]
         for size in (SMALL, LARGE):
-            folder = Path(scratch, str(size))
-            folder.mkdir()
-            own = Assignment(terms=assignment.terms, seats=assignment.seats[:size])
-            (folder / "0-assignment.json").write_bytes(write_assignment(own))
-            for number, data in enumerate(files[:size], 1):
-                (folder / f"{number}.json").write_bytes(data)
+            own = replace(assignment, seats=assignment.seats[:size])
+            names = (f"learner{n}_{4000 + n}_{9000 + n}_submission.json" for n in range(size))
+            members = [("lab.json", write_assignment(own)), *zip(names, files, strict=False)]
+            Path(scratch, f"{size}.zip").write_bytes(b"".join(zip_chunks(members)))
         rows = _rows("pybench grade", lambda size: _grade(Path(scratch), size))
-        with serving(SITE) as url, first_visit(browser, url) as page:
+        with probed_bench(browser) as page:
             page.get_by_role("button", name="Marking", exact=True).click()
-            return rows + _rows(
-                "marking on the page", lambda size: _mark(page, Path(scratch), size)
-            )
+            rows += _rows("marking on the page", lambda size: _mark(page, Path(scratch), size))
+            return [*rows, _feedback(page, Path(scratch))]
 
 
 def _submission(assignment: Assignment, learner: str) -> bytes:
@@ -70,7 +69,7 @@ def _submission(assignment: Assignment, learner: str) -> bytes:
         complete(Project(workspace), strategy)
     project = Project(workspace)
     decision = Decision(
-        "replay", Figures("0.002", "0.3", "0.2", "1600", "8"), Brief(*["word " * 150] * 4)
+        "replay", Figures("0.002", "0.3", "0.2", "1600", "8"), Brief(*[f"{learner} " * 75] * 4)
     )
     save_draft(workspace.store, project.key, decision, None, own=False)
     complete(Project(workspace), "recorded")
@@ -85,7 +84,12 @@ def _rows(what: str, timed: Callable[[int], float]) -> list[Row]:
     small = statistics.median([first, *later])
     growth = large / small
     return [
-        Row(f"{what}, {SMALL} submissions", f"{small:.1f} s", "≤ 60 s", small <= 60),
+        Row(
+            f"{what}, {SMALL} submissions",
+            f"{small:.1f} s",
+            f"≤ {MOST_SECONDS} s",
+            small <= MOST_SECONDS,
+        ),
         Row(
             f"{what}, {LARGE} against {SMALL}",
             f"{growth:.1f}× ({large:.1f} s)",
@@ -98,16 +102,29 @@ def _rows(what: str, timed: Callable[[int], float]) -> list[Row]:
 def _grade(scratch: Path, size: int) -> float:
     began = time.perf_counter()
     with contextlib.redirect_stdout(io.StringIO()) as said:
-        main(["grade", str(scratch / str(size)), "--out", str(scratch / f"{size}.csv")])
+        main(["grade", str(scratch / f"{size}.zip"), "--out", str(scratch / f"{size}.csv")])
     if f"{size} with no finding" not in said.getvalue():
         raise RuntimeError(f"The class was not marked: {said.getvalue()}")
     return time.perf_counter() - began
 
 
 def _mark(page: Page, scratch: Path, size: int) -> float:
+    if (again := page.get_by_role("button", name="Start again")).count():
+        again.click()
+        again.wait_for(state="detached")
     began = time.perf_counter()
-    page.get_by_label("Add submissions").set_input_files(sorted((scratch / str(size)).iterdir()))
+    page.get_by_label("Add submissions").set_input_files(scratch / f"{size}.zip")
     page.get_by_test_id("marking-summary").evaluate(_UNTIL_IT_SAYS, f"{size} with no finding")
-    elapsed = time.perf_counter() - began
-    page.get_by_role("button", name="Start again").click()
-    return elapsed
+    return time.perf_counter() - began
+
+
+def _feedback(page: Page, scratch: Path) -> Row:
+    _mark(page, scratch, LARGE)
+    before, began = heap_mb(page), time.perf_counter()
+    with page.expect_download():
+        page.get_by_role("button", name="Save the feedback (zip)").click()
+    elapsed, after = time.perf_counter() - began, heap_mb(page)
+    measured = f"{before:.0f} MB before, {after:.0f} MB after ({elapsed:.1f} s)"
+    return Row(
+        f"heap while the page writes {LARGE} reports", measured, "no growth", after <= before
+    )

@@ -1,5 +1,7 @@
 """The public names. `pybench` offers each of them, and imports this module on first use."""
 
+from pybench.classroom.marking.grades import FilledGradebook, Grades, Report, grade
+from pybench.classroom.marking.table import MarkRow
 from pybench.decision.assessment import Assessment
 from pybench.decision.chain import Chain, run_chain
 from pybench.decision.experiment import Experiment
@@ -55,13 +57,17 @@ __all__ = [
     "Condition",
     "Drift",
     "Experiment",
+    "FilledGradebook",
+    "Grades",
     "LargestChange",
+    "MarkRow",
     "Model",
     "PairedInterval",
     "Plan",
     "Receipt",
     "Recipe",
     "Region",
+    "Report",
     "Rule",
     "Sampling",
     "Scenario",
@@ -83,6 +89,7 @@ __all__ = [
     "exposure",
     "fresh_suite",
     "gate",
+    "grade",
     "imported_suite",
     "inspect",
     "make_task",

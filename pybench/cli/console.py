@@ -7,7 +7,7 @@ import re
 import sys
 import tempfile
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TextIO, TypeVar
 
@@ -87,7 +87,9 @@ def check_writable(path: Path, *, marks_carried_over: bool = False) -> None:
         raise _unwritable(path, error) from None
 
 
-def write_file(path: Path, data: bytes, *, marks_carried_over: bool = False) -> None:
+def write_file(
+    path: Path, data: bytes | Iterable[bytes], *, marks_carried_over: bool = False
+) -> None:
     """How every command writes a file: whole or not at all, and never over someone's work."""
     check_writable(path, marks_carried_over=marks_carried_over)
     try:

@@ -1,131 +1,176 @@
 """`pybench grade`: marking a class."""
 
 import argparse
-import csv
 import sys
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
-from pybench.classroom.marking.batch import COLUMNS, MARKS_FORMAT, MarkingBatch, assignment_in
-from pybench.classroom.marking.gradebook import summary
-from pybench.classroom.marking.report import REPORT_MARK
-from pybench.classroom.project.assignment import Assignment
+from pybench.classroom.marking.batch import MarkingBatch
+from pybench.classroom.marking.checks import REPORT_MARK
+from pybench.classroom.marking.grades import Grades, files_at
+from pybench.classroom.marking.marks import read_marks
+from pybench.classroom.marking.overview import summary
+from pybench.classroom.marking.points import brief_weight
+from pybench.classroom.marking.results import read_due
+from pybench.classroom.marking.table import MarkRow
+from pybench.classroom.marking.taking_marks import take_marks
 from pybench.cli import options
 from pybench.cli.console import check_writable, load, read_file, say, write_file
 from pybench.errors import BenchError
+from pybench.files.archives import Member, zip_chunks
 from pybench.files.assignments import read_assignment
+from pybench.files.delimited import TextTable
 from pybench.files.documents import as_text
+from pybench.files.gradebooks import Gradebook
 
-_CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
-_PEEK = 4096
+_SHOWN = 240
 
 
 def register(commands: options.Commands) -> None:
-    about = "mark every submission in a folder: one CSV, and a report for each"
+    about = "mark a class: one table of points, and a report for each learner"
     parser = commands.add_parser("grade", help=about, description=about)
-    parser.add_argument("folder", type=Path, metavar="DIR", help="subfolders are read too")
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE.csv")
-    parser.add_argument(
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR", help="a folder, or a course platform's zip")
+    add("--out", type=Path, required=True, metavar="FILE.csv")
+    add(
         "--assignment",
         type=Path,
         metavar="FILE.json",
         help="your own assignment file (default: the one directly in DIR, if there is one)",
     )
-    parser.add_argument(
-        "--reports", type=Path, metavar="DIR", help="(default: FILE-reports, beside the CSV)"
+    add("--reports", type=Path, metavar="DIR", help="(default: FILE-reports, beside the CSV)")
+    add(
+        "--marks",
+        type=Path,
+        metavar="TABLE.csv",
+        help="an earlier table with brief_mark typed in, or the marks saved from the page",
     )
+    add("--due", default="", metavar="TIME", help='to show lateness: "2027-03-01 17:00"')
+    add(
+        "--count",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a hand-in that counts in place of its learner's latest; may be repeated",
+    )
+    add("--feedback", type=Path, metavar="FILE.zip", help="the reports, for the platform")
+    add("--gradebook", type=Path, metavar="EXPORT.csv", help="the platform's gradebook export")
+    add("--gradebook-column", metavar="HEADING", help="the column to fill with the points")
+    add("--gradebook-out", type=Path, metavar="FILE.csv")
     parser.set_defaults(handler=_grade)
 
 
 def _grade(arguments: argparse.Namespace) -> int:
-    folder, out = arguments.folder, arguments.out
-    if not folder.is_dir():
-        raise BenchError(f"Cannot read {folder}: it is not a folder.")
-    check_writable(out)
-    _check_replaceable(out)
+    out = arguments.out
     reports = arguments.reports or out.with_name(f"{out.stem}-reports")
-    files = _handed_in(folder, out, reports)
-    source = arguments.assignment or _find_assignment(folder, files)
-    assignment = load(source, read_assignment) if source else None
-    files = [file for file in files if not (source and file.resolve() == source.resolve())]
-    if not files:
-        raise BenchError(f"{folder} holds no file to mark.")
+    _check_outputs(arguments)
+    batch = _gather(arguments, reports)
+    with tqdm(total=batch.waiting, unit="file", disable=None, leave=False, file=sys.stderr) as bar:
+        while batch.waiting:
+            batch.mark_next()
+            bar.update()
+    taken = load(arguments.marks, partial(take_marks, batch)) if arguments.marks else None
+    notes, in_place = taken.notes if taken else [], _marks_in_place(arguments)
+    if taken and in_place and not taken.whole:
+        raise BenchError(f"{notes[-1]} Their marks would be lost. Give --out another name.")
+    for name in arguments.count:
+        batch.pick_file(name)
 
-    batch = MarkingBatch(assignment)
-    for file in tqdm(files, unit="file", disable=None, leave=False, file=sys.stderr):
-        name = file.relative_to(folder).as_posix()
-        try:
-            data = read_file(file)
-        except BenchError as error:
-            batch.add_unreadable(name, str(error))
-            continue
-        if report := batch.add(name, data):
-            write_file(reports / report.name, report.data)
-    write_file(out, batch.csv())
-    _say_results(batch, assignment, source)
+    grades = Grades(batch)
+    if arguments.gradebook_out:
+        filled = grades.fill(arguments.gradebook_column)
+        write_file(arguments.gradebook_out, filled.data)
+        notes += [f"Wrote {arguments.gradebook_out}.", *filled.notes]
+    write_file(out, grades.csv(), marks_carried_over=in_place)
+    for report in grades.reports():
+        write_file(reports / report.name, report.data)
+    if arguments.feedback:
+        write_file(arguments.feedback, zip_chunks(grades.feedback()))
+        notes += [f"Wrote {arguments.feedback}.", *grades.feedback_notes()]
+    _say_results(batch, grades.rows)
     say(f"Wrote {out}" + (f", and the reports in {reports}." if reports.exists() else "."))
+    for note in notes:
+        say(note)
     return 0
 
 
-def _say_results(batch: MarkingBatch, assignment: Assignment | None, source: Path | None) -> None:
-    rows = batch.rows()
+def _gather(arguments: argparse.Namespace, reports: Path) -> MarkingBatch:
+    """Read every input, so that a fault in one is found before the class is marked."""
+    folder, batch = arguments.folder, MarkingBatch()
+    batch.due = read_due(arguments.due)
+    if arguments.assignment:
+        batch.use_assignment(load(arguments.assignment, read_assignment), str(arguments.assignment))
+    if arguments.gradebook:
+        batch.use_gradebook(gradebook := load(arguments.gradebook, Gradebook))
+        if arguments.gradebook_column:
+            gradebook.column(arguments.gradebook_column)
+    names = ("out", "assignment", "marks", "feedback", "gradebook", "gradebook_out")
+    own = {path.resolve() for name in names if (path := getattr(arguments, name))}
+
+    def is_ours(file: Member) -> bool:
+        path = (folder / file.name).resolve()
+        is_report = path.parent == reports.resolve() and REPORT_MARK.encode() in file.start(1024)
+        return is_report or not own.isdisjoint((path, *path.parents))
+
+    batch.add([file for file in files_at(folder) if not is_ours(file)])
+    if not batch.files:
+        raise BenchError(f"{folder} holds no file to mark.")
+    if arguments.marks:
+        load(arguments.marks, lambda data: read_marks(data, brief_weight(batch.rubric)))
+    return batch
+
+
+def _say_results(batch: MarkingBatch, rows: list[MarkRow]) -> None:
     for row in rows:
-        if row.status != "marked":
-            say(f"{row.file}: {row.status}. {row.notes[:160]}{'…' * (len(row.notes) > 160)}")
-    if source:
-        say(f"Checked against the assignment in {source}.")
-    for line in summary(rows, assignment):
+        if row.file and row.status != "marked":
+            whose = f" ({row.learner})" if row.learner else ""
+            notes = row.notes[:_SHOWN] + "…" * (len(row.notes) > _SHOWN)
+            say(f"{row.file}{whose}: {row.status}. {notes}")
+    if batch.assignment_file:
+        say(f"Checked against the assignment in {batch.assignment_file}.")
+    for line in summary(batch.results(), with_assignment=batch.assignment is not None):
         say(line)
+    if absent := [row.learner for row in rows if row.learner and not row.report]:
+        say(f"No readable file from: {', '.join(absent)}.")
 
 
-def _handed_in(folder: Path, out: Path, reports: Path) -> list[Path]:
-    """Every file, less what operating systems leave behind and what marking itself wrote."""
-
-    def is_ours(file: Path) -> bool:
-        if file.parent.name.endswith("-reports") or file.parent.resolve() == reports.resolve():
-            return REPORT_MARK in _start_of(file)
-        is_table = file.suffix == ".csv" and MARKS_FORMAT in _start_of(file)
-        return is_table or file.resolve() == out.resolve()
-
-    def is_clutter(file: Path) -> bool:
-        parts = file.relative_to(folder).parts
-        return any(part.startswith((".", "~$")) or part in _CLUTTER for part in parts)
-
-    found = (file for file in sorted(folder.rglob("*")) if file.is_file())
-    return [file for file in found if not is_clutter(file) and not is_ours(file)]
-
-
-def _find_assignment(folder: Path, files: list[Path]) -> Path | None:
-    """The assignment directly in `folder`. One in a subfolder may be a learner's own."""
-    likely = (f for f in files if f.parent == folder and "pybench-assignment" in _start_of(f))
-    found = {held: file for file in likely if (held := assignment_in(read_file(file)))}
-    if len(found) > 1:
-        names = ", ".join(file.name for file in list(found.values())[:5])
-        raise BenchError(f"{folder} holds several assignments ({names}). Give --assignment.")
-    return next(iter(found.values()), None)
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    filling = (arguments.gradebook, arguments.gradebook_column, arguments.gradebook_out)
+    if any(filling[1:]) and not all(filling):
+        raise BenchError("Give --gradebook, --gradebook-column and --gradebook-out together.")
+    in_place = _marks_in_place(arguments)
+    inputs = (arguments.folder, arguments.assignment, arguments.gradebook)
+    taken = [path.resolve() for path in (*inputs, None if in_place else arguments.marks) if path]
+    for flag in ("--out", "--feedback", "--gradebook-out"):
+        if path := getattr(arguments, flag[2:].replace("-", "_")):
+            if path.resolve() in taken:
+                raise BenchError(f"{path} is given twice. Give {flag} another name.")
+            taken.append(path.resolve())
+            check_writable(path, marks_carried_over=in_place and flag == "--out")
+    _check_replaceable(arguments.out, in_place)
 
 
-def _check_replaceable(out: Path) -> None:
-    """Marking again must not wipe out the marks that someone has typed into the last table."""
-    lines = as_text(read_file(out)).splitlines(keepends=True) if out.is_file() else []
-    if not lines:
+def _marks_in_place(arguments: argparse.Namespace) -> bool:
+    """Whether the new table takes the place of the one whose marks it carries over."""
+    return bool(arguments.marks and arguments.marks.resolve() == arguments.out.resolve())
+
+
+def _check_replaceable(out: Path, in_place: bool) -> None:
+    """Only an earlier table is replaced, and none that holds anything that would be lost."""
+    text = as_text(read_file(out)) if out.is_file() else ""
+    if not text.strip():
         return
-    if any("pybench-" in line for line in lines[:3]) and lines[0].lstrip().startswith("{"):
-        raise BenchError(f"{out} is one of the bench’s records. Give --out another name.")
     try:
-        header, *rows = csv.reader(lines, delimiter=max(",;\t", key=lines[0].count))
-    except csv.Error:
+        header, *rows = [row.cells for row in TextTable(text, "The table").rows]
+    except ValueError:
         header, rows = [], []
-    if "brief_mark" in header and any(any(r[header.index("brief_mark") :][:1]) for r in rows):
-        raise BenchError(f"{out} holds marks in brief_mark. Give --out another name.")
-    if header != ["row", *COLUMNS] or any(any(row[len(header) :]) for row in rows):
+    ours = "brief_mark" in header and set(header) <= {"row", *MarkRow.__struct_fields__}
+    if not ours or any(any(row[len(header) :]) for row in rows):
         raise BenchError(f"{out} holds more than marking wrote. Give --out another name.")
-
-
-def _start_of(file: Path) -> str:
-    try:
-        with file.open("rb") as opened:
-            return as_text(opened.read(_PEEK))
-    except OSError:  # reading it to mark it will give the cause
-        return ""
+    comments = (dict(zip(header, row, strict=False)).get("comment") for row in rows)
+    if any(comments) and not in_place:
+        raise BenchError(
+            f"{out} holds comments. Give it as --marks too, or give --out another name."
+        )

@@ -210,7 +210,7 @@ class DownloadOwnReport(Request, frozen=True):
     name: str
 
     def run(self, session: Session) -> Download:
-        from pybench.classroom.marking.batch import mark_submission
+        from pybench.classroom.marking.checks import mark_submission
         from pybench.classroom.marking.report import write_report
 
         data, stem = _submission(session, self.name)

@@ -20,7 +20,7 @@ from pybench.record import Record
 _AREAS = (
     *("workspaces", "lesson", "history", "bench", "controls", "tasks", "receipts"),
     *("comparisons", "sweeps", "evidence", "project", "opening", "importing", "studio"),
-    *("studio_plans", "assigning", "marking"),
+    *("studio_plans", "assigning", "marking", "desk"),
 )
 MAX_ROW_CHARACTERS = 4_000_000
 

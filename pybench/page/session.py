@@ -1,5 +1,6 @@
 """What one open page holds, and the base of the requests that it can send."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from pybench.maths.tasks import Scenario
 from pybench.record import Record
 
 if TYPE_CHECKING:
-    from pybench.classroom.marking.batch import PageBatch
+    from pybench.classroom.marking.batch import MarkingBatch
     from pybench.classroom.project.seeds import SeedSearch
     from pybench.evidence.chain_sweep import ChainSweep
     from pybench.page.opening import Arrival
@@ -40,8 +41,10 @@ class Controls(Record, frozen=True):
 
 class Session:
     def __init__(self) -> None:
-        self.batch: PageBatch | None = None
+        self.batch: MarkingBatch | None = None
         """The class that is being marked, whichever workspace is open."""
+        self.zip: Iterator[bytes] | None = None
+        """What is left of the zip of its reports that is being saved."""
         self.arrival: Arrival | None = None
         """Work that waits to be opened, also while the page moves to another workspace for it."""
         self.staged: list[str] = []

@@ -1,28 +1,16 @@
 """Assignment, work, submission and marking, as an instructor and learners go through them."""
 
-import csv
-import io
-import zipfile
-
 import pytest
 from playwright.sync_api import expect
 
-from pybench.classroom.project.project import Project
+from pybench import grade
 from pybench.classroom.project.transfer.practice import KINDS, generate
-from pybench.cli import main
 from pybench.files.assignments import read_assignment, write_assignment
-from pybench.files.submissions import write_submission
 from tests.browser.bench import Bench
-from tests.classroom import learners
-from tests.classroom.learners import altered, assignment, submission, wrong_answer
+from tests.classroom.learners import assignment, submission, wrong_answer
 from tooling.tools import WEB
 
 CLASS = ["ana", "Ben Okafor", "李雷", "Zoë", "<b>Eve</b>"]
-DROP = """(target, files) => {
-  const dataTransfer = new DataTransfer();
-  for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
-  target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
 
 
 @pytest.fixture
@@ -97,10 +85,6 @@ def do_the_project(bench, seed):
     expect(bench.page.get_by_test_id("project-progress")).to_have_text("9 of 9 done")
 
 
-def read_marks(data):
-    return {row["file"]: row for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))}
-
-
 def test_the_round_trip_from_the_single_file(new_page, single_file, tmp_path):
     folder = tmp_path / "handed in"
     instructor = Bench(new_page(), single_file.as_uri())
@@ -123,55 +107,14 @@ def test_the_round_trip_from_the_single_file(new_page, single_file, tmp_path):
         b"On &lt;i&gt;Limits." in learner.download("Save a printable report", tmp_path).read_bytes()
     )
 
-    eve = learners.finished(CLASS[4], given=given)
-    files = {
-        "native.json": submission("Zoë", "no-adaptation"),
-        "score.json": altered(submission("Ben Okafor"), learners.edit_score),
-        "baseline.json": altered(submission("李雷"), learners.swap_baseline),
-        "cut.json": altered(write_submission(Project(eve)), learners.cut_run),
-        "corrupt.json": honest.read_bytes()[:999],
-    }
-    for name, data in files.items():
-        (folder / name).write_bytes(data)
     instructor.page.get_by_label("Add submissions").set_input_files(sorted(folder.iterdir()))
     expect(instructor.page.get_by_test_id("marking-summary")).to_contain_text(
-        "6 files: 2 with no finding, 3 to look at, 1 unreadable."
+        "5 learners: 1 with no finding, 0 to look at, 0 unreadable, 4 not handed in."
     )
     expect(instructor.page.get_by_role("rowheader", name=CLASS[4])).to_be_visible()
-    expect(instructor.active).not_to_contain_text("Baseline")
-
-    with zipfile.ZipFile(
-        instructor.download("Save the table and all reports (zip)", tmp_path)
-    ) as z:
-        marks = read_marks(z.read("marks.csv"))
-        reports = {
-            f: z.read(f"marks-reports/{r['report']}") for f, r in marks.items() if r["report"]
-        }
-    expected = {
-        honest.name: {
-            "status": "marked",
-            "assignment_match": "yes",
-            "baseline_match": "yes",
-            "matched_settings": "yes",
-            "reproduced": "yes",
-            "decision_checks": "all met",
-            "transfer_first": "9",
-            "transfer_with_retries": "10",
-            "brief_mark": "",
-        },
-        "native.json": {"status": "marked", "decision": "keep the baseline"},
-        "score.json": {"verdict_new_only": "not eligible", "discrepancies": "4"},
-        "baseline.json": {"status": "needs a look", "baseline_match": "no"},
-        "cut.json": {"verdict_new_only": "missing", "history_gaps": "2", "runs": "2"},
-        "corrupt.json": {"status": "unreadable"},
-    }
-    assert {f: {key: marks[f][key] for key in row} for f, row in expected.items()} == expected
-    assert b"candidate.old_mse is stated as 0.001" in reports["score.json"]
-    assert b"the history has a gap" in reports["cut.json"]
-
-    assert main(["grade", str(folder), "--out", str(tmp_path / "native.csv")]) == 0
-    for file, row in read_marks((tmp_path / "native.csv").read_bytes()).items():
-        assert row | {"notes": ""} == marks[file] | {"notes": ""}  # notes quote last digits
+    marks = instructor.download("Save the table (CSV)", tmp_path).read_bytes()
+    assert [row.points for row in grade(folder).rows if row.file] == ["43"]
+    assert marks == grade(folder).csv()
 
 
 def test_a_brief_typed_in_two_tabs_loses_neither_text(page, site_url, lab):
@@ -207,20 +150,6 @@ def test_a_wrong_id_and_an_ambiguous_answer_cost_nothing(page, site_url, lab):
     expect(page.locator("#requirement-transfer")).to_contain_text("0 of 10 answered")
 
 
-def test_dropped_files_are_marked_again_once_the_assignment_comes(page, site_url, lab):
-    bench = Bench(page, site_url)
-    bench.go("Marking")
-    files = [[name, submission().decode()] for name in ("ana.json", "ana (1).json")]
-    page.get_by_test_id("marking").evaluate(DROP, files)
-    summary = page.get_by_test_id("marking-summary")
-    expect(summary).to_contain_text("only against the submission’s own copy")
-    expect(page.get_by_text("2 files are from this learner")).to_have_count(2)
-    bench.give("Add your assignment file", lab)
-    expect(summary).to_contain_text("No readable file from: Ben Okafor, 李雷, Zoë.")
-    bench.press("Start again")
-    expect(page.get_by_role("region", name="Marks")).to_have_count(0)
-
-
 def violations(page):
     page.evaluate((WEB / "node_modules" / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
     found = page.evaluate("axe.run()")["violations"]
@@ -228,11 +157,10 @@ def violations(page):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 390)])
-def test_both_panels_and_the_report_fit_and_pass_axe(new_page, site_url, tmp_path, scheme, width):
+def test_both_panels_fit_and_pass_axe(new_page, site_url, tmp_path, scheme, width):
     page = new_page(color_scheme=scheme, viewport={"width": width, "height": 800})
     bench = Bench(page, site_url)
     (tmp_path / "ana.json").write_bytes(submission())
-    (tmp_path / "cut.json").write_bytes(altered(submission("Zoë"), learners.cut_run))
 
     def check():
         assert violations(page) == []
@@ -247,8 +175,6 @@ def test_both_panels_and_the_report_fit_and_pass_axe(new_page, site_url, tmp_pat
     bench.go("Marking")
     bench.type("Learner IDs", "ana, ben")
     bench.press("Choose the seeds")
-    page.get_by_label("Add submissions").set_input_files(sorted(tmp_path.iterdir()))
-    report = bench.download("Save the report on cut.json", tmp_path)
-    check()
-    page.goto(report.as_uri())
+    expect(page.get_by_role("list", name="IDs found")).to_have_text("anaben")
+    expect(bench.button("Save the assignment")).to_be_visible()
     check()

@@ -3,10 +3,20 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from pybench import Model, Recipe, Settings, Workspace, train, train_baseline
+from pybench import (
+    Model,
+    Recipe,
+    Settings,
+    Workspace,
+    declare,
+    evaluate,
+    fresh_suite,
+    train,
+    train_baseline,
+)
 from pybench.classroom.marking import retraining
-from pybench.classroom.marking.batch import mark_submission
-from pybench.classroom.marking.gradebook import finish, row_of, summary
+from pybench.classroom.marking.checks import mark_submission
+from pybench.classroom.marking.table import row_of
 from pybench.classroom.project.assignment import Budget, Seat, Terms
 from pybench.classroom.project.project import Project, enrol
 from pybench.decision.entries import Filed, Run
@@ -55,7 +65,6 @@ def test_an_honest_submission():
 def test_without_the_instructors_file_nothing_is_said_to_match():
     marked = row_of("a.json", mark_submission(submission()))
     assert (marked.assignment_match, marked.baseline_match) == ("own copy only",) * 2
-    assert "only against the submission’s own copy" in summary([marked], None)[1]
 
 
 def test_an_edited_score_is_named_and_never_used():
@@ -160,19 +169,23 @@ def test_retraining_is_bounded_takes_the_checkpoints_first_and_says_so(monkeypat
     data = write_submission(Project(learners.with_checkpoints(workspace)))
     assert mark_submission(data).retraining.checkpoints == ["reproduced"] * 3
     assert row(data).reproduced == "yes, up to the bound"
-    assert "4 of 8 runs were not retrained" in row(data).notes
+    assert "left out 4 of 8 runs" in row(data).notes
 
 
-def test_the_number_of_baselines_is_bounded_and_the_projects_own_stays(monkeypatch):
+def test_the_number_of_baselines_is_bounded_and_no_look_beyond_is_called_missing(monkeypatch):
     workspace = Workspace()
     for seed in range(4):
-        workspace.train_baseline(seed=seed).adapt(1)
+        experiment = workspace.train_baseline(seed=seed)
+        experiment.adapt(1)
+        experiment.freeze()
+        result = evaluate(experiment, declare(experiment, fresh_suite(experiment.scenario, seed)))
+        assert result.evidence == "first-look"
     enrol(workspace, assignment(), "ana")
     monkeypatch.setattr(retraining, "MAX_BASELINES", 2)
     marked = row_for(learners.with_checkpoints(workspace))
     assert (marked.baseline_match, marked.history_gaps, marked.discrepancies) == ("yes", 0, 0)
     assert marked.runs == 7
-    assert "3 more were not opened" in marked.notes
+    assert "3 more unopened" in marked.notes
 
 
 def test_submitted_code_is_never_run(tmp_path):
@@ -182,13 +195,16 @@ def test_submitted_code_is_never_run(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_two_files_of_one_learner_and_the_absent_are_noticed():
-    rows = finish(
-        [row(submission("Zoë")), row(submission(), "b.json"), row(submission(), "c.json")]
-    )
-    assert [r.status for r in rows] == ["needs a look", "needs a look", "marked"]
-    assert rows[0].notes == "2 files are from this learner: b.json, c.json."
-    assert summary(rows, assignment())[1] == "No readable file from: Ben Okafor, 李雷."
+@pytest.mark.parametrize("strategy", ["new-only", "replay"])
+def test_a_receipt_whose_recipe_was_edited_is_not_reproduced(strategy):
+    def halve(fields):
+        recipes = (receipt["candidate"]["recipe"] for receipt in of_kind(fields, "receipt"))
+        next(recipe for recipe in recipes if recipe["strategy"] == strategy)["updates"] = 100
+
+    marked = row(altered(submission(), halve))
+    assert (marked.status, marked.reproduced) == ("needs a look", "no")
+    assert marked.notes.startswith("Receipt ")
+    assert "for 100 updates" in marked.notes
 
 
 def test_a_second_first_attempt_is_reported():

@@ -1,17 +1,19 @@
 import csv
+from pathlib import Path
 
 import pytest
 
 from pybench.cli import main
 from pybench.files.assignments import write_assignment
 from tests.classroom import learners
+from tests.classroom.classes import own_work, unzipped, zipped
 from tests.classroom.learners import altered, assignment, submission
 
 
 @pytest.fixture
 def folder(tmp_path):
     files = {
-        "ana.json": submission("ana"),
+        "ana.json": own_work("ana"),
         "Zoë_1234/upload.json": altered(submission("Zoë"), learners.cut_run),
         "broken.json": b"{",
         ".DS_Store": b"\0",
@@ -67,8 +69,8 @@ def test_grading_into_the_folder_again_does_not_mark_its_own_output(folder):
 
 def test_a_report_that_was_handed_in_by_mistake_gets_its_row(folder, tmp_path):
     grade(folder, tmp_path / "marks.csv")
-    (tmp_path / "marks-reports" / "ana.html").rename(folder / "ana.html")
-    assert "printable report" in grade(folder, tmp_path / "marks.csv")["ana.html"]["notes"]
+    (tmp_path / "marks-reports" / "ana.html").rename(folder / "report.html")
+    assert "printable report" in grade(folder, tmp_path / "marks.csv")["report.html"]["notes"]
 
 
 def test_grading_again_keeps_the_marks_that_were_typed_in(folder, tmp_path, capsys):
@@ -77,12 +79,46 @@ def test_grading_again_keeps_the_marks_that_were_typed_in(folder, tmp_path, caps
     out.write_bytes(out.read_bytes().replace(b"ana.html,,", b"ana.html,17,"))
     assert main(["grade", str(folder), "--out", str(out)]) == 2
     assert "holds marks in brief_mark" in capsys.readouterr().err
+    row = grade(folder, out, "--marks", out)["ana.json"]
+    assert (row["brief_mark"], row["points"]) == ("17", "60")
+    (folder / "ana.json").unlink()
+    assert main(["grade", str(folder), "--out", str(out), "--marks", str(out)]) == 2
+    assert "Not in this class: ana (line 2)" in capsys.readouterr().err
     assert b",17," in out.read_bytes()
+
+
+def test_from_a_platforms_zip_to_its_gradebook_and_feedback(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    files = {"a_41_910_w.json": own_work("ana"), "z_43_930_w.json": own_work("Zoë")}
+    files["a_LATE_41_990_w.json"] = own_work("ana", "no-adaptation")
+    Path("class.zip").write_bytes(zipped(files))
+    Path("typed.csv").write_text("learner,brief_mark\nana,30\n")
+    export = "Student,ID,SIS User ID,Lab 3 (771)\nA,41,00429,{}\nZ,43,00430,\n"
+    Path("export.csv").write_text(export.format(""))
+    flags = (
+        "--gradebook export.csv --gradebook-out filled.csv --marks typed.csv --feedback back.zip"
+    )
+    flags = [*flags.split(), "--count", "a_41_910_w.json", "--gradebook-column"]
+    assert main(["grade", "class.zip", "--out", "marks.csv", *flags, "Lab 4"]) == 2
+    assert sorted(path.name for path in Path().iterdir()) == [
+        "class.zip",
+        "export.csv",
+        "typed.csv",
+    ]
+    rows = grade("class.zip", Path("marks.csv"), *flags, "Lab 3 (771)")
+    assert {file: row["points"] for file, row in rows.items()} == {
+        "a_41_910_w.json": "73",
+        "z_43_930_w.json": "43",
+    }
+    assert Path("filled.csv").read_text() == export.format(73)
+    assert "Left blank, brief not marked: Zoë." in capsys.readouterr().out
+    feedback = unzipped(Path("back.zip").read_bytes())
+    assert list(feedback) == ["a_41_910_feedback.html", "z_43_930_feedback.html"]
 
 
 def test_grade_does_not_write_over_a_submission(folder):
     assert main(["grade", str(folder), "--out", str(folder / "ana.json")]) == 2
-    assert (folder / "ana.json").read_bytes() == submission("ana")
+    assert (folder / "ana.json").read_bytes() == own_work("ana")
 
 
 def test_verify_reads_a_submission(folder):
@@ -93,7 +129,8 @@ def test_verify_reads_a_submission(folder):
 @pytest.mark.parametrize(
     "edit",
     [
-        lambda table: "Lab 3\n" + table.replace(",,pybench-marks", ",37,pybench-marks"),
+        lambda table: "Lab 3\n" + table,
+        lambda table: table.replace("started.,,", "started.,Ask about cost,"),
         lambda table: table.replace("brief_mark", "Mark"),
         lambda table: table.replace("pybench-marks,1", "pybench-marks,1,ask about cost"),
         lambda table: "id\nana\n",

@@ -1,13 +1,14 @@
 import csv
 import io
+import json
 from html.parser import HTMLParser
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from pybench import Workspace
-from pybench.classroom.marking.batch import MarkingBatch, mark_submission
-from pybench.classroom.marking.gradebook import row_of
+from pybench import Scenario, Settings, Workspace, grade
+from pybench.classroom.marking.checks import mark_submission
+from pybench.classroom.marking.table import row_of
 from pybench.classroom.project.assignment import Seat, Terms
 from pybench.classroom.project.entries import Brief
 from pybench.classroom.project.project import Project
@@ -35,8 +36,12 @@ class Page(HTMLParser):
         self.text += data
 
 
-def table(batch):
-    return list(csv.DictReader(io.StringIO(batch.csv().decode("utf-8-sig"))))
+def report_on(data, given=None):
+    return Page(next(grade({"a.json": data}, given).reports()).data)
+
+
+def table(grades):
+    return list(csv.DictReader(io.StringIO(grades.csv().decode("utf-8-sig"))))
 
 
 def test_a_version_1_submission_is_marked_as_on_the_day_it_was_written():
@@ -65,7 +70,6 @@ def test_a_submission_names_no_classmate():
 
 
 def test_an_unreadable_file_gets_its_row_and_stops_nothing():
-    batch = MarkingBatch(assignment())
     causes = {
         "cut.json": (submission()[:5000], "truncated"),
         "empty.json": (b"", "empty"),
@@ -73,35 +77,38 @@ def test_an_unreadable_file_gets_its_row_and_stops_nothing():
         "newer.json": (altered(submission(), lambda f: f.update(version=3)), "version 3"),
         "workspace.json": (write_workspace(Workspace()), "names no learner"),
     }
-    assert [batch.add(name, data) for name, (data, _) in causes.items()] == [None] * 5
-    assert batch.add("z.json", submission()).name == "ana.html"
-    good, *bad = table(batch)
+    files = {name: data for name, (data, _) in causes.items()}
+    grades = grade(files | {"z.json": submission()})
+    assert [report.name for report in grades.reports()] == ["ana.html"]
+    good, *bad = table(grades)
     assert (good["status"], good["brief_mark"], good["format"]) == ("marked", "", "pybench-marks")
     assert [row["file"] for row in bad] == list(causes)
     assert all(r["status"] == "unreadable" and causes[r["file"]][1] in r["notes"] for r in bad)
 
 
 def test_reports_never_overwrite_each_other():
-    batch = MarkingBatch()
     named = [altered(submission(), lambda f, n=n: f.update(learner=n)) for n in ("a/b", "../A b")]
-    assert [batch.add("x", data).name for data in named] == ["a-b.html", "A-b-2.html"]
+    reports = grade(dict(zip("xy", named, strict=True))).reports()
+    assert [report.name for report in reports] == ["A-b.html", "a-b-2.html"]
 
 
 def test_a_learners_text_stays_text_in_the_report_and_the_table():
     given = replace(assignment(), terms=Terms(MARKUP), seats=(Seat(MARKUP, 2),))
     workspace = finished(MARKUP, "no-adaptation", given, Brief(*[MARKUP + "\u202e"] * 4))
     workspace.experiments[0].keep_baseline(MARKUP)
-    batch = MarkingBatch()
-    page = Page(batch.add(MARKUP, write_submission(Project(workspace))).data)
+    marks = {"title": MARKUP, "learner": MARKUP, "comment": MARKUP, "time": "2027-03-01T00:00:00Z"}
+    typed = json.dumps({"format": "pybench-marking", "version": 1, "marks": [marks]}).encode()
+    grades = grade({MARKUP: write_submission(Project(workspace))}, marks=typed)
+    page, (row,) = Page(next(grades.reports()).data), table(grades)
     assert not {"script", "img", "link", "a"} & set(page.tags)
     assert not {"src", "href"} & page.attributes
-    assert page.text.count(MARKUP) == 10
+    assert page.text.count(MARKUP) == 11
     assert "\u202e" not in page.text
-    assert table(batch)[0]["learner"] == table(batch)[0]["file"] == "'" + MARKUP
+    assert row["learner"] == row["file"] == row["comment"] == "'" + MARKUP
 
 
 def test_the_report_shows_plots_receipts_the_brief_and_its_limits():
-    page = Page(MarkingBatch(assignment()).add("ana.json", submission()).data)
+    page = report_on(submission(), assignment())
     assert page.tags.count("figure") == 4
     for receipt in (c.receipt for c in mark_submission(submission()).project.checkpoints.values()):
         assert receipt.candidate.digest in page.text
@@ -112,13 +119,35 @@ def test_the_report_shows_plots_receipts_the_brief_and_its_limits():
 
 
 def test_the_report_on_an_altered_file_leads_with_its_findings():
-    page = Page(
-        MarkingBatch(assignment()).add("a", altered(submission(), learners.edit_score)).data
-    )
+    page = report_on(altered(submission(), learners.edit_score), assignment())
     finding = page.text.index("candidate.old_mse is stated as 0.001")
     assert finding < page.text.index("Decision:")
 
 
 def test_a_project_that_was_never_begun_still_gets_a_report():
-    page = Page(MarkingBatch().add("a", write_submission(Project(Workspace()), "ana")).data)
+    page = report_on(write_submission(Project(Workspace()), "ana"))
     assert "holds no run" in page.text
+
+
+def test_the_report_prints_each_run_as_the_page_does():
+    workspace, rounded_apart = Workspace(), 0
+    experiment = workspace.train_baseline()
+    runs = [experiment.file_run(Settings("replay"), updates) for updates in range(1, 13)]
+    text = report_on(write_submission(Project(workspace, experiment), "ana")).text
+    for run in runs:
+        assessed = experiment.assess(run.model.parameters)
+        shown = assessed.explain()
+        assert f"frequency 1{shown.retention.value}{shown.improvement.value}" in text
+        rounded_apart += f"{assessed.verdict.improvement.value:.4f}" != shown.improvement.value
+    assert rounded_apart
+
+
+def test_a_report_on_measurements_uses_their_names_and_units():
+    workspace = Workspace()
+    experiment = workspace.train_baseline(Scenario.named("copper-v1"))
+    experiment.adapt(5)
+    page = report_on(write_submission(Project(workspace, experiment), "ana"))
+    task = experiment.scenario.task
+    for words in (*task.names, task.x_axis.label, task.y_axis.label, "NIST"):
+        assert words in page.text
+    assert "ω" not in page.text

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pybench import BenchError
-from pybench.classroom.marking.batch import mark_submission
-from pybench.classroom.marking.gradebook import row_of
+from pybench.classroom.marking.checks import mark_submission
 from pybench.classroom.marking.report import write_report
+from pybench.classroom.marking.table import row_of
 from pybench.classroom.project.assignment import check_class
 from pybench.files.assignments import read_assignment, write_assignment
 from pybench.files.class_lists import read_class_list

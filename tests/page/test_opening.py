@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from pybench import Workspace, open_workspace, write_workspace
-from pybench.classroom.marking.batch import mark_submission
+from pybench.classroom.marking.checks import mark_submission
 from pybench.classroom.project.assignment import Budget
 from pybench.classroom.project.project import Project
 from pybench.classroom.project.transfer.practice import KINDS, generate

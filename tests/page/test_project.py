@@ -1,13 +1,11 @@
 import base64
-import io
 import json
-import zipfile
 
 import pytest
 
-from pybench.classroom.marking.batch import mark_submission
+from pybench.classroom.marking.checks import mark_submission
 from pybench.files.assignments import read_assignment, write_assignment
-from tests.classroom.learners import altered, assignment, submission
+from tests.classroom.learners import assignment, submission
 from tests.page.client import Client
 
 
@@ -86,20 +84,3 @@ def test_an_open_case_is_sent_without_its_answer(client):
     shown = json.dumps(client.send("ShowProject")["transfer"])
     assert '"answer"' not in shown
     assert '"explanation"' not in shown
-
-
-def test_marking_leaves_the_instructors_workspace_alone(client, lab):
-    client.send("BeginMarking", assignment=None)
-    assert client.send("MarkFile", file=lab) is True
-    client.send("BeginMarking", assignment=lab)
-    other = altered(content(lab), lambda fields: fields["terms"].update(title="Lab 4"))
-    for data in (submission(), submission(), content(lab), other, submission("Zoë")):
-        assert client.send("MarkFile", file=file(data)) is False
-    client.send("MarkUnreadable", name="folder", cause="It is a folder.")
-    rows = client.send("ShowMarking")["rows"]
-    assert [row["status"] for row in rows] == ["marked", "marked", "unreadable", "unreadable"]
-    with zipfile.ZipFile(io.BytesIO(content(client.send("DownloadMarks", reports=True)))) as packed:
-        assert packed.read("marks.csv") == content(client.send("DownloadMarks", reports=False))
-        report = content(client.send("DownloadReport", name="Zoë.html"))
-        assert packed.read("marks-reports/Zoë.html") == report
-    assert (client.rows, client.view["revision"]) == ({}, 0)

@@ -1,128 +1,169 @@
-"""A class's files, marked one by one into a table and a report each."""
+"""A class that is being marked. Files are read one at a time, and little is kept of each."""
 
-import hashlib
-import io
-import zipfile
-from contextlib import suppress
-from typing import NamedTuple
+from collections import Counter, deque
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cached_property
 
-import msgspec
+from msgspec.structs import replace
 
-from pybench.classroom.marking.checks import Marking, mark
-from pybench.classroom.marking.gradebook import MarkRow, finish, row_of, unreadable_row
-from pybench.classroom.marking.report import REPORT_MARK, write_report
+from pybench.classroom.marking.directory import Directory
+from pybench.classroom.marking.hand_ins import HandIn, hand_in
+from pybench.classroom.marking.intake import assignments_among, without_bookkeeping
+from pybench.classroom.marking.learners import Learner, sort_by_learner
+from pybench.classroom.marking.marks import Marks
+from pybench.classroom.marking.results import Result
 from pybench.classroom.project.assignment import Assignment
-from pybench.classroom.project.submission import SubmissionHeader
+from pybench.classroom.project.rubric import Rubric
 from pybench.errors import BenchError
-from pybench.files import documents
-from pybench.files.assignments import read_assignment
-from pybench.files.names import file_name
-from pybench.files.submissions import FORMAT as SUBMISSION
-from pybench.files.tables import write_csv
-from pybench.files.workspaces import entries_of
-
-MARKS_FORMAT = "pybench-marks"
-COLUMNS = (*MarkRow.__struct_fields__, "format", "version")
-_PEEK = 1024
-
-
-def mark_submission(data: bytes, assignment: Assignment | None = None) -> Marking:
-    """Read and mark one file. An entry that is not valid is a discrepancy, and stops nothing."""
-    if REPORT_MARK.encode() in data[:_PEEK]:
-        raise BenchError("This is a printable report. Ask for the submission, a .json file.")
-    fields = documents.load_document(data, SUBMISSION, "pybench-workspace")
-    if fields["format"] != SUBMISSION:
-        raise BenchError(
-            "This is a workspace, which names no learner. "
-            "The learner can open it on the page and save the submission from the project."
-        )
-    header = documents.convert(fields, SubmissionHeader)
-    entries, invalid = entries_of(fields)
-    marking = mark(header, entries, assignment)
-    return marking._replace(discrepancies=invalid + marking.discrepancies)
-
-
-class Report(NamedTuple):
-    name: str
-    data: bytes
+from pybench.files.archives import MAX_FILES, Member
+from pybench.files.gradebooks import Gradebook
+from pybench.record import now
+from pybench.wording import listing
 
 
 class MarkingBatch:
-    """A class's files. Only their rows are kept, so memory does not grow with their size."""
-
     def __init__(self, assignment: Assignment | None = None) -> None:
         self.assignment = assignment
-        self._rows: list[MarkRow] = []
-        self._names: set[str] = set()
+        self.assignment_file = ""
+        self.gradebook: Gradebook | None = None
+        self.due: datetime | None = None
+        self.marks: dict[str, Marks] = {}
+        """By their ID, of whichever assignment they are."""
+        self._waiting: deque[Member | HandIn] = deque()
+        self._marked: dict[str, HandIn] = {}
 
-    def add(self, file: str, data: bytes) -> Report | None:
-        """Give the file its row. Return its report, or None if it could not be read."""
-        try:
-            marking = mark_submission(data, self.assignment)
-            report = Report(self._free_name(marking.header.learner), write_report(marking, file))
-            self._rows.append(row_of(file, marking, report.name))
-        except BenchError as error:
-            self.add_unreadable(file, str(error))
-        except Exception as fault:  # one learner's file must not cost the class its marks
-            self.add_unreadable(file, f"Marking met a fault of its own: {fault!r:.200}")
-        else:
-            return report
-        return None
+    @property
+    def rubric(self) -> Rubric:
+        return Rubric()
 
-    def add_unreadable(self, file: str, cause: str) -> None:
-        self._rows.append(unreadable_row(file, cause))
+    # Taking files in
 
-    def rows(self) -> list[MarkRow]:
-        return finish(self._rows)
+    def add(self, files: list[Member]) -> None:
+        """Queue a folder's files. An assignment at its top is used, unless there is one already."""
+        found = assignments_among(files)
+        if self.assignment is None and found:
+            names = {assignment: name for name, assignment in reversed(found.items())}
+            if len(names) > 1:
+                raise BenchError(
+                    f"There are several assignments ({', '.join(sorted(names.values())[:5])}). "
+                    "Give your own apart from the rest."
+                )
+            self.use_assignment(*names.popitem())
+        used = {name for name, assignment in found.items() if assignment == self.assignment}
+        files = without_bookkeeping([file for file in files if file.name not in used])
+        if self.files + len(files) > MAX_FILES:
+            raise BenchError(f"There are more files than the limit of {MAX_FILES:,}.")
+        self._waiting += files
 
-    def csv(self) -> bytes:
-        rows = [
-            (*msgspec.structs.astuple(row), MARKS_FORMAT, documents.VERSION) for row in self.rows()
+    def use_assignment(self, assignment: Assignment, file: str) -> None:
+        """Check against `assignment` from now on, also the files that were marked already."""
+        self.assignment, self.assignment_file = assignment, file
+        self._waiting.extendleft(self._marked.values())
+        self._marked.clear()
+        self._forget()
+
+    def use_gradebook(self, gradebook: Gradebook) -> None:
+        self.gradebook = gradebook
+        self._forget()
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
+    @property
+    def files(self) -> int:
+        return len(self._marked) + len(self._waiting)
+
+    def mark_next(self) -> None:
+        """Mark one file. One that is held already, from an earlier download, is passed over."""
+        file = self._waiting.popleft()
+        handed = file if isinstance(file, HandIn) else hand_in(file)
+        if handed.id not in self._marked:
+            self._marked[handed.id] = handed.marked(self.assignment)
+            self._forget()
+
+    # The class
+
+    @cached_property
+    def directory(self) -> Directory:
+        hand_ins = self._marked.values()
+        return Directory(
+            [*self._listed, *(each.work.learner for each in hand_ins if each.work)],
+            (each.upload.uploader for each in hand_ins if each.upload),
+            self.gradebook,
+        )
+
+    @cached_property
+    def learners(self) -> dict[str, Learner]:
+        """By their key, in the order of the table."""
+        found = sort_by_learner(list(self._marked.values()), self._listed, self.directory)
+        return {learner.key: learner for learner in found}
+
+    @cached_property
+    def title(self) -> str:
+        """The assignment's, or without it the one that most submissions state."""
+        if self.assignment:
+            return self.assignment.terms.title
+        stated = Counter(each.work.title for each in self._marked.values() if each.work)
+        return max(stated, key=stated.__getitem__, default="")
+
+    def results(self) -> list[Result]:
+        return [self.result(key) for key in self.learners]
+
+    def result(self, key: str) -> Result:
+        if key not in self.learners:
+            raise BenchError("That learner is not in the class that is being marked.")
+        learner = self.learners[key]
+        latest = learner.counted()
+        own = latest.work.title if latest and latest.work and not self.assignment else self.title
+        blank = Marks(title=own, learner=learner.name or key)
+        return Result.of(learner, self.marks.get(blank.id, blank), self.rubric, self.due)
+
+    # What the marker types
+
+    def hold(self, marks: Iterable[Marks]) -> None:
+        self.marks |= {each.id: each for each in marks}
+
+    def type_marks(self, key: str, points: dict[str, str], comment: str) -> Marks:
+        """A change of the brief's points notes which brief they are for."""
+        before = self.result(key)
+        marks = replace(before.marks, points=points, comment=comment, time=now())
+        self.hold([marks])
+        if self.result(key).sheet.brief != before.sheet.brief:
+            return self.confirm_brief(key)
+        return marks
+
+    def confirm_brief(self, key: str) -> Marks:
+        """The marks stand for the brief that counts now."""
+        result = self.result(key)
+        brief = result.work.fingerprint.brief if result.work else ""
+        self.hold([marks := replace(result.marks, brief=brief, time=now())])
+        return marks
+
+    def pick(self, key: str, hand_in_id: str) -> Marks:
+        """Let another hand-in count than the latest. An empty ID returns to the latest."""
+        self.hold([marks := replace(self.result(key).marks, counts=hand_in_id, time=now())])
+        return marks
+
+    def pick_file(self, name: str) -> None:
+        """`pick` by a file's path, or by the end of it."""
+        found = [
+            (key, each)
+            for key, learner in self.learners.items()
+            for each in learner.hand_ins
+            if each.work and f"/{each.file.name}".endswith(f"/{name}")
         ]
-        return write_csv(COLUMNS, rows)
+        if len(found) != 1:
+            paths = listing([each.file.name for _, each in found[:5]])
+            cause = f"it could be {paths}" if found else "no readable hand-in has that name"
+            raise BenchError(f"Cannot count {name}: {cause}.")
+        self.pick(found[0][0], found[0][1].id)
 
-    def _free_name(self, learner: str) -> str:
-        """A report's name that no other has, also where file names ignore case."""
-        name, copy = file_name(learner, ".html"), 1
-        while name.casefold() in self._names:
-            copy += 1
-            name = file_name(learner, f"-{copy}.html")
-        self._names.add(name.casefold())
-        return name
+    @property
+    def _listed(self) -> list[str]:
+        return [seat.learner for seat in self.assignment.seats] if self.assignment else []
 
-
-class PageBatch(MarkingBatch):
-    """A batch on the page, which has no folder to read from or to write to."""
-
-    def __init__(self, assignment: Assignment | None = None) -> None:
-        super().__init__(assignment)
-        self.reports: dict[str, bytes] = {}
-        self._taken: set[tuple[str, bytes]] = set()
-
-    def take(self, file: str, data: bytes) -> bool:
-        """Mark a file once, however often it is chosen. True if it is the missing assignment."""
-        key = (file, hashlib.sha256(data).digest())
-        found = assignment_in(data)
-        if found and self.assignment in (None, found):
-            return self.assignment is None
-        if key not in self._taken and (report := self.add(file, data)):
-            self.reports[report.name] = report.data
-        self._taken.add(key)
-        return False
-
-    def archive(self) -> bytes:
-        """The table and the reports, laid out as `pybench grade` writes them."""
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr("marks.csv", self.csv())
-            for name, data in self.reports.items():
-                archive.writestr(f"marks-reports/{name}", data)
-        return packed.getvalue()
-
-
-def assignment_in(data: bytes) -> Assignment | None:
-    """The assignment that `data` holds, if it is a valid one."""
-    if "pybench-assignment" in documents.as_text(data):
-        with suppress(BenchError):
-            return read_assignment(data)
-    return None
+    def _forget(self) -> None:
+        for cached in ("directory", "learners", "title"):
+            vars(self).pop(cached, None)

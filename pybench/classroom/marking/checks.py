@@ -13,7 +13,7 @@ from pybench.classroom.marking.retraining import (
     retrain,
     split_at_bound,
 )
-from pybench.classroom.project.assignment import Assignment, learner_key
+from pybench.classroom.project.assignment import Assignment, Terms, learner_key
 from pybench.classroom.project.entries import Enrolment
 from pybench.classroom.project.project import Project, is_assigned
 from pybench.classroom.project.submission import Claims, SubmissionHeader, claims_of, project_of
@@ -22,9 +22,18 @@ from pybench.decision.experiment import Experiment
 from pybench.decision.findings import Finding, differences
 from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
+from pybench.errors import BenchError
 from pybench.evidence.merge import merge
+from pybench.files import documents
+from pybench.files.submissions import FORMAT as SUBMISSION
+from pybench.files.workspaces import entries_of, load_fields
 from pybench.maths.network import same_parameters
 from pybench.record import Entry, Record
+from pybench.wording import plural
+
+REPORT_MARK = '<meta name="format" content="pybench-report">'
+"""Stands near the start of every report."""
+_PEEK = 1024
 
 
 class Agreement(Record, frozen=True):
@@ -36,7 +45,11 @@ class Agreement(Record, frozen=True):
 
 class Marking(NamedTuple):
     header: SubmissionHeader
+    entries: list[Entry]
+    """As the file holds them, those that were refused or left unopened too."""
     project: Project
+    terms: Terms | None
+    """The instructor's, or without their file the submission's own copy."""
     recomputed: Claims
     assignment: Agreement
     baseline: Agreement
@@ -46,32 +59,67 @@ class Marking(NamedTuple):
     gaps: list[Finding]
     """What is missing from its histories, or refers to something that is."""
     notes: list[str]
+    on_classmates: list[str]
+    """Notes that name other learners, and so stay out of the report."""
+    withheld: Receipt | None = None
+    """The shipped model on cases that the instructor withheld. It is feedback, with no points."""
+
+    @property
+    def title(self) -> str:
+        return self.terms.title if self.terms else "Self-study project"
+
+    @property
+    def astray(self) -> list[str]:
+        """How the work is not what was assigned."""
+        return [each.detail for each in (self.assignment, self.baseline) if each.status == "no"]
 
 
-def mark(
-    header: SubmissionHeader, entries: list[Entry], assignment: Assignment | None = None
+def mark_submission(
+    data: bytes, assignment: Assignment | None = None, retraining: Retraining | None = None
 ) -> Marking:
-    """Mark a submission in a workspace of its own, against the instructor's `assignment` if any."""
+    """Mark a file in a workspace of its own, against the instructor's `assignment` if any.
+
+    An entry that is not valid is a discrepancy, and stops nothing. `retraining` is what an earlier
+    marking of the same file found.
+    """
+    header, entries, invalid = _read(data)
     workspace = Workspace()
-    entries, unopened = split_at_bound(entries, header.experiment)
-    merged = merge(workspace, entries)
+    opened, unopened = split_at_bound(entries, header.experiment)
+    merged = merge(workspace, opened)
     project, gaps = project_of(header, workspace)
-    recomputed, retraining = claims_of(project, unopened), retrain(project)
+    recomputed, retraining = claims_of(project, unopened), retraining or retrain(project)
+    given = assignment or project.enrolment
     return Marking(
         header,
+        entries,
         project,
+        given.terms if given else None,
         recomputed,
         _assignment_agreement(header, project.enrolment, assignment),
-        _baseline_agreement(header, project, entries, assignment),
+        _baseline_agreement(header, project, opened, assignment),
         retraining,
         [
+            *invalid,
             *merged.refused,
-            *differences("the submission", header.claims, recomputed, path="claims"),
             *retraining.findings,
+            *differences("the submission", header.claims, recomputed, path="claims"),
         ],
         merged.gaps + gaps,
-        _notes(header, workspace, retraining, sum(isinstance(e, Setup) for e in unopened)),
+        _bounds_met(retraining, sum(isinstance(entry, Setup) for entry in unopened)),
+        _other_learners(header, workspace),
     )
+
+
+def _read(data: bytes) -> tuple[SubmissionHeader, list[Entry], list[Finding]]:
+    if REPORT_MARK.encode() in data[:_PEEK]:
+        raise BenchError("This is a printable report. Ask for the submission, a .json file.")
+    fields = load_fields(data, SUBMISSION, "pybench-workspace")
+    if fields["format"] != SUBMISSION:
+        raise BenchError(
+            "This is a workspace, which names no learner. "
+            "The learner can open it on the page and save the submission from the project."
+        )
+    return documents.convert(fields, SubmissionHeader), *entries_of(fields)
 
 
 def _assignment_agreement(
@@ -81,7 +129,7 @@ def _assignment_agreement(
         status: Literal["no", "no assignment"] = "no" if assignment else "no assignment"
         return Agreement(status, "This is self-study: no assignment was opened.")
     if learner_key(enrolment.seat.learner) != learner_key(header.learner):
-        return Agreement("no", f"The assignment was opened as “{enrolment.seat.learner}”.")
+        return Agreement("no", "The assignment was opened under another learner ID.")
     if assignment is None:
         return Agreement(
             "own copy only", "The assignment was checked only against the submission’s own copy."
@@ -141,24 +189,24 @@ def _receipt_on_another_baseline(experiment: Experiment, entries: list[Entry]) -
     return next((r.id for r in receipts if not same_parameters(r.baseline.parameters, own)), None)
 
 
-def _notes(
-    header: SubmissionHeader, workspace: Workspace, retraining: Retraining, left_out: int
-) -> list[str]:
+def _bounds_met(retraining: Retraining, left_out: int) -> list[str]:
     notes = []
     if retraining.bound_met:
         skipped = sum(status == "not retrained" for status in retraining.runs.values())
         notes.append(
             f"The bound of {MAX_RETRAINED_UPDATES:,} retrained updates was met: "
-            f"{skipped:,} of {len(retraining.runs):,} runs were not retrained."
+            f"retraining left out {skipped:,} of {plural(len(retraining.runs), 'run')}."
         )
     if left_out:
         notes.append(
-            f"The bound of {MAX_BASELINES} experiments was met: {left_out:,} more were not opened. "
-            "Their runs are counted, but not checked."
+            f"The bound of {MAX_BASELINES} experiments was met: marking left {left_out:,} more "
+            "unopened. Their runs are counted, but not checked."
         )
+    return notes
+
+
+def _other_learners(header: SubmissionHeader, workspace: Workspace) -> list[str]:
     learners = {learner_key(e.seat.learner): e.seat.learner for e in workspace.store.of(Enrolment)}
     learners.pop(learner_key(header.learner), None)
-    if learners:
-        others = ", ".join(f"“{learner}”" for learner in list(learners.values())[:5])
-        notes.append(f"This workspace also opened an assignment as {others}.")
-    return notes
+    others = ", ".join(f"“{learner}”" for learner in list(learners.values())[:5])
+    return [f"In this workspace an assignment was opened as {others}."] if learners else []

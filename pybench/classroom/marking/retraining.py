@@ -8,11 +8,13 @@ from pybench.decision import entries as e
 from pybench.decision.experiment import Experiment
 from pybench.decision.findings import Finding
 from pybench.decision.models import Model
+from pybench.decision.receipts import Receipt
 from pybench.evidence.reproduction import reproduce
 from pybench.maths.network import Parameters
 from pybench.maths.recipes import Recipe
 from pybench.maths.training import BASELINE_UPDATES
 from pybench.record import Entry, Record
+from pybench.wording import plural
 
 Status = Literal["reproduced", "differs", "no recipe", "not retrained"]
 
@@ -26,19 +28,22 @@ class Retraining(Record, frozen=True):
     """In the order of the project's checkpoints."""
     runs: dict[str, Status]
     findings: list[Finding]
-
-    @property
-    def bound_met(self) -> bool:
-        return "not retrained" in self.runs.values()
+    bound_met: bool
 
 
 def split_at_bound(entries: list[Entry], wanted: str | None) -> tuple[list[Entry], list[Entry]]:
     """The entries to open, and those of the experiments beyond the bound.
 
-    Opening an experiment retrains its baseline. The one that is `wanted` always stays.
+    Opening an experiment retrains its baseline. The one that is `wanted` always stays. A receipt
+    goes with the event that names it, since only that can bear out its look.
     """
     setups = [entry.id for entry in entries if isinstance(entry, e.Setup)]
     beyond = set(sorted(setups, key=lambda setup: setup != wanted)[MAX_BASELINES:])
+    beyond |= {
+        entry.receipt
+        for entry in entries
+        if isinstance(entry, e.Frozen | e.Evaluated) and entry.experiment in beyond
+    }
     opened: list[Entry] = []
     unopened: list[Entry] = []
     for entry in entries:
@@ -47,47 +52,55 @@ def split_at_bound(entries: list[Entry], wanted: str | None) -> tuple[list[Entry
 
 
 def retrain(project: Project) -> Retraining:
-    """Reproduce the project's checkpoints, and then every other run until the bound is met."""
+    """Reproduce the project's checkpoints, and then every run and receipt, up to the bound."""
     trainer = _Trainer()
     checkpoints = [
-        trainer.status(checkpoint.experiment, checkpoint.run.id, checkpoint.run.model)
-        for checkpoint in project.checkpoints.values()
+        trainer.status(each.experiment, f"run {each.run.id}", each.run.model)
+        for each in project.checkpoints.values()
     ]
-    runs = {run: trainer.status(owner, run, model) for owner, run, model in _runs(project)}
-    return Retraining(checkpoints, runs, list(dict.fromkeys(trainer.findings)))
-
-
-def _runs(project: Project) -> Iterator[tuple[Experiment, str, Model]]:
+    runs = {}
     for experiment in sorted(project.workspace.experiments, key=lambda x: x != project.experiment):
+        for receipt in _receipts(experiment):
+            trainer.status(experiment, f"receipt {receipt.id}", receipt.candidate)
         for run in experiment.runs:
-            yield experiment, run.id, run.model
+            runs[run.id] = trainer.status(experiment, f"run {run.id}", run.model)
+    return Retraining(checkpoints, runs, list(trainer.findings.values()), trainer.bound_met)
+
+
+def _receipts(experiment: Experiment) -> Iterator[Receipt]:
+    """A receipt states a recipe of its own, which need not be that of any run."""
+    history = experiment.history
+    yield from (experiment.store.get(Receipt, key) for key in history.frozen)
+    for results in history.evaluations.values():
+        yield from results
 
 
 class _Trainer:
-    def __init__(self) -> None:
-        self.findings: list[Finding] = []
-        self._left = MAX_RETRAINED_UPDATES
-        self._problems: dict[tuple[Recipe, Parameters], str | None] = {}
+    """Retrains each model once, and reports it under the first record that holds it."""
 
-    def status(self, experiment: Experiment, run: str, model: Model) -> Status:
+    def __init__(self) -> None:
+        self.findings: dict[tuple[Recipe, Parameters], Finding] = {}
+        self.bound_met = False
+        self._left = MAX_RETRAINED_UPDATES
+        self._reproduced: set[tuple[Recipe, Parameters]] = set()
+
+    def status(self, experiment: Experiment, record: str, model: Model) -> Status:
         recipe, setup = model.own_recipe, experiment.history.setup
         if recipe is None:
             return "no recipe"
-        start = setup.baseline.parameters if setup.baseline.imported else None
-        if (recipe.scenario, recipe.seed, recipe.start) != (setup.scenario, setup.seed, start):
-            return self._differs(run, "recipe", "does not start from its experiment’s baseline")
-        key = (recipe, model.parameters)
-        if key not in self._problems:
-            cost = BASELINE_UPDATES + recipe.updates
-            if cost > self._left:
+        key, origin = (recipe, model.parameters), (setup.scenario, setup.seed, setup.start)
+        if (recipe.scenario, recipe.seed, recipe.start) != origin:
+            problem = "does not start from its experiment’s baseline"
+            self.findings.setdefault(key, Finding(record, "recipe", problem))
+        elif key not in self.findings and key not in self._reproduced:
+            if (cost := BASELINE_UPDATES + recipe.updates) > self._left:
+                self.bound_met = True
                 return "not retrained"
             self._left -= cost
-            found = reproduce(model)
-            self._problems[key] = None if found.status == "reproduced" else found.summary
-        if problem := self._problems[key]:
-            return self._differs(run, "parameters", f"were not reproduced. {problem}")
-        return "reproduced"
-
-    def _differs(self, run: str, field: str, problem: str) -> Status:
-        self.findings.append(Finding(f"run {run}", field, problem))
-        return "differs"
+            if (found := reproduce(model)).status == "reproduced":
+                self._reproduced.add(key)
+            else:
+                stated = f"{recipe.settings.name} for {plural(recipe.updates, 'update')}"
+                problem = f"were not reproduced by {stated}. {found.summary}"
+                self.findings[key] = Finding(record, "parameters", problem)
+        return "differs" if key in self.findings else "reproduced"

@@ -6,7 +6,6 @@ from typing import Literal
 
 from pybench.errors import check_length
 from pybench.typed_numbers import read_decimal, read_whole
-from pybench.wording import write_number as write_number
 
 Unit = Literal["error", "count", "percent"]
 

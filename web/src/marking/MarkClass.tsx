@@ -1,123 +1,150 @@
-import { download } from "../bridge/files";
-import { attempt } from "../bridge/requests";
-import type { MarkedFile, MarkingTable } from "../protocol";
+import type { ClassTable, LearnerRow } from "../protocol";
 import { Button } from "../ui/Button";
 import { FileButton } from "../ui/FileButton";
-import { Mark } from "../ui/Notice";
+import { Notice } from "../ui/Notice";
 import { Empty, Panel } from "../ui/Panel";
-import { addFiles, chooseAssignment, clear, progress, table } from "./batch";
+import { addFiles, choose, progress, settings, startAgain, table, takenNotes } from "./batch";
+import { ClassView } from "./ClassView";
+import { openDesk } from "./desk";
+import { pickedFolder } from "./folders";
+import { HandBack } from "./HandBack";
+
+const TONES: Record<LearnerRow["status"], string> = {
+  marked: "pass",
+  "needs a look": "warning",
+  unreadable: "fail",
+  "not handed in": "absent",
+};
 
 export function MarkClass() {
   const [shown, busy] = [table.value, progress.value];
-  const drop = (event: DragEvent) => addFiles([...(event.dataTransfer?.files ?? [])]);
+  const marked = shown?.rows.some((row) => row.file) ? shown : null;
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: the file picker does the same
-    <div onDrop={drop} data-testid="marking">
+    <>
       <Panel title="Mark a class" aside={<span class="tag">for instructors</span>}>
-        <p>
-          Everything is recomputed on this computer. No submitted code is run, nothing is stored,
-          and your own workspace stays as it is.
-        </p>
         <div class="row">
-          <FileButton label="Add your assignment file" onFiles={([one]) => chooseAssignment(one)} />
-          <FileButton label="Add submissions" multiple onFiles={addFiles} />
-          {(shown || busy) && <Button onClick={clear}>Start again</Button>}
-          {busy && <progress aria-label="Files marked" value={busy.done} max={busy.total || 1} />}
+          <FileButton
+            label="Add your assignment file"
+            onFiles={([one]) => addFiles([one], "assignment")}
+          />
+          <FileButton label="Add submissions" multiple onFiles={(files) => addFiles(files)} />
+          <FileButton label="Add a folder" folder onFiles={(all) => addFiles(pickedFolder(all))} />
+          {(shown || busy) && <Button onClick={startAgain}>Start again</Button>}
+          {busy && <progress aria-label={busy.doing} value={busy.done} max={busy.total || 1} />}
           {busy && (
             <span class="note">
-              {busy.done} of {busy.total}
+              {busy.doing}: {busy.done} of {busy.total}
             </span>
           )}
         </div>
         <div role="status" data-testid="marking-summary">
-          {!busy && shown && <Summary {...shown} />}
+          {shown?.summary.map((line) => (
+            <p key={line}>{line}</p>
+          ))}
+          {takenNotes.value.length > 0 && (
+            <Notice>
+              <span>{takenNotes.value.join(" ")}</span>
+            </Notice>
+          )}
         </div>
-        {shown?.rows.length ? (
-          <Marks {...shown} blocked={busy && "Marking is under way."} />
+        {marked ? (
+          <Learners {...marked} />
         ) : (
-          <Empty>Drop the class’s files here, together with your assignment file.</Empty>
+          <Empty>
+            Drop your assignment file here, with the class’s zip from Canvas, Moodle, Brightspace or
+            Blackboard, a folder or loose files.
+          </Empty>
         )}
-      </Panel>
-    </div>
-  );
-}
-
-function Summary({ assignment, summary, rows }: MarkingTable) {
-  return (
-    <>
-      {assignment && (
-        <p>
-          Checking against <b>{assignment.title}</b>: {assignment.task} · {assignment.budget}.
+        <p class="note">
+          No submitted code is run, and nothing leaves this computer. The files stay in this browser
+          until you start again, and your marks until you clear this computer.
         </p>
+      </Panel>
+      {marked && (
+        <div class="pair">
+          <HandBack {...marked} />
+          {marked.overview && <ClassView {...marked.overview} />}
+        </div>
       )}
-      {rows.length > 0 && summary.map((line) => <p key={line}>{line}</p>)}
     </>
   );
 }
 
-function Marks({ columns, rows, blocked }: MarkingTable & { blocked: string | null }) {
-  const save = (reports: boolean) => () => attempt("DownloadMarks", { reports }).then(download);
+function Learners({ part_titles, possible, rows }: ClassTable) {
+  const waiting = rows.filter((row) => row.decision && !row.complete);
   return (
     <>
-      <div class="row">
-        <Button kind="primary" blocked={blocked} onClick={save(true)}>
-          Save the table and all reports (zip)
+      <div class="row spread">
+        <Button
+          kind={waiting.length ? "primary" : "plain"}
+          note={`${waiting.length || "None"} left to mark.`}
+          onClick={() => openDesk((waiting[0] ?? rows[0]).key)}
+        >
+          Mark the briefs
         </Button>
-        <Button blocked={blocked} onClick={save(false)}>
-          Save the table (CSV)
-        </Button>
+        <label class="deadline">
+          Deadline
+          <input
+            type="datetime-local"
+            value={settings.value.due}
+            onChange={(event) => choose("due", event.currentTarget.value)}
+          />
+        </label>
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section class="table marks" aria-label="Marks" tabIndex={0}>
         <table>
           <thead>
             <tr>
-              {["Learner", "Status", ...columns, "Report"].map((column) => (
-                <th key={column} scope="col">
+              <th scope="col">Learner</th>
+              <th scope="col">Status</th>
+              {[`Points (${possible})`, ...part_titles].map((column) => (
+                <th key={column} scope="col" class="number">
                   {column}
                 </th>
               ))}
+              <th scope="col">Decision</th>
+              <th scope="col">Handed in</th>
             </tr>
           </thead>
-          {rows.map((row, at) => (
-            <FileMarks key={at} {...row} />
+          {rows.map((row) => (
+            <LearnerMarks key={row.key} row={row} />
           ))}
         </table>
       </section>
-      <p class="note">
-        Each report holds the learner’s brief, for you to mark. Studio results are the learner’s
-        claim. A file with no finding is not thereby shown to hold a complete history.
-      </p>
     </>
   );
 }
 
-function FileMarks({ learner, file, status, clean, cells, notes, report }: MarkedFile) {
-  const save = () => attempt("DownloadReport", { name: report }).then(download);
+function LearnerMarks({ row }: { row: LearnerRow }) {
+  const { key, learner, file, status, by_part, points, complete, notes } = row;
   return (
     <tbody>
       <tr>
         <th scope="row" rowSpan={notes ? 2 : 1}>
-          <b dir="auto">{learner}</b>
-          <bdi class="note">{file}</bdi>
+          <Button kind="link" onClick={() => openDesk(key)}>
+            <bdi>{learner || file}</bdi>
+          </Button>
         </th>
         <td>
-          <Mark passed={clean}>{status}</Mark>
+          <span class={`mark ${TONES[status]}`}>{status}</span>
         </td>
-        {cells.map((cell, at) => (
-          <td key={at}>{cell}</td>
+        <td class="number">
+          {points && (complete ? <b>{points}</b> : <span class="note">{points} so far</span>)}
+        </td>
+        {by_part.map((cell, at) => (
+          <td key={at} class="number">
+            {cell || "–"}
+          </td>
         ))}
+        <td>{row.decision}</td>
         <td>
-          {report && (
-            <Button kind="link" label={`Save the report on ${file}`} onClick={save}>
-              Save
-            </Button>
-          )}
+          {row.handed_in} {row.late && <span class="tag">late</span>}
         </td>
       </tr>
       {notes && (
         <tr>
-          <td class="note" colSpan={cells.length + 2}>
+          <td class="note" colSpan={by_part.length + 4}>
             {notes}
           </td>
         </tr>

@@ -1,11 +1,30 @@
+import { useEffect } from "preact/hooks";
+import { addFiles, resume } from "./batch";
+import { DeskPanel } from "./DeskPanel";
+import { desk } from "./desk";
+import { droppedFiles } from "./folders";
 import { MakeAssignment } from "./MakeAssignment";
 import { MarkClass } from "./MarkClass";
 
 export function MarkingPanel() {
+  useEffect(() => void resume(), []);
+  const drop = (event: DragEvent) => {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    event.stopPropagation();
+    droppedFiles(event.dataTransfer).then(addFiles);
+  };
   return (
-    <div class="page stack marking">
-      <MakeAssignment />
-      <MarkClass />
+    // biome-ignore lint/a11y/noStaticElementInteractions: the file pickers do the same
+    <div class="page stack marking" onDrop={drop} data-testid="marking">
+      {desk.value ? (
+        <DeskPanel shown={desk.value} />
+      ) : (
+        <>
+          <MarkClass />
+          <MakeAssignment />
+        </>
+      )}
     </div>
   );
 }

@@ -1,73 +1,149 @@
-/** The files that an instructor has chosen, fed to Python one at a time. Nothing here is stored. */
+/** The class that is being marked. Its files go to Python one at a time, and again after a reload. */
 
-import { signal } from "@preact/signals";
-import { upload, withFile } from "../bridge/files";
+import { effect, signal, untracked } from "@preact/signals";
+import { bytesOf, saveBlob, upload, withFile } from "../bridge/files";
 import { messageOf, reporting, send } from "../bridge/requests";
-import type { MarkingTable, Upload } from "../protocol";
-import { onWorkspaceChange } from "../storage/autosave";
+import { stopped } from "../bridge/state";
+import type { ClassTable } from "../protocol";
+import { onClearComputer } from "../storage/autosave";
+import * as storage from "./storage";
 
-export const table = signal<MarkingTable | null>(null);
-export const progress = signal<{ done: number; total: number } | null>(null);
+export const table = signal<ClassTable | null>(null);
+export const progress = signal<{ doing: string; done: number; total: number } | null>(null);
+export const settings = signal<storage.Settings>({ due: "", column: "" });
+/** What opening a file of marks did. */
+export const takenNotes = signal<string[]>([]);
 
-let files: File[] = [];
-let assignment: Upload | null = null;
-/** How many of `files` Python's table holds; null when it must start a new one. */
-let marked: number | null = null;
-let working = false;
-onWorkspaceChange(clear);
+const files = new Map<string, storage.ClassFile>();
+let begun = false;
+/** Counts up at "Start again", so that work on the class before it stops. */
+let round = 0;
+let queue: Promise<unknown> = Promise.resolve();
 
-export function addFiles(chosen: File[]): void {
-  files.push(...chosen);
-  work();
+onClearComputer(async () => {
+  await Promise.all([startAgain(), storage.eraseMarks()]);
+});
+effect(() => {
+  if (stopped.value) begun = false;
+  else if (table.peek()) untracked(resume); // Python is back
+});
+storage.otherDesks.onmessage = ({ data: rows }) => {
+  if (begun) inTurn(() => send("HoldMarks", { rows }).then(refresh));
+};
+
+/** Takes up the class that this browser holds, unless Python has it already. */
+export function resume(): Promise<unknown> {
+  return queue.then(() => (begun ? undefined : inTurn(async () => {})));
 }
 
-/** Marks every file again, against the instructor's own assignment file. */
-export async function chooseAssignment(chosen: File): Promise<void> {
-  await withFile(chosen, async (file) => {
-    await send("ReadAssignment", { file });
-    [assignment, marked] = [file, null];
-    work();
-  });
-}
-
-export function clear(): void {
-  [files, assignment, marked] = [[], null, null];
-  table.value = null;
-}
-
-async function work(): Promise<void> {
-  if (working) return;
-  working = true;
-  await reporting(async () => {
-    while (assignment || files.length) {
-      const file = files[marked ?? 0];
-      progress.value = { done: marked ?? 0, total: files.length };
-      if (marked === null) {
-        marked = 0;
-        await send("BeginMarking", { assignment });
-      } else if (file) {
-        marked += 1;
-        await mark(file);
-      } else {
-        const shown = await send("ShowMarking", {});
-        if (marked !== files.length) continue; // more came, or all were cleared, in the meantime
-        table.value = shown;
-        return;
+export function addFiles(chosen: File[], role: storage.Role | null = null): Promise<void> {
+  return inTurn(async () => {
+    const [mine, marks] = [round, [] as File[]];
+    takenNotes.value = [];
+    for (const [done, file] of chosen.entries()) {
+      if (mine !== round) return;
+      progress.value = { doing: "Reading", done, total: chosen.length };
+      const taken = { file, role: await add({ file, role }, chosen.length === 1) };
+      if (taken.role === "marks") marks.push(file);
+      else if (taken.role && mine === round) {
+        files.set(storage.keyOf(taken), taken);
+        await storage.storeFile(taken);
       }
     }
+    await markWaiting();
+    for (const file of marks) await openMarks(file);
   });
-  if (marked !== files.length) marked = null;
-  progress.value = null;
-  working = false;
 }
 
-async function mark(chosen: File): Promise<void> {
-  const file = await upload(chosen).catch(async (error) => {
-    await send("MarkUnreadable", { name: chosen.name, cause: messageOf(error) });
+/** Forgets the files. The marks stay, for when their learners' files come again. */
+export function startAgain(): Promise<unknown> {
+  round += 1;
+  queue = queue.then(async () => {
+    await storage.eraseClass();
+    files.clear();
+    begun = false;
+    table.value = null;
+    takenNotes.value = [];
+    settings.value = { due: "", column: "" };
   });
-  const isAssignment = file && (await send("MarkFile", { file }));
-  if (isAssignment && files.includes(chosen)) {
-    files = files.filter((other) => other !== chosen);
-    [assignment, marked] = [file, null];
+  return queue;
+}
+
+export function choose(name: keyof storage.Settings, value: string): Promise<unknown> {
+  settings.value = { ...settings.value, [name]: value };
+  storage.storeSetting(name, value);
+  return inTurn(() => send("SetDeadline", { due: settings.value.due }).then(refresh));
+}
+
+export function gradebookName(): string {
+  return files.get("gradebook")?.file.name ?? "";
+}
+
+export function saveZip(what: "marks" | "feedback"): Promise<unknown> {
+  return inTurn(async () => {
+    const [mine, parts, name] = [round, [] as Blob[], await send("BeginZip", { what })];
+    const total = table.value?.rows.length ?? 0;
+    while (mine === round) {
+      progress.value = { doing: "Writing reports", done: Math.min(parts.length, total), total };
+      const piece = await send("NextOfZip", {});
+      if (!piece) return saveBlob(name, new Blob(parts));
+      parts.push(new Blob([bytesOf(piece)]));
+    }
+  });
+}
+
+export async function refresh(): Promise<void> {
+  table.value = await send("ShowClass", {});
+}
+
+/** Runs `task` after those before it, once Python holds the class. A refusal is shown. */
+export function inTurn<T>(task: () => Promise<T>): Promise<T | undefined> {
+  const result = queue.then(async () => {
+    const outcome = await reporting(async () => {
+      if (!begun) await begin();
+      return task();
+    });
+    progress.value = null;
+    return outcome;
+  });
+  queue = result;
+  return result;
+}
+
+async function begin(): Promise<void> {
+  await send("BeginMarking", {});
+  await send("HoldMarks", { rows: await storage.storedMarks() });
+  if (!files.size) {
+    for (const each of await storage.storedFiles()) files.set(storage.keyOf(each), each);
+    settings.value = await storage.storedSettings();
   }
+  await send("SetDeadline", { due: settings.value.due });
+  for (const each of files.values()) await add(each, false);
+  if (files.size) await markWaiting();
+  begun = true;
+}
+
+async function add({ file: chosen, role }: storage.ClassFile, alone: boolean) {
+  if (alone)
+    return (await withFile(chosen, (file) => send("AddClassFile", { file, role, alone }))) ?? null;
+  const file = await upload(chosen).catch(async (error) => {
+    await send("AddUnreadable", { name: chosen.name, cause: messageOf(error) });
+  });
+  return file ? send("AddClassFile", { file, role, alone }) : "hand-ins";
+}
+
+async function markWaiting(): Promise<void> {
+  for (const mine = round; mine === round; ) {
+    const { done, total } = await send("MarkNext", {});
+    if (done === total) return refresh();
+    progress.value = { doing: "Marking", done, total };
+  }
+}
+
+async function openMarks(chosen: File): Promise<void> {
+  const taken = await withFile(chosen, (file) => send("OpenMarks", { file }));
+  if (!taken) return;
+  await storage.storeMarks(taken.rows);
+  takenNotes.value = [...takenNotes.value, ...taken.notes];
+  await refresh();
 }

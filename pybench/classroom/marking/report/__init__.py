@@ -2,10 +2,8 @@
 
 from xml.etree.ElementTree import Element
 
-from msgspec.structs import asdict
-
 from pybench.classroom.marking.checks import Agreement, Marking
-from pybench.classroom.marking.gradebook import reproduced
+from pybench.classroom.marking.points import ScoreSheet, write_points
 from pybench.classroom.marking.report import evidence
 from pybench.classroom.marking.report.markup import (
     Child,
@@ -17,21 +15,19 @@ from pybench.classroom.marking.report.markup import (
     tag,
 )
 from pybench.classroom.marking.report.style import STYLE
+from pybench.classroom.marking.sections import brief_sections, choice_of
+from pybench.classroom.marking.table import reproduced
 from pybench.classroom.project.drafts import other_drafts
 from pybench.classroom.project.figures import check_figures
 from pybench.classroom.project.project import Project
-from pybench.classroom.project.requirements import BRIEF_PROMPTS, CHOICES, requirements
+from pybench.classroom.project.requirements import requirements
 from pybench.classroom.project.transfer.practice import Standing
 from pybench.decision.explanation import PROOFS, REVIEW_CAVEAT
 from pybench.decision.findings import Finding
-from pybench.files.documents import VERSION
 from pybench.studio.records import studio_status
 from pybench.version import __version__
 
-__all__ = ["REPORT_MARK", "write_report"]
-
-REPORT_MARK = '<meta name="format" content="pybench-report">'
-"""Stands near the start of every report."""
+__all__ = ["write_notice", "write_report"]
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _NOT_CHECKED = (
@@ -45,52 +41,81 @@ _NOT_CHECKED = (
 )
 
 
-def write_report(marking: Marking, file: str = "") -> bytes:
+def write_report(
+    marking: Marking, file: str = "", sheet: ScoreSheet | None = None, comment: str = ""
+) -> bytes:
     """`file` is the name under which the submission was handed in."""
-    project, learner = marking.project, marking.header.learner
-    title = project.enrolment.terms.title if project.enrolment else "Self-study project"
+    project, source = marking.project, f" from “{file}”" if file else ""
+    main = tag(
+        "main",
+        _points(sheet) if sheet else None,
+        _comment(comment),
+        _findings(marking),
+        _decision(project),
+        evidence.withheld(marking),
+        _checks(marking),
+        evidence.checkpoints(marking),
+        evidence.receipts(project),
+        _transfer(project),
+        evidence.record(marking),
+        _limits(),
+    )
+    footer = tag("footer", note(f"Recomputed{source} by pybench {__version__}. {REVIEW_CAVEAT}"))
+    return _page(marking.header.learner, marking.title, _terms(project), main, footer)
+
+
+def write_notice(learner: str, title: str, reason: str, comment: str) -> bytes:
+    """What a learner gets in place of a report, when no file of their own could be marked."""
+    return _page(learner, title, "", tag("main", tag("p", reason), _comment(comment)))
+
+
+def _page(learner: str, title: str, terms: str, *parts: Element) -> bytes:
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
         tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("meta", name="format", content="pybench-report"),
-        tag("meta", name="version", content=VERSION),
+        tag("meta", name="version", content=1),
         tag("title", f"{learner}: {title}"),
         tag("style", STYLE),
     )
-    source = f" from “{file}”" if file else ""
-    body = tag(
-        "body",
-        tag("header", tag("h1", tag("bdi", learner)), tag("p", tag("bdi", title), _terms(project))),
-        tag(
-            "main",
-            _findings(marking),
-            _decision(project),
-            _checks(marking),
-            evidence.checkpoints(marking),
-            evidence.receipts(project),
-            _transfer(project),
-            evidence.record(marking),
-            _limits(),
-        ),
-        tag("footer", note(f"Recomputed{source} by pybench {__version__}. {REVIEW_CAVEAT}")),
-    )
-    return document(tag("html", head, body, lang="en"))
+    header = tag("header", tag("h1", tag("bdi", learner)), tag("p", tag("bdi", title), terms))
+    return document(tag("html", head, tag("body", header, *parts), lang="en"))
 
 
 def _terms(project: Project) -> str:
     if project.experiment is None:
         return ""
     setup = project.experiment.history.setup
-    return f" · {setup.scenario} · seed {setup.seed} · {project.budget}"
+    return f" · {setup.scenario.title} · seed {setup.seed} · {project.budget}"
+
+
+def _points(sheet: ScoreSheet) -> Element:
+    rows: list[list[Child]] = [
+        [
+            part.title,
+            f"{write_points(part.points) or '–'}\xa0of\xa0{part.weight}",
+            "Not marked yet." if part.points is None else part.reason,
+        ]
+        for part in sheet.parts
+    ]
+    total = f"{write_points(sheet.points or 0)} of {sheet.possible}"
+    return section(
+        f"Points: {total}" if sheet.complete else f"Points so far: {total}",
+        table(("Part", "Points", "Why points were lost"), rows, range(1, 2)),
+    )
+
+
+def _comment(comment: str) -> Element | None:
+    text = tag("p", comment.strip(), class_="prose", dir="auto")
+    return section("The marker’s comment", text) if comment.strip() else None
 
 
 def _findings(marking: Marking) -> Element | None:
     """What a marker must see first. With nothing to report, the section is left out."""
-    astray = [a.detail for a in (marking.assignment, marking.baseline) if a.status == "no"]
     lists: dict[str, list[str] | list[Finding]] = {
-        "Not what was assigned": astray,
+        "Not what was assigned": marking.astray,
         "Stated in the file, but not confirmed here": marking.discrepancies,
         "Gaps and dangling references": marking.gaps,
         "Notes": marking.notes,
@@ -105,7 +130,6 @@ def _findings(marking: Marking) -> Element | None:
 
 
 def _decision(project: Project) -> Element:
-    decision = project.decision
     results: dict[str, bool | None] = {"agrees": True, "empty": None, "unchecked": None}
     figures: list[list[Child]] = [
         [
@@ -117,13 +141,13 @@ def _decision(project: Project) -> Element:
         for f in check_figures(project)
     ]
     brief: list[Child] = []
-    for name, text in asdict(decision.brief).items():
-        written = tag("p", text.strip(), class_="prose", dir="auto") if text.strip() else None
-        brief += [tag("h3", name.capitalize()), note(BRIEF_PROMPTS[name])]
-        brief.append(tag("p", outcome(False, "no text")) if written is None else written)
+    for each in brief_sections(project):
+        written = tag("p", each.text, class_="prose", dir="auto")
+        brief += [tag("h3", each.title), note(each.prompt)]
+        brief.append(written if each.text else tag("p", outcome(False, "no text")))
     others = len(other_drafts(project.workspace.store, project.key))
     return section(
-        f"Decision: {CHOICES[decision.ships].lower() if decision.ships else 'none is made'}",
+        f"Decision: {choice_of(project)}",
         table(("Of the model that ships", "Stated", "Recomputed", "Check"), figures, range(1, 3)),
         *brief,
         note(f"Other drafts in the file, which are not marked: {others}.") if others else None,

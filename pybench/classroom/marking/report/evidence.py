@@ -5,55 +5,46 @@ from xml.etree.ElementTree import Element
 from pybench.classroom.marking.checks import Marking
 from pybench.classroom.marking.report import plots
 from pybench.classroom.marking.report.markup import Child, note, outcome, section, table, tag
-from pybench.classroom.project.numerals import write_number
 from pybench.classroom.project.project import Project
 from pybench.decision.entries import Declared, Kept, KnownSuite, Released, RolledBack
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import THRESHOLD_CAVEAT
-from pybench.decision.gate import Verdict, decide
 from pybench.decision.history import StoredRun
 from pybench.decision.receipts import Receipt, recompute
-from pybench.decision.store import Store
-from pybench.decision.suites import score
 from pybench.evidence.evaluation import evidence_title
-from pybench.maths.recipes import STRATEGY_TITLES
+from pybench.maths.tasks import Scenario
+from pybench.units import write_typical_error
+from pybench.wording import plural, write_number
 
 MAX_LISTED = 100
 """A longer list is cut, and says so. The submission itself holds everything."""
-_SUITES = {"monitoring-v1": "the public grid", "fresh-v1": "drawn fresh", "imported-v1": "imported"}
+_SUITES = {
+    "monitoring-v1": "the public grid",
+    "fresh-v1": "drawn fresh",
+    "imported-v1": "imported",
+    "sealed-v1": "the sealed rows",
+}
 
 
 def checkpoints(marking: Marking) -> Element:
     project = marking.project
     if project.experiment is None or not project.checkpoints:
         return section("Checkpoints", tag("p", "The file holds no run on the project’s baseline."))
-    rows: list[list[Child]] = []
+    head, *rows = checkpoint_table(marking)
     figures = []
-    for (strategy, row), retrained in zip(
-        project.rows.items(), marking.retraining.checkpoints, strict=True
-    ):
-        title, checkpoint = STRATEGY_TITLES[strategy], project.checkpoints[strategy]
-        work = checkpoint.recipe.work(checkpoint.recipe.updates)
-        counts = (row.updates, work.new_examples, work.retained_examples, work.stored_examples)
-        errors = (write_number(row.scores.old_mse), write_number(row.scores.new_mse))
-        changes = (row.verdict.retention.value, row.verdict.improvement.value)
-        rows.append(
-            [title, *errors, *changes, *(f"{n:,}" for n in counts), row.verdict.headline, retrained]
-        )
-        baseline, model = checkpoint.experiment.baseline, checkpoint.run.model
-        plot = plots.curves(
-            project.experiment.scenario, baseline.parameters, model.parameters, title
-        )
+    for checkpoint in project.checkpoints.values():
+        title, experiment = checkpoint.recipe.method.title, checkpoint.experiment
+        models = (experiment.baseline.parameters, checkpoint.run.model.parameters)
+        plot = plots.curves(experiment.scenario, *models, title)
         figures.append(tag("figure", tag("h3", title), plot))
-    head = ["Strategy", "Old MSE", "New MSE", "Old regression", "New improvement", "Updates"]
-    head += ["New fitted", "Retained fitted", "Stored", "Verdict", "Retrained"]
     unmatched = [
         f"{m.setting} differs. {m.detail}." for m in project.comparison.matches if not m.matched
     ]
     return section(
         "Checkpoints",
         note("Recomputed on the public grid: development evidence. A verdict earns no marks."),
-        table(head, rows, range(1, 9)),
+        table(head, rows, range(1, len(head) - 2)),
+        _units(project.experiment.scenario),
         *(tag("p", line) for line in unmatched),
         tag("div", *figures, class_="plots"),
         note("The thin solid line is the checkpoint, and the dotted line is the baseline."),
@@ -61,8 +52,42 @@ def checkpoints(marking: Marking) -> Element:
     )
 
 
+def checkpoint_table(marking: Marking) -> list[list[str]]:
+    """The headings, and then a row for each checkpoint."""
+    project = marking.project
+    head = ["Strategy", "Old MSE", "New MSE", "Old regression", "New improvement", "Updates"]
+    rows = [[*head, "New fitted", "Retained fitted", "Stored", "Verdict", "Retrained"]]
+    for (strategy, row), retrained in zip(
+        project.rows.items(), marking.retraining.checkpoints, strict=True
+    ):
+        checkpoint = project.checkpoints[strategy]
+        recipe, scenario = checkpoint.recipe, checkpoint.experiment.scenario
+        work = recipe.work(recipe.updates)
+        counts = (recipe.updates, work.new_examples, work.retained_examples, work.stored_examples)
+        rows.append(
+            [
+                recipe.method.title,
+                *(_error(mse, scenario) for mse in (row.scores.old_mse, row.scores.new_mse)),
+                *(row.verdict.retention.value, row.verdict.improvement.value),
+                *(f"{count:,}" for count in counts),
+                *(row.verdict.headline, retrained),
+            ]
+        )
+    return rows
+
+
+def withheld(marking: Marking) -> Element | None:
+    if marking.withheld is None:
+        return None
+    return section(
+        "On cases that were withheld",
+        note("The model that ships, on cases that only the instructor had. This earns no points."),
+        _receipt("The model that ships", marking.withheld, "withheld by the instructor"),
+    )
+
+
 def receipts(project: Project) -> Element:
-    shown = [(STRATEGY_TITLES[s], c.receipt) for s, c in project.checkpoints.items() if c.receipt]
+    shown = [(c.recipe.method.title, c.receipt) for c in project.checkpoints.values() if c.receipt]
     for experiment in project.workspace.experiments:
         for key, declaration in experiment.history.declarations.items():
             title = f"Declared evaluation on “{declaration.name}”"
@@ -70,8 +95,13 @@ def receipts(project: Project) -> Element:
     total, shown = len(project.workspace.store.of(Receipt)), shown[: MAX_LISTED // 10]
     return section(
         "Receipts",
-        note(f"{len(shown)} of the {total:,} receipts that recompute. {THRESHOLD_CAVEAT}"),
-        *(_receipt(title, recompute(receipt), project.workspace.store) for title, receipt in shown),
+        note(
+            f"Receipts that recompute: {total:,}, of which {len(shown)} shown. {THRESHOLD_CAVEAT}"
+        ),
+        *(
+            _receipt(title, recompute(receipt), evidence_title(project.workspace.store, receipt))
+            for title, receipt in shown
+        ),
     )
 
 
@@ -85,21 +115,25 @@ def record(marking: Marking) -> Element:
         [
             tag("code", known.id[:8]),
             _SUITES[known.suite.version],
-            str(known.suite.scenario),
+            known.suite.scenario.title,
             f"{looks:,}",
         ]
         for known in workspace.store.of(KnownSuite)
         for looks in [workspace.store.looks[known.id]]
     ]
-    acts = [act for experiment in workspace.experiments for act in _acts(experiment)]
+    done = [
+        f"Seed {experiment.history.setup.seed}: {act}"
+        for experiment in workspace.experiments
+        for act in acts(experiment)
+    ]
     return section(
         "The whole record",
         tag("h3", f"Runs ({len(runs):,})"),
         table(head, listed, range(3, 5)) if runs else None,
         cut(len(runs)),
-        tag("h3", f"Decisions and declared evaluations ({len(acts):,})"),
-        tag("ul", *(tag("li", act) for act in acts[:MAX_LISTED])) if acts else None,
-        cut(len(acts)),
+        tag("h3", f"Decisions and declared evaluations ({len(done):,})"),
+        tag("ul", *(tag("li", act) for act in done[:MAX_LISTED])) if done else None,
+        cut(len(done)),
         tag("h3", f"Exposures ({marking.recomputed.exposures:,})"),
         table(("Suite", "Kind", "Task", "Results shown"), suites[:MAX_LISTED], range(3, 4)),
         cut(len(suites)),
@@ -112,30 +146,41 @@ def cut(length: int) -> Element | None:
     )
 
 
-def _judge(experiment: Experiment, run: StoredRun) -> Verdict:
-    suite = experiment.history.suite
-    return decide(score(experiment.baseline.parameters, suite), score(run.model.parameters, suite))
+def _error(mse: float, scenario: Scenario) -> str:
+    """On measurements, with the typical error in the user's units."""
+    typical = f" ({write_typical_error(scenario.task.y_axis, mse)})"
+    return write_number(mse) + typical * scenario.task.measured
+
+
+def _units(scenario: Scenario) -> Element | None:
+    if scenario.table is None:
+        return None
+    old, new = scenario.device_name("old"), scenario.device_name("new")
+    return note(
+        f"The old device is “{old}”, and the new one “{new}”. In brackets is the typical error in "
+        f"{scenario.task.y_axis.label}. {scenario.table.credit}"
+    )
 
 
 def _plane(project: Project, experiment: Experiment) -> Element:
     def point(owner: Experiment, run: StoredRun, label: str = "") -> plots.Point:
-        verdict = _judge(owner, run)
+        verdict = owner.assess(run.model.parameters).verdict
         return plots.Point(verdict.retention.value, verdict.improvement.value, label)
 
     plot = plots.plane(
-        [point(c.experiment, c.run, STRATEGY_TITLES[s]) for s, c in project.checkpoints.items()],
+        [point(c.experiment, c.run, c.recipe.method.title) for c in project.checkpoints.values()],
         [point(experiment, run) for run in experiment.runs[:MAX_LISTED]],
     )
     caption = "Rings are the experiment’s other runs. Both scales are logarithmic away from zero."
     return tag("figure", plot, tag("figcaption", caption), class_="wide")
 
 
-def _receipt(title: str, receipt: Receipt, store: Store) -> Element:
+def _receipt(title: str, receipt: Receipt, evidence: str) -> Element:
     why, suite = receipt.explain(), receipt.suite
     facts: dict[str, list[Child]] = {
         "Retention": [f"{why.retention}  ", _passed(why.retention.passed)],
         "Improvement": [f"{why.improvement}  ", _passed(why.improvement.passed)],
-        "Evidence": [evidence_title(store, receipt)],
+        "Evidence": [evidence],
         "Rule and suite": [
             f"{receipt.rule.name}; {suite.version} ",
             tag("code", suite.identity[:16]),
@@ -159,38 +204,37 @@ def _passed(passed: bool) -> Element:
 
 
 def _run(experiment: Experiment, run: StoredRun, retrained: str) -> list[Child]:
-    verdict, recipe = _judge(experiment, run), run.model.own_recipe
+    verdict, recipe = experiment.assess(run.model.parameters).explain(), run.model.own_recipe
     settings = "imported"
     if recipe:
-        settings = f"{recipe.updates:,} updates"
-        if recipe.strategy == "replay":
-            settings += f", capacity {recipe.capacity}, every {recipe.replay_frequency}"
-    judged = "Eligible" if verdict.eligible else "Not eligible"
+        options = (f"{option.title.lower()} {n:.12g}" for option, n in recipe.options.items())
+        settings = ", ".join([plural(recipe.updates, "update"), *options])
     return [
         f"{run.number} · {run.model.label}",
-        f"{experiment.history.setup.seed}, {experiment.scenario}",
+        f"{experiment.history.setup.seed}, {experiment.scenario.title}",
         settings + ", interrupted" * run.interrupted,
-        write_number(verdict.retention.value),
-        write_number(verdict.improvement.value),
-        "Diverged" if run.outcome.diverged_at else judged,
+        verdict.retention.value,
+        verdict.improvement.value,
+        "Diverged" if run.outcome.diverged_at else verdict.headline,
         retrained,
     ]
 
 
-def _acts(experiment: Experiment) -> list[str]:
-    history, acts = experiment.history, []
+def acts(experiment: Experiment) -> list[str]:
+    """Its decisions and declared evaluations, in order."""
+    history, lines = experiment.history, []
     for event in history.events:
-        where = f"Seed {history.setup.seed}, event {event.number}:"
+        where = f"Event {event.number}"
         if event.id in history.void and isinstance(event, Released):
-            acts.append(f"{where} a release that is not honoured. {history.void[event.id]}")
+            lines.append(f"{where} is a release that is not honoured. {history.void[event.id]}")
         elif isinstance(event, Released):
             label = experiment.store.get(Receipt, event.receipt).candidate.label
-            acts.append(f"{where} released “{label}” on receipt {event.receipt}.")
+            lines.append(f"{where} released “{label}” on receipt {event.receipt}.")
         elif isinstance(event, RolledBack):
-            acts.append(f"{where} rolled back to the baseline.")
+            lines.append(f"{where} rolled back to the baseline.")
         elif isinstance(event, Kept):
-            acts.append(f"{where} kept the baseline. “{event.reason}”")
+            lines.append(f"{where} kept the baseline. “{event.reason}”")
         elif isinstance(event, Declared):
             results = [r.explain().headline.lower() for r in history.evaluations.get(event.id, [])]
-            acts.append(f"{where} declared “{event.name}”: {', '.join(results) or 'never run'}.")
-    return acts
+            lines.append(f"{where} declared “{event.name}”: {', '.join(results) or 'never run'}.")
+    return lines

@@ -9,13 +9,14 @@ import numpy as np
 
 from pybench.classroom.marking.report.markup import tag
 from pybench.classroom.marking.report.style import GOOD, INK, MUTED, NEW, OLD, RULE
-from pybench.classroom.project.numerals import write_number
 from pybench.decision.gate import RULE as LIMITS
 from pybench.maths.network import Array, Parameters, predict
-from pybench.maths.tasks import DEVICES, Scenario
+from pybench.maths.tasks import DEVICES, Device, Scenario
+from pybench.maths.tasks import Axis as Quantity
 
 _SAMPLES = 201
 _REACH = 1.6  # a curve is drawn from −1.6 to 1.6, and cut off beyond
+_MOST_DOTS = 150
 _LINEAR = 0.01  # the plane's scales are linear within this of zero, and logarithmic beyond
 _LEFT, _RIGHT, _TOP, _BOTTOM = 46, 12, 18, 36
 
@@ -33,6 +34,8 @@ class Axis(NamedTuple):
     ticks: Sequence[float]
     colour: str = MUTED
     warp: Callable[[float], float] = float
+    shown: Callable[[float], float] = float
+    """From a tick's place to the value that labels it."""
 
     def share(self, value: float) -> float:
         """How far along the axis `value` lies, from 0 to 1."""
@@ -67,11 +70,11 @@ class _Frame:
         for tick in self.across.ticks:
             x = self.x(tick)
             axes.append(tag("path", d=f"M{x} {_TOP}V{self.bottom}", stroke=RULE, stroke_width=0.6))
-            axes.append(_text(_tick(tick), x, self.bottom + 14))
+            axes.append(_text(_tick(self.across.shown(tick)), x, self.bottom + 14))
         for tick in self.up.ticks:
             y = self.y(tick)
             axes.append(tag("path", d=f"M{_LEFT} {y}H{self.right}", stroke=RULE, stroke_width=0.6))
-            axes.append(_text(_tick(tick), _LEFT - 5, y + 4, anchor="end"))
+            axes.append(_text(_tick(self.up.shown(tick)), _LEFT - 5, y + 4, anchor="end"))
         middle = (_LEFT + self.right) / 2
         axes.append(_text(self.across.title, middle, self.height - 4, self.across.colour))
         upright = _text(self.up.title, -(_TOP + self.bottom) / 2, 10, self.up.colour)
@@ -82,20 +85,19 @@ class _Frame:
 
 def curves(scenario: Scenario, baseline: Parameters, model: Parameters, name: str) -> Element:
     """Both devices' targets, with the baseline's curve and one checkpoint's."""
-    low, high = scenario.inputs("old")[0], max(scenario.inputs(d)[1] for d in DEVICES)
-    across = Axis("input x", low, high, range(math.ceil(low), math.floor(high) + 1))
-    frame = _Frame(290, 220, across, Axis("output y", -_REACH, _REACH, (-1, 0, 1)))
-    lines = []
-    for device, colour, dashes in zip(DEVICES, (OLD, NEW), ("none", "9 3"), strict=True):
-        target = scenario.examples(device, np.linspace(*scenario.inputs(device), _SAMPLES // 2))
-        lines.append(frame.line(*target, stroke=colour, stroke_width=4, stroke_dasharray=dashes))
+    task, ends = scenario.task, [end for device in DEVICES for end in scenario.inputs(device)]
+    low, high = min(ends), max(ends)
+    across = _linear_axis(task.x_axis, "input", low, high)
+    frame = _Frame(290, 220, across, _linear_axis(task.y_axis, "output", -_REACH, _REACH))
+    lines = [_target(frame, scenario, "old", OLD), _target(frame, scenario, "new", NEW)]
     x = np.linspace(low, high, _SAMPLES)
     lines.append(frame.line(x, predict(baseline, x), stroke=MUTED, stroke_dasharray="2 3"))
     lines.append(frame.line(x, predict(model, x), stroke=INK, stroke_width=1.6))
-    labels = (
-        _text("━ old target", _LEFT, 11, OLD, "start"),
-        _text("╍ new target", frame.right, 11, NEW, "end"),
+    old, new = (
+        f"{mark} {scenario.device_name(device)[:18] if task.measured else f'{device} target'}"
+        for mark, device in zip("●○" if task.measured else "━╍", DEVICES, strict=True)
     )
+    labels = (_text(old, _LEFT, 11, OLD, "start"), _text(new, frame.right, 11, NEW, "end"))
     description = f"{name} and the baseline against both targets. The table gives the errors."
     return frame.draw(description, [frame.clipped(*lines), *labels])
 
@@ -132,6 +134,29 @@ def plane(checkpoints: Sequence[Point], others: Sequence[Point]) -> Element:
     return frame.draw("Each run by its regression and improvement, as in the tables.", marks)
 
 
+def _target(frame: _Frame, scenario: Scenario, device: Device, colour: str) -> Element:
+    """A device's true curve, or its public measurements. The new device's are dashed or hollow."""
+    if not scenario.task.measured:
+        x, y = scenario.examples(device, np.linspace(*scenario.inputs(device), _SAMPLES // 2))
+        dashes = "none" if device == "old" else "9 3"
+        return frame.line(x, y, stroke=colour, stroke_width=4, stroke_dasharray=dashes)
+    x, y = scenario.task.monitoring(scenario.number(device))
+    pairs = list(zip(x.tolist(), y.tolist(), strict=True))[:: math.ceil(len(x) / _MOST_DOTS)]
+    dots = (tag("circle", cx=frame.x(x), cy=frame.y(y), r=2) for x, y in pairs)
+    return tag("g", *dots, stroke=colour, fill=colour if device == "old" else "none")
+
+
+def _linear_axis(quantity: Quantity, role: str, low: float, high: float) -> Axis:
+    """From `low` to `high` in the network's units, with round ticks in the user's."""
+    least, most = quantity.to_user([low, high]).tolist()
+    power = 10.0 ** math.floor(math.log10((most - least) / 4))
+    step = next(n * power for n in (1, 2, 5, 10) if (most - least) / (n * power) <= 5)
+    values = step * np.arange(math.ceil(least / step), math.floor(most / step) + 1)
+    shown = dict(zip(quantity.to_network(values).tolist(), values.tolist(), strict=True))
+    title = f"{role} {quantity.name}" if len(quantity.label) == 1 else quantity.label
+    return Axis(title, low, high, list(shown), shown=shown.__getitem__)
+
+
 def _log_axis(title: str, colour: str, values: list[float]) -> Axis:
     low, high = min([-0.01, *values]) * 1.6, max([0.1, *values]) * 1.8
     powers = [sign * 10.0**power for sign in (-1, 1) for power in range(-2, 7)]
@@ -140,7 +165,7 @@ def _log_axis(title: str, colour: str, values: list[float]) -> Axis:
 
 
 def _tick(value: float) -> str:
-    return write_number(value, 2).rstrip("0").rstrip(".")
+    return f"{value + 0.0:.7g}".replace("-", "−")
 
 
 def _text(words: str, x: float, y: float, colour: str = MUTED, anchor: str = "middle") -> Element:

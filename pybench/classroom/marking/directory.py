@@ -1,0 +1,122 @@
+"""Telling who is who: learner IDs, the platform's accounts, the gradebook's rows and file names."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from pybench.classroom.project.assignment import learner_key
+from pybench.files.class_lists import name_columns
+from pybench.files.delimited import TextRow
+from pybench.files.gradebooks import Gradebook
+from pybench.files.platforms import Uploader
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+_MOST_WORDS = 8
+
+
+class Directory:
+    """Where a name could mean two people, it means nobody."""
+
+    def __init__(
+        self, learners: Iterable[str], uploaders: Iterable[Uploader], gradebook: Gradebook | None
+    ) -> None:
+        self._ids = {learner_key(each): each for each in reversed(list(learners))}
+        self._spellings = _unique(
+            (s, each) for each in self._ids.values() for s in _spellings(each)
+        )
+        self._gradebook = gradebook
+        self.id_columns: list[int] = []
+        self._learner_at: dict[int, str] = {}
+        self._row_named: dict[str, int] = {}
+        if gradebook:
+            self._read(gradebook)
+        self._line_of = {learner: line for line, learner in self._learner_at.items()}
+        accounts = {each[:2]: each for each in uploaders}
+        named = _unique((self._by_name(each), account) for account, each in accounts.items())
+        self._account_named = {account: learner for learner, account in named.items() if learner}
+
+    def spelt(self, learner: str) -> str:
+        """An ID as the instructor listed it."""
+        return self._ids.get(learner_key(learner), learner)
+
+    def find(self, text: str) -> str | None:
+        """The learner whose ID this is, as a platform or a spreadsheet may have rewritten it."""
+        return self._ids.get(learner_key(text)) or self._spellings.get(_plain(text))
+
+    def owner(self, uploader: Uploader) -> str | None:
+        """The learner whose account this is, where that is known."""
+        line = self.line_of_account(uploader)
+        return self._learner_at.get(line or 0) or self._account_named.get(uploader[:2])
+
+    def line_of(self, learner: str) -> int | None:
+        """The line of the gradebook that holds this learner's ID."""
+        return self._line_of.get(learner)
+
+    def line_of_account(self, uploader: Uploader) -> int | None:
+        row = self._gradebook.row_of(uploader) if self._gradebook else None
+        by_name = uploader.platform == "Brightspace"  # whose export lacks the number in its zips
+        return row.line if row else self._row_named.get(_plain(uploader.name) * by_name)
+
+    def in_file_name(self, path: str) -> str | None:
+        """The learner whose ID starts the file's name, or else stands alone in its path."""
+        parts = [re.split(r"[\W_]+", part.rsplit(".", 1)[0]) for part in path.split("/")]
+        for words in reversed(parts):
+            if learner := next(self._starting(words), None):
+                return learner
+        within = (self._starting(words[at:]) for words in parts for at in range(len(words)))
+        found = {learner for each in within for learner in each if len(_plain(learner)) > 2}
+        return found.pop() if len(found) == 1 else None
+
+    def _starting(self, words: list[str]) -> Iterator[str]:
+        """The learners whose ID these words begin with, the longest first."""
+        counts = range(min(len(words), _MOST_WORDS), 0, -1)
+        return filter(None, (self.find(" ".join(words[:count])) for count in counts))
+
+    def _by_name(self, uploader: Uploader) -> str | None:
+        return next(filter(None, map(self.find, uploader.aliases)), None)
+
+    def _read(self, gradebook: Gradebook) -> None:
+        """Take as the column of IDs the one in which the most learners are found."""
+
+        def found(columns: list[int]) -> dict[str, int]:
+            pairs = ((self.find(_joined(row, columns)), row.line) for row in gradebook.people)
+            return _unique((learner, line) for learner, line in pairs if learner)
+
+        names = name_columns(gradebook.heading)
+        options = [[at] for at in gradebook.identity_columns] + [names]
+        best, columns = max(((found(each), each) for each in options), key=lambda x: len(x[0]))
+        self.id_columns = columns if best else []
+        self._learner_at = {line: learner for learner, line in best.items()}
+        self._row_named = _unique(
+            (spelling, row.line)
+            for row in gradebook.people
+            for spelling in _spellings(_joined(row, names))
+        )
+
+
+def _joined(row: TextRow, columns: list[int]) -> str:
+    return " ".join(map(row.cell, columns))
+
+
+def _plain(text: str) -> str:
+    """Letters and digits alone, with no accents, and without the zeros that a spreadsheet drops."""
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", learner_key(text))))
+    return letters.lstrip("0") or letters
+
+
+def _spellings(name: str) -> set[str]:
+    """A name with each of its words first, as in "Varga, Ilka", and an address without its host."""
+    words = name.split()[:_MOST_WORDS]
+    turned = ["".join(words[at:] + words[:at]) for at in range(len(words))]
+    return set(filter(None, map(_plain, [name, name.partition("@")[0], *turned])))
+
+
+def _unique(pairs: Iterable[tuple[K, V]]) -> dict[K, V]:
+    """The pairs whose key has only one value."""
+    distinct = set(pairs)
+    counts = Counter(key for key, _ in distinct)
+    return {key: value for key, value in distinct if counts[key] == 1}

@@ -1,0 +1,72 @@
+"""Which of the files that an instructor gives are hand-ins."""
+
+from contextlib import suppress
+from itertools import takewhile
+
+from pybench.classroom.marking.checks import REPORT_MARK
+from pybench.classroom.marking.marks import FORMAT as MARKS_FILE
+from pybench.classroom.marking.table import FORMAT as TABLE
+from pybench.classroom.project.assignment import Assignment
+from pybench.errors import BenchError
+from pybench.files.archives import Member, is_zip, members_of
+from pybench.files.assignments import read_assignment
+from pybench.files.documents import as_text
+from pybench.files.platforms import FEEDBACK, upload_of
+
+_PEEK = 4096
+
+
+def files_in(file: Member) -> list[Member]:
+    """A class's zip stands for a folder. The files of one learner's zip keep its name in front."""
+    members = members_of(file)
+    if not is_zip(file.name):
+        return members
+    several = sum(each.name.casefold().endswith(".json") for each in members) > 1
+    if not upload_of(file.name) and (several or any(upload_of(each.name) for each in members)):
+        return members
+    return [each._replace(name=f"{file.name}/{each.name}") for each in members]
+
+
+def assignments_among(files: list[Member]) -> dict[str, Assignment]:
+    """The assignments at the top, by file name. One further down may be a learner's own."""
+    folders = [file.name.split("/")[:-1] for file in files] if len(files) > 1 else []
+    top = list(takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False)))
+    found = {}
+    for file in files:
+        at_top = file.name.count("/") == len(top) and not upload_of(file.name)
+        if at_top and "pybench-assignment" in _start(file):
+            with suppress(BenchError):
+                found[file.name] = read_assignment(file.read())
+    return found
+
+
+def holds_marks(file: Member) -> bool:
+    start = _start(file)
+    return f'"{MARKS_FILE}"' in start or (
+        not start.lstrip().startswith("{") and (TABLE in start or "brief_mark" in start)
+    )
+
+
+def without_bookkeeping(files: list[Member]) -> list[Member]:
+    """Less the platforms' receipts and indexes, and what marking itself wrote."""
+    uploads = [upload_of(file.name) for file in files]
+    indexed = any(upload and upload.uploader.platform == "Brightspace" for upload in uploads)
+    kept = []
+    for file, upload in zip(files, uploads, strict=True):
+        folder, _, name = file.name.rpartition("/")
+        if folder.endswith("-reports") or name.endswith(FEEDBACK):
+            skip = REPORT_MARK in _start(file)
+        elif upload:
+            skip = not upload.original
+        else:
+            skip = (indexed and name == "index.html") or holds_marks(file)
+        if not skip:
+            kept.append(file)
+    return kept
+
+
+def _start(file: Member) -> str:
+    try:
+        return as_text(file.start(_PEEK))
+    except BenchError:  # marking it will give the cause
+        return ""

@@ -1,0 +1,114 @@
+"""Sorting hand-ins by learner, and finding what only the class as a whole shows."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pybench.classroom.marking.directory import Directory
+from pybench.classroom.marking.hand_ins import HandIn, in_order
+from pybench.classroom.marking.overlap import overlaps
+from pybench.classroom.project.assignment import learner_key
+from pybench.files.platforms import Uploader
+from pybench.wording import listing
+
+_MOST_NAMED = 5
+
+
+class Learner(NamedTuple):
+    name: str
+    """Empty for an unreadable file that names nobody."""
+    hand_ins: list[HandIn]
+    """Oldest first."""
+    findings: list[str]
+    """For the instructor alone: these name classmates."""
+    account_in_doubt: bool = False
+    """Whether it is open which of the platform's accounts is this learner's."""
+
+    @property
+    def key(self) -> str:
+        return learner_key(self.name) or f"file {self.hand_ins[0].id}"
+
+    def is_own(self, hand_in: HandIn) -> bool:
+        """Whether it is a readable submission under this learner's ID."""
+        return hand_in.work is not None and learner_key(hand_in.work.learner) == self.key
+
+    def counted(self, picked: str = "") -> HandIn | None:
+        """The hand-in with the ID `picked`, or else the latest, preferring a readable own one."""
+        return max(
+            reversed(self.hand_ins),
+            key=lambda each: (each.id == picked, self.is_own(each), each.work is not None),
+            default=None,
+        )
+
+
+def sort_by_learner(
+    hand_ins: list[HandIn], listed: Iterable[str], directory: Directory
+) -> list[Learner]:
+    """Everyone who is listed or handed in, by ID, and then each file that names nobody.
+
+    A file belongs to its uploader where that is known, and otherwise to the learner that it names.
+    """
+    named: defaultdict[Uploader, set[str]] = defaultdict(set)
+    for each in hand_ins:
+        if each.upload and each.work:
+            named[each.upload.uploader].add(directory.spelt(each.work.learner))
+    files: dict[str, list[HandIn]] = {learner: [] for learner in listed}
+    for each in hand_ins:
+        files.setdefault(_whose(each, directory, named), []).append(each)
+    nameless = [Learner("", [each], []) for each in files.pop("", [])]
+    shared = overlaps(
+        {name: [each.work.fingerprint for each in own if each.work] for name, own in files.items()}
+    )
+    recognised = sum(directory.owner(uploader) in names for uploader, names in named.items())
+    learners = []
+    for name in sorted(files, key=learner_key):
+        own = in_order(files[name])
+        doubts = _doubts(name, own, directory, named)
+        others = _other_names(name, own, directory, strict=recognised > len(named) / 2)
+        learners.append(Learner(name, own, [*doubts, *others, *shared[name]], bool(doubts)))
+    return learners + sorted(nameless, key=lambda learner: learner.hand_ins[0].file.name)
+
+
+def _whose(hand_in: HandIn, directory: Directory, named: dict[Uploader, set[str]]) -> str:
+    upload = hand_in.upload
+    if upload and (owner := directory.owner(upload.uploader)):
+        return owner
+    if hand_in.work:
+        return directory.spelt(hand_in.work.learner)
+    if upload is None:
+        return directory.in_file_name(hand_in.file.name) or ""
+    if len(names := named.get(upload.uploader, set())) == 1:
+        return next(iter(names))
+    return directory.in_file_name(upload.original) or str(upload.uploader)
+
+
+def _doubts(
+    name: str, own: list[HandIn], directory: Directory, named: dict[Uploader, set[str]]
+) -> list[str]:
+    """Accounts and IDs should pair off one to one, also where nothing says which is whose."""
+    accounts = list(dict.fromkeys(each.upload.uploader for each in own if each.upload))
+    doubts = []
+    if len(accounts) > 1:
+        shown = listing([str(account) for account in accounts[:_MOST_NAMED]])
+        doubts.append(f"Files under this ID were uploaded from {len(accounts)} accounts: {shown}.")
+    for account in accounts:
+        others = sorted(named.get(account, set()) - {name})[:_MOST_NAMED]
+        if others and not directory.owner(account):
+            shown = listing([f"“{other}”" for other in others])
+            doubts.append(f"The account {account} also uploaded a file of {shown}.")
+    return doubts
+
+
+def _other_names(name: str, own: list[HandIn], directory: Directory, *, strict: bool) -> list[str]:
+    """With `strict`, most accounts carry their learner's ID, so one that does not stands out."""
+    findings = []
+    for each in own:
+        if each.upload and each.work:
+            uploader, stated = each.upload.uploader, directory.spelt(each.work.learner)
+            elsewhere = directory.line_of(name) and directory.line_of_account(uploader)
+            if stated != name or (not directory.owner(uploader) and (strict or elsewhere)):
+                findings.append(
+                    f"The file {each.upload.original} is under the ID “{stated}”, "
+                    f"but was uploaded by {uploader}."
+                )
+    return findings

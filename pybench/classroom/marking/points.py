@@ -1,0 +1,248 @@
+"""Points by the rubric, with a reason for each one lost. Passing the gate earns none."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import asdict
+
+from pybench.classroom.marking.checks import Marking
+from pybench.classroom.project.figures import check_figures
+from pybench.classroom.project.requirements import requirements
+from pybench.classroom.project.rubric import Rubric
+from pybench.errors import BenchError
+from pybench.record import Record
+from pybench.studio.records import studio_shortfall
+from pybench.typed_numbers import read_decimal
+from pybench.wording import listing
+
+WHOLE_BRIEF = "brief"
+"""The key of one mark for all of the brief, as a table's `brief_mark` gives it."""
+
+
+class Criterion(NamedTuple):
+    title: str
+    full: str
+    half: str = ""
+    in_brief: bool = False
+    """Whether it is for the person who reads the brief. Marking works out the others."""
+
+
+CRITERIA = {
+    "matched_runs": Criterion(
+        "Matched runs",
+        "All are frozen, from the assigned baseline, with matched settings.",
+        "One is missing or mismatched.",
+    ),
+    "stated_figures": Criterion(
+        "Stated figures", "The choice and the figures agree with the record.", "One slip."
+    ),
+    "transfer": Criterion("Transfer cases", "Each is right at the first attempt."),
+    "evidence": Criterion(
+        "Brief: evidence",
+        "Names the suite and the evidence class, and reports failed runs.",
+        "Gives scores alone.",
+        in_brief=True,
+    ),
+    "retention": Criterion(
+        "Brief: retention",
+        "Sets the regression against its limit, for the old device’s users.",
+        "Only says that it passed.",
+        in_brief=True,
+    ),
+    "cost": Criterion(
+        "Brief: cost",
+        "Weighs stored and replayed examples against the control.",
+        "Only lists counts.",
+        in_brief=True,
+    ),
+    "limits": Criterion(
+        "Brief: limits",
+        "Says what would change the decision, and what was not checked.",
+        "A general caveat.",
+        in_brief=True,
+    ),
+    "studio": Criterion(
+        "Studio",
+        "By the learner’s claim, all checks pass and every planned run is reported.",
+        "Some functions pass.",
+    ),
+}
+_WHOLE = Criterion("Brief", "Meets the rubric in every section.", in_brief=True)
+
+
+class Earned(NamedTuple):
+    share: float
+    reason: str
+
+
+class Level(Record, frozen=True):
+    points: str
+    meaning: str
+
+
+class Part(Record, frozen=True):
+    key: str
+    title: str
+    weight: int
+    in_brief: bool
+    levels: list[Level]
+    computed: str
+    typed: str
+    error: str
+    """Why what was typed is not a mark."""
+    points: float | None
+    reason: str
+    """Why points were lost, if any were."""
+
+
+class ScoreSheet(NamedTuple):
+    parts: list[Part]
+
+    @property
+    def possible(self) -> int:
+        return sum(part.weight for part in self.parts)
+
+    @property
+    def points(self) -> float | None:
+        """The sum so far, or None if no part has any."""
+        given = [part.points for part in self.parts if part.points is not None]
+        return round(sum(given), 2) if given else None
+
+    @property
+    def complete(self) -> bool:
+        return all(part.points is not None for part in self.parts)
+
+    @property
+    def mark(self) -> float | None:
+        """The sum, once every part is marked."""
+        return self.points if self.complete else None
+
+    @property
+    def brief(self) -> "ScoreSheet":
+        return ScoreSheet([part for part in self.parts if part.in_brief])
+
+    @property
+    def columns(self) -> list[tuple[str, int, float | None]]:
+        """The title, weight and points of each part, with the brief as one."""
+        shown = [(part.title, part.weight, part.points) for part in self.parts if not part.in_brief]
+        brief = self.brief
+        return shown + [("Brief", brief.possible, brief.mark)] * bool(brief.parts)
+
+    @property
+    def losses(self) -> list[str]:
+        return [
+            f"{part.title} −{write_points(part.weight - part.points)}: {part.reason}"
+            for part in self.parts
+            if part.points is not None and part.reason
+        ]
+
+
+def earned_by(marking: Marking) -> dict[str, Earned]:
+    """The share of each part that marking works out."""
+    return {
+        "matched_runs": _matched_runs(marking),
+        "stated_figures": _stated_figures(marking),
+        "transfer": _transfer(marking),
+        "studio": _studio(marking),
+    }
+
+
+def score_sheet(
+    rubric: Rubric, earned: Mapping[str, Earned], typed: Mapping[str, str]
+) -> ScoreSheet:
+    """A mark that the marker typed takes the place of a computed one."""
+    weights = {key: weight for key, weight in asdict(rubric).items() if weight}
+    listed = [(key, CRITERIA[key], weight) for key, weight in weights.items()]
+    if typed.get(WHOLE_BRIEF, "").strip():
+        listed = [each for each in listed if not each[1].in_brief]
+        listed.append((WHOLE_BRIEF, _WHOLE, brief_weight(rubric)))
+    return ScoreSheet(
+        [_part(key, c, weight, earned.get(key), typed.get(key, "")) for key, c, weight in listed]
+    )
+
+
+def brief_weight(rubric: Rubric) -> int:
+    return sum(weight for key, weight in asdict(rubric).items() if CRITERIA[key].in_brief)
+
+
+def read_mark(name: str, typed: str, weight: int) -> float:
+    points = round(read_decimal(name, typed), 2)
+    if not 0 <= points <= weight:
+        raise BenchError(f"{name} is {typed.strip()}, but must be from 0 to {weight}.")
+    return points + 0.0
+
+
+def write_points(points: float | None) -> str:
+    return "" if points is None else f"{points:.2f}".rstrip("0").rstrip(".")
+
+
+def _part(key: str, criterion: Criterion, weight: int, earned: Earned | None, typed: str) -> Part:
+    points = computed = round(weight * earned.share, 2) if earned else None
+    error, reason = "", earned.reason if earned else ""
+    if typed.strip():
+        try:
+            points = read_mark("The mark", typed, weight)
+        except BenchError as refusal:
+            points, error = None, str(refusal)
+        if points != computed:
+            reason = f"The marker’s judgement. For full marks: {criterion.full}"
+    lost = points is not None and points < weight
+    levels = [Level(str(weight), criterion.full)]
+    levels += [Level(write_points(weight / 2), criterion.half)] * bool(criterion.half)
+    return Part(
+        key,
+        criterion.title,
+        weight,
+        criterion.in_brief,
+        levels,
+        write_points(computed),
+        typed,
+        error,
+        points,
+        reason * lost,
+    )
+
+
+def _by_faults(faults: list[str]) -> Earned:
+    """Full marks for none, and half for one."""
+    return Earned(max(0, 1 - len(faults) / 2), " ".join(faults))
+
+
+def _matched_runs(marking: Marking) -> Earned:
+    if marking.baseline.status == "no":
+        return Earned(0, marking.baseline.detail)
+    project = marking.project
+    faults = {
+        asked.key: f"{asked.title}: {asked.detail}"
+        for asked in requirements(project)
+        if asked.part == "checkpoints" and not asked.met
+    }
+    for strategy, status in zip(project.checkpoints, marking.retraining.checkpoints, strict=True):
+        if status == "differs":
+            faults.setdefault(strategy, f"The {strategy} checkpoint does not follow its recipe.")
+    if marking.terms and marking.terms.budget != project.budget:
+        faults["budget"] = f"The runs have {project.budget}, not {marking.terms.budget}."
+    return _by_faults(list(faults.values()))
+
+
+def _stated_figures(marking: Marking) -> Earned:
+    asked = {each.key: each for each in requirements(marking.project)}
+    if marking.project.decision.ships is None:
+        return Earned(0, asked["choice"].detail)
+    faults = [asked[key].detail for key in ("choice", "recorded") if not asked[key].met][:1]
+    wrong = [figure for figure in check_figures(marking.project) if figure.status != "agrees"]
+    return _by_faults(faults + [f"{figure.label}: {figure.note}" for figure in wrong])
+
+
+def _transfer(marking: Marking) -> Earned:
+    standings = marking.project.standings
+    wrong = [f"“{s.title}”" for s in standings if s.first and not s.first.right]
+    unanswered = sum(standing.first is None for standing in standings)
+    reasons = [f"Wrong at the first attempt: {listing(wrong)}."] if wrong else []
+    reasons += [f"{unanswered} of {len(standings)} were not answered."] if unanswered else []
+    return Earned(1 - (len(wrong) + unanswered) / len(standings), " ".join(reasons))
+
+
+def _studio(marking: Marking) -> Earned:
+    some_pass, reasons = studio_shortfall(marking.project.workspace.store)
+    return Earned(0.5 * some_pass if reasons else 1, " ".join(reasons))

@@ -1,0 +1,158 @@
+"""The marking desk: one learner's brief beside the record that it describes."""
+
+from collections import Counter
+
+from pybench.classroom.marking.batch import MarkingBatch
+from pybench.classroom.marking.checks import Marking
+from pybench.classroom.marking.grades import Grades
+from pybench.classroom.marking.marks import Marks
+from pybench.classroom.marking.points import Part, write_points
+from pybench.classroom.marking.report.evidence import acts, checkpoint_table
+from pybench.classroom.marking.results import Result
+from pybench.classroom.marking.sections import BriefSection, brief_sections, choice_of
+from pybench.classroom.project.figures import Figure, check_figures
+from pybench.page.marking import batch_of, row_to_store
+from pybench.page.protocol import Row
+from pybench.page.session import Download, Request, Session
+from pybench.record import Record
+from pybench.wording import plural
+
+_MOST_ACTS = 12
+
+
+class ListedHandIn(Record, frozen=True):
+    id: str
+    description: str
+    readable: bool
+
+
+class LearnersRecord(Record, frozen=True):
+    choice: str
+    brief: list[BriefSection]
+    figures: list[Figure]
+    checkpoints: list[list[str]]
+    """A row of strategies, and then a row for each measure."""
+    facts: list[str]
+
+
+class DeskMarks(Record, frozen=True):
+    """All that typing can change."""
+
+    rubric: list[Part]
+    total: str
+    comment: str
+    findings: list[str]
+    brief_changed: bool
+
+
+class Desk(Record, frozen=True):
+    key: str
+    learner: str
+    hand_ins: list[ListedHandIn]
+    counted: str
+    must_pick: bool
+    notes: list[str]
+    record: LearnersRecord | None
+    marks: DeskMarks
+
+
+class SavedMarks(Record, frozen=True):
+    row: Row
+    """To be stored."""
+    marks: DeskMarks
+
+
+class ShowLearner(Request, frozen=True):
+    key: str
+
+    def run(self, session: Session) -> Desk:
+        batch = batch_of(session)
+        result = batch.result(self.key)
+        counted, work = result.hand_in, result.work
+        return Desk(
+            self.key,
+            result.learner.name,
+            [
+                ListedHandIn(each.id, each.describe(batch.due), each.work is not None)
+                for each in result.learner.hand_ins
+            ],
+            counted.id if counted else "",
+            not result.account_is_known,
+            work.notes if work else [],
+            _record(counted.open(batch.assignment)) if counted and work else None,
+            _marks(result),
+        )
+
+
+class TypeMarks(Request, frozen=True):
+    key: str
+    points: dict[str, str]
+    comment: str
+
+    def run(self, session: Session) -> SavedMarks:
+        batch = batch_of(session)
+        return _saved(batch, self.key, batch.type_marks(self.key, self.points, self.comment))
+
+
+class PickHandIn(Request, frozen=True):
+    key: str
+    hand_in: str
+
+    def run(self, session: Session) -> SavedMarks:
+        batch = batch_of(session)
+        return _saved(batch, self.key, batch.pick(self.key, self.hand_in))
+
+
+class ConfirmMarks(Request, frozen=True):
+    key: str
+
+    def run(self, session: Session) -> SavedMarks:
+        batch = batch_of(session)
+        return _saved(batch, self.key, batch.confirm_brief(self.key))
+
+
+class DownloadReport(Request, frozen=True):
+    key: str
+
+    def run(self, session: Session) -> Download:
+        return Download(*Grades(batch_of(session)).report(self.key))
+
+
+def _saved(batch: MarkingBatch, key: str, marks: Marks) -> SavedMarks:
+    return SavedMarks(row_to_store(marks), _marks(batch.result(key)))
+
+
+def _marks(result: Result) -> DeskMarks:
+    sheet = result.sheet
+    total = f"{write_points(sheet.points) or '–'} of {sheet.possible}"
+    total += " so far" * (not sheet.complete and sheet.points is not None)
+    return DeskMarks(
+        sheet.parts, total, result.marks.comment, result.findings, result.brief_changed
+    )
+
+
+def _record(marking: Marking) -> LearnersRecord:
+    project = marking.project
+    experiment, facts = project.experiment, []
+    if experiment:
+        runs = Counter(
+            experiment.assess(run.model.parameters).verdict.eligible for run in experiment.runs
+        )
+        facts = [
+            f"{experiment.scenario.title}, seed {experiment.history.setup.seed}: "
+            f"{plural(runs.total(), 'run')}, of which {runs[False]:,} not eligible.",
+            "The figures above are from the public grid, so they are development evidence. "
+            f"{plural(marking.recomputed.exposures, 'result')} shown on any suite.",
+            *acts(experiment)[-_MOST_ACTS:],
+        ]
+    if marking.withheld:
+        verdict = marking.withheld.explain()
+        facts.append(f"On the withheld cases: {verdict.headline.lower()}. {verdict.reason}")
+    table = checkpoint_table(marking) if project.checkpoints else []
+    return LearnersRecord(
+        choice_of(project),
+        brief_sections(project),
+        check_figures(project),
+        [list(column) for column in zip(*table, strict=True)],
+        facts,
+    )

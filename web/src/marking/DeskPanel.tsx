@@ -1,0 +1,206 @@
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { download } from "../bridge/files";
+import { reporting, send } from "../bridge/requests";
+import type { Desk, LearnersRecord } from "../protocol";
+import { Button } from "../ui/Button";
+import { Choice } from "../ui/Field";
+import { Mark, Notice } from "../ui/Notice";
+import { Panel } from "../ui/Panel";
+import { Table } from "../ui/Table";
+import { TextArea } from "../ui/TextArea";
+import { table } from "./batch";
+import { closeDesk, confirmMarks, draft, pick, step, typed } from "./desk";
+import { MarksNotStored } from "./MarksNotStored";
+import { PartMark } from "./PartMark";
+import { marksUnsaved } from "./storage";
+
+/** The arrow keys belong to a field or a table that has the focus. Ctrl+Enter works anywhere. */
+function onKey(event: KeyboardEvent): void {
+  const inside = (selector: string) => (event.target as Element).closest?.(selector);
+  const held = event.ctrlKey || event.metaKey;
+  const arrow = ({ ArrowRight: 1, ArrowLeft: -1 } as const)[
+    event.key as "ArrowRight" | "ArrowLeft"
+  ];
+  const free = !held && !event.altKey && !inside("input, textarea, select, .table");
+  const by = held && event.key === "Enter" ? (event.shiftKey ? -1 : 1) : free && arrow;
+  if (!by || inside("dialog")) return;
+  event.preventDefault();
+  step(by);
+}
+
+export function DeskPanel({ shown }: { shown: Desk }) {
+  const { key, learner, record, marks } = shown;
+  const rows = table.value?.rows ?? [];
+  const at = rows.findIndex((row) => row.key === key);
+  const [whole, name] = [useRef<HTMLDivElement>(null), useRef<HTMLHeadingElement>(null)];
+  useEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+  // A marker who moves on from a field types on in the next learner's first.
+  useLayoutEffect(() => {
+    const focused = document.activeElement;
+    const typing = focused?.matches("input, textarea");
+    const next =
+      (typing && whole.current?.querySelector<HTMLElement>(".part input")) || name.current;
+    if (!focused?.closest(".desk-bar")) next?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [key]);
+  const saveReport = () =>
+    reporting(() => draft.saved().then(() => send("DownloadReport", { key }).then(download)));
+  const sections = record?.brief ?? [];
+  const apart = marks.rubric.filter((part) => !sections.some(({ key }) => key === part.key));
+  return (
+    <div class="stack desk" ref={whole} data-testid="desk">
+      <div class="panel desk-bar">
+        <Button onClick={closeDesk}>All learners</Button>
+        <h2 ref={name} tabIndex={-1} aria-live="polite">
+          <bdi>{learner || "No learner is named"}</bdi>{" "}
+          <span class="note">
+            {at + 1} of {rows.length}
+          </span>
+        </h2>
+        <b data-testid="desk-total">{marks.total}</b>
+        <span class="note">{marksUnsaved.value ? "Not saved" : draft.note}</span>
+        <Button blocked={at ? null : "This is the first."} onClick={() => step(-1)}>
+          Previous
+        </Button>
+        <Button
+          kind="primary"
+          blocked={at + 1 < rows.length ? null : "This is the last."}
+          onClick={() => step(1)}
+        >
+          Next
+        </Button>
+      </div>
+      <MarksNotStored />
+      <Findings shown={shown} />
+      <div class="pair">
+        <Panel title={record ? `The brief, for the decision: ${record.choice}` : "Marks"}>
+          {sections.map(({ key, title, prompt, text }) => (
+            <section key={key} class="brief-section">
+              <h3>
+                {title} <span class="note">{prompt}</span>
+              </h3>
+              <p class={text ? "written" : "written note"} dir="auto">
+                {text || "Nothing is written here."}
+              </p>
+              {marks.rubric.map(
+                (part) => part.key === key && <PartMark key={key} part={part} shown={shown} />,
+              )}
+            </section>
+          ))}
+          {apart.map(
+            (part) => part.in_brief && <PartMark key={part.key} part={part} shown={shown} titled />,
+          )}
+          <TextArea
+            label="Comment"
+            hint="The learner reads it at the top of their report."
+            rows={3}
+            value={typed(shown).comment}
+            onInput={(comment) => draft.edit({ ...typed(shown), comment })}
+          />
+          {draft.error.value && (
+            <p class="field-error" role="alert">
+              {draft.error.value}
+            </p>
+          )}
+          <p class="note">
+            Enter goes to the next mark. → and ← change learner, and so do Ctrl+Enter and
+            Ctrl+Shift+Enter while you type.
+          </p>
+        </Panel>
+        <div class="stack">
+          {record && <TheRecord {...record} onReport={saveReport} />}
+          <Panel title="Points from the record" aside={<span class="note">Type to overrule</span>}>
+            {apart.map(
+              (part) =>
+                !part.in_brief && <PartMark key={part.key} part={part} shown={shown} titled />,
+            )}
+          </Panel>
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function Findings({ shown }: { shown: Desk }) {
+  const { key, hand_ins, counted, must_pick, marks, notes, record } = shown;
+  const readable = hand_ins.filter((each) => each.readable);
+  const choosing = readable.length > 1;
+  const listed = hand_ins.filter((each) => !choosing || !each.readable);
+  return (
+    <>
+      {marks.findings.length > 0 && (
+        <Notice tone={record ? "warning" : "fail"}>
+          <div>
+            {record && <b>Needs a look. A damaged file or shared computer can look the same.</b>}
+            <ul>
+              {marks.findings.map((finding) => (
+                <li key={finding}>{finding}</li>
+              ))}
+            </ul>
+          </div>
+          {marks.brief_changed && (
+            <Button onClick={() => confirmMarks(key)}>The marks stand</Button>
+          )}
+          {must_pick && record && (
+            <Button onClick={() => pick(key, counted)}>The counted file is theirs</Button>
+          )}
+        </Notice>
+      )}
+      {choosing && (
+        <Choice
+          label="The hand-in that counts"
+          look="list"
+          value={counted}
+          options={readable.map(({ id, description }) => [id, description])}
+          onChange={(id) => pick(key, id)}
+        />
+      )}
+      <p class="note">
+        {[listed.map((each) => each.description).join("; "), ...notes].join(" ")}
+        {hand_ins.length === 0 && "Nothing was handed in."}
+      </p>
+    </>
+  );
+}
+
+function TheRecord(props: LearnersRecord & { onReport: () => unknown }) {
+  const [head, ...measures] = props.checkpoints;
+  const report = (
+    <Button kind="link" onClick={props.onReport}>
+      Save the full report
+    </Button>
+  );
+  return (
+    <Panel title="The record" aside={report}>
+      {head && (
+        <Table
+          caption="Checkpoints"
+          columns={head}
+          rows={measures}
+          numeric={head.map((_, at) => at).slice(1)}
+        />
+      )}
+      <Table
+        caption="Stated figures"
+        columns={["Of the model that ships", "Stated", "Recomputed", "Check"]}
+        numeric={[1, 2]}
+        rows={props.figures.map(({ label, typed, recomputed, status }) => [
+          label,
+          typed || "–",
+          recomputed || "–",
+          <Mark key={label} passed={status === "agrees"}>
+            {status}
+          </Mark>,
+        ])}
+      />
+      <ul class="note">
+        {props.facts.map((fact) => (
+          <li key={fact}>{fact}</li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}

@@ -1,0 +1,81 @@
+import { useEffect, useState } from "preact/hooks";
+import { download } from "../bridge/files";
+import { attempt, send } from "../bridge/requests";
+import type { ClassTable } from "../protocol";
+import { Button } from "../ui/Button";
+import { Select } from "../ui/Field";
+import { FileButton } from "../ui/FileButton";
+import { Panel } from "../ui/Panel";
+import { addFiles, choose, gradebookName, progress, saveZip, settings, table } from "./batch";
+import { MarksNotStored } from "./MarksNotStored";
+
+export function HandBack({ gradebook_columns: columns, feedback_notes }: ClassTable) {
+  const blocked = progress.value && "The class’s files are still being worked on.";
+  const save = (what: "table" | "typed") => () => attempt("DownloadMarks", { what }).then(download);
+  return (
+    <Panel title="Hand back" class="hand-back">
+      <MarksNotStored />
+      <h3>Gradebook</h3>
+      {columns ? (
+        <Gradebook columns={columns} blocked={blocked} />
+      ) : (
+        <p class="note">Add the export from your course platform, and get it back filled in.</p>
+      )}
+      <div class="row">
+        <FileButton
+          label="Add your gradebook export"
+          onFiles={([one]) => addFiles([one], "gradebook")}
+        />
+      </div>
+      <h3>Feedback</h3>
+      <Button
+        blocked={blocked}
+        note={["A report for each learner, named for your platform.", ...feedback_notes].join(" ")}
+        onClick={() => saveZip("feedback")}
+      >
+        Save the feedback (zip)
+      </Button>
+      <h3>For your records, or another computer</h3>
+      <div class="row">
+        <Button blocked={blocked} onClick={save("table")}>
+          Save the table (CSV)
+        </Button>
+        <Button blocked={blocked} onClick={() => saveZip("marks")}>
+          Save the table and all reports (zip)
+        </Button>
+        <Button blocked={blocked} onClick={save("typed")}>
+          Save your marks
+        </Button>
+        <FileButton label="Open saved marks" onFiles={([one]) => addFiles([one], "marks")} />
+      </div>
+    </Panel>
+  );
+}
+
+function Gradebook({ columns, blocked }: { columns: string[]; blocked: string | null }) {
+  const only = columns.length === 1 ? columns[0] : "";
+  const column = columns.includes(settings.value.column) ? settings.value.column : only;
+  const [notes, setNotes] = useState<string[]>([]);
+  useEffect(() => {
+    if (column) send("CheckGradebook", { column }).then(setNotes, () => setNotes([]));
+  }, [column, table.value]);
+  const save = () => attempt("DownloadGradebook", { column, name: gradebookName() }).then(download);
+  return (
+    <>
+      <div class="row">
+        <Select
+          label="Column to fill"
+          value={column}
+          options={["", ...columns].map((heading) => [heading, heading || "Choose one"])}
+          onChange={(heading) => choose("column", heading)}
+        />
+        <Button blocked={blocked ?? (column ? null : "Choose the column first.")} onClick={save}>
+          Save the filled gradebook
+        </Button>
+      </div>
+      <div class="note" role="status" data-testid="gradebook-notes">
+        {column && notes.map((note) => <p key={note}>{note}</p>)}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import { useId } from "preact/hooks";
+import type { Desk, Part } from "../protocol";
+import { draft, typed } from "./desk";
+
+function toNextField(event: KeyboardEvent): void {
+  if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  const fields = [...document.querySelectorAll<HTMLElement>(".desk :is(.part input, textarea)")];
+  fields[fields.indexOf(event.target as HTMLElement) + 1]?.focus();
+}
+
+/** One part of the rubric: its mark, and what each level means or why points were lost. */
+export function PartMark({ part, shown, titled }: { part: Part; shown: Desk; titled?: boolean }) {
+  const id = useId();
+  const now = typed(shown);
+  const type = (text: string) =>
+    draft.edit({ ...now, points: { ...now.points, [part.key]: text } });
+  return (
+    <div class="part">
+      <span class="field">
+        <input
+          id={id}
+          type="text"
+          inputMode="decimal"
+          autocomplete="off"
+          maxLength={12}
+          aria-label={part.title}
+          aria-invalid={part.error ? true : undefined}
+          aria-describedby={`${id}-note`}
+          value={now.points[part.key] ?? ""}
+          placeholder={part.computed}
+          onInput={(event) => type(event.currentTarget.value)}
+          onFocus={(event) => event.currentTarget.select()}
+          onKeyDown={toNextField}
+        />
+      </span>
+      <span class="out-of">of {part.weight}</span>
+      <div id={`${id}-note`} class="note">
+        {titled && <b>{part.title}. </b>}
+        {part.error && <span class="field-error">{part.error} </span>}
+        {part.in_brief
+          ? part.levels.map(({ points, meaning }) => (
+              <button key={points} type="button" class="level" onClick={() => type(points)}>
+                <b>{points}</b> {meaning}
+              </button>
+            ))
+          : part.reason || (part.computed && part.levels[0].meaning)}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+/** The learner who is on the desk, and what the marker types for them. */
+
+import { effect, signal, untracked } from "@preact/signals";
+import { type Fields, reporting, send } from "../bridge/requests";
+import type { Desk, SavedMarks } from "../protocol";
+import { Draft } from "../storage/draft";
+import { inTurn, refresh, resume, table } from "./batch";
+import { storeMarks } from "./storage";
+
+export const desk = signal<Desk | null>(null);
+
+export const draft = new Draft<Fields<"TypeMarks">>(async (typed) => {
+  await resume();
+  await keep(typed.key, await send("TypeMarks", typed));
+});
+
+// A late file, or marks from a file or another tab, may have changed what the desk shows.
+effect(() => {
+  const [rows, open] = [table.value?.rows, desk.peek()];
+  if (open && rows?.some(({ key }) => key === open.key))
+    untracked(() => show(() => desk.value?.key));
+  else desk.value = null;
+});
+
+/** What the fields hold: the marker's typing, or else what was stored. */
+export function typed({ key, marks }: Desk): Fields<"TypeMarks"> {
+  if (draft.value.value?.key === key) return draft.value.value;
+  const points = Object.fromEntries(marks.rubric.map((part) => [part.key, part.typed]));
+  return { key, points, comment: marks.comment };
+}
+
+export function openDesk(key: string): Promise<unknown> {
+  return show(() => key);
+}
+
+export function step(by: 1 | -1): Promise<unknown> {
+  return show(() => {
+    const rows = table.value?.rows ?? [];
+    return rows[rows.findIndex(({ key }) => key === desk.value?.key) + by]?.key;
+  });
+}
+
+export function closeDesk(): Promise<unknown> {
+  return afterTyping(async () => {
+    desk.value = null;
+    await refresh();
+  });
+}
+
+export function pick(key: string, hand_in: string): Promise<unknown> {
+  return afterTyping(async () => {
+    await keep(key, await send("PickHandIn", { key, hand_in }));
+    desk.value = await send("ShowLearner", { key });
+  });
+}
+
+export function confirmMarks(key: string): Promise<unknown> {
+  return afterTyping(async () => keep(key, await send("ConfirmMarks", { key })));
+}
+
+/** `which` is asked when its turn comes, so that two quick presses of Next move two learners. */
+function show(which: () => string | undefined): Promise<unknown> {
+  return afterTyping(async () => {
+    const key = which();
+    if (key === undefined) return;
+    desk.value = await send("ShowLearner", { key });
+    if (!draft.unsaved.value) draft.forget();
+  });
+}
+
+function afterTyping(task: () => Promise<unknown>): Promise<unknown> {
+  return reporting(() => draft.saved().then(() => inTurn(task)));
+}
+
+async function keep(key: string, { row, marks }: SavedMarks): Promise<void> {
+  await storeMarks([row]);
+  if (desk.value?.key === key) desk.value = { ...desk.value, marks };
+}
