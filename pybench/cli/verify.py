@@ -21,7 +21,7 @@ from pybench.evidence.verify import verify, verify_chain
 from pybench.files import documents
 from pybench.files.checkpoints import read_checkpoint
 from pybench.files.receipts import read_receipt
-from pybench.files.workspaces import entries_of
+from pybench.files.workspaces import entries_of, load_fields
 from pybench.maths.tasks.references import tables_in_scope, tables_of
 from pybench.record import Entry
 from pybench.wording import plural
@@ -72,7 +72,7 @@ def _read(
     data: bytes, name: str, retrain: bool
 ) -> Model | Receipt | tuple[list[Entry], list[Finding], SubmissionHeader | None]:
     try:
-        fields = documents.load_document(data, *_HISTORIES, "pybench-receipt")
+        fields = load_fields(data, *_HISTORIES, "pybench-receipt")
     except BenchError:
         kind = documents.format_of(data)
         if retrain and kind in (None, "pybench-checkpoint"):

@@ -18,9 +18,25 @@ from pybench.record import Record
 
 # Modules of requests, each imported when first searched: the first view needs the first three.
 _AREAS = (
-    *("workspaces", "lesson", "history", "bench", "controls", "tasks", "receipts"),
-    *("comparisons", "sweeps", "evidence", "project", "opening", "importing", "studio"),
-    *("studio_plans", "assigning", "marking", "desk"),
+    "workspaces",
+    "lesson",
+    "history",
+    "bench",
+    "controls",
+    "tasks",
+    "receipts",
+    "chain",
+    "comparisons",
+    "sweeps",
+    "evidence",
+    "project",
+    "opening",
+    "importing",
+    "studio",
+    "studio_plans",
+    "assigning",
+    "marking",
+    "desk",
 )
 MAX_ROW_CHARACTERS = 4_000_000
 

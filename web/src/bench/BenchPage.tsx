@@ -1,4 +1,6 @@
-import { bench, controls } from "../bridge/state";
+import { bench, controls, view } from "../bridge/state";
+import { ChainRecord } from "../chain/ChainRecord";
+import { ChainStrip } from "../chain/ChainStrip";
 import { Guide } from "../guide/Guide";
 import { Curves } from "../plots/Curves";
 import { Network } from "../plots/Network";
@@ -41,6 +43,7 @@ function Pictures() {
   return (
     <div class="panel pictures">
       <div class="stack main-picture">
+        {view.value.links > 1 && <ChainStrip />}
         <Notices />
         <Curves change={adviceOpen.value} monitoring={adviceOpen.value || undefined} />
         <Advice />
@@ -58,6 +61,7 @@ function Pictures() {
 function Details({ candidate, candidate_import, baseline_import }: Bench) {
   return (
     <div class="details stack">
+      {view.value.links > 1 && <ChainRecord />}
       <div class="pair">
         {candidate_import ? (
           <Claims key={candidate.name + candidate.digest} {...candidate_import} />

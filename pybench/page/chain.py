@@ -1,0 +1,257 @@
+"""A chain of releases on the page: where it stands, and the ways forward."""
+
+from typing import Literal
+
+from pybench.decision import entries as e
+from pybench.decision.chain import Chain
+from pybench.decision.experiment import Experiment
+from pybench.decision.explanation import Arithmetic
+from pybench.decision.receipts import Receipt
+from pybench.errors import BenchError, require
+from pybench.evidence.chain_sweep import ChainSweep
+from pybench.evidence.drift import Drift, Status, Version, chain_events, drifts, versions
+from pybench.files.chains import chain_sweep_csv, errors_csv
+from pybench.page.session import Download, Request, Session
+from pybench.record import Record
+from pybench.typed_numbers import read_whole
+from pybench.wording import listing, plural, write_number
+
+State = Literal["measured", "not measured", "support ended", "adapting", "to come"]
+
+_LATEST_MILESTONES = 40
+
+
+class Stop(Record, frozen=True):
+    """One device, as the chain now stands towards it."""
+
+    number: int
+    name: str
+    state: State
+
+
+class Milestone(Record, frozen=True):
+    kind: Literal["release", "refusal", "rollback", "kept", "ended"]
+    title: str
+    detail: str
+    experiment: str
+    receipt: str | None = None
+    status: Status | None = None
+
+
+class ErrorRow(Record, frozen=True):
+    name: str
+    status: Status
+    errors: list[str]
+
+
+class DriftLine(Record, frozen=True):
+    name: str
+    device: int
+    supported: bool
+    values: list[float]
+    """From the end of its own link onwards."""
+    now: Arithmetic
+
+
+class ChainView(Record, frozen=True):
+    stops: list[Stop]
+    users_have: str
+    warning: str | None
+    elsewhere: str | None
+    """Why the experiment on the bench is not the chain's current link."""
+    current: str
+    why_not_next: str | None
+    why_not_end_support: str | None
+    timeline: list[Milestone]
+    earlier_milestones: int
+    reached: list[str]
+    matrix: list[ErrorRow]
+    drifts: list[DriftLine]
+
+
+class Reach(Record, frozen=True):
+    releases: int
+    chains: int
+    drift: str
+
+
+class ChainSweepView(Record, frozen=True):
+    summary: str
+    done: int
+    seeds: int
+    reach: list[Reach]
+
+
+class ShowChain(Request, frozen=True):
+    def run(self, session: Session) -> ChainView | None:
+        if session.current is None:
+            return None
+        chain = Chain(session.workspace, session.current)
+        link, names = chain.current, chain.first.scenario.task.names
+        found, drifted = versions(chain), drifts(chain)
+        reached = 1 + max(each.scenario.link for each in chain.links)
+        milestones = _timeline(chain, found)
+        return ChainView(
+            stops=[Stop(n, name, _state(session.current, n)) for n, name in enumerate(names)],
+            users_have=next(each.name for each in found if each.status == "in service"),
+            warning=_warning(link, drifted),
+            elsewhere=_elsewhere(session.current, link),
+            current=link.id,
+            why_not_next=_elsewhere(session.current, link) or chain.why_not_next_device(),
+            why_not_end_support=_elsewhere(session.current, link) or chain.why_not_end_support(),
+            timeline=milestones[-_LATEST_MILESTONES:],
+            earlier_milestones=len(milestones[:-_LATEST_MILESTONES]),
+            reached=list(names[:reached]),
+            matrix=[
+                ErrorRow(each.name, each.status, list(map(write_number, each.errors[:reached])))
+                for each in found
+            ],
+            drifts=[
+                DriftLine(
+                    names[each.device],
+                    each.device,
+                    each.supported,
+                    each.values,
+                    each.now,
+                )
+                for each in drifted
+            ],
+        )
+
+
+class NextDevice(Request, frozen=True):
+    def run(self, session: Session) -> None:
+        session.select(_chain_at_its_end(session).next_device())
+
+
+class EndSupport(Request, frozen=True):
+    device: int
+    reason: str
+
+    def run(self, session: Session) -> None:
+        session.select(_chain_at_its_end(session).end_support(self.device, self.reason))
+
+
+class DownloadChainErrors(Request, frozen=True):
+    def run(self, session: Session) -> Download:
+        return Download(
+            "chain-errors.csv", errors_csv(Chain(session.workspace, session.experiment))
+        )
+
+
+class BeginChainSweep(Request, frozen=True):
+    """Chains of seeds 1 and up, under the bench's present task, rule and settings."""
+
+    seeds: str
+
+    def run(self, session: Session) -> ChainSweepView:
+        controls, link = session.controls, session.at_rest()
+        seeds = read_whole("The number of seeds", self.seeds)
+        sweep = ChainSweep(link.scenario, controls.settings, seeds, link.rule, 1, controls.updates)
+        session.workspace.store.look_at(link.first_link.history.suite, seeds)
+        session.chain_sweep = sweep
+        return _swept(sweep)
+
+
+class StepChainSweep(Request, frozen=True):
+    def run(self, session: Session) -> ChainSweepView:
+        sweep = _sweep(session)
+        sweep.step()
+        return _swept(sweep)
+
+
+class DownloadChainSweep(Request, frozen=True):
+    def run(self, session: Session) -> Download:
+        return Download("chain-seeds.csv", chain_sweep_csv(_sweep(session)))
+
+
+def _chain_at_its_end(session: Session) -> Chain:
+    """Refuses when another tab has moved the chain on, or back, since this one showed it."""
+    chain = Chain(session.workspace, session.at_rest())
+    require(_elsewhere(session.experiment, chain.current))
+    return chain
+
+
+def _elsewhere(shown: Experiment, current: Experiment) -> str | None:
+    if shown is current:
+        return None
+    at = current.scenario.device_name("new")
+    return shown.why_set_aside() or f"This is an earlier link. The chain has gone on to {at}."
+
+
+def _state(link: Experiment, device: int) -> State:
+    scenario = link.scenario
+    if device >= scenario.link:
+        return "adapting" if device == scenario.link else "to come"
+    if device in scenario.ended:
+        return "support ended"
+    measured = link.rule.keeps_every_device or device == scenario.number("old")
+    return "measured" if measured else "not measured"
+
+
+def _warning(link: Experiment, drifted: list[Drift]) -> str | None:
+    broken = [each for each in drifted if each.supported and not each.now.passed]
+    if not broken:
+        return None
+    worst, names = max(broken, key=lambda each: each.values[-1]), link.scenario.task.names
+    times = worst.values[-1] / link.rule.max_regression
+    others = listing([names[each.device] for each in broken if each is not worst])
+    return (
+        f"Every release passed, yet the error on {names[worst.device]} has grown by "
+        f"{worst.now.value}: {times:.1f} times the limit."
+        + (f" It is past the limit on {others} too." if others else "")
+    )
+
+
+def _timeline(chain: Chain, found: list[Version]) -> list[Milestone]:
+    baseline, *later = found
+    releases = iter(each for each in later if each.status != "refused")
+    first = chain.first
+    detail = f"fitted to {first.scenario.device_name('old')}"
+    milestones = [Milestone("release", baseline.name, detail, first.id, status=baseline.status)]
+    latest: dict[str, str] = {}
+    for link, event in chain_events(chain):
+        device = link.scenario.device_name("new")
+        match event:
+            case e.Released():
+                version = next(releases)
+                latest[event.experiment] = version.name
+                detail = f"{version.model.label}, for {device}"
+                milestone = Milestone(
+                    "release", version.name, detail, link.id, event.receipt, version.status
+                )
+            case e.Frozen() if not (receipt := link.store.get(Receipt, event.receipt)).eligible:
+                detail = f"{receipt.candidate.label}, for {device}"
+                milestone = Milestone("refusal", "Refused", detail, link.id, receipt.id)
+            case e.RolledBack():
+                milestone = Milestone(
+                    "rollback", "Rolled back", latest.get(event.experiment, ""), link.id
+                )
+            case e.Kept():
+                milestone = Milestone("kept", f"No change for {device}", event.reason, link.id)
+            case e.SupportEnded(end=end):
+                name = link.scenario.task.names[end.device]
+                milestone = Milestone("ended", f"Support ended for {name}", end.reason, link.id)
+            case _:
+                continue
+        milestones.append(milestone)
+    return milestones
+
+
+def _sweep(session: Session) -> ChainSweep:
+    if session.chain_sweep is None:
+        raise BenchError("Run the chain over some seeds first.")
+    return session.chain_sweep
+
+
+def _swept(sweep: ChainSweep) -> ChainSweepView:
+    reach = [
+        Reach(releases, chains, "" if drift is None else write_number(drift))
+        for releases, chains in enumerate(sweep.reached())
+        for drift in [sweep.median_drift(releases)]
+    ]
+    summary = (
+        f"{len(sweep.ends):,} of {plural(len(sweep.seeds), 'seed')} on {sweep.scenario.title}, by "
+        f"{sweep.settings.name}, {plural(sweep.updates, 'update')} a link, under {sweep.rule.name}."
+    )
+    return ChainSweepView(summary, len(sweep.ends), len(sweep.seeds), reach)
