@@ -15,10 +15,12 @@ from pybench.cli import (
     grade,
     hosting,
     inspect,
+    model,
     run,
     studio,
     suite,
     sweep,
+    task,
     verify,
 )
 from pybench.cli.console import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, say
@@ -35,6 +37,8 @@ MODULES: tuple[ModuleType, ...] = (
     sweep,
     chain,
     suite,
+    task,
+    model,
     studio,
     assign,
     grade,

@@ -64,7 +64,7 @@ def _task(arguments: argparse.Namespace) -> int:
         say(f"Left out, since {reading.unusable_summary}")
     if others := len(reading.devices) - len(table.devices):
         say(f"Left out {plural(others, 'device')} that --order does not name.")
-    for line in (*reading.notes, limits_in_units(task), *diagnose(scenario)):
+    for line in (*reading.notes, limits_in_units(scenario), *diagnose(scenario)):
         say(line)
     say(f"Wrote {arguments.out}. Give it to other commands as --task, or open it on the page.")
     return 0

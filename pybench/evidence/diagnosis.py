@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pybench.decision.gate import RULE
+from pybench.decision.gate import RULE, Rule
 from pybench.maths.network import NAMES, Parameters, mse
 from pybench.maths.tasks import Examples, Scenario, Task
 from pybench.units import write_place, write_typical_error
@@ -36,12 +36,15 @@ def diagnose(scenario: Scenario) -> list[str]:
     return [*_overlaps(task), *_few_rows(task), *_noise(task)]
 
 
-def limits_in_units(task: Task) -> str:
-    regression, improvement = RULE.max_regression, RULE.min_improvement
+def limits_in_units(scenario: Scenario, rule: Rule = RULE) -> str:
+    """What the rule's two limits come to in the user's units, on a task from data."""
+    if not scenario.task.measured:
+        return ""
+    axis, limits = scenario.task.y_axis, (rule.max_regression, rule.min_improvement)
+    large, small = (write_typical_error(axis, limit) for limit in limits)
     return (
-        f"The rule works on scaled values. An MSE of {regression} is a typical error of "
-        f"{write_typical_error(task.y_axis, regression)} in {task.y_axis.name}, and one of "
-        f"{improvement} is {write_typical_error(task.y_axis, improvement)}."
+        f"In {axis.name}, an MSE of {limits[0]} is a typical error of {large}, "
+        f"and one of {limits[1]} is {small}."
     )
 
 

@@ -156,7 +156,7 @@ def _found(reading: Reading) -> list[str]:
 
 
 def _previewed(table: Table) -> PreviewedTask:
-    task = table.task
+    task, scenario = table.task, Scenario.of(table)
 
     def squares(rows: Examples) -> Squares:
         x, y = _snapped(task.x_axis, rows.x, 4), _snapped(task.y_axis, rows.y, 2)
@@ -173,7 +173,7 @@ def _previewed(table: Table) -> PreviewedTask:
         for number, device in enumerate(table.devices)
     ]
     labels = task.x_axis.label, task.y_axis.label
-    return PreviewedTask(*labels, devices, limits_in_units(task), diagnose(Scenario.of(table)))
+    return PreviewedTask(*labels, devices, limits_in_units(scenario), diagnose(scenario))
 
 
 def _snapped(axis: Axis, values: Array, span: float) -> Array:

@@ -8,9 +8,9 @@ from pybench.decision.explanation import Explanation, worse_on
 from pybench.decision.gate import Rule, Scores, rule_named
 from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
+from pybench.evidence.diagnosis import limits_in_units
 from pybench.evidence.evaluation import evidence_title, failed_evaluations
 from pybench.maths.strategies.strategy import Work
-from pybench.maths.tasks import Scenario
 from pybench.page.bench import BASELINE_IS_FROZEN
 from pybench.page.cards import (
     Card,
@@ -28,7 +28,6 @@ from pybench.page.strategies import StrategyNote, strategy_note
 from pybench.page.task_picture import TaskPicture, task_picture
 from pybench.page.trace import Trace, trace
 from pybench.record import Record
-from pybench.units import write_typical_error
 
 _NO_BASELINE = "Train a baseline first."
 
@@ -123,7 +122,7 @@ def view(session: Session) -> View:
         _task_picture(session),
         rule,
         controls.scenario.links,
-        _limits_in_units(controls.scenario, rule),
+        limits_in_units(controls.scenario, rule),
         strategy_note(controls.settings, controls.updates, controls.scenario),
         _blocked(session.current),
         _bench(session, session.current) if session.current else None,
@@ -176,17 +175,6 @@ def _task_picture(session: Session) -> TaskPicture:
         if receipts and receipts[0].suite.version == "sealed-v1":
             return task_picture(receipts[0].suite.scenario, unsealed=True)
     return task_picture(session.controls.scenario, unsealed=False)
-
-
-def _limits_in_units(scenario: Scenario, rule: Rule) -> str:
-    if not scenario.task.measured:
-        return ""
-    axis, limits = scenario.task.y_axis, (rule.max_regression, rule.min_improvement)
-    large, small = (write_typical_error(axis, limit) for limit in limits)
-    return (
-        f"In {axis.name}, an MSE of {limits[0]} is a typical error of {large}, "
-        f"and one of {limits[1]} is {small}."
-    )
 
 
 def _blocked(experiment: Experiment | None) -> Blocked:

@@ -1,13 +1,15 @@
 import { bench } from "../bridge/state";
 import { adapt } from "../bridge/training";
+import { DataNotes } from "../data/DataNotes";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 
-/** What happened to this experiment elsewhere: a run was cut off, or the history forked. */
+/** What to know above the picture: faults of the data, a run cut off, or a forked history. */
 export function Notices() {
   const now = bench.value;
   return (
     <>
+      <DataNotes />
       {now?.interrupted && (
         <Notice tone="warning">
           <p data-testid="interrupted">

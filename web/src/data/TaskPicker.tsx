@@ -1,9 +1,8 @@
 import { setControl } from "../bridge/controls";
 import { download } from "../bridge/files";
 import { attempt } from "../bridge/requests";
-import { bench, controls, facts } from "../bridge/state";
+import { bench, controls, facts, view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { AboutData } from "../protocol";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";
 import { Expander } from "../ui/Panel";
@@ -16,7 +15,7 @@ export function TaskPicker() {
   const { name, data } = controls.value.scenario;
   const { scenarios } = facts.value;
   const tables = useAnswer("ListTables", {}) ?? [];
-  const about = useAnswer("DescribeData", {});
+  const { measured } = view.value.picture;
   return (
     <>
       <Select
@@ -29,12 +28,12 @@ export function TaskPicker() {
         onChange={(text) => setControl("scenario", text)}
       />
       {!data && <p class="note">{scenarios[name]?.lesson}</p>}
-      {about && <About {...about} />}
+      {measured && <About />}
       <div class="row">
         <Button kind="link" onClick={() => setFiles([])}>
           Use your own data
         </Button>
-        {!about && (
+        {!measured && (
           <Button kind="link" onClick={() => setControl("scenario", COPPER)}>
             Try real measurements
           </Button>
@@ -44,7 +43,9 @@ export function TaskPicker() {
   );
 }
 
-function About(about: AboutData) {
+function About() {
+  const about = useAnswer("DescribeData", {});
+  if (!about) return null;
   return (
     <div class="about-data stack">
       {controls.value.scenario.data && <p class="note">{about.summary}</p>}
