@@ -1,12 +1,11 @@
 import { useState } from "preact/hooks";
-import type { Columns, TablePreview } from "../protocol";
+import type { TablePreview } from "../protocol";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { Field, Select } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
 import { Notice } from "../ui/Notice";
 import { Empty, Expander } from "../ui/Panel";
-import { Devices } from "./Devices";
+import { ColumnChoices } from "./ColumnChoices";
 import {
   addPasted,
   addTables,
@@ -34,11 +33,14 @@ export function ImportDialog() {
             <ColumnChoices {...shown} columns={shown.columns} />
           </div>
           <div class="stack">
-            <Outcome {...shown} />
+            {shown.task ? <Preview task={shown.task} /> : <Refusal {...shown} />}
+          </div>
+          <div class="stack conclusion">
+            <Conclusion {...shown} />
           </div>
         </div>
       ) : (
-        shown && <Outcome {...shown} />
+        shown && <Refusal {...shown} />
       )}
     </Dialog>
   );
@@ -110,77 +112,20 @@ function Paste() {
   );
 }
 
-function ColumnChoices(shown: TablePreview & { columns: Columns }) {
-  const columns = choices.value.columns ?? shown.columns;
-  const options = shown.headings.map((heading): [string, string] => [heading, heading]);
-  const pick = (role: keyof Columns) => (heading: string) => {
-    const next = { ...columns, [role]: heading || null };
-    const other = role === "x" ? "y" : role === "y" ? "x" : null;
-    if (other && columns[other] === heading) next[other] = columns[role] as string; // a swap
-    const stale = (label: string) =>
-      (["x", "y"] as const).some(
-        (axis) => label.startsWith(`${axis}_`) && next[axis] !== columns[axis],
-      );
-    const labels = Object.entries(choices.value.labels).filter(([label]) => !stale(label));
-    choose({
-      columns: next,
-      labels: Object.fromEntries(labels),
-      drop_bad_rows: false,
-      ...(role === "device" && { order: null, names: {} }),
-    });
-  };
-  const label = (key: string, text: string) => (
-    <Field
-      label={text}
-      value={choices.value.labels[key] ?? shown.labels[key] ?? ""}
-      onInput={(typed) => choose({ labels: { ...choices.value.labels, [key]: typed } })}
-    />
-  );
+function Refusal({ problem }: TablePreview) {
   return (
-    <>
-      <div class="axes">
-        <Select label="Input column" value={columns.x} options={options} onChange={pick("x")} />
-        {label("x_name", "Input name")}
-        {label("x_unit", "Input unit")}
-        <Select label="Answer column" value={columns.y} options={options} onChange={pick("y")} />
-        {label("y_name", "Answer name")}
-        {label("y_unit", "Answer unit")}
-      </div>
-      <Select
-        label="Device column"
-        value={columns.device ?? ""}
-        options={[["", "None: each table is a device"], ...options]}
-        onChange={pick("device")}
-      />
-      <Devices all={shown.found} />
-      <Expander summary="Title, credit and your own split">
-        {label("title", "Title")}
-        {label("credit", "Credit")}
-        <Select
-          label="Split column"
-          value={columns.split ?? ""}
-          options={[["", "None: share the rows out by their input"], ...options]}
-          onChange={pick("split")}
-        />
-      </Expander>
-    </>
+    <Notice tone="fail" alert>
+      <p>{problem}</p>
+    </Notice>
   );
 }
 
-function Outcome({ task, problem, unusable, notes }: TablePreview) {
+function Conclusion({ task, unusable, notes }: TablePreview) {
   const agreed = choices.value.drop_bad_rows;
-  const blocked = unusable && !agreed ? "Agree to leave the rows out, or mend the table." : null;
-  if (!task)
-    return (
-      <Notice tone="fail" alert>
-        <p>{problem}</p>
-      </Notice>
-    );
+  const undecided = unusable && !agreed ? "Agree to leave the rows out, or mend the table." : null;
   return (
     <>
-      <Preview task={task} />
-      <p class="note">{[task.limits, ...notes].join(" ")}</p>
-      {task.diagnosis.map((finding) => (
+      {task?.diagnosis.map((finding) => (
         <Notice key={finding} tone="warning">
           <p>{finding}</p>
         </Notice>
@@ -199,7 +144,13 @@ function Outcome({ task, problem, unusable, notes }: TablePreview) {
         </Notice>
       )}
       <div class="row confirm">
-        <Button kind="primary" once blocked={blocked} onClick={confirmTable}>
+        <p class="note">{[task?.limits, ...notes].join(" ")}</p>
+        <Button
+          kind="primary"
+          once
+          blocked={task ? undecided : "These choices do not make a task yet."}
+          onClick={confirmTable}
+        >
           Use this task
         </Button>
       </div>

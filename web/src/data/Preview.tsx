@@ -1,6 +1,6 @@
 import { dot, type PlotOptions } from "@observablehq/plot";
 import { Chart } from "../plots/Chart";
-import { pairs } from "../plots/marks";
+import { COLOUR, pairs } from "../plots/marks";
 import type { Frame } from "../plots/useFrame";
 import type { PreviewedTask } from "../protocol";
 import { Table } from "../ui/Table";
@@ -12,12 +12,12 @@ export function Preview({ task }: { task: PreviewedTask }) {
   return (
     <>
       <Chart<[PreviewedTask]>
-        title="Preview"
+        title="Rough preview"
         description={`Roughly where the rows lie: ${task.y_label} against ${task.x_label}.`}
         size="medium"
         keys={[
           ["dot ink", "training"],
-          ["plus ink", "monitoring"],
+          ["speck ink", "monitoring"],
         ]}
         data={[task]}
         draw={draw}
@@ -44,8 +44,8 @@ function draw([task]: [PreviewedTask], { em }: Frame): PlotOptions {
     x: { label: task.x_label, labelArrow: false, ticks: 5 },
     y: { label: task.y_label, labelArrow: false, ticks: 5, grid: true },
     marks: task.devices.flatMap(({ training, monitoring }, at) => [
-      dot(pairs(training), { fill: colour(at), r: 2.4 }),
-      dot(pairs(monitoring), { stroke: colour(at), strokeWidth: 1, r: 2.6, symbol: "plus" }),
+      dot(pairs(training), { fill: colour(at), r: 2.8 }),
+      dot(pairs(monitoring), { fill: COLOUR.ink, r: 1.3 }),
     ]),
   };
 }

@@ -1,0 +1,60 @@
+"""A user's table on the page."""
+
+from playwright.sync_api import expect
+
+from pybench.cli import main
+from tests.browser.bench import Bench
+from tests.browser.test_accessibility import check
+from tests.copper import COPPER_CSV
+
+DROP = """([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+
+
+def test_copper_goes_from_a_drop_to_a_receipt_that_reproduces(
+    new_page, single_file, tmp_path, capsys
+):
+    page = new_page(offline=True)
+    bench = Bench(page, single_file.as_uri(), mode=None, pace=None)
+    page.evaluate(DROP, ["copper.csv", COPPER_CSV.read_text()])
+    expect(page.get_by_label("Input unit")).to_have_value("K")
+    bench.press("Use this task")
+    page.get_by_label("Pace").select_option("Instant")
+    bench.type("Seed", 1)
+    bench.release_replay()
+    expect(bench.verdict).to_contain_text("cryogenic")
+
+    bench.go("Evidence")
+    bench.press("Declare the sealed rows", "Evaluate")
+    look = page.get_by_test_id("evaluation")
+    expect(look).to_have_attribute("data-first-look", "true")
+    look.get_by_role("button", name="Receipt").click()
+    receipt = bench.download("Download receipt", tmp_path)
+    assert main(["verify", str(receipt), "--reproduce"]) == 0
+    said = capsys.readouterr().out
+    assert ("reproduced 2" in said, "Suite sealed-v1" in said) == (True, True)
+
+
+def test_pasted_tables_are_named_ordered_and_agreed_to(page, site_url):
+    bench = Bench(page, site_url)
+    bench.press("Use your own data")
+    for offset, bad in ((0, ""), (9, "5\tn/a\n")):
+        rows = "".join(f"{i},5\t{i + offset}\n" for i in range(12))
+        if offset:
+            expect(page.get_by_role("alert")).to_contain_text("only one device")
+            bench.expand("Paste another table")
+        page.get_by_label("Paste cells").fill(f"<b>t</b> (s)\t=1+1\n{rows}{bad}")
+        bench.press("Read these cells")
+    page.get_by_label("Name of device 2").fill("<i>датчик</i>")
+    bench.press("Move Pasted 2 up")
+    expect(page.get_by_role("rowheader")).to_have_text(["<i>датчик</i>", "Pasted 1"])
+    expect(bench.button("Use this task")).to_be_disabled()
+    check(page, "the import")
+    page.get_by_label("Leave them out").check()
+    bench.press("Use this task")
+    bench.reload()
+    expect(page.get_by_test_id("data-note").first).to_contain_text("disagree there by about 9.")
+    expect(page.get_by_role("img", name="=1+1 against <b>t</b> (s), for <i>датчик")).to_be_visible()
