@@ -5,13 +5,8 @@ from playwright.sync_api import expect
 from pybench.cli import main
 from tests.browser.bench import Bench
 from tests.browser.test_accessibility import check
+from tests.browser.test_workspaces import drop
 from tests.copper import COPPER_CSV
-
-DROP = """([name, text]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([text], name));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
 
 
 def test_copper_goes_from_a_drop_to_a_receipt_that_reproduces(
@@ -19,7 +14,7 @@ def test_copper_goes_from_a_drop_to_a_receipt_that_reproduces(
 ):
     page = new_page(offline=True)
     bench = Bench(page, single_file.as_uri(), mode=None, pace=None)
-    page.evaluate(DROP, ["copper.csv", COPPER_CSV.read_text()])
+    drop(bench, "copper.csv", COPPER_CSV.read_bytes())
     expect(page.get_by_label("Input unit")).to_have_value("K")
     bench.press("Use this task")
     page.get_by_label("Pace").select_option("Instant")
@@ -31,7 +26,7 @@ def test_copper_goes_from_a_drop_to_a_receipt_that_reproduces(
     bench.press("Declare the sealed rows", "Evaluate")
     look = page.get_by_test_id("evaluation")
     expect(look).to_have_attribute("data-first-look", "true")
-    look.get_by_role("button", name="Receipt").click()
+    bench.press("Open receipt")
     receipt = bench.download("Download receipt", tmp_path)
     assert main(["verify", str(receipt), "--reproduce"]) == 0
     said = capsys.readouterr().out
@@ -55,6 +50,6 @@ def test_pasted_tables_are_named_ordered_and_agreed_to(page, site_url):
     check(page, "the import")
     page.get_by_label("Leave them out").check()
     bench.press("Use this task")
-    bench.reload()
     expect(page.get_by_test_id("data-note").first).to_contain_text("disagree there by about 9.")
+    bench.reload()
     expect(page.get_by_role("img", name="=1+1 against <b>t</b> (s), for <i>датчик")).to_be_visible()

@@ -14,6 +14,7 @@ from pybench.errors import BenchError, check_count, check_length
 from pybench.maths.network import Array
 from pybench.maths.tasks.task import Axis, Examples, Interval, Task
 from pybench.record import Record
+from pybench.wording import plural
 
 Part = Literal["training", "monitoring", "sealed"]
 
@@ -37,7 +38,9 @@ class Rows(Record, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         if len(self.x) != len(self.y):
-            raise BenchError(f"There are {len(self.x):,} values of x, but {len(self.y):,} of y.")
+            raise BenchError(
+                f"Found {plural(len(self.x), 'value')} of x, but {len(self.y):,} of y."
+            )
         if not (np.abs(np.array([self.x, self.y], np.float64)) <= MAX_VALUE).all():
             raise BenchError(f"Every x and y must be finite, and at most {MAX_VALUE:g} in size.")
 

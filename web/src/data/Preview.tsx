@@ -1,4 +1,5 @@
 import { dot, type PlotOptions } from "@observablehq/plot";
+import { fitLabel } from "../plots/axes";
 import { Chart } from "../plots/Chart";
 import { COLOUR, pairs } from "../plots/marks";
 import type { Frame } from "../plots/useFrame";
@@ -37,12 +38,12 @@ export function Preview({ task }: { task: PreviewedTask }) {
   );
 }
 
-function draw([task]: [PreviewedTask], { em }: Frame): PlotOptions {
+function draw([task]: [PreviewedTask], frame: Frame): PlotOptions {
   const colour = (at: number) => `var(--${SWATCHES[at]})`;
   return {
-    marginLeft: 5 * em,
-    x: { label: task.x_label, labelArrow: false, ticks: 5 },
-    y: { label: task.y_label, labelArrow: false, ticks: 5, grid: true },
+    marginLeft: 5 * frame.em,
+    x: { label: fitLabel(task.x_label, frame), labelArrow: false, ticks: 5 },
+    y: { label: fitLabel(task.y_label, frame), labelArrow: false, ticks: 5, grid: true },
     marks: task.devices.flatMap(({ training, monitoring }, at) => [
       dot(pairs(training), { fill: colour(at), r: 2.8 }),
       dot(pairs(monitoring), { fill: COLOUR.ink, r: 1.3 }),
