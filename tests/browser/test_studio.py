@@ -27,6 +27,11 @@ class Studio(Bench):
         self.manifest = page.get_by_test_id("manifest")
         self.comparison = page.get_by_test_id("manifest-comparison")
         self.progress = page.get_by_test_id("studio-progress")
+        self.enter()
+
+    def enter(self):
+        """Go to the studio, which here starts a sandbox only when a run needs one."""
+        self.page.evaluate("timeLimits.spareSandboxMs = 1e9")
         self.go("Studio")
 
     def write(self, code):
@@ -49,7 +54,7 @@ class Studio(Bench):
 
     def come_back(self):
         self.reload()
-        self.go("Studio")
+        self.enter()
 
     def expect_accessible(self, scheme, width):
         self.page.emulate_media(color_scheme=scheme)
@@ -86,6 +91,10 @@ def test_from_a_mistake_to_a_reproduced_manifest(studio, tmp_path):
     page.evaluate((WEB / "node_modules" / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
     studio.expect_accessible("dark", 390)
 
+    with shortened(page, spareSandboxMs=0):
+        studio.go("Bench")
+        studio.go("Studio")
+        expect(page.get_by_title("Sandbox for your code")).to_be_attached()
     studio.write(with_step())
     expect(studio.summary).to_contain_text("The code has changed since this run.")
     studio.run("Run plan")

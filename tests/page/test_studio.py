@@ -97,7 +97,7 @@ def test_the_starter_shows_as_not_written():
 def test_bad_input_is_refused_and_records_nothing():
     client = Client()
     assert "whole number" in client.refusal("StartStudioPlan", code="", **FORM | {"seeds": "x"})
-    assert "strategies" in client.refusal("StartStudioPlan", code="", **FORM | {"strategies": []})
+    assert "at least one" in client.refusal("StartStudioPlan", code="", **FORM | {"strategies": []})
     checkpoint = {
         "name": "a.json",
         "data": base64.b64encode((REFERENCE / "baseline.json").read_bytes()).decode(),

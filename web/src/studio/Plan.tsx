@@ -6,7 +6,7 @@ import type { StartStudioPlan } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Field";
 import { Panel } from "../ui/Panel";
-import { Strategies } from "../ui/Strategies";
+import { Strategies } from "./Strategies";
 import { Progress } from "./Progress";
 import { BUSY, run, running } from "./running";
 

@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { reporting, send } from "../bridge/requests";
 import { revision } from "../bridge/state";
 import type { StudioJob, Upload } from "../protocol";
+import { limits } from "../runtime/limits";
 import { onWorkspaceChange } from "../storage/autosave";
 import { code, save, wellFormed } from "./draft";
 import { Sandbox } from "./sandbox";
@@ -26,6 +27,7 @@ export const openedManifest = signal<Upload | null>(null);
 let spare: Sandbox | null = null;
 let active: Sandbox | null = null;
 let wanted = false;
+let warming: ReturnType<typeof setTimeout> | undefined;
 let workspaces = 0;
 let lastRun: string | null = null;
 
@@ -34,11 +36,18 @@ export function isPending(answer: { run: string | null; ended: boolean }): boole
   return !answer.ended && (running.value !== null || answer.run === lastRun);
 }
 
-/** Keeps a sandbox started while the studio is on show, so that a run need not wait for one. */
+/**
+ * Keeps a sandbox started while the studio is on show, so that a run need not wait for one.
+ * It starts after a moment: passing through the studio should not cost a boot.
+ */
 export function keepWarm(on: boolean): void {
   wanted = on;
-  if (on && !active) spare ??= new Sandbox();
-  if (!on) {
+  clearTimeout(warming);
+  if (on) {
+    warming = setTimeout(() => {
+      if (!active) spare ??= new Sandbox();
+    }, limits.spareSandboxMs);
+  } else {
     spare?.close();
     spare = null;
   }

@@ -1,20 +1,13 @@
-import { facts } from "../bridge/state";
-import type { Settings } from "../protocol";
-
-type Strategy = Settings["strategy"];
-
-export const allStrategies = () => Object.keys(facts.value.strategies) as Strategy[];
-
 interface Props {
-  titles?: Record<Strategy, string>;
-  chosen: Strategy[];
-  onChange: (chosen: Strategy[]) => void;
+  titles: Record<string, string>;
+  chosen: string[];
+  onChange: (chosen: string[]) => void;
 }
 
 /** The strategies of a plan, which stay in their usual order however they are ticked. */
-export function Strategies({ titles = facts.value.strategies, chosen, onChange }: Props) {
+export function Strategies({ titles, chosen, onChange }: Props) {
   const all = Object.keys(titles);
-  const toggle = (changed: Strategy) =>
+  const toggle = (changed: string) =>
     onChange(all.filter((each) => chosen.includes(each) !== (each === changed)));
   return (
     <fieldset class="choice inline">
