@@ -16,6 +16,7 @@ from pybench.studio.messages import Job, declare
 from pybench.studio.process import run_job
 from pybench.studio.records import CheckOutcome, StudioResult
 from pybench.studio.source import read_code, starter
+from pybench.wording import plural
 
 
 def register(commands: Commands) -> None:
@@ -90,7 +91,8 @@ def _run(arguments: argparse.Namespace) -> int:
     assert manifest is not None
     write_file(out, write_manifest(manifest))
     plan = manifest.plan
-    say(f"Declared in {out}: {plan.runs} runs from seed {plan.first_seed}, on {plan.scenario}.")
+    runs = plural(plan.runs, "run")
+    say(f"Declared in {out}: {runs} from seed {plan.first_seed}, on {plan.scenario}.")
 
     result, output = run_job(job)
     manifest = result.manifest or manifest

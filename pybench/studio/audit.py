@@ -60,11 +60,12 @@ def audit_summary(manifest: Manifest, faults: list[RowFault]) -> str:
             f"Not confirmed. Rows that are missing, extra, or not what the bench computes: "
             f"{len(faults)}. Either the code has a mistake or the file was edited."
         )
+    covered = f"Every planned run has a row ({manifest.plan.runs} in all)"
     if not manifest.ran:
-        return f"All {manifest.plan.runs} planned runs have a row, but none holds a result."
+        return f"{covered}, but none holds a result."
     return (
-        f"All {manifest.plan.runs} planned runs have a row, and the {manifest.ran} with a result "
-        "recompute from their parameters. That does not show that the code trained them."
+        f"{covered}, and each result ({manifest.ran} in all) recomputes from its parameters. "
+        "That does not show that the code trained them."
     )
 
 

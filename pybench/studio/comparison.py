@@ -8,6 +8,7 @@ from pybench.decision.findings import differences
 from pybench.record import Record
 from pybench.studio.audit import RowFault, audit
 from pybench.studio.manifest import Manifest
+from pybench.wording import plural
 
 
 class ManifestComparison(Record, frozen=True):
@@ -59,10 +60,10 @@ def compare(earlier: Manifest, later: Manifest) -> ManifestComparison:
     elif unfinished:
         summary = f"Not reproduced: the rows agree, but {unfinished} of them hold no result."
     elif not same_code:
-        summary = f"All {len(pairs)} rows agree, but the code differs, so this is no repeat."
+        summary = "Every row agrees, but the code differs, so this is no repeat."
     else:
         summary = (
-            f"Reproduced: the same plan and code gave the same {len(pairs)} rows. "
+            f"Reproduced: the same plan and code gave the same {plural(len(pairs), 'row')}. "
             "That does not show that no other plans were tried."
         )
     reproduced = same_plan and same_code and not faults and not unfinished

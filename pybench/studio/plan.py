@@ -20,6 +20,7 @@ from pybench.maths.tasks import DEVICES, Examples, Scenario
 from pybench.maths.training import start_from_seeds
 from pybench.studio.manifest import MAX_TEXT, Key, StudioPlan, StudioRow
 from pybench.studio.solution import Checkpoint, Example, Failure, Solution, inputs_and_targets
+from pybench.wording import plural
 
 _STRIDE = 7919  # a prime, so stepping by it visits every index once unless it divides the length
 
@@ -123,7 +124,7 @@ def _built_in_step(
         x, y = batches(range(number, number + 1))
         stepped: Array = strategy.update(parameters[None], x[0], y[0], number)[0]
     except ValueError:
-        got = f"The batch of update {number} holds {len(batch)} examples"
+        got = f"The batch of update {number} holds {plural(len(batch), 'example')}"
         raise Failure(got, "", f"{strategy.title} needs {BATCH_SIZE}.") from None
     return stepped
 

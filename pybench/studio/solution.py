@@ -20,6 +20,7 @@ import numpy as np
 from pybench.maths.network import NAMES, Array, gradient
 from pybench.maths.tasks import Device, Examples
 from pybench.studio.records import OPTIONAL
+from pybench.wording import plural
 
 FILE_NAME = "solution.py"
 SIGNATURES = {
@@ -96,7 +97,7 @@ class Solution:
     def predict(self, parameters: Array, x: Array) -> Array:
         answer = self._call("predict", parameters.copy(), x.copy())
         cause = "Sum over the four hidden units, not over the inputs, and return a flat list."
-        return _numbers(answer, len(x), f"{len(x)} numbers, one for each input", cause)
+        return _numbers(answer, len(x), f"{plural(len(x), 'number')}, one for each input", cause)
 
     def mse(self, predictions: Array, targets: Array) -> float:
         answer = self._call("mse", predictions.copy(), targets.copy())

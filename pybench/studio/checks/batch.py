@@ -8,6 +8,7 @@ from pybench.studio.checks.draws import expect_fair
 from pybench.studio.checks.trial import RESTART_CAUSE, Check, Trial, listed
 from pybench.studio.plan import examples_on_file
 from pybench.studio.solution import Example, Failure
+from pybench.wording import plural
 
 _MANY_UPDATES = 100  # a fair draw misses one of 32 examples in 800 slots with a chance of 3e-10
 
@@ -174,7 +175,7 @@ def _old(batch: list[Example]) -> int:
 
 
 def _made_of(batch: list[Example]) -> str:
-    return f"{len(batch)} examples: {len(batch) - _old(batch)} new and {_old(batch)} old"
+    return f"{plural(len(batch), 'example')}: {len(batch) - _old(batch)} new and {_old(batch)} old"
 
 
 def _inputs(batch: list[Example]) -> str:

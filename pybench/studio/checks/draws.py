@@ -7,6 +7,7 @@ import math
 from collections import Counter
 
 from pybench.studio.solution import Example, Failure
+from pybench.wording import plural
 
 _SIGMAS = 6
 _MANY = 8  # from a smaller pool, fair draws often repeat a whole batch
@@ -41,7 +42,8 @@ def _expect_replacement(draws: list[list[float]], n: int, device: str) -> None:
 def _expect_variety(draws: list[list[float]], n: int, device: str) -> None:
     different = len(set(map(tuple, draws)))
     if different < (0.75 * len(draws) if n >= _MANY else 5):
-        got = f"only {different} different draws of {device} examples in {len(draws)} updates"
+        distinct = plural(different, "distinct draw")
+        got = f"only {distinct} of {device} examples in {len(draws)} updates"
         cause = "Updates share their draws. Seed the generator with `update` as it is."
         raise Failure(got, "a new draw for each update", cause)
 
@@ -56,6 +58,7 @@ def _expect_even(counts: Counter[float], pool: list[Example]) -> None:
     chi_squared = sum((count - share) ** 2 / share for count in counts.values())
     variance = 2 / (9 * freedom)
     if (chi_squared / freedom) ** (1 / 3) > 1 - variance + _SIGMAS * math.sqrt(variance):
-        got = f"one example {min(counts.values())} times, and another {max(counts.values())} times"
+        least, most = min(counts.values()), max(counts.values())
+        got = f"one example {plural(least, 'time')}, and another {most} times"
         cause = "Some examples are favoured. Give each the same chance."
         raise Failure(got, f"each about {share:.0f} times", cause)
