@@ -6,9 +6,9 @@ import type { StartStudioPlan } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Field";
 import { Panel } from "../ui/Panel";
-import { Strategies } from "./Strategies";
 import { Progress } from "./Progress";
 import { BUSY, run, running } from "./running";
+import { Strategies } from "./Strategies";
 
 type Form = Omit<StartStudioPlan, "type" | "code">;
 
