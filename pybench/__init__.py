@@ -12,7 +12,8 @@ True
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+
+TYPE_CHECKING = False  # importing `typing` would widen the moment before Ctrl-C is handled
 
 if TYPE_CHECKING:
     from pybench.api import *  # noqa: F403
