@@ -11,14 +11,10 @@ from pybench.evidence.stopping import parameters_at
 from pybench.files.checkpoints import read_checkpoint, write_checkpoint
 from pybench.files.names import file_name
 from pybench.maths.network import same_parameters
-from pybench.page.cards import own_baseline
+from pybench.page.cards import BASELINE_IS_FROZEN, own_baseline
 from pybench.page.pictures import Pictures, pictures
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.record import Record
-
-BASELINE_IS_FROZEN = (
-    "This baseline is frozen for good. Another seed or task opens a new experiment."
-)
 
 
 class TrainBaseline(Request, frozen=True):

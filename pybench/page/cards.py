@@ -16,6 +16,10 @@ from pybench.wording import plural
 
 Role = Literal["candidate", "baseline"]
 
+BASELINE_IS_FROZEN = (
+    "This baseline is frozen for good. Another seed or task opens a new experiment."
+)
+
 
 class Claim(Record, frozen=True):
     """Something that a file said, beside what is so here."""

@@ -11,8 +11,8 @@ from pybench.decision.workspace import Workspace
 from pybench.evidence.diagnosis import limits_in_units
 from pybench.evidence.evaluation import evidence_title, failed_evaluations
 from pybench.maths.strategies.strategy import Work
-from pybench.page.bench import BASELINE_IS_FROZEN
 from pybench.page.cards import (
+    BASELINE_IS_FROZEN,
     Card,
     ImportNotes,
     baseline_card,

@@ -71,6 +71,13 @@ def test_a_spike_between_the_first_cells_beats_a_lower_one_on_an_edge():
     assert check(flat, spikes).x == pytest.approx(-between / 100, abs=0.001)
 
 
+def test_the_bound_on_curvature_has_nothing_to_spare():
+    """Two units bend their hardest in the middle of a cell, on a bump too low to be split."""
+    between, hardest = 100 * (0.5 + 1 / 256), 0.6585
+    bump = [100, 100, 0, 0, between + hardest, between - hardest, 0, 0, 0.004, -0.004, 0, 0, 0]
+    assert check([0.0] * 13, bump).x != pytest.approx(-between / 100, abs=0.001)
+
+
 @pytest.mark.parametrize("inputs", [INPUTS, (-1e9, 1e12), (0.25, 0.25)])
 def test_steep_units_that_cancel(inputs):
     steep = [100.0] * 4 + [5, 35, 65, 95] + [100] * 4

@@ -55,7 +55,8 @@ function keys([task, pictures, monitoring]: Data): Key[] {
     [has(({ role }) => role === "earlier"), "dot earlier", "earlier devices"],
     [true, "dot old", "old examples"],
     [true, "square new", "new examples"],
-    [monitoring, "speck ink", task.measured ? "monitoring rows" : "public grid"],
+    [monitoring && task.measured, "plus ink", "monitoring rows"],
+    [monitoring && !task.measured, "speck ink", "public grid"],
     [has(({ sealed }) => sealed.x.length), "triangle ink", "sealed rows"],
     [pictures?.stored.x.length, "ring old", "in the buffer"],
     [pictures?.generated.x.length, "diamond made-up", "made with the baseline"],
@@ -125,6 +126,9 @@ function draw([task, pictures, monitoring, change, lit]: Data, frame: Frame): Pl
 function deviceMarks(device: DevicePicture, monitoring: boolean, scale: number): Markish[] {
   const { role, inputs, target, sealed } = device;
   const [colour, symbol] = [COLOUR[role], role === "new" ? "square" : "circle"];
+  // A formula's grid lies on its band, too close for a larger mark. Measured rows lie anywhere.
+  const speck = { fill: COLOUR.ink, r: 1.3 * scale };
+  const plus = { stroke: colour, strokeWidth: scale, r: 2.4 * scale, symbol: "plus" };
   return [
     rect(role === "earlier" ? [] : [0], {
       x1: inputs[0],
@@ -134,7 +138,7 @@ function deviceMarks(device: DevicePicture, monitoring: boolean, scale: number):
     }),
     line(pairs(target), { stroke: colour, strokeWidth: 7 * scale, strokeOpacity: 0.22 }),
     dot(pairs(device.training), { fill: colour, r: 2.4 * scale, symbol }),
-    dot(monitoring ? pairs(device.monitoring) : [], { fill: COLOUR.ink, r: 1.3 * scale }),
+    dot(monitoring ? pairs(device.monitoring) : [], target.x.length ? speck : plus),
     dot(pairs(sealed), { fill: COLOUR.ink, r: 2 * scale, symbol: "triangle" }),
   ];
 }

@@ -75,6 +75,7 @@ function drawErrors([trace, planned, cursor, stretches]: ErrorsData, { em }: Fra
   );
   const domain = [low / 2, high * 2];
   const highest = Math.max(...series.map(({ y }) => y.at(-1) ?? 0)); // its label goes above
+  const upperLimit = trace.old_limit > trace.new_limit ? "old" : "new";
   const steps = domain[1] / domain[0] < 100 ? [1, 2, 5] : [1];
   const ticks = POWERS.flatMap((power) => steps.map((step) => Number(`${step}e${power}`))).filter(
     (value) => domain[0] <= value && value <= domain[1],
@@ -113,6 +114,7 @@ function drawErrors([trace, planned, cursor, stretches]: ErrorsData, { em }: Fra
           frameAnchor: "right",
           textAnchor: "start",
           dx: 4,
+          dy: (device === upperLimit ? -0.5 : 0.5) * em, // apart, even where the limits meet
           fill: COLOUR[device],
         }),
       ]),
