@@ -1,21 +1,26 @@
 """The notices of everything that the wheel, the site and the single file bundle."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterator
 from zipfile import ZipFile
 
-from tooling.tools import PYODIDE, ROOT, BuildError, wheels
+from tooling.runtime import shipped_sources
+from tooling.tools import PYODIDE, ROOT, WEB, BuildError, wheels
 
 LICENCES = ROOT / "tooling" / "licences"
+# A module's opening comments, and the docstring and comments that may follow them.
+HEAD = re.compile(r'(?:#.*\n|\n)*(?:r?"""(?s:.*?)"""\n)?(?:#.*\n|\n)*')
+OTHER_HOLDER = re.compile(r"^.*Copyright(?!.*Python Software Foundation)", re.MULTILINE)
 
 
-def notices(scripts: Iterable[Mapping[str, str]]) -> str:
-    """One plain text. `scripts` is Vite's list of the npm packages in the page's bundle."""
+def notices() -> str:
     sections = [
         ("pybench", (ROOT / "LICENSE").read_text(encoding="utf-8")),
         *_pyodide_licences(),
+        *_module_notices(),
         *_wheel_licences(),
-        *map(_script_licence, scripts),
+        *_script_licences(),
     ]
     rule = "=" * 78
     return "\n".join(f"{rule}\n{title}\n{rule}\n\n{text.strip()}\n" for title, text in sections)
@@ -29,6 +34,14 @@ def _pyodide_licences() -> Iterator[tuple[str, str]]:
         yield f"Licence text: {name}", text
 
 
+def _module_notices() -> Iterator[tuple[str, str]]:
+    """Byte code keeps no comments, so the notices in the standard library are copied out."""
+    for name, source in sorted(shipped_sources().items()):
+        head = HEAD.match(source.decode(errors="replace"))
+        if head and (holder := OTHER_HOLDER.search(head[0])):
+            yield f"Python: {name}", head[0][holder.start() :].partition('"""')[0]
+
+
 def _wheel_licences() -> Iterator[tuple[str, str]]:
     for wheel in wheels("runtime"):
         package, version = wheel.name.split("-")[:2]
@@ -39,7 +52,13 @@ def _wheel_licences() -> Iterator[tuple[str, str]]:
                     yield f"{package} {version}: {file}", archive.read(name).decode()
 
 
-def _script_licence(package: Mapping[str, str]) -> tuple[str, str]:
-    if "text" not in package:
-        raise BuildError(f"The npm package {package['name']} is bundled but has no licence file.")
-    return f"{package['name']} {package['version']}", package["text"]
+def _script_licences() -> Iterator[tuple[str, str]]:
+    """Every npm package that the UI depends on, used or not: some hold copies of others."""
+    for path, package in json.loads((WEB / "package-lock.json").read_bytes())["packages"].items():
+        name = path.rpartition("node_modules/")[2]
+        if name in ("", "pyodide") or package.get("dev"):
+            continue
+        files = [file for file in (WEB / path).iterdir() if file.name.upper().startswith("LICEN")]
+        if not files:
+            raise BuildError(f"The npm package {name} has no licence file.")
+        yield f"{name} {package['version']}", min(files).read_text(encoding="utf-8")

@@ -88,6 +88,11 @@ def _compile_runtime(folder: Path) -> None:
     (folder / "interpreter.gz").write_bytes(compress((PYODIDE / "pyodide.asm.wasm").read_bytes()))
 
 
+def shipped_sources() -> dict[str, bytes]:
+    """The source of the part of the standard library that the page holds."""
+    return _without(UNUSED_STDLIB, _read_zip(PYODIDE / STDLIB))
+
+
 def _quick_to_start(stdlib: dict[str, bytes]) -> dict[str, bytes]:
     """Spare every start three kinds of work that the page never benefits from."""
     # Calls are synchronous, so no event loop is needed, nor the import of asyncio for it.

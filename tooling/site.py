@@ -36,7 +36,7 @@ class Part:
 def assemble(bundles: Path) -> dict[str, bytes]:
     """Every file of the site by its path, from the folder that `bundle.mjs` filled."""
     hosted = _read_folder(bundles / "hosted")
-    licences = notices(json.loads(hosted.pop("licences.json"))).encode()
+    licences = notices().encode()
     scripts = {name: data.decode() for name, data in _read_folder(bundles / "scripts").items()}
     runtime = compiled_runtime()
     parts = [

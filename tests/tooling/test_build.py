@@ -6,8 +6,9 @@ import re
 import pytest
 
 from pybench.hosting.site import INDEX, NOTICES, SINGLE_FILE, SITE
+from tooling.notices import LICENCES
 from tooling.runtime import replace
-from tooling.tools import WEB, BuildError
+from tooling.tools import PYODIDE, WEB, BuildError
 
 pytestmark = pytest.mark.full
 
@@ -34,8 +35,39 @@ def test_the_notices_cover_the_runtime_and_the_bundled_scripts():
         "PYTHON SOFTWARE FOUNDATION LICENSE",
         "NumPy Developers",
         "Jim Crist-Harif",
+        "Lucent Technologies",
+        "LLVM Exceptions to the Apache 2.0 License",
+        "internmap ",
+        "Lars Gustaebel",
     ]:
         assert expected in notices
+
+
+@pytest.mark.parametrize(
+    ("trace", "project"),
+    [
+        ("mimalloc", "mimalloc"),
+        ("MiniLZ4", "MiniLZ4"),
+        ("hiwire_", "hiwire"),
+        ("float_repr_style", "dtoa"),
+        ("expat_2", "Expat"),
+        ("ffi_call", "libffi"),
+        ("ZSTD_", "Zstandard"),
+        ("BZ2_", "bzip2"),
+        ("ErrorStackParser", "error-stack-parser"),
+    ],
+)
+def test_what_is_compiled_into_pyodide_has_its_notice(trace, project):
+    shipped = b"".join(path.read_bytes() for path in PYODIDE.glob("pyodide.asm.*"))
+    assert trace.encode() in shipped
+    assert project in (SITE / NOTICES).read_text(encoding="utf-8")
+
+
+def test_every_licence_that_the_list_names_has_its_text():
+    listed = re.findall(r"^\S.* \((.*)\)$", (LICENCES / "README.txt").read_text(), re.MULTILINE)
+    named = {name for licences in listed for name in licences.split(" with ")}
+    texts = {path.stem for path in LICENCES.iterdir()}
+    assert named == texts - {"README", "Python-incorporated"}
 
 
 @pytest.mark.parametrize("text", ["nothing to find", "old and old"])

@@ -36,7 +36,7 @@ function standalone(name, entry, options) {
 }
 
 await Promise.all([
-  bundle("hosted", { license: { fileName: "licences.json" }, modulePreload: { polyfill: false } }),
+  bundle("hosted", { modulePreload: { polyfill: false } }),
   bundle("single", {
     assetsInlineLimit: () => true,
     cssCodeSplit: false,
