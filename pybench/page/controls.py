@@ -32,7 +32,7 @@ def _option(option: Option) -> _Control:
     return _Control(lambda c: getattr(c.settings, option.field), changed)
 
 
-def _task(text: str) -> Scenario:
+def task_called(text: str) -> Scenario:
     """A built-in task by its name, or one of the workspace's tables by its identity."""
     if not re.fullmatch("[0-9a-f]{64}", text):
         return Scenario.named(text)
@@ -50,7 +50,7 @@ def _task(text: str) -> Scenario:
 _CONTROLS = {
     "scenario": _Control(
         lambda c: c.scenario.data.identity if c.scenario.data else c.scenario.name,
-        lambda c, text: replace(c, scenario=_task(text)),
+        lambda c, text: replace(c, scenario=task_called(text)),
     ),
     "task-frequency": _Control(
         lambda c: c.scenario.task_frequency,

@@ -10,6 +10,7 @@ from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
 from pybench.evidence.diagnosis import limits_in_units
 from pybench.evidence.evaluation import evidence_title, failed_evaluations
+from pybench.evidence.exposure import public_cases
 from pybench.maths.strategies.strategy import Work
 from pybench.page.cards import (
     BASELINE_IS_FROZEN,
@@ -166,7 +167,7 @@ def _worse_than(receipt: Receipt, other: Receipt | None) -> str:
     if other:
         return worse_on(receipt.candidate.scores, other.candidate.scores)
     worse = worse_on(receipt.candidate.scores, receipt.baseline.scores)
-    return worse and f"{worse}, within the limit on the public grid"
+    return worse and f"{worse}, within the limit on {public_cases(receipt.scenario.task)}"
 
 
 def _task_picture(session: Session) -> TaskPicture:

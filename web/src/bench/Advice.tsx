@@ -4,7 +4,6 @@ import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { useAdvice } from "../bridge/advice";
 import { bench, view } from "../bridge/state";
-import { useAnswer } from "../bridge/useAnswer";
 import { Regions, RegionTable } from "../plots/Regions";
 import { Spike } from "../plots/Spike";
 import type { AdviceText, AdviceView } from "../protocol";
@@ -37,12 +36,7 @@ export function Advice() {
   );
 }
 
-/** For a stored receipt, on whichever suite it was measured. */
-export function ReceiptAdvice({ receipt }: { receipt: string }) {
-  const advice = useAnswer("InspectReceipt", { receipt });
-  return advice ? <WrittenAdvice advice={advice} /> : null;
-}
-
+/** For a receipt, on whichever suite it was measured. */
 export function WrittenAdvice({ advice }: { advice: AdviceView }) {
   const [open, setOpen] = useState(false);
   return (
