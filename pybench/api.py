@@ -4,10 +4,14 @@ from pybench.classroom.marking.grades import FilledGradebook, Grades, Report, gr
 from pybench.classroom.marking.table import MarkRow
 from pybench.decision.assessment import Assessment
 from pybench.decision.chain import Chain, run_chain
+from pybench.decision.entries import Declared
 from pybench.decision.experiment import Experiment
-from pybench.decision.explanation import explain
+from pybench.decision.explanation import Explanation, explain
+from pybench.decision.findings import Finding
 from pybench.decision.gate import RULE, RULES, Condition, Rule, Scores, Verdict, decide
-from pybench.decision.models import Model, train, train_baseline
+from pybench.decision.history import StoredRun
+from pybench.decision.lineage import Served
+from pybench.decision.models import Model, Outcome, train, train_baseline
 from pybench.decision.receipts import Receipt, gate
 from pybench.decision.suites import (
     Case,
@@ -22,15 +26,15 @@ from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
 from pybench.evidence.advice import Advice, PairedInterval, Region, Sampling, inspect
 from pybench.evidence.chain_sweep import ChainEnd, ChainSweep
-from pybench.evidence.comparison import compare, run_strategies
+from pybench.evidence.comparison import Comparison, compare, run_strategies
 from pybench.evidence.diagnosis import diagnose
 from pybench.evidence.drift import Drift, Version, drifts, versions
 from pybench.evidence.evaluation import declare, evaluate
-from pybench.evidence.exposure import exposure
+from pybench.evidence.exposure import Exposure, exposure
 from pybench.evidence.largest_change import LargestChange
-from pybench.evidence.merge import merge
-from pybench.evidence.reproduction import reproduce
-from pybench.evidence.sweep import Plan, Sweep
+from pybench.evidence.merge import Merged, merge
+from pybench.evidence.reproduction import Reproduction, reproduce
+from pybench.evidence.sweep import ArmSummary, Plan, Sweep, SweptRun
 from pybench.evidence.verify import verify, verify_chain
 from pybench.files.checkpoints import read_checkpoint, write_checkpoint
 from pybench.files.receipts import read_receipt, write_receipt
@@ -41,42 +45,65 @@ from pybench.files.usable import write_model
 from pybench.files.workspaces import open_workspace, write_workspace
 from pybench.maths.network import mse, predict
 from pybench.maths.recipes import Recipe, Settings
-from pybench.maths.tasks import Scenario
+from pybench.maths.strategies import STRATEGIES
+from pybench.maths.strategies.options import Option
+from pybench.maths.strategies.strategy import Picture, Strategy, Work
+from pybench.maths.tasks import Examples, Scenario, Table, Task
 from pybench.version import __version__
 
 __all__ = [
     "RULE",
     "RULES",
+    "STRATEGIES",
     "Advice",
+    "ArmSummary",
     "Assessment",
     "BenchError",
     "Case",
     "Chain",
     "ChainEnd",
     "ChainSweep",
+    "Comparison",
     "Condition",
+    "Declared",
     "Drift",
+    "Examples",
     "Experiment",
+    "Explanation",
+    "Exposure",
     "FilledGradebook",
+    "Finding",
     "Grades",
     "LargestChange",
     "MarkRow",
+    "Merged",
     "Model",
+    "Option",
+    "Outcome",
     "PairedInterval",
+    "Picture",
     "Plan",
     "Receipt",
     "Recipe",
     "Region",
     "Report",
+    "Reproduction",
     "Rule",
     "Sampling",
     "Scenario",
     "Scores",
+    "Served",
     "Settings",
+    "StoredRun",
+    "Strategy",
     "Suite",
     "Sweep",
+    "SweptRun",
+    "Table",
+    "Task",
     "Verdict",
     "Version",
+    "Work",
     "Workspace",
     "__version__",
     "compare",

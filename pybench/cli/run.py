@@ -8,6 +8,8 @@ from pybench.cli.console import check_writable, say, say_table, write_file
 from pybench.decision.explanation import THRESHOLD_CAVEAT
 from pybench.decision.workspace import Workspace
 from pybench.errors import check_count
+from pybench.evidence.diagnosis import weak_baseline
+from pybench.evidence.exposure import public_cases
 from pybench.files.checkpoints import write_checkpoint
 from pybench.files.receipts import write_receipt
 from pybench.maths.recipes import DEFAULT_SEED, MAX_UPDATES
@@ -47,8 +49,11 @@ def _run(arguments: argparse.Namespace) -> int:
         check_writable(folder / name)
     for name, data in files.items():
         write_file(folder / name, data)
-    say(f"Seed {arguments.seed} of {scenario}. Development evidence, from the public grid.")
+    cases = public_cases(scenario.task)
+    say(f"Seed {arguments.seed} of {scenario}. Development evidence, from {cases}.")
     say_table(rows)
+    if warning := weak_baseline(scenario, experiment.baseline.parameters):
+        say(warning)
     say(THRESHOLD_CAVEAT)
     say(f"Wrote to {folder}: {', '.join(files)}.")
     return 0

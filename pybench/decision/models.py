@@ -13,6 +13,7 @@ from pybench.maths.recipes import CONTROL, Recipe
 from pybench.maths.tasks import Scenario
 from pybench.maths.training import adapt, start_from_seeds
 from pybench.record import Record
+from pybench.wording import plural
 
 MAX_LABEL = 255
 MAX_NOTES = 5_000
@@ -47,6 +48,11 @@ class Model(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
         check_length("The label", self.label, MAX_LABEL)
         if self.recipe is None and self.imported is None:
             raise BenchError("The model has neither a recipe nor import provenance.")
+
+    def __repr__(self) -> str:
+        recipe = self.own_recipe
+        origin = f"seed {recipe.seed}, {plural(recipe.updates, 'update')}" if recipe else "imported"
+        return f"<Model {self.label!r} {self.digest[:8]}: {origin}>"
 
     @classmethod
     def of(

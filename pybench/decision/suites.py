@@ -54,6 +54,10 @@ class Suite(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
         elif self.version == "imported-v1":
             _check_cases(self.scenario, self.cases)
 
+    def __repr__(self) -> str:
+        cases = f", {len(self.cases):,} cases" if self.cases else ""
+        return f"<Suite {self.version} {self.identity[:8]} on {self.scenario}{cases}>"
+
     def parts(self) -> Iterable[object]:
         return (self.scenario,)
 

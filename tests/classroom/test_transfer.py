@@ -13,7 +13,7 @@ from pybench.classroom.project.entries import Attempt
 from pybench.classroom.project.transfer import practice
 from pybench.classroom.project.transfer.practice import KINDS, answer, generate, standings
 from pybench.decision.store import Store
-from pybench.maths.training import draw_batches
+from pybench.maths.training import start_from_seeds
 from tests.classroom.learners import wrong_answer
 
 SEEDS = range(60)
@@ -90,11 +90,11 @@ def test_unmatched_comparison():
 
 
 def test_work_composition_counts_what_the_trainer_draws():
-    old, new = (Scenario.named().training_examples(device) for device in ("old", "new"))
+    start = start_from_seeds(Scenario.named(), [Recipe().seed])
     for case in cases("work-composition")[:15]:
         updates, _, capacity, every, *_ = wholes(case.question.story)
         settings = Settings("replay", capacity, every)
-        x = draw_batches([Recipe().seed], settings, range(1, updates + 1), old, new).x
+        x = settings.method(settings, start).batches(range(1, updates + 1)).x
         assert number(case) == (x < 0 if "retained" in case.question.prompt else x > 0).sum()
 
 

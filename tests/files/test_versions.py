@@ -9,13 +9,16 @@ from pybench import (
     Workspace,
     read_checkpoint,
     read_receipt,
+    read_suite,
     reproduce,
     verify,
     write_checkpoint,
     write_receipt,
+    write_suite,
 )
 from pybench.decision.suites import sealed_suite
 from pybench.files import documents
+from tests.files.saved import FORMATS
 
 COPPER = Scenario.named("copper-v1").table
 
@@ -84,3 +87,14 @@ def test_each_format_has_its_own_version_and_upgrades(monkeypatch):
     assert documents.load_document(old, "pybench-suite")["rows"] == [7]
     with pytest.raises(BenchError, match=r"pybench-receipt version 3.*newer release"):
         read_receipt(b'{"format": "pybench-receipt", "version": 3}')
+
+
+def test_the_stored_version_2_files_open_whole():
+    data = (FORMATS / "receipt-v2.json").read_bytes()
+    receipt = read_receipt(data)
+    assert (write_receipt(receipt), verify(receipt), len(receipt.promises)) == (data, [], 2)
+    model = read_checkpoint((FORMATS / "checkpoint-v2.json").read_bytes())
+    assert {reproduce(each).status for each in (model, receipt.candidate)} == {"reproduced"}
+    data = (FORMATS / "suite-v2.json").read_bytes()
+    assert b'"version": 2' in data
+    assert write_suite(read_suite(data, model.recipe.scenario)) == data

@@ -53,6 +53,9 @@ class Strategy:
         self.settings, self.start = settings, start
         self.strength = settings.strength or 0.0
 
+    def __repr__(self) -> str:
+        return f"<Strategy {self.settings.name}>"
+
     def batches(self, updates: range) -> Examples:
         """The batch of each of the numbered `updates`. Shape (updates, runs, 16)."""
         return self.start.new_batches(updates)

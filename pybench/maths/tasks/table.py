@@ -155,7 +155,7 @@ class Table(Record, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
         return hashlib.sha256(json.encode(self)).hexdigest()
 
     @cached_property
-    def task(self) -> "TableTask":
+    def task(self) -> Task:
         return TableTask(self)
 
     def withholding_sealed(self, but: Container[int] = ()) -> "Table":

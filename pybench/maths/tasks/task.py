@@ -57,6 +57,9 @@ class Task(ABC):
     measured = False
     """Whether the cases are measurements: a sample, with no known curve and no fresh cases."""
 
+    def __repr__(self) -> str:
+        return f"<Task of {', '.join(self.names)}: {self.y_axis.label} by {self.x_axis.label}>"
+
     @abstractmethod
     def inputs(self, device: int) -> Interval: ...
 

@@ -1,0 +1,56 @@
+"""Whatever the public API returns can be named, and reads well at a prompt."""
+
+import inspect
+import typing
+
+import pybench
+from pybench import Plan, Scenario, Sweep, Workspace, api
+
+
+def classes_in(hint):
+    if isinstance(hint, type) and hint.__module__.startswith("pybench"):
+        yield hint
+    for part in typing.get_args(hint):
+        yield from classes_in(part)
+
+
+def returned_by(public):
+    members = [public]
+    if isinstance(public, type):
+        members = [
+            getattr(member, "fget", None) or getattr(member, "func", member)
+            for name, member in inspect.getmembers(public)
+            if not name.startswith("_")
+        ]
+    for member in filter(inspect.isroutine, members):
+        if getattr(member, "__module__", "") and member.__module__.startswith("pybench"):
+            yield from classes_in(typing.get_type_hints(member, localns=vars(api)).get("return"))
+
+
+def test_every_type_that_a_function_returns_is_exported():
+    public = [getattr(pybench, name) for name in pybench.__all__]
+    returned = {kind for each in public for kind in returned_by(each)}
+    assert len(returned) > 30
+    assert sorted(f"{k.__module__}:{k.__name__}" for k in returned if k not in public) == []
+
+
+def test_no_public_class_prints_as_an_address():
+    classes = [each for name in pybench.__all__ if isinstance(each := getattr(pybench, name), type)]
+    assert [each.__name__ for each in classes if each.__repr__ is object.__repr__] == []
+
+
+def test_a_repr_says_what_the_thing_is_in_a_line_or_two():
+    experiment = Workspace().train_baseline(Scenario.named("copper-v1"))
+    suite = pybench.imported_suite(
+        Scenario.named(), pybench.fresh_suite(Scenario.named(), 1).all_cases()
+    )
+    shown = {
+        "copper-v1, seed 16": experiment,
+        "not eligible": experiment.freeze(),
+        "Baseline": experiment.baseline,
+        "512 cases": suite,
+        "236 rows": experiment.scenario.table,
+        "3 runs": Sweep(Plan(seeds=1)),
+    }
+    for words, thing in shown.items():
+        assert (words in repr(thing), len(repr(thing)) < 200) == (True, True), repr(thing)
