@@ -41,7 +41,7 @@ class Bench:
         self.page.get_by_role("radio", name=name, exact=True).check()
 
     def go(self, part):
-        self.page.get_by_role("navigation").get_by_role("button", name=part, exact=True).click()
+        self.page.get_by_role("navigation").get_by_role("link", name=part, exact=True).click()
 
     def expand(self, summary):
         self.page.get_by_text(summary, exact=True).first.click()

@@ -34,7 +34,7 @@ def test_every_view(page, site_url, screen):
     page.set_viewport_size({"width": width, "height": height})
     page.emulate_media(color_scheme=color_scheme)
     bench = Bench(page, site_url, mode=None)
-    parts = page.get_by_role("navigation").get_by_role("button").all_inner_texts()
+    parts = page.get_by_role("navigation").get_by_role("link").all_inner_texts()
     for part in reversed(parts):
         bench.go(part)
         check(page, f"{part}, empty")

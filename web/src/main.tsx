@@ -1,12 +1,13 @@
 /** Starts Python behind the first view in index.html, then hands the page to the app. */
 
 import { render } from "preact";
-import { attempt, catchUp, connect, messageOf, send } from "./bridge/requests";
+import { catchUp, connect, messageOf, send } from "./bridge/requests";
 import { facts } from "./bridge/state";
 import { openFiles } from "./open/routes";
 import { prepareOffline } from "./runtime/hosting";
 import { showFailure, showProgress } from "./runtime/start-view";
 import { App } from "./shell/App";
+import { followAddress } from "./shell/address";
 import { openStorage, otherTabs, profile, storageError } from "./storage/autosave";
 
 const OTHER_TAB_MS = 250;
@@ -16,7 +17,7 @@ async function start(): Promise<void> {
   try {
     await connect(showProgress, storageOpen);
     facts.value = await send("StateFacts", {});
-    await followLink();
+    await followAddress();
     render(<App />, document.getElementById("app") as HTMLElement);
   } catch (error) {
     return showFailure(messageOf(error), start);
@@ -28,14 +29,6 @@ async function start(): Promise<void> {
   prepareOffline();
 }
 
-/** Applies the settings in the address once, so that a reload returns to the work instead. */
-async function followLink(): Promise<void> {
-  const query = location.hash.slice(1);
-  if (!query.includes("=")) return;
-  history.replaceState(null, "", location.pathname + location.search);
-  await attempt("FollowLink", { query });
-}
-
 function listen(): void {
   let timer: number | undefined;
   otherTabs.onmessage = () => {
@@ -43,7 +36,7 @@ function listen(): void {
     timer = window.setTimeout(catchUp, OTHER_TAB_MS);
   };
   addEventListener("focus", catchUp);
-  addEventListener("hashchange", followLink);
+  addEventListener("hashchange", followAddress);
   addEventListener("beforeunload", (event) => {
     if (storageError.value && profile.value.unexported) event.preventDefault();
   });

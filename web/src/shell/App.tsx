@@ -1,4 +1,5 @@
 import type { ComponentType } from "preact";
+import { useEffect } from "preact/hooks";
 import { BenchPage } from "../bench/BenchPage";
 import { Models } from "../bench/Models";
 import { ReceiptDialog } from "../bench/ReceiptDialog";
@@ -16,36 +17,29 @@ import { Banners } from "../workspace/Banners";
 import { WorkspaceMenu } from "../workspace/WorkspaceMenu";
 import { Announcer } from "./Announcer";
 import { Footer } from "./Footer";
-import { goTo, type PageName, page, technical } from "./navigation";
+import { type PageName, page, technical } from "./navigation";
+import { PageLinks } from "./PageLinks";
 
-const PAGES: [PageName, ComponentType][] = [
-  ["Bench", BenchPage],
-  ["Compare", ComparePage],
-  ["Evidence", EvidencePage],
-  ["Project", ProjectPanel],
-  ["Studio", StudioPanel],
-  ["Marking", MarkingPanel],
-  ["Reference", ReferencePage],
-];
+const PAGES: Record<PageName, ComponentType> = {
+  Bench: BenchPage,
+  Compare: ComparePage,
+  Evidence: EvidencePage,
+  Project: ProjectPanel,
+  Studio: StudioPanel,
+  Marking: MarkingPanel,
+  Reference: ReferencePage,
+};
 
 export function App() {
-  const [, Page] = PAGES.find(([name]) => name === page.value) ?? PAGES[0];
+  const Page = PAGES[page.value];
+  useEffect(() => {
+    document.title = `${page.value} · Adaptation release bench`;
+  }, [page.value]);
   return (
     <>
       <header class="masthead">
         <h1>Adaptation release bench</h1>
-        <nav aria-label="Parts of the bench">
-          {PAGES.map(([name]) => (
-            <button
-              key={name}
-              type="button"
-              aria-current={name === page.value ? "page" : undefined}
-              onClick={() => goTo(name)}
-            >
-              {name}
-            </button>
-          ))}
-        </nav>
+        <PageLinks />
         <Choice
           label="Mode"
           hideLabel

@@ -1,14 +1,33 @@
+/** Which page is showing. Its address follows the #, so it works wherever the bench is kept. */
+
 import { computed, signal } from "@preact/signals";
 import { profile } from "../storage/autosave";
 
-export type PageName =
-  "Bench" | "Compare" | "Evidence" | "Project" | "Studio" | "Marking" | "Reference";
+export const LEARNER_PAGES = [
+  "Bench",
+  "Compare",
+  "Evidence",
+  "Project",
+  "Studio",
+  "Reference",
+] as const;
+export const INSTRUCTOR_PAGES = ["Marking"] as const;
+export type PageName = (typeof LEARNER_PAGES | typeof INSTRUCTOR_PAGES)[number];
 
 export const page = signal<PageName>("Bench");
 /** The two modes differ only in what they show. */
 export const technical = computed(() => profile.value.mode === "technical");
 
+export const addressOf = (name: PageName) => `#/${name.toLowerCase()}`;
+
 export function goTo(name: PageName): void {
+  if (name !== page.value) history.pushState(null, "", new URL(addressOf(name), location.href));
   page.value = name;
   scrollTo(0, 0);
+}
+
+export function pageAt(address: string): PageName {
+  const [, wanted] = address.toLowerCase().split("/");
+  const pages = [...LEARNER_PAGES, ...INSTRUCTOR_PAGES];
+  return pages.find((name) => name.toLowerCase() === wanted) ?? "Bench";
 }

@@ -1,0 +1,39 @@
+import {
+  addressOf,
+  goTo,
+  INSTRUCTOR_PAGES,
+  LEARNER_PAGES,
+  type PageName,
+  page,
+} from "./navigation";
+
+export function PageLinks() {
+  return (
+    <nav aria-label="Parts of the bench">
+      <ul aria-label="Learners">{LEARNER_PAGES.map(item)}</ul>
+      <div class="instructors">
+        <span id="instructors">Instructors</span>
+        <ul aria-labelledby="instructors">{INSTRUCTOR_PAGES.map(item)}</ul>
+      </div>
+    </nav>
+  );
+}
+
+function item(name: PageName) {
+  const follow = (event: MouseEvent) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // a new tab or window
+    event.preventDefault();
+    goTo(name);
+  };
+  return (
+    <li key={name}>
+      <a
+        href={addressOf(name)}
+        aria-current={name === page.value ? "page" : undefined}
+        onClick={follow}
+      >
+        {name}
+      </a>
+    </li>
+  );
+}
