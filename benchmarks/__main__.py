@@ -9,7 +9,7 @@ from importlib import import_module
 from benchmarks.rig import Row
 from tooling.browsers import chromium
 
-MODULES = ("startup", "size", "training", "interaction", "marking", "advice", "tables")
+MODULES = ("startup", "size", "training", "interaction", "marking", "advice", "tables", "evidence")
 
 
 def main() -> int:

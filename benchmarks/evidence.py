@@ -16,7 +16,7 @@ from benchmarks.inside import call, heap_mb, probed_bench
 from benchmarks.rig import Row
 from benchmarks.training import sweep_ms
 from pybench import Scenario, Settings, Workspace, declare, evaluate, fresh_suite
-from pybench.classroom.marking.batch import mark_submission
+from pybench.classroom.marking.checks import mark_submission
 from pybench.classroom.project.project import Project
 from pybench.files.submissions import write_submission
 from pybench.maths.tasks.table import MAX_ROWS, DeviceRows, Table

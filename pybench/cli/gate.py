@@ -16,6 +16,7 @@ from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt, ScoredModel, gate
 from pybench.decision.suites import Suite, monitoring_suite
 from pybench.errors import BenchError
+from pybench.evidence.evaluation import size_caution
 from pybench.files.checkpoints import read_checkpoint
 from pybench.files.receipts import write_receipt
 from pybench.files.suites import read_suite
@@ -99,6 +100,8 @@ def show_receipt(receipt: Receipt) -> None:
     suite = receipt.suite
     claim = " (the file's claim)" * (receipt.evidence != "development")
     say(f"Suite {suite.version} {suite.identity[:8]}: {EVIDENCE_TITLES[receipt.evidence]}{claim}.")
+    if caution := size_caution(suite):
+        say(caution)
 
 
 def _score_rows(role: str, model: ScoredModel) -> list[list[str]]:

@@ -100,11 +100,6 @@ def _carry_on(strategy: Strategy, state: Trained, updates: range) -> Trained:
     return Trained(path[made, runs], state.updates + made, made < len(updates))
 
 
-def buffer_indices(seeds: ArrayLike, capacity: int, old: Examples) -> NDArray[np.intp]:
-    draws = uniform(np.asarray(seeds, np.uint64)[:, None], Purpose.BUFFER, 0, range(len(old.x)))
-    return np.argsort(draws, kind="stable")[:, :capacity]
-
-
 def draw_batches(
     seeds: ArrayLike, settings: Settings, updates: range, old: Examples, new: Examples
 ) -> Examples:

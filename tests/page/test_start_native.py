@@ -18,10 +18,9 @@ ALLOWED = """
     classroom.project.numerals
     evidence evidence.comparison evidence.evaluation evidence.exposure evidence.gaps
     evidence.ledger evidence.links evidence.merge evidence.overlap evidence.stopping
-    evidence.sweep evidence.verify
-    files files.architecture files.arrays files.cells files.checkpoints files.documents files.foreign
-    files.layouts files.names files.nested files.printed files.sheets files.workspaces
-    page page.bench page.cards page.lesson page.observations page.pictures page.protocol
+    evidence.diagnosis evidence.sweep evidence.verify
+    files files.documents files.names files.references files.workspaces
+    page page.cards page.lesson page.observations page.pictures page.protocol
     page.session page.strategies page.task_picture page.trace page.view page.workspaces
     studio studio.audit studio.manifest studio.records
 """

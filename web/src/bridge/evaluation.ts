@@ -1,14 +1,7 @@
-import { effect, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import type { Explanation } from "../protocol";
-import { onWorkspaceChange, save, storageError } from "../storage/autosave";
+import { everStored, onWorkspaceChange, save, storageError } from "../storage/autosave";
 import { send } from "./requests";
-import { view } from "./state";
-
-/** False only in a browser that denied storage from the start, where a reload forgets all. */
-export const everStored = signal(false);
-effect(() => {
-  if (view.value && !storageError.value) everStored.value = true;
-});
 
 /** Looks that are recorded but have shown nothing yet, by declaration. */
 export const withheld = signal<Record<string, string>>({});

@@ -99,7 +99,10 @@ function Share({ share, interval }: ArmSummary) {
         <path class="interval" d={`M${100 * low},5H${100 * high}`} />
         <circle cx={100 * share} cy="5" r="2.6" />
       </svg>
-      <b>{percent(share)}</b> ({percent(low)} to {percent(high)})
+      <b>{percent(share)}</b>{" "}
+      <span class="note">
+        ({percent(low)} to {percent(high)})
+      </span>
     </span>
   );
 }

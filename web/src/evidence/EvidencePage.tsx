@@ -132,7 +132,7 @@ function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared:
 
 function Ledger({ lines }: { lines: LedgerLine[] }) {
   return (
-    <Panel title="Exposure ledger">
+    <Panel title="Exposure ledger" class="ledger">
       <p class="note">
         Every result shown, in all of this workspace's experiments. Cases are recognised by content,
         not by name. A local ledger cannot know what was seen elsewhere.
@@ -140,11 +140,13 @@ function Ledger({ lines }: { lines: LedgerLine[] }) {
       {lines.length ? (
         <Table
           caption="Looks by suite"
-          columns={["Suite", "Task", "Identity", "Results seen"]}
-          numeric={[3]}
+          columns={["Suite", "Identity", "Results seen"]}
+          numeric={[2]}
           rows={lines.map(({ suite, task, identities, looks }) => [
-            suite,
-            task,
+            <>
+              <bdi>{suite}</bdi>
+              <div class="note">{task}</div>
+            </>,
             identities.map((identity) => (
               <div key={identity}>
                 <Digest value={identity} />

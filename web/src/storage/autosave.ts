@@ -16,6 +16,8 @@ export const profile = signal<Profile>(newProfile(FIRST));
 export const storageError = signal<string | null>(null);
 /** Set when this tab opened on work that an earlier visit left here. */
 export const foundWork = signal(false);
+/** False only in a browser that denied storage from the start, where a reload forgets all. */
+export const everStored = signal(false);
 export const otherTabs = new BroadcastChannel(THIS_TAB);
 
 let database: Database | null = null;
@@ -32,6 +34,7 @@ export async function openStorage(): Promise<void> {
   try {
     database = await Database.open(() => giveUp("Storage was cleared or closed elsewhere."));
     const known = await database.profiles();
+    everStored.value = true;
     const had = sessionStorage.getItem(THIS_TAB);
     const mine = known.find(({ id }) => id === had);
     adoptProfile(mine ?? known[0] ?? newProfile(FIRST));
