@@ -98,11 +98,3 @@ def _carry_on(strategy: Strategy, state: Trained, updates: range) -> Trained:
     made = np.logical_and.accumulate(valid).sum(axis=0, dtype=np.int64)
     runs = np.arange(len(made), dtype=np.intp)
     return Trained(path[made, runs], state.updates + made, made < len(updates))
-
-
-def draw_batches(
-    seeds: ArrayLike, settings: Settings, updates: range, old: Examples, new: Examples
-) -> Examples:
-    start = start_from_seeds(Scenario.named(), seeds)
-    start.old, start.new = old, new
-    return settings.method(settings, start).batches(updates)

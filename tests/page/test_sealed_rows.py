@@ -48,9 +48,7 @@ class Recorder(Client):
     def reply(self, request, **fields):
         reply = super().reply(request, **fields)
         text = json.dumps([reply["answer"], reply["error"], reply["view"]])
-        self.shown.append(
-            re.sub(r"\b[0-9a-f]{8,64}\b(?<!\.[0-9]{8})|\d{4}-[\d-]+T[\d:.]+Z", "", text)
-        )
+        self.shown.append(re.sub(r"(?<!\.)\b[0-9a-f]{8,64}\b|\d{4}-[\d-]+T[\d:.]+Z", "", text))
         return reply
 
 
