@@ -1,7 +1,7 @@
 import { dot, type PlotOptions } from "@observablehq/plot";
 import { fitLabel } from "../plots/axes";
 import { Chart } from "../plots/Chart";
-import { COLOUR, pairs } from "../plots/marks";
+import { pairs } from "../plots/marks";
 import type { Frame } from "../plots/useFrame";
 import type { PreviewedTask } from "../protocol";
 import { Table } from "../ui/Table";
@@ -18,7 +18,7 @@ export function Preview({ task }: { task: PreviewedTask }) {
         size="medium"
         keys={[
           ["dot ink", "training"],
-          ["speck ink", "monitoring"],
+          ["plus ink", "monitoring"],
         ]}
         data={[task]}
         draw={draw}
@@ -45,8 +45,8 @@ function draw([task]: [PreviewedTask], frame: Frame): PlotOptions {
     x: { label: fitLabel(task.x_label, frame), labelArrow: false, ticks: 5 },
     y: { label: fitLabel(task.y_label, frame), labelArrow: false, ticks: 5, grid: true },
     marks: task.devices.flatMap(({ training, monitoring }, at) => [
-      dot(pairs(training), { fill: colour(at), r: 2.8 }),
-      dot(pairs(monitoring), { fill: COLOUR.ink, r: 1.3 }),
+      dot(pairs(training), { fill: colour(at), r: 2.4 }),
+      dot(pairs(monitoring), { stroke: colour(at), strokeWidth: 1, r: 2.6, symbol: "plus" }),
     ]),
   };
 }
