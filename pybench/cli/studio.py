@@ -7,6 +7,7 @@ from pathlib import Path
 from pybench.cli.console import load, read_file, say, say_table, write_file
 from pybench.cli.options import Commands, add_plan, plan_fields
 from pybench.errors import BenchError
+from pybench.evidence.exposure import public_cases
 from pybench.files.documents import MB
 from pybench.files.manifests import MAX_BYTES, read_manifest, write_manifest
 from pybench.studio.audit import audit, audit_summary, tally
@@ -191,7 +192,7 @@ def _say_rows(manifest: Manifest) -> None:
     for arm in tally(manifest):
         without = f", {arm.without_result} with no result" if arm.without_result else ""
         say(f"{arm.setting}: {arm.eligible} of {arm.planned} eligible{without}")
-    say("This is development evidence, measured on the public monitoring grid.")
+    say(f"This is development evidence, measured on {public_cases(manifest.plan.scenario.task)}.")
 
 
 def _say_audit(path: Path, manifest: Manifest) -> bool:

@@ -110,24 +110,27 @@ def _overlaps(task: Task) -> list[str]:
 
 
 def _few_rows(task: Task) -> list[str]:
-    few = [
-        f"“{name}” has {training} for training and {monitoring} for monitoring"
-        for device, name in enumerate(task.names)
-        for training, monitoring in [(len(task.training(device).x), len(task.monitoring(device).x))]
-        if training < len(NAMES) or monitoring < FEW_MONITORING_ROWS
-    ]
-    return [f"There are few rows: {'; '.join(few)}. A single row can turn a verdict."] * bool(few)
+    few = []
+    for device, name in enumerate(task.names):
+        training, monitoring = len(task.training(device).x), len(task.monitoring(device).x)
+        if training < len(NAMES) or monitoring < FEW_MONITORING_ROWS:
+            few.append(f"“{name}” has {training} for training and {monitoring} for monitoring")
+    if not few:
+        return []
+    return [f"There are few rows: {'; '.join(few)}. A single row can turn a verdict."]
 
 
 def _noise(task: Task) -> list[str]:
     floors = {name: noise_floor(_public(task, device)) for device, name in enumerate(task.names)}
     noisy = [f"“{name}”" for name, floor in floors.items() if floor >= RULE.min_improvement]
+    if not noisy:
+        return []
     worst = max(floors.values())
     return [
         f"The rows of {listing(noisy)} scatter by {'about' if len(noisy) == 1 else 'up to'} "
         f"{write_typical_error(task.y_axis, worst)}, so that even a perfect curve has an MSE near "
         f"{worst:.3f}. Beside that, a gain of {RULE.min_improvement} means little."
-    ] * bool(noisy)
+    ]
 
 
 def _public(task: Task, device: int) -> Examples:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pybench.errors import BenchError
 from pybench.files import documents
+from pybench.files.measurements.numbers import read_columns
 from pybench.files.measurements.sheet import read_sheet
 from pybench.maths.network import NAMES
 from pybench.maths.tasks.table import MIN_DISTINCT_X
@@ -50,7 +51,15 @@ def _has_columns(head: str, *columns: str) -> bool:
 
 
 def _is_suite(name: str, head: str) -> bool:
-    return _has_columns(head, "device", "x", "y") and bool(re.search(r"(?i)\b(old|new)\b", head))
+    """Measurements may have these headings too, but seldom with the built-in tasks' x."""
+    if not _has_columns(head, "device", "x", "y") or not re.search(r"(?i)\b(old|new)\b", head):
+        return False
+    try:
+        sheet = read_sheet(head.rpartition("\n")[0].encode(), name)
+        (x,) = read_columns(sheet.rows, [sheet.column("x")], sheet.separator)
+    except BenchError:
+        return True
+    return sum(abs(each) > 2 for each in x) < MIN_DISTINCT_X
 
 
 def _is_table(data: bytes) -> bool:

@@ -52,6 +52,7 @@ TEXTS = {
     "pandas with no names": table("{},{},{}", "0,1,2"),
     "other columns": table('2024-03-01 10:{i:02},{},{},{},"a; b"', f"when,{HEADER},note"),
     "x and y by name": table("{2},{0},{1}", "y,device,x"),
+    "a suite's headings": table("{},{},{}", "device,x,y").replace("probe A", "old"),
     "titles": table("{},{},{},\n,,,", "Run 3 of 2024,,,", "By:,Zoë,,", "", HEADER + ","),
     "a row of units": table("{},{},{}", "device,raw,level", ",mV,ppm"),
     "a total and a remark": PLAIN + "Total,25209,52.5\nMeasured in room 4\n",

@@ -63,6 +63,11 @@ def test_a_suite_is_written_and_read_in_the_users_units(scenario, form):
     assert score(model, read_suite(data, scenario)) == score(model, sealed)
 
 
+def test_a_unit_too_small_to_draw_is_refused():
+    with pytest.raises(BenchError, match="“x” span only 5e-304"):
+        make_task({"A": (X * 1e-306, X), "B": (X * 1e-306, X)})
+
+
 def test_a_suite_may_use_the_tasks_own_names():
     suite = read_suite("CO₂ (ppm);n;probe;Raw\n200,0;1;a;100\n1975;2;B;1200\n".encode(), TASK)
     assert [(case.device, case.x, case.y) for case in suite.cases] == [

@@ -215,6 +215,8 @@ def _axis(name: str, unit: str, values: list[float], reach: float) -> Axis:
     scale = (high - low) / (2 * reach)
     if scale == 0:
         raise BenchError(f"“{name}” is {low:g} in every training row: a constant has no scale.")
+    if scale < 1 / MAX_VALUE:
+        raise BenchError(f"The values of “{name}” span only {high - low:g}. Use a smaller unit.")
     return Axis(name, unit, (low + high) / 2, scale)
 
 
