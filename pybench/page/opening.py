@@ -93,16 +93,30 @@ class IdentifyFile(Request, frozen=True):
         return kind_of(self.file.name, self.file.data, whole=self.whole)
 
 
+class StageFile(Request, frozen=True):
+    """Hold a part of a large file, which in one message would be copied several times over."""
+
+    part: Upload
+    number: int
+
+    def run(self, session: Session) -> None:
+        session.file_parts[self.number :] = [self.part.data]
+
+
 class OpenWorkspace(Request, frozen=True):
     """Open a file, or with None the work that waits. Only the answer `Opened` changes anything."""
 
     file: Upload | None
     stored: tuple[Stored, ...] = ()
+    staged: int = 0
+    """How many parts of the file were sent ahead of the one in `file`."""
 
     def run(self, session: Session) -> Opened | Elsewhere | Conflict:
         if self.file:
             session.arrival = None  # so that two large files are never held at once
-            session.arrival = Arrival.of(read_workspace_file(self.file.data))
+            data = b"".join([*session.file_parts[: self.staged], self.file.data])
+            session.file_parts.clear()
+            session.arrival = Arrival.of(read_workspace_file(data))
         session.pause()
         arrival, here = _arrival(session), session.workspace
         other = arrival.workspace

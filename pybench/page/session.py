@@ -47,6 +47,8 @@ class Session:
         """What is left of the zip of its reports that is being saved."""
         self.arrival: Arrival | None = None
         """Work that waits to be opened, also while the page moves to another workspace for it."""
+        self.file_parts: list[bytes] = []
+        """The start of a large file, sent ahead of the request that opens it."""
         self.staged: list[str] = []
         """Stored rows, sent ahead of the request that takes them."""
         self.reset()

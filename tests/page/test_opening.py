@@ -299,10 +299,12 @@ def test_open_knows_a_large_workspace_by_its_start():
     assert identify(b'{"entries": [{"format": "pybench-receipt"', "a.json", False) == "workspace"
 
 
-def test_many_rows_cross_in_batches_both_ways(monkeypatch):
+def test_a_large_file_and_its_rows_cross_in_parts(monkeypatch):
     file, tab = handed_in(), Tab()
     monkeypatch.setattr("pybench.page.protocol.MAX_ROW_CHARACTERS", 5000)
-    assert tab.reply("OpenWorkspace", file=file)["more"]
+    for part in (b"from a file that was given up", content(file)[:999]):
+        tab.send("StageFile", part=as_file(part), number=0)
+    assert tab.reply("OpenWorkspace", file=as_file(content(file)[999:]), staged=1)["more"]
     while tab.reply("TakeRows")["more"]:
         pass
     rows, again = tab.stored.rows, Tab()

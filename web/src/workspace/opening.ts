@@ -1,15 +1,17 @@
 /** Work that comes in, from a file or from another workspace here. Python says where it goes. */
 
 import { signal } from "@preact/signals";
-import { withFile } from "../bridge/files";
+import { upload, withFile } from "../bridge/files";
 import { type Answer, attempt, reporting, send } from "../bridge/requests";
-import { problem, revision } from "../bridge/state";
-import type { Conflict, Opened } from "../protocol";
+import { facts, problem, revision } from "../bridge/state";
+import type { Conflict, Opened, Upload } from "../protocol";
 import { exportMarker, onWorkspaceChange, profile, remember } from "../storage/autosave";
 import { forgetDrafts } from "../storage/draft";
 import { type Profile, preferencesIn } from "../storage/profile";
 import { describeWorkspace } from "./exporting";
 import { enter, isUsed, otherWorkspaces } from "./switching";
+
+const PART_BYTES = 4_000_000;
 
 /** What last came in, and the workspace that was left for it. */
 export const opened = signal<(Opened & { left: Profile | null }) | null>(null);
@@ -28,10 +30,18 @@ export async function openWorkspaceFile(chosen: File): Promise<void> {
   }
   opened.value = conflict.value = null;
   opening.value = chosen.name;
-  await withFile(chosen, async (file) => {
+  const tooLarge = chosen.size > facts.value.max_file_bytes; // so `withFile` refuses it unread
+  const staged = tooLarge ? 0 : Math.floor(chosen.size / PART_BYTES);
+  const slice = (start: number, end?: number) => new File([chosen.slice(start, end)], chosen.name);
+  const open = async (file: Upload) => {
+    for (let number = 0; number < staged; number++) {
+      const part = await upload(slice(number * PART_BYTES, (number + 1) * PART_BYTES));
+      await send("StageFile", { part, number });
+    }
     await describeWorkspace();
-    await follow(await send("OpenWorkspace", { file, stored: await otherWorkspaces() }));
-  });
+    await follow(await send("OpenWorkspace", { file, staged, stored: await otherWorkspaces() }));
+  };
+  await withFile(slice(staged * PART_BYTES), open);
   opening.value = null;
 }
 
