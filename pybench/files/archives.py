@@ -129,12 +129,11 @@ class _Listing:
         if not is_zip(file.name):
             self.members.append(file)
             return
-        before = (len(self.members), self._seen, self._unpacked)
+        held, seen = len(self.members), self._seen
         try:
             self.add_zip(file, f"{file.name}/", depth + 1)
         except BenchError as error:
-            held, self._seen, _ = before
-            self._unpacked = min(self._unpacked, MAX_UNPACKED_BYTES)
+            self._seen = seen
             self.members[held:] = [Member.refused(file.name, str(error))]
 
     def add_zip(self, file: Member, prefix: str, depth: int) -> None:
@@ -164,10 +163,10 @@ class _Listing:
 
 def _open_zip(file: Member) -> zipfile.ZipFile:
     """Seeking in a zip inside a zip is slow, so one that is within the limit is read whole."""
-    with file.open() as opened:
-        nested = isinstance(opened, zipfile.ZipExtFile)
-    source = io.BytesIO(file.read()) if nested else _Reopened(file.open)
     try:
+        with file.open() as opened:
+            nested = isinstance(opened, zipfile.ZipExtFile)
+        source = io.BytesIO(file.read()) if nested else _Reopened(file.open)
         source.seek(max(0, file.size - _END_RECORD_WITHIN))
         _check_count(_stated_count(source.read()))
         try:
@@ -176,6 +175,8 @@ def _open_zip(file: Member) -> zipfile.ZipFile:
             return zipfile.ZipFile(source)
     except BenchError:
         raise
+    except PermissionError as error:
+        raise BenchError(f"The zip cannot be read: {error.strerror}.") from None
     except (*_DAMAGE, OSError):
         raise BenchError("The zip is damaged or incomplete. Download it again.") from None
 

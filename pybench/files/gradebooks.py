@@ -91,7 +91,9 @@ class Gradebook:
 
     def filled(self, column: int, marks: Mapping[int, str]) -> bytes:
         """The export with `marks`, by line, in one column. Every other byte stays."""
-        cells = [cell for row in self._table.rows for cell in row.cells]
+        numeric = {at for at, cell in enumerate(self.heading.cells) if _takes_marks(cell)}
+        numeric |= {column, column + 1 if self._is_worksheet else column}
+        cells = (row.cell(at) for row in self._table.rows for at in numeric)
         if any(map(_DECIMAL_COMMA.fullmatch, cells)):
             marks = {line: mark.replace(".", ",") for line, mark in marks.items()}
         return encoded_like(self._table.filled(column, marks), self._data)

@@ -141,7 +141,7 @@ def _record(marking: Marking) -> LearnersRecord:
         facts = [
             f"{experiment.scenario.title}, seed {experiment.history.setup.seed}: "
             f"{plural(runs.total(), 'run')}, of which {runs[False]:,} not eligible.",
-            "The figures above are from the public grid, so they are development evidence. "
+            "The figures above are from the public suite, so they are development evidence. "
             f"{plural(marking.recomputed.exposures, 'result')} shown on any suite.",
             *acts(experiment)[-_MOST_ACTS:],
         ]

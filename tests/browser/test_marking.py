@@ -62,7 +62,7 @@ def test_a_class_from_its_zip_to_its_gradebook(page, site_url, tmp_path):
 
     bench.reload()
     bench.go("Marking")
-    expect(page.get_by_test_id("gradebook-notes")).to_contain_text("Filled 1 cell")
+    expect(page.get_by_test_id("gradebook-notes")).to_contain_text("the points of 1 learner")
     filled = bench.download("Save the filled gradebook", tmp_path)
     assert filled.read_bytes().decode() == EXPORT.format("75.5")
     feedback = unzipped(bench.download("Save the feedback (zip)", tmp_path).read_bytes())
@@ -77,7 +77,7 @@ def test_a_class_from_its_zip_to_its_gradebook(page, site_url, tmp_path):
     folder.mkdir(parents=True)
     (folder / "w.json").write_bytes(own_work("ana"))
     bench.give("Add a folder", folder.parent)
-    expect(page.get_by_role("row", name="ana marked")).to_contain_text("75.5")
+    expect(page.get_by_role("row", name="ana no finding")).to_contain_text("75.5")
     feedback = unzipped(bench.download("Save the feedback (zip)", tmp_path).read_bytes())
     (tmp_path / "report.html").write_bytes(feedback[f"{folder.name}/feedback.html"])
     page.goto((tmp_path / "report.html").as_uri())

@@ -209,3 +209,13 @@ def test_marks_come_back_from_a_table_that_a_spreadsheet_saved():
 def test_a_table_of_marks_that_is_in_doubt_is_refused(table, cause):
     with pytest.raises(BenchError, match=cause):
         graded({"ana.json": b""}, marks=table)
+
+
+def test_a_tables_mark_for_a_brief_that_a_late_file_changed_stays_and_needs_a_look():
+    files = {
+        "a_41_910_w.json": own_work("ana"),
+        "a_41_990_w.json": own_work("ana", "no-adaptation"),
+    }
+    row = graded(files, marks=b"learner,file,brief_mark\nana,a_41_910_w.json,30").rows[0]
+    assert (row.points, row.status) == ("73", "needs a look")
+    assert row.notes.startswith("The brief has changed since it was marked.")

@@ -1,5 +1,6 @@
 import tracemalloc
 import zipfile
+from contextlib import suppress
 
 import pytest
 
@@ -77,3 +78,13 @@ def test_writing_a_zip_holds_one_file_at_a_time():
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 2_000_000
+
+
+def test_a_zip_with_any_byte_changed_gives_its_files_or_the_benchs_own_error():
+    whole, read = zipped({"a.zip": zipped({"b": b"1"}), "c": b"2"}, zipfile.ZIP_STORED), set()
+    for at in range(len(whole)):
+        with suppress(BenchError):
+            for member in listed(whole[:at] + b"\xf0" + whole[at + 1 :]).values():
+                with suppress(BenchError):
+                    read.add(member.read())
+    assert read - {b""} == {b"1", b"2"}

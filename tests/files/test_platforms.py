@@ -75,8 +75,9 @@ def test_filling_changes_one_cell_and_no_other_byte(export, maximum, encoding):
 
 
 def test_a_short_row_is_lengthened_and_a_decimal_comma_is_followed():
-    gradebook = Gradebook(b'ID,Quiz,Lab\na\nb,"7,50",\n')
-    assert gradebook.filled(2, {2: "1.5", 3: "2"}) == b'ID,Quiz,Lab\na,,"1,5"\nb,"7,50",2\n'
+    gradebook = Gradebook(b'ID,Quiz (7),Lab\na\nb,"7,50",\n')
+    assert gradebook.filled(2, {2: "1.5", 3: "2"}) == b'ID,Quiz (7),Lab\na,,"1,5"\nb,"7,50",2\n'
+    assert Gradebook(b'ID,Groups,Lab\na,"1,2",').filled(2, {2: "1.5"}).endswith(b",1.5")
 
 
 def test_a_worksheet_in_another_language_is_found_by_its_participants():

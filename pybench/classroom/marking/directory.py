@@ -77,7 +77,9 @@ class Directory:
         return filter(None, (self.find(" ".join(words[:count])) for count in counts))
 
     def _by_name(self, uploader: Uploader) -> str | None:
-        return next(filter(None, map(self.find, uploader.aliases)), None)
+        """An account's number must be the ID exactly: a near miss is a coincidence."""
+        found = (self._ids.get(a) if a.isdigit() else self.find(a) for a in uploader.aliases)
+        return next(filter(None, found), None)
 
     def _read(self, gradebook: Gradebook) -> None:
         """Take as the column of IDs the one in which the most learners are found."""

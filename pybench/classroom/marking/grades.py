@@ -110,12 +110,13 @@ class Grades:
                 marks[line] = write_points((sheet.points or 0) * maximum / possible)
             else:
                 blank.setdefault(_why_blank(result, line), []).append(result.learner.name)
-        filled = f"Filled {plural(len(marks), 'cell')} of “{gradebook.heading.cells[column]}”"
+        heading = gradebook.heading.cells[column]
+        filled = f"“{heading}” gets the points of {plural(len(marks), 'learner')}"
         if maximum != possible:
             filled += f", scaled from {possible} points to the column’s {write_points(maximum)}"
         notes = [f"{filled}."]
         held = sum(bool(row.cell(column)) for row in gradebook.people if row.line in marks)
-        notes += [f"{held:,} of them held a mark before."] * (held > 0)
+        notes += [f"That replaces {plural(held, 'mark')} in the export."] * (held > 0)
         for why, names in blank.items():
             notes += _naming(f"Left blank, {why}", names)
         placed = set(lines.values())

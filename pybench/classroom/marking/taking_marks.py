@@ -3,6 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from pybench.classroom.marking.batch import MarkingBatch
 from pybench.classroom.marking.marks import Marks, TypedRow, merged, read_marks
 from pybench.classroom.marking.points import WHOLE_BRIEF, brief_weight, read_mark
@@ -75,4 +77,8 @@ def _take_row(batch: MarkingBatch, key: str, row: TypedRow) -> Marks:
     points, brief = dict(result.marks.points), result.sheet.brief
     if row.brief_mark and read_mark("The mark", row.brief_mark, brief.possible) != brief.mark:
         points[WHOLE_BRIEF] = row.brief_mark
-    return batch.type_marks(key, points, row.comment or result.marks.comment)
+    marks = batch.type_marks(key, points, row.comment or result.marks.comment)
+    read = [each.work for each in result.learner.hand_ins if each.file.name == row.file]
+    if points != result.marks.points and read and read[-1]:
+        batch.hold([marks := replace(marks, brief=read[-1].fingerprint.brief)])
+    return marks

@@ -9,7 +9,7 @@ import { Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
 import { TextArea } from "../ui/TextArea";
 import { table } from "./batch";
-import { closeDesk, confirmMarks, draft, pick, step, typed } from "./desk";
+import { closeDesk, confirmMarks, draft, moving, pick, step, typed } from "./desk";
 import { MarksNotStored } from "./MarksNotStored";
 import { PartMark } from "./PartMark";
 import { marksUnsaved } from "./storage";
@@ -51,7 +51,12 @@ export function DeskPanel({ shown }: { shown: Desk }) {
   const sections = record?.brief ?? [];
   const apart = marks.rubric.filter((part) => !sections.some(({ key }) => key === part.key));
   return (
-    <div class="stack desk" ref={whole} data-testid="desk">
+    <div
+      class="stack desk"
+      ref={whole}
+      data-testid="desk"
+      onBeforeInput={(event) => moving.value && event.preventDefault()}
+    >
       <div class="panel desk-bar">
         <Button onClick={closeDesk}>All learners</Button>
         <h2 ref={name} tabIndex={-1} aria-live="polite">
@@ -62,16 +67,18 @@ export function DeskPanel({ shown }: { shown: Desk }) {
         </h2>
         <b data-testid="desk-total">{marks.total}</b>
         <span class="note">{marksUnsaved.value ? "Not saved" : draft.note}</span>
-        <Button blocked={at ? null : "This is the first."} onClick={() => step(-1)}>
-          Previous
-        </Button>
-        <Button
-          kind="primary"
-          blocked={at + 1 < rows.length ? null : "This is the last."}
-          onClick={() => step(1)}
-        >
-          Next
-        </Button>
+        <span class="row">
+          <Button blocked={at ? null : "This is the first."} onClick={() => step(-1)}>
+            Previous
+          </Button>
+          <Button
+            kind="primary"
+            blocked={at + 1 < rows.length ? null : "This is the last."}
+            onClick={() => step(1)}
+          >
+            Next
+          </Button>
+        </span>
       </div>
       <MarksNotStored />
       <Findings shown={shown} />
@@ -110,7 +117,7 @@ export function DeskPanel({ shown }: { shown: Desk }) {
             Ctrl+Shift+Enter while you type.
           </p>
         </Panel>
-        <div class="stack">
+        <div class="stack beside">
           {record && <TheRecord {...record} onReport={saveReport} />}
           <Panel title="Points from the record" aside={<span class="note">Type to overrule</span>}>
             {apart.map(
@@ -129,12 +136,14 @@ function Findings({ shown }: { shown: Desk }) {
   const readable = hand_ins.filter((each) => each.readable);
   const choosing = readable.length > 1;
   const listed = hand_ins.filter((each) => !choosing || !each.readable);
+  const files = listed.map((each) => each.description).join("; ");
+  const said = hand_ins.length ? [files, ...notes].join(" ").trim() : "Nothing was handed in.";
   return (
     <>
       {marks.findings.length > 0 && (
         <Notice tone={record ? "warning" : "fail"}>
           <div>
-            {record && <b>Needs a look. A damaged file or shared computer can look the same.</b>}
+            {record && <b>Needs a look. This is a reason to ask, and no proof of anything.</b>}
             <ul>
               {marks.findings.map((finding) => (
                 <li key={finding}>{finding}</li>
@@ -158,10 +167,7 @@ function Findings({ shown }: { shown: Desk }) {
           onChange={(id) => pick(key, id)}
         />
       )}
-      <p class="note">
-        {[listed.map((each) => each.description).join("; "), ...notes].join(" ")}
-        {hand_ins.length === 0 && "Nothing was handed in."}
-      </p>
+      {said && <p class="note">{said}</p>}
     </>
   );
 }

@@ -1,3 +1,4 @@
+import { useLayoutEffect } from "preact/hooks";
 import type { ClassTable, LearnerRow } from "../protocol";
 import { Button } from "../ui/Button";
 import { FileButton } from "../ui/FileButton";
@@ -5,7 +6,7 @@ import { Notice } from "../ui/Notice";
 import { Empty, Panel } from "../ui/Panel";
 import { addFiles, choose, progress, settings, startAgain, table, takenNotes } from "./batch";
 import { ClassView } from "./ClassView";
-import { openDesk } from "./desk";
+import { lastOnDesk, openDesk } from "./desk";
 import { pickedFolder } from "./folders";
 import { HandBack } from "./HandBack";
 
@@ -71,6 +72,12 @@ export function MarkClass() {
 }
 
 function Learners({ part_titles, possible, rows }: ClassTable) {
+  // Back from the desk, the marker finds their place.
+  useLayoutEffect(() => {
+    const at = rows.findIndex(({ key }) => key === lastOnDesk.value);
+    document.querySelectorAll<HTMLElement>(".marks tbody button")[at]?.focus();
+    lastOnDesk.value = null;
+  }, []);
   const waiting = rows.filter((row) => row.decision && !row.complete);
   return (
     <>
@@ -127,7 +134,7 @@ function LearnerMarks({ row }: { row: LearnerRow }) {
           </Button>
         </th>
         <td>
-          <span class={`mark ${TONES[status]}`}>{status}</span>
+          <span class={`mark ${TONES[status]}`}>{status === "marked" ? "no finding" : status}</span>
         </td>
         <td class="number">
           {points && (complete ? <b>{points}</b> : <span class="note">{points} so far</span>)}
@@ -145,7 +152,7 @@ function LearnerMarks({ row }: { row: LearnerRow }) {
       {notes && (
         <tr>
           <td class="note" colSpan={by_part.length + 4}>
-            {notes}
+            <span>{notes}</span>
           </td>
         </tr>
       )}

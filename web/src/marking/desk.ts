@@ -9,6 +9,10 @@ import { storeMarks } from "./storage";
 
 export const desk = signal<Desk | null>(null);
 
+export const lastOnDesk = signal<string | null>(null);
+/** How many changes of learner are under way. Keys typed meanwhile must not reach the last one. */
+export const moving = signal(0);
+
 export const draft = new Draft<Fields<"TypeMarks">>(async (typed) => {
   await resume();
   await keep(typed.key, await send("TypeMarks", typed));
@@ -33,15 +37,18 @@ export function openDesk(key: string): Promise<unknown> {
   return show(() => key);
 }
 
-export function step(by: 1 | -1): Promise<unknown> {
-  return show(() => {
+export async function step(by: 1 | -1): Promise<void> {
+  moving.value += 1;
+  await show(() => {
     const rows = table.value?.rows ?? [];
     return rows[rows.findIndex(({ key }) => key === desk.value?.key) + by]?.key;
   });
+  moving.value -= 1;
 }
 
 export function closeDesk(): Promise<unknown> {
   return afterTyping(async () => {
+    lastOnDesk.value = desk.value?.key ?? null;
     desk.value = null;
     await refresh();
   });

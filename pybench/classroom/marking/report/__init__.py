@@ -147,7 +147,7 @@ def _decision(project: Project) -> Element:
         brief.append(written if each.text else tag("p", outcome(False, "no text")))
     others = len(other_drafts(project.workspace.store, project.key))
     return section(
-        f"Decision: {choice_of(project)}",
+        f"Decision: {choice_of(project) if project.decision.ships else 'none is made'}",
         table(("Of the model that ships", "Stated", "Recomputed", "Check"), figures, range(1, 3)),
         *brief,
         note(f"Other drafts in the file, which are not marked: {others}.") if others else None,

@@ -19,7 +19,7 @@ from pybench.wording import plural, write_number
 MAX_LISTED = 100
 """A longer list is cut, and says so. The submission itself holds everything."""
 _SUITES = {
-    "monitoring-v1": "the public grid",
+    "monitoring-v1": "the public suite",
     "fresh-v1": "drawn fresh",
     "imported-v1": "imported",
     "sealed-v1": "the sealed rows",
@@ -42,7 +42,7 @@ def checkpoints(marking: Marking) -> Element:
     ]
     return section(
         "Checkpoints",
-        note("Recomputed on the public grid: development evidence. A verdict earns no marks."),
+        note("Recomputed on the public suite: development evidence. A verdict earns no marks."),
         table(head, rows, range(1, len(head) - 2)),
         _units(project.experiment.scenario),
         *(tag("p", line) for line in unmatched),
