@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from pybench.classroom.project.assignment import check_class, tidy_learner
 from pybench.errors import BenchError
+from pybench.files.cells import is_number
 from pybench.files.delimited import TextRow, TextTable, heading_key, table_text
 from pybench.files.documents import MB, quote
 
 MAX_LIST_BYTES = 2 * MB
 WHOLE_LINE = "all"
 """The `column` that takes each whole line as one ID, as for "Doe, Jane"."""
+POINTS_ROW = "the points row"
 
 _IDS = (
     *("learnerid", "studentid", "studentnumber", "studentno", "sisuserid", "idnumber", "userid"),
@@ -26,6 +28,7 @@ _LAST_NAMES = ("lastname", "surname", "familyname")
 _ID_LIKE = re.compile(
     r"\D*([a-z]IDs?|[ _-](?i:(id|number|no|login|e-?mail|user ?name)s?\.?|address(es)?))"
 )
+_CANVAS = ("sisloginid", "sisuserid", "section")
 _HEADING_WITHIN = 10
 _BULLET = re.compile(r"([-*•]|\d{1,4}[.)]) ")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
@@ -70,13 +73,15 @@ def read_class_list(data: bytes, column: str = "") -> ClassList:
 def not_a_learner(heading: TextRow, row: TextRow) -> str | None:
     """What a row of a Canvas export is, if it is one of those that Canvas adds to the class."""
     keys = list(map(heading_key, heading.cells))
-    if "id" not in keys or not {"sisloginid", "sisuserid", "section"} & set(keys):
+    if "id" not in keys or not set(_CANVAS) & set(keys):
         return None
-    if any(cell.casefold() in ("student, test", "test student") for cell in row.cells[:2]):
+    if any(cell.casefold() in ("student, test", "test student") for cell in row.cells):
         return "the test student"
-    if heading_key(row.cell(0)) == "pointspossible":
-        return "the points row"
-    return None if any(row.cells[: keys.index("id") + 1]) else "the row on posting"
+    if any(row.cell(at) for at, key in enumerate(keys) if key in ("id", *_CANVAS)):
+        return None
+    if any(map(is_number, row.cells)) or "pointspossible" in map(heading_key, row.cells):
+        return POINTS_ROW
+    return None if row.cell(0) else "the row on posting"
 
 
 def name_columns(heading: TextRow) -> list[int]:

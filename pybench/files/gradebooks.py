@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from pybench.errors import BenchError
-from pybench.files.class_lists import name_columns, not_a_learner
+from pybench.files.class_lists import POINTS_ROW, name_columns, not_a_learner
 from pybench.files.delimited import TextRow, TextTable, encoded_like, heading_key, table_text
 from pybench.files.documents import MB, quote
 from pybench.files.platforms import Uploader
@@ -34,7 +34,7 @@ class Gradebook:
         at = widths.index(max(widths))
         self.heading = rows[at]
         below = rows[at + 1 :]
-        self._added = [row for row in below if not_a_learner(self.heading, row)]
+        self._points = [row for row in below if not_a_learner(self.heading, row) == POINTS_ROW]
         self.people = [row for row in below if not not_a_learner(self.heading, row)]
         self._keys = list(map(heading_key, self.heading.cells))
         self._accounts = self._find_accounts()
@@ -76,7 +76,7 @@ class Gradebook:
     def maximum(self, column: int) -> float | None:
         """What the column is out of, where the export says so."""
         stated = _MAXIMUM_IN_HEADING.findall(self.heading.cells[column])
-        stated += [row.cell(column) for row in self._added if row.cell(0)][:1]
+        stated += [row.cell(column) for row in self._points[:1]]
         if self._is_worksheet:
             stated += [row.cell(column + 1) for row in self.people[:1]]
         with suppress(BenchError):

@@ -11,6 +11,7 @@ from pybench.classroom.marking.report.evidence import acts, checkpoint_table
 from pybench.classroom.marking.results import Result
 from pybench.classroom.marking.sections import BriefSection, brief_sections, choice_of
 from pybench.classroom.project.figures import Figure, check_figures
+from pybench.evidence.exposure import public_cases
 from pybench.page.marking import batch_of, row_to_store
 from pybench.page.protocol import Row
 from pybench.page.session import Download, Request, Session
@@ -141,7 +142,8 @@ def _record(marking: Marking) -> LearnersRecord:
         facts = [
             f"{experiment.scenario.title}, seed {experiment.history.setup.seed}: "
             f"{plural(runs.total(), 'run')}, of which {runs[False]:,} not eligible.",
-            "The figures above are from the public suite, so they are development evidence. "
+            f"The figures above are from {public_cases(experiment.scenario.task)}, so they are "
+            "development evidence. "
             f"{plural(marking.recomputed.exposures, 'result')} shown on any suite.",
             *acts(experiment)[-_MOST_ACTS:],
         ]

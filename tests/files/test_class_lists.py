@@ -94,6 +94,7 @@ def test_a_platforms_export_enrols_its_learners_and_says_what_was_left_out(name,
         *(f"{heading}\nivarga" for heading in ("SIS Login ID", "UniID", "Roll no.", "Names")),
         "Student,ID,SIS User ID,SIS Login ID,Lab\n,,,,Manual Posting\nV,41,,ivarga,",
         '"Last Name"\t"First Name"\t"Username"\t"Student ID"\n"V"\t"I"\t"ivarga"\t""',
+        "Lab,SIS Login ID,ID,Student\n10.00,,,Mögliche Punkte\n,ivarga,41,V\n,8f,49,Test Student",
         "OrgDefinedId,End-of-Line Indicator\n#ivarga,#",
     ],
 )

@@ -114,7 +114,7 @@ class Grades:
         filled = f"“{heading}” gets the points of {plural(len(marks), 'learner')}"
         if maximum != possible:
             filled += f", scaled from {possible} points to the column’s {write_points(maximum)}"
-        notes = [f"{filled}."]
+        notes = [f"{filled}, out of {possible}." if maximum == possible else f"{filled}."]
         held = sum(bool(row.cell(column)) for row in gradebook.people if row.line in marks)
         notes += [f"That replaces {plural(held, 'mark')} in the export."] * (held > 0)
         for why, names in blank.items():

@@ -12,6 +12,7 @@ from pybench.decision.explanation import THRESHOLD_CAVEAT
 from pybench.decision.history import StoredRun
 from pybench.decision.receipts import Receipt, recompute
 from pybench.evidence.evaluation import evidence_title
+from pybench.evidence.exposure import public_cases
 from pybench.maths.tasks import Scenario
 from pybench.units import write_typical_error
 from pybench.wording import plural, write_number
@@ -19,7 +20,7 @@ from pybench.wording import plural, write_number
 MAX_LISTED = 100
 """A longer list is cut, and says so. The submission itself holds everything."""
 _SUITES = {
-    "monitoring-v1": "the public suite",
+    "monitoring-v1": "public, for monitoring",
     "fresh-v1": "drawn fresh",
     "imported-v1": "imported",
     "sealed-v1": "the sealed rows",
@@ -37,12 +38,13 @@ def checkpoints(marking: Marking) -> Element:
         models = (experiment.baseline.parameters, checkpoint.run.model.parameters)
         plot = plots.curves(experiment.scenario, *models, title)
         figures.append(tag("figure", tag("h3", title), plot))
+    cases = public_cases(project.experiment.scenario.task)
     unmatched = [
         f"{m.setting} differs. {m.detail}." for m in project.comparison.matches if not m.matched
     ]
     return section(
         "Checkpoints",
-        note("Recomputed on the public suite: development evidence. A verdict earns no marks."),
+        note(f"Recomputed on {cases}: development evidence. A verdict earns no marks."),
         table(head, rows, range(1, len(head) - 2)),
         _units(project.experiment.scenario),
         *(tag("p", line) for line in unmatched),
