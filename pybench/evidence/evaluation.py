@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
 from msgspec.structs import replace
 
 from pybench.decision.entries import Declared, Evaluated, KnownSuite, Look
@@ -88,7 +87,7 @@ def evidence_title(store: Store, receipt: Receipt) -> str:
 
 def size_caution(suite: Suite) -> str | None:
     """Return a caution if a device has too few different inputs for a verdict to mean much."""
-    fewest = min(len(np.unique(suite.examples(device).x)) for device in DEVICES)
+    fewest = min(len(set(suite.examples(device).x.tolist())) for device in DEVICES)
     if fewest >= FEW_CASES:
         return None
     return (

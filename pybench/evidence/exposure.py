@@ -194,8 +194,8 @@ def _place(
     if scenario.table is None:
         return Coordinates.of_inputs({device: x for device, (x, _) in examples.items()})
     parts = [rows for device in scenario.table.devices for _, rows in device.held()]
-    xs = np.unique(np.concatenate([rows.x for rows in parts]))
-    ys = np.unique(np.concatenate([rows.y for rows in parts]))
+    xs = np.sort(np.concatenate([rows.x for rows in parts]))
+    ys = np.sort(np.concatenate([rows.y for rows in parts]))
     return Coordinates.of_rows(
         (_as_written(task.x_axis, x, xs), _as_written(task.y_axis, y, ys))
         for x, y in examples.values()

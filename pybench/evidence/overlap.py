@@ -96,8 +96,8 @@ class CaseIndex:
         counted = identical | (surprise >= _NEAR_SURPRISE)[owners]
         cases, owners = cases[counted], owners[counted]
         return {
-            owner: Match(np.unique(cases[owners == owner]), EXACT)
-            for owner in np.unique(owners).tolist()
+            owner: Match(np.flatnonzero(np.bincount(cases[owners == owner])), EXACT)
+            for owner in set(owners.tolist())
         }
 
     def _maybe_rounded(self, suite: Coordinates) -> list[int]:

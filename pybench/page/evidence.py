@@ -12,7 +12,6 @@ from pybench.decision.suites import Suite, fresh_suite, sealed_suite
 from pybench.evidence.evaluation import declare, evidence_title, record_look, reveal, size_caution
 from pybench.evidence.exposure import CaseSet, describe, exposure, known_cases, public_cases
 from pybench.evidence.ledger import exposure_before, first_look_warning, is_outside, look_order
-from pybench.files.suites import read_suite
 from pybench.page.paging import one_page
 from pybench.page.session import Request, Session, Upload
 from pybench.page.view import frozen_card
@@ -115,6 +114,8 @@ class DeclareFile(Request, frozen=True):
     receipt: str | None = None
 
     def run(self, session: Session) -> str:
+        from pybench.files.suites import read_suite  # the readers would slow the page's opening
+
         suite = read_suite(self.file.data, session.experiment.scenario)
         return _declare(session, suite, self.receipt, self.file.name)
 
