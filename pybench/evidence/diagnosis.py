@@ -62,7 +62,7 @@ def weak_baseline(scenario: Scenario, baseline: Parameters) -> str | None:
         f"The baseline fits “{task.names[device]}” poorly: its MSE is {error:.3f}, a typical error "
         f"of {write_typical_error(task.y_axis, error)}, of which scatter explains about "
         f"{write_typical_error(task.y_axis, noise)}. A weak baseline flatters every candidate, "
-        "since there is little to forget. Another seed may fit better."
+        "since there is little to forget."
     )
 
 

@@ -48,7 +48,7 @@ def test_pasted_tables_are_named_ordered_and_agreed_to(page, site_url):
     expect(page.get_by_role("rowheader")).to_have_text(["<i>датчик</i>", "Pasted 1"])
     expect(bench.button("Use this task")).to_be_disabled()
     check(page, "the import")
-    page.get_by_label("Leave them out").check()
+    page.get_by_label("Leave such rows out").check()
     bench.press("Use this task")
     expect(page.get_by_test_id("data-note").first).to_contain_text("disagree there by about 9.")
     bench.reload()

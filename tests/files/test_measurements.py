@@ -117,7 +117,7 @@ def test_rows_without_a_number_or_a_device_are_counted_and_named():
     assert found.unusable_summary == (
         "6 rows cannot be used: on line 2, 'raw_mV' is 'n/a'; on line 3, 'ppm' is empty; "
         "on line 4, 'raw_mV' is '1e999'; on line 5, 'device' is empty; "
-        "on line 6, 'raw_mV' is empty; and 1 more."
+        "on line 6, 'raw_mV' is empty; and line 7."
     )
 
 

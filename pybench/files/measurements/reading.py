@@ -22,8 +22,9 @@ PART_NAMES: dict[str, Part] = {
     **dict.fromkeys(("monitoring", "monitor", "validation", "valid", "val", "dev"), "monitoring"),
     **dict.fromkeys(("sealed", "test", "testing", "holdout"), "sealed"),
 }
-MOST_NAMED = 5
 
+_MOST_EXPLAINED = 5
+_MOST_LISTED = 50
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|mean:?|average:?", re.I)
 
 
@@ -45,15 +46,17 @@ class Measured(NamedTuple):
 class Reading(NamedTuple):
     devices: dict[str, Measured]
     """In the order in which they first appear."""
-    unusable: list[str]
+    unusable: list[tuple[str, str]]
     """For each row that cannot be used, where it stands and why."""
     notes: list[str]
 
     @property
     def unusable_summary(self) -> str:
-        named, more = self.unusable[:MOST_NAMED], len(self.unusable) - MOST_NAMED
-        count = plural(len(self.unusable), "row")
-        return f"{count} cannot be used: {'; '.join(named)}{f'; and {more:,} more' * (more > 0)}."
+        named = [f"on line {line}, {fault}" for line, fault in self.unusable[:_MOST_EXPLAINED]]
+        if more := [line for line, _ in self.unusable[_MOST_EXPLAINED:]]:
+            listed = ", ".join(more[:_MOST_LISTED]) + "…" * (len(more) > _MOST_LISTED)
+            named.append(f"and line{'s' * (len(more) > 1)} {listed}")
+        return f"{plural(len(self.unusable), 'row')} cannot be used: {'; '.join(named)}."
 
     def name_of(self, typed: str) -> str:
         for name in self.devices:
@@ -121,7 +124,7 @@ def _add_sheet(reading: Reading, sheet: Sheet, columns: Columns, stem: str, sour
             column = used[[math.isfinite(at), math.isfinite(answer), False].index(False)]
             fault = quote(row.cell(column)) if row.cell(column) else "empty"
             heading = quote(sheet.headings[column])
-            reading.unusable.append(f"on line {row.line}{source}, {heading} is {fault}")
+            reading.unusable.append((f"{row.line}{source}", f"{heading} is {fault}"))
     if skipped:
         reading.notes.append(f"Skipped {plural(skipped, 'line')}{source} of remarks or totals.")
 

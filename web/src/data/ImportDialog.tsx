@@ -139,7 +139,7 @@ function Conclusion({ task, unusable, notes }: TablePreview) {
               checked={agreed}
               onChange={() => choose({ drop_bad_rows: !agreed })}
             />{" "}
-            Leave them out
+            Leave such rows out
           </label>
         </Notice>
       )}
