@@ -9,7 +9,17 @@ from importlib import import_module
 from benchmarks.rig import Row
 from tooling.browsers import chromium
 
-MODULES = ("startup", "size", "training", "interaction", "marking", "advice", "tables", "evidence")
+MODULES = (
+    "startup",
+    "size",
+    "training",
+    "interaction",
+    "marking",
+    "advice",
+    "tables",
+    "evidence",
+    "opening",
+)
 
 
 def main() -> int:

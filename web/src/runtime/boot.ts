@@ -37,7 +37,21 @@ export async function boot(assets: Assets, entry: string, onProgress: OnProgress
   const { handle } = pyodide.pyimport("importlib").import_module(entry);
   // Collection was off for the imports, and need never look at what they made.
   pyodide.runPython("import gc; gc.freeze(); gc.enable()");
-  return { pyodide, handle };
+  return { pyodide, handle: replyingInBytes(pyodide, handle) };
+}
+
+/** Pyodide converts a `str` one character at a time, which on a long reply exhausts the memory. */
+function replyingInBytes(pyodide: PyodideAPI, handle: unknown): Booted["handle"] {
+  const call = pyodide.runPython("lambda handle, text: handle(text).encode(errors='replace')");
+  const decoder = new TextDecoder();
+  return (request) => {
+    const reply = call(handle, request);
+    try {
+      return decoder.decode(reply.toJs());
+    } finally {
+      reply.destroy();
+    }
+  };
 }
 
 /**
