@@ -59,6 +59,7 @@ def test_a_platforms_zip_gives_each_learner_one_row_and_takes_the_feedback_back(
     anas, bens, _ = feedback.values()
     assert b"Points so far: 43 of 100" in anas
     assert b"truncated" in bens
+    assert grades.report("Ben Okafor").data == bens
 
 
 @pytest.mark.parametrize("platform", ["Canvas", "Brightspace", "Blackboard"])

@@ -16,7 +16,7 @@ from pybench.classroom.marking.report import write_notice, write_report
 from pybench.classroom.marking.results import Result
 from pybench.classroom.marking.table import MarkRow
 from pybench.classroom.marking.taking_marks import take_marks
-from pybench.classroom.project.assignment import Assignment
+from pybench.classroom.project.assignment import Assignment, learner_key
 from pybench.errors import BenchError
 from pybench.files.archives import Member, folder_members
 from pybench.files.gradebooks import Gradebook
@@ -76,7 +76,9 @@ class Grades:
         for report in self.reports():
             yield f"marks-reports/{report.name}", report.data
 
-    def report(self, key: str) -> Report:
+    def report(self, learner: str) -> Report:
+        """One learner's, by their ID."""
+        key = learner if learner in self._batch.learners else learner_key(learner)
         result = self._batch.result(key)
         return Report(self._names.get(key, file_name(key, ".html")), self._write(result))
 

@@ -22,7 +22,7 @@ export function MarkClass() {
   const marked = shown?.rows.some((row) => row.file) ? shown : null;
   return (
     <>
-      <Panel title="Mark a class" aside={<span class="tag">for instructors</span>}>
+      <Panel title="Mark a class">
         <div class="row">
           <FileButton
             label="Add your assignment file"
