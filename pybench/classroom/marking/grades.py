@@ -6,9 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from pybench.classroom.marking.batch import MarkingBatch
+from pybench.classroom.marking.hand_ins import HandIn
 from pybench.classroom.marking.intake import files_in
 from pybench.classroom.marking.marks import write_marks
 from pybench.classroom.marking.points import write_points
@@ -57,8 +58,13 @@ class Grades:
         """One for each learner, and then one for each unreadable file that names nobody."""
         return [result.row(self._names.get(result.learner.key, "")) for result in self._results]
 
-    def csv(self) -> bytes:
-        return write_csv(MarkRow.__struct_fields__, map(astuple, self.rows))
+    def csv(self, *, every_file: bool = False) -> bytes:
+        """With `every_file`, each file that does not count has a row too, after its learner's."""
+        rows = []
+        for result, row in zip(self._results, self.rows, strict=True):
+            others = (each for each in result.learner.hand_ins if each is not result.hand_in)
+            rows += [row, *(_not_counted(each, row, result.due) for each in others if every_file)]
+        return write_csv(MarkRow.__struct_fields__, map(astuple, rows))
 
     def marks_file(self) -> bytes:
         """All that was typed for this class, to be taken in on another computer."""
@@ -189,6 +195,19 @@ def files_at(path: Path) -> list[Member]:
         raise BenchError(f"Cannot read {path}: {error.strerror}.") from None
     except BenchError as error:
         raise BenchError(f"{path}: {error}") from None
+
+
+def _not_counted(hand_in: HandIn, counted: MarkRow, due: datetime | None) -> MarkRow:
+    """What the file shows by itself. It has no points, so a column's sum counts a learner once."""
+    row = hand_in.work.row if hand_in.work else MarkRow(status="unreadable", notes=hand_in.cause)
+    return replace(
+        row,
+        learner=counted.learner,
+        file=hand_in.file.name,
+        notes=f"Not counted: {counted.file} is. {row.notes}".strip(),
+        handed_in=hand_in.when,
+        late=hand_in.lateness(due),
+    )
 
 
 def _report_names(results: list[Result]) -> dict[str, str]:
