@@ -13,7 +13,7 @@ from tests.classroom.learners import assignment
 from tests.page.computers import Computer, Tab, as_file, content
 
 LEARNERS = ("ana", "Zoë")
-STEPS = 45
+STEPS = 70
 
 
 class Classroom:
@@ -44,8 +44,7 @@ class Classroom:
         texts = [draft.decision.brief.cost for draft in store.of(DecisionDraft)]
         texts += [draft.code for draft in store.of(StudioDraft)]
         assert all(text.startswith(owner) for text in texts if text)
-        controls = tab.stored.controls
-        assert Tab(tab.computer, tab.stored).send("ShowProject") == project, controls
+        assert Tab(tab.computer, tab.stored).send("ShowProject") == project
 
     def signed(self, tab):
         return f"{tab.stored.owner} {next(self.numbers)}" + "!" * self.random.randrange(9)
@@ -86,7 +85,8 @@ class Classroom:
         left, rows, mine = tab.stored, list(tab.stored.rows), brief(tab)
         answer = tab.open(file)
         if answer["outcome"] == "conflict":
-            answer = tab.merge(own=True) if self.random.random() < 0.6 else tab.keep_apart()
+            answer = tab.merge(own=True) if self.random.random() < 0.7 else tab.keep_apart()
+            assert len(brief(tab)) >= len(text)
         assert (answer["findings"], tab.stored.owner) == ([], owner)
         assert ids <= tab.ids
         assert brief(tab) or not text
@@ -95,7 +95,7 @@ class Classroom:
             assert brief(tab) in (mine, text)
         else:
             assert left.rows == rows
-        return None
+        return self.write(tab)
 
     def sit_down(self, tab):
         tab.enrol(self.lab, learner := self.random.choice(LEARNERS))
