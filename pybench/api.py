@@ -2,6 +2,9 @@
 
 from pybench.classroom.marking.grades import FilledGradebook, Grades, Report, grade
 from pybench.classroom.marking.table import MarkRow
+from pybench.classroom.project.assignment import Assignment, Budget, Seat, Terms
+from pybench.classroom.project.design import assign
+from pybench.classroom.project.rubric import Rubric
 from pybench.decision.assessment import Assessment
 from pybench.decision.chain import Chain, run_chain
 from pybench.decision.entries import Declared
@@ -36,6 +39,7 @@ from pybench.evidence.merge import Merged, merge
 from pybench.evidence.reproduction import Reproduction, reproduce
 from pybench.evidence.sweep import ArmSummary, Plan, Sweep, SweptRun
 from pybench.evidence.verify import verify, verify_chain
+from pybench.files.assignments import read_assignment, write_assignment
 from pybench.files.checkpoints import read_checkpoint, write_checkpoint
 from pybench.files.receipts import read_receipt, write_receipt
 from pybench.files.suites import read_suite, write_suite
@@ -58,7 +62,9 @@ __all__ = [
     "Advice",
     "ArmSummary",
     "Assessment",
+    "Assignment",
     "BenchError",
+    "Budget",
     "Case",
     "Chain",
     "ChainEnd",
@@ -88,10 +94,12 @@ __all__ = [
     "Region",
     "Report",
     "Reproduction",
+    "Rubric",
     "Rule",
     "Sampling",
     "Scenario",
     "Scores",
+    "Seat",
     "Served",
     "Settings",
     "StoredRun",
@@ -101,11 +109,13 @@ __all__ = [
     "SweptRun",
     "Table",
     "Task",
+    "Terms",
     "Verdict",
     "Version",
     "Work",
     "Workspace",
     "__version__",
+    "assign",
     "compare",
     "decide",
     "declare",
@@ -125,6 +135,7 @@ __all__ = [
     "mse",
     "open_workspace",
     "predict",
+    "read_assignment",
     "read_checkpoint",
     "read_receipt",
     "read_suite",
@@ -140,6 +151,7 @@ __all__ = [
     "verify",
     "verify_chain",
     "versions",
+    "write_assignment",
     "write_checkpoint",
     "write_model",
     "write_receipt",

@@ -118,7 +118,7 @@ def _gather(arguments: argparse.Namespace, reports: Path) -> MarkingBatch:
     if not batch.files:
         raise BenchError(f"{folder} holds no file to mark.")
     if arguments.marks:
-        load(arguments.marks, lambda data: read_marks(data, brief_weight(batch.rubric)))
+        load(arguments.marks, lambda data: read_marks(data, brief_weight(batch.terms)))
     return batch
 
 
@@ -130,7 +130,9 @@ def _say_results(batch: MarkingBatch, rows: list[MarkRow]) -> None:
             say(f"{row.file}{whose}: {row.status}. {notes}")
     if batch.assignment_file:
         say(f"Checked against the assignment in {batch.assignment_file}.")
-    for line in summary(batch.results(), with_assignment=batch.assignment is not None):
+    for line in (
+        summary(batch.results(), with_assignment=batch.assignment is not None) + batch.notes
+    ):
         say(line)
     if absent := [row.learner for row in rows if row.learner and not row.report]:
         say(f"No readable file from: {', '.join(absent)}.")

@@ -1,36 +1,101 @@
 """Making an assignment. It does not touch the instructor's workspace."""
 
-from pybench.classroom.project.assignment import DEFAULT_TITLE, Budget, Seat, Terms
+from msgspec import field
+from msgspec.structs import replace
+
+from pybench.classroom.project.assignment import DEFAULT_TITLE, MAX_QUESTIONS, Extra, Kind
+from pybench.classroom.project.design import KINDS, Choices, usual_weights
+from pybench.classroom.project.further import SWEEP_SEEDS
+from pybench.classroom.project.rubric import criterion
 from pybench.errors import BenchError
 from pybench.files.names import file_name
+from pybench.maths.strategies import STRATEGIES
 from pybench.maths.tasks import Scenario
+from pybench.page.controls import task_called
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.record import Record
 from pybench.typed_numbers import read_decimal, read_whole
 from pybench.wording import plural
 
+_EXTRAS: dict[Extra, str] = {
+    "sweep": f"A sweep of {SWEEP_SEEDS} seeds",
+    "first_look": "A first look at unseen cases",
+    "studio": "The studio",
+}
+_BUDGET = {
+    "updates": ("Updates", "Updates, at most"),
+    "capacity": ("Capacity", "Old examples stored, at most"),
+    "replay_frequency": ("Replay frequency", "Replay frequency, at least"),
+}
+"""Each field's label, and its label as a limit."""
+
 
 class AssignmentForm(Record, frozen=True):
-    """As typed. An empty task frequency stands for the scenario's own."""
+    """As typed. What is left empty or out is as the task or the kind has it."""
 
     title: str = DEFAULT_TITLE
     scenario: str = Scenario.named().name
     task_frequency: str = ""
-    updates: str = str(Budget().updates)
-    capacity: str = str(Budget().capacity)
-    replay_frequency: str = str(Budget().replay_frequency)
+    updates: str | None = None
+    capacity: str | None = None
+    replay_frequency: str | None = None
     learners: str = ""
     column: str = ""
+    kind: Kind = "standard"
+    strategies: list[str] | None = None
+    instructions: str = ""
+    questions: list[str] = field(default_factory=list)
+    requires: list[Extra] = field(default_factory=list)
+    weights: dict[str, str] = field(default_factory=dict)
+    withhold: bool = False
 
-    def terms(self) -> Terms:
-        typed = self.task_frequency.strip()
-        frequency = read_decimal("Task frequency", typed) if typed else None
-        budget = Budget(
-            read_whole("Update count", self.updates),
-            read_whole("Capacity", self.capacity),
-            read_whole("Replay frequency", self.replay_frequency),
+    @property
+    def usual_weights(self) -> dict[str, int]:
+        """The parts that can have a weight, each with its usual one."""
+        usual = usual_weights(self.requires, len(self.questions))
+        return {key: weight for key, weight in usual.items() if weight}
+
+    def choices(self) -> Choices:
+        scenario = task_called(self.scenario)
+        if frequency := self.task_frequency.strip():
+            scenario = replace(scenario, task_frequency=read_decimal("Task frequency", frequency))
+        typed = {name: getattr(self, name) for name in _BUDGET}
+        return Choices(
+            self.title,
+            scenario,
+            self.kind,
+            {k: read_whole(_BUDGET[k][0], text) for k, text in typed.items() if text is not None},
+            self.strategies,
+            self.instructions,
+            self.questions,
+            self.requires,
+            self.typed_weights(),
+            self.withhold,
         )
-        return Terms(self.title.strip(), Scenario.named(self.scenario, frequency), budget)
+
+    def typed_weights(self) -> dict[str, int]:
+        typed = {key: self.weights[key] for key in self.usual_weights if key in self.weights}
+        return {k: read_whole(f"The weight of “{criterion(k).title}”", typed[k]) for k in typed}
+
+
+class FormField(Record, frozen=True):
+    key: str
+    label: str
+    usual: str
+
+
+class FormHelp(Record, frozen=True):
+    """What the form offers, given what it holds."""
+
+    kinds: dict[Kind, str]
+    about: str
+    budget: list[FormField]
+    strategies: dict[str, str]
+    usual_strategies: list[str]
+    extras: dict[Extra, str]
+    weights: list[FormField]
+    total: str
+    most_questions: int
 
 
 class FoundLearners(Record, frozen=True):
@@ -41,8 +106,11 @@ class FoundLearners(Record, frozen=True):
 
 class MadeAssignment(Record, frozen=True):
     summary: str
-    seats: tuple[Seat, ...]
+    table: list[list[str]]
+    """Headings, and then a row for each learner."""
     file: Download
+    own_copy: Download | None
+    """The instructor's, if it differs from the learners'."""
 
 
 class SeedProgress(Record, frozen=True):
@@ -54,6 +122,32 @@ class SeedProgress(Record, frozen=True):
 class BlankAssignmentForm(Request, frozen=True):
     def run(self, session: Session) -> AssignmentForm:
         return AssignmentForm()
+
+
+class DescribeAssignmentForm(Request, frozen=True):
+    form: AssignmentForm
+
+    def run(self, session: Session) -> FormHelp:
+        form, kind = self.form, KINDS[self.form.kind]
+        limits = form.kind == "constraint"
+        try:
+            total = f"{plural(sum((form.usual_weights | form.typed_weights()).values()), 'point')} in all."
+        except BenchError as error:
+            total = str(error)
+        return FormHelp(
+            {key: each.title for key, each in KINDS.items()},
+            kind.about,
+            [FormField(k, _BUDGET[k][limits], str(getattr(kind.budget, k))) for k in _BUDGET],
+            {name: method.title for name, method in STRATEGIES.items() if method.trains},
+            list(kind.strategies),
+            _EXTRAS,
+            [
+                FormField(key, criterion(key, constrained=limits).title, str(weight))
+                for key, weight in form.usual_weights.items()
+            ],
+            total,
+            MAX_QUESTIONS,
+        )
 
 
 class ReadClassFile(Request, frozen=True):
@@ -88,11 +182,10 @@ class BeginAssignment(Request, frozen=True):
     form: AssignmentForm
 
     def run(self, session: Session) -> None:
-        from pybench.classroom.project.seeds import SeedSearch
         from pybench.files.class_lists import read_class_list
 
         listed = read_class_list(self.form.learners.encode(), self.form.column)
-        session.search = SeedSearch(self.form.terms(), listed.learners)
+        session.search = self.form.choices().search(listed.learners)
 
 
 class StepAssignment(Request, frozen=True):
@@ -104,8 +197,11 @@ class StepAssignment(Request, frozen=True):
             raise BenchError("No assignment is being made.")
         search.step()
         if search.done:
-            assignment = search.run()
-            name = file_name(f"{search.terms.title} assignment", ".json")
-            file = Download(name, write_assignment(assignment))
-            made = MadeAssignment(search.promise, assignment.seats, file)
+            own, title = search.run(), search.terms.title
+            name = file_name(f"{title} assignment", ".json")
+            file, own_copy = Download(name, write_assignment(own.for_learners())), None
+            if own.withheld:
+                name = file_name(f"instructor only {title}", ".json")
+                own_copy = Download(name, write_assignment(own))
+            made = MadeAssignment(search.promise, search.table, file, own_copy)
         return SeedProgress(len(search.seats), len(search.learners), made)

@@ -9,7 +9,8 @@ from pybench.classroom.marking.marks import Marks
 from pybench.classroom.marking.points import Part, write_points
 from pybench.classroom.marking.report.evidence import acts, checkpoint_table
 from pybench.classroom.marking.results import Result
-from pybench.classroom.marking.sections import BriefSection, brief_sections, choice_of
+from pybench.classroom.marking.sections import brief_sections, choice_of
+from pybench.classroom.project.brief import BriefSection
 from pybench.classroom.project.figures import Figure, check_figures
 from pybench.evidence.exposure import public_cases
 from pybench.page.marking import batch_of, row_to_store
@@ -148,8 +149,7 @@ def _record(marking: Marking) -> LearnersRecord:
             *acts(experiment)[-_MOST_ACTS:],
         ]
     if marking.withheld:
-        verdict = marking.withheld.explain()
-        facts.append(f"On the withheld cases: {verdict.headline.lower()}. {verdict.reason}")
+        facts.append(marking.withheld.summary)
     table = checkpoint_table(marking) if project.checkpoints else []
     return LearnersRecord(
         choice_of(project),

@@ -161,10 +161,10 @@ class ShowClass(Request, frozen=True):
             terms = batch.assignment.terms
             lines.append(
                 f"Checked against “{terms.title}” in {batch.assignment_file}: "
-                f"{terms.scenario.title}, {terms.budget}."
+                f"{terms.scenario.title}, {terms.class_budget_text}."
             )
         if results:
-            lines += summary(results, with_assignment=batch.assignment is not None)
+            lines += summary(results, with_assignment=batch.assignment is not None) + batch.notes
         sheet = results[0].sheet if results else None
         return ClassTable(
             lines,

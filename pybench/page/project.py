@@ -1,47 +1,63 @@
 """The learner's project: the assignment, the checklist, the decision, transfer cases, hand-in."""
 
 from pybench.classroom.project.assignment import Terms, learner_key
+from pybench.classroom.project.brief import BriefSection, sections_of
 from pybench.classroom.project.drafts import other_drafts, save_draft
 from pybench.classroom.project.entries import MAX_VARIANT, Decision, DecisionDraft
 from pybench.classroom.project.figures import Figure, check_figures
 from pybench.classroom.project.ownership import is_another_learner
 from pybench.classroom.project.project import Project, enrol
-from pybench.classroom.project.requirements import (
-    BRIEF_PROMPTS,
-    CHOICES,
-    Requirement,
-    complete,
-    requirements,
-)
+from pybench.classroom.project.requirements import Requirement, choice_title, complete, requirements
 from pybench.classroom.project.transfer import practice
 from pybench.classroom.project.transfer.questions import Question
 from pybench.decision.experiment import Experiment
 from pybench.errors import BenchError
 from pybench.evidence.comparison import Comparison
+from pybench.evidence.exposure import public_cases
 from pybench.files.names import file_name
-from pybench.maths.recipes import Strategy
+from pybench.maths.strategies import strategy_named
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.page.workspaces import Elsewhere, Stored, place_of
 from pybench.record import Record
 from pybench.studio.records import studio_status
+from pybench.wording import listing
 
 _MOST_DRAFTS = 10
+_COUNTS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine"], 2))
 
 
 class AssignmentTerms(Record, frozen=True):
     title: str
     task: str
     budget: str
+    instructions: str
 
     @classmethod
-    def of(cls, terms: Terms) -> "AssignmentTerms":
-        return cls(terms.title, terms.scenario.title, str(terms.budget))
+    def of(cls, terms: Terms, budget: str) -> "AssignmentTerms":
+        return cls(terms.title, terms.scenario.title, budget, terms.instructions)
+
+
+class Offer(Record, frozen=True):
+    terms: AssignmentTerms
+    instructors_copy: bool
+
+
+class Words(Record, frozen=True):
+    """What the page says differently under each kind of assignment."""
+
+    aim: str
+    runs_title: str
+    runs: str
+    no_runs: str
+    evidence: str
 
 
 class Enrolled(Record, frozen=True):
     terms: AssignmentTerms
     learner: str
     seed: int
+    rubric: list[tuple[str, int, str]]
+    """The title, points and full-marks description of each part."""
 
 
 class TransferResult(Record, frozen=True):
@@ -67,14 +83,16 @@ class TransferItem(Record, frozen=True):
 class ProjectView(Record, frozen=True):
     key: str
     enrolled: Enrolled | None
-    budget: str
+    words: Words
     elsewhere: bool
     """Whether the bench shows an experiment other than the project's."""
     requirements: list[Requirement]
     progress: str
     comparison: Comparison
-    choices: dict[Strategy, str]
-    prompts: dict[str, str]
+    excesses: list[str]
+    """Under a constraint, what each compared run has that the limits do not allow."""
+    choices: dict[str, str]
+    sections: list[BriefSection]
     draft: str | None
     decision: Decision
     figures: list[Figure]
@@ -86,25 +104,33 @@ class ProjectView(Record, frozen=True):
 class ShowProject(Request, frozen=True):
     def run(self, session: Session) -> ProjectView:
         project, store = _project(session), session.workspace.store
-        asked, enrolled = requirements(project), None
+        terms, asked, enrolled = project.terms, requirements(project), None
         if enrolment := project.enrolment:
-            seat = enrolment.seat
-            enrolled = Enrolled(AssignmentTerms.of(enrolment.terms), seat.learner, seat.seed)
+            seat, shown = enrolment.seat, AssignmentTerms.of(terms, terms.budget_text)
+            rubric = [(part.title, weight, part.full) for _, part, weight in terms.marked_parts]
+            enrolled = Enrolled(shown, seat.learner, seat.seed, rubric)
+        offered = {*terms.required_strategies, *project.checkpoints, project.decision.ships}
+        cases = project.standings if terms.rubric.transfer else []
         return ProjectView(
             key=project.key,
             enrolled=enrolled,
-            budget=str(project.budget),
+            words=_words(project),
             elsewhere=project.experiment not in (None, session.current),
             requirements=asked,
             progress=f"{sum(r.met for r in asked)} of {len(asked)} done",
             comparison=project.comparison,
-            choices=CHOICES,
-            prompts=BRIEF_PROMPTS,
+            excesses=[
+                listing(project.breaches(each.recipe))
+                for each in project.checkpoints.values()
+                if terms.constrained
+            ],
+            choices={name: choice_title(name) for name in terms.strategies if name in offered},
+            sections=sections_of(terms, project.decision),
             draft=project.drafts[0].id if project.drafts else None,
             decision=project.decision,
             figures=check_figures(project),
             other_drafts=other_drafts(store, project.key)[:_MOST_DRAFTS],
-            transfer=[_item(project.transfer_seed, standing) for standing in project.standings],
+            transfer=[_item(project.transfer_seed, standing) for standing in cases],
             studio=studio_status(store),
         )
 
@@ -114,10 +140,12 @@ class ReadAssignment(Request, frozen=True):
 
     file: Upload
 
-    def run(self, session: Session) -> AssignmentTerms:
+    def run(self, session: Session) -> Offer:
         from pybench.files.assignments import read_assignment
 
-        return AssignmentTerms.of(read_assignment(self.file.data).terms)
+        assignment = read_assignment(self.file.data)
+        terms = AssignmentTerms.of(assignment.terms, assignment.terms.class_budget_text)
+        return Offer(terms, bool(assignment.withheld))
 
 
 class FindWorkspace(Request, frozen=True):
@@ -219,6 +247,35 @@ class DownloadOwnReport(Request, frozen=True):
 
 def _project(session: Session) -> Project:
     return Project(session.workspace, session.current)
+
+
+def _words(project: Project) -> Words:
+    terms, budget = project.terms, project.budget_text
+    scenario = project.experiment.scenario if project.experiment else terms.scenario
+    evidence = f"Development evidence, recomputed on {public_cases(scenario.task)}."
+    if terms.withholds:
+        evidence += " Marking will also measure your choice on withheld cases, for no points."
+    titles = [strategy_named(name).title for name in terms.strategies]
+    if terms.constrained:
+        return Words(
+            "Find an eligible model within the limits, decide which model ships, and say why. "
+            "At least one such model exists for your seed.",
+            "A model within the limits",
+            f"Adapt your baseline with {budget}. You may use {listing(titles[1:])}, at any "
+            "strength. Freeze a run that is eligible. Each strategy’s best run is shown here.",
+            "No run yet. Start on the bench, in Technical mode.",
+            evidence,
+        )
+    return Words(
+        f"Compare {_COUNTS.get(len(titles), 'the')} strategies from one baseline, decide which "
+        "model ships, and say why. Passing the gate earns no marks: keeping the baseline is as "
+        "good an answer.",
+        f"{_COUNTS.get(len(titles), str(len(titles))).capitalize()} matched checkpoints",
+        f"Run each strategy from your baseline with {budget}, and freeze it. What you do on the "
+        "bench counts here by itself.",
+        "No run yet. Your runs will be compared here.",
+        evidence,
+    )
 
 
 def _show(session: Session, experiment: Experiment) -> None:

@@ -13,7 +13,6 @@ from pybench.classroom.project.requirements import complete
 from pybench.classroom.project.seeds import assign_seeds
 from pybench.classroom.project.transfer.practice import KINDS, answer, generate
 from pybench.files.submissions import write_submission
-from pybench.maths.recipes import CORE_STRATEGIES
 
 BRIEF = Brief("Three matched runs.", "New only forgets.", "Eight stored.", "One public grid.")
 
@@ -30,18 +29,18 @@ def enrolled(learner="ana", given=None):
 
 
 def with_checkpoints(workspace):
-    for strategy in CORE_STRATEGIES:
+    for strategy in Project(workspace).terms.required_strategies:
         complete(Project(workspace), strategy)
     return workspace
 
 
-def decide(workspace, ships, figures=None, brief=BRIEF):
+def decide(workspace, ships, figures=None, brief=BRIEF, answers=()):
     """Save a decision, by default with the true figures."""
     for _ in range(2):
         project = Project(workspace)
         true = Figures(**{figure.name: figure.recomputed for figure in check_figures(project)})
         edited = project.drafts[0].id if project.drafts else None
-        decision = Decision(ships, figures or true, brief)
+        decision = Decision(ships, figures or true, brief, answers)
         save_draft(workspace.store, project.key, decision, edited, own=True)
 
 

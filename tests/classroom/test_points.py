@@ -16,7 +16,9 @@ from tests.classroom.learners import assignment, finished, submission
 
 def sheet(work, rubric=None, **typed):
     data = work if isinstance(work, bytes) else write_submission(Project(work))
-    return score_sheet(rubric or Rubric(), earned_by(mark_submission(data, assignment())), typed)
+    return score_sheet(
+        Terms(rubric=rubric or Rubric()), earned_by(mark_submission(data, assignment())), typed
+    )
 
 
 def points(work, key):

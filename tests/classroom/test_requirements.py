@@ -71,8 +71,9 @@ def test_freezing_a_stored_run_trains_nothing_more():
     with_checkpoints(workspace)
     assert len(workspace.experiments[0].runs) == 3
     assert all(asked(workspace)[key].met for key in ("no-adaptation", "new-only", "replay"))
-    with pytest.raises(BenchError, match="nothing to do"):
-        complete(Project(workspace), "replay")
+    entries = len(workspace.store)
+    complete(Project(workspace), "replay")  # a second click
+    assert len(workspace.store) == entries
 
 
 def test_self_study_takes_the_budget_of_the_learners_own_runs():

@@ -1,8 +1,10 @@
 import pytest
 
+from pybench import Rubric, write_task
 from pybench.cli import main
 from pybench.files.assignments import read_assignment
 from tests.classroom.learners import assignment
+from tests.classroom.test_withheld import measurements
 
 
 def test_assign_from_a_class_list_and_from_typed_ids(tmp_path, capsys):
@@ -17,10 +19,31 @@ def test_assign_from_a_class_list_and_from_typed_ids(tmp_path, capsys):
     assert (terms.scenario.name, terms.budget.updates, terms.budget.capacity) == (flags[1], 50, 4)
 
 
+def test_homework_on_ones_own_data_with_both_copies(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "task.json").write_bytes(write_task(measurements()))
+    (tmp_path / "read.txt").write_text("Première semaine\r\n\r\nThen this.\r\n", encoding="utf-16")
+    flags = (
+        "--learners a,b --task task.json --kind mixed --updates 40 --strategies replay,a-gem "
+        "--instructions read.txt --question Why? --require sweep --weights studio=0 question-1=4 "
+        "--out lab.json --withhold own.json"
+    )
+    assert main(["assign", *flags.split()]) == 0
+    own, given = (read_assignment((tmp_path / n).read_bytes()) for n in ("own.json", "lab.json"))
+    assert (bool(own.withheld), own.for_learners()) == (True, given)
+    assert given.terms.strategies == ("no-adaptation", "replay", "a-gem")
+    assert given.terms.instructions.split() == ["Première", "semaine", "Then", "this."]
+    assert given.terms.rubric == Rubric(studio=0, sweep=10, questions=(4,))
+    assert "keep own.json to yourself" in capsys.readouterr().out
+    assert main(["assign", *flags.replace("own.json", "./lab.json").split()]) == 2
+    assert "--withhold would overwrite the learners’ file" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
         ([], "either a class list or --learners"),
+        (["--learners", "a", "--weights", "studio"], "Write a weight as PART=N"),
         (["--learners", "a, A"], "listed twice"),
         (["--learners", "a", "--updates", "0"], "update count is 0"),
         (["--learners", "a", "--updates", "20", "--capacity", "0"], "holds for none of"),

@@ -13,8 +13,7 @@ from pybench.classroom.marking.intake import assignments_among, without_bookkeep
 from pybench.classroom.marking.learners import Learner, sort_by_learner
 from pybench.classroom.marking.marks import Marks
 from pybench.classroom.marking.results import Result
-from pybench.classroom.project.assignment import Assignment
-from pybench.classroom.project.rubric import Rubric
+from pybench.classroom.project.assignment import Assignment, Terms
 from pybench.errors import BenchError
 from pybench.files.archives import MAX_FILES, Member
 from pybench.files.gradebooks import Gradebook
@@ -33,35 +32,45 @@ class MarkingBatch:
         self._waiting: deque[Member | HandIn] = deque()
         self._marked: dict[str, HandIn] = {}
 
-    @property
-    def rubric(self) -> Rubric:
-        return Rubric()
-
     # Taking files in
 
     def add(self, files: list[Member]) -> None:
         """Queue a folder's files. An assignment at its top is used, unless there is one already."""
         found = assignments_among(files)
         if self.assignment is None and found:
-            names = {assignment: name for name, assignment in reversed(found.items())}
+            names = {each.for_learners(): name for name, each in reversed(found.items())}
             if len(names) > 1:
                 raise BenchError(
                     f"There are several assignments ({', '.join(sorted(names.values())[:5])}). "
                     "Give your own apart from the rest."
                 )
-            self.use_assignment(*names.popitem())
-        used = {name for name, assignment in found.items() if assignment == self.assignment}
+            name = names.popitem()[1]
+            self.use_assignment(found[name], name)
+        used = [name for name, assignment in found.items() if self._is_a_copy(assignment)]
+        for name in used:
+            if self.assignment and not self.assignment.withheld and found[name].withheld:
+                self.use_assignment(found[name], name)
         files = without_bookkeeping([file for file in files if file.name not in used])
         if self.files + len(files) > MAX_FILES:
             raise BenchError(f"There are more files than the limit of {MAX_FILES:,}.")
         self._waiting += files
 
     def use_assignment(self, assignment: Assignment, file: str) -> None:
-        """Check against `assignment` from now on, also the files that were marked already."""
+        """Check against `assignment` from now on, also the files that were marked already.
+
+        The learners' copy does not take the place of the instructor's own.
+        """
+        if self._is_a_copy(assignment) and not assignment.withheld:
+            return
         self.assignment, self.assignment_file = assignment, file
         self._waiting.extendleft(self._marked.values())
         self._marked.clear()
         self._forget()
+
+    def _is_a_copy(self, other: Assignment) -> bool:
+        return (
+            self.assignment is not None and other.for_learners() == self.assignment.for_learners()
+        )
 
     def use_gradebook(self, gradebook: Gradebook) -> None:
         self.gradebook = gradebook
@@ -108,6 +117,23 @@ class MarkingBatch:
         stated = Counter(each.work.title for each in self._marked.values() if each.work)
         return max(stated, key=stated.__getitem__, default="")
 
+    @cached_property
+    def terms(self) -> Terms:
+        """Whose rubric counts: the assignment's, or without it that of most submissions."""
+        if self.assignment:
+            return self.assignment.terms
+        stated = [each.work.terms for each in self._marked.values() if each.work]
+        rubrics = Counter(terms.rubric for terms in stated)
+        return max(stated, key=lambda terms: rubrics[terms.rubric], default=Terms())
+
+    @property
+    def notes(self) -> list[str]:
+        """What to know of the assignment before reading the marks."""
+        if self.assignment and self.assignment.withheld:
+            return ["Each shipped model was measured on the withheld cases, for no points."]
+        missing = "The withheld cases are only in your own copy of the assignment. Add that copy."
+        return [missing] * self.terms.withholds
+
     def results(self) -> list[Result]:
         return [self.result(key) for key in self.learners]
 
@@ -118,7 +144,7 @@ class MarkingBatch:
         latest = learner.counted()
         own = latest.work.title if latest and latest.work and not self.assignment else self.title
         blank = Marks(title=own, learner=learner.name or key)
-        return Result.of(learner, self.marks.get(blank.id, blank), self.rubric, self.due)
+        return Result.of(learner, self.marks.get(blank.id, blank), self.terms, self.due)
 
     # What the marker types
 
@@ -165,5 +191,5 @@ class MarkingBatch:
         return [seat.learner for seat in self.assignment.seats] if self.assignment else []
 
     def _forget(self) -> None:
-        for cached in ("directory", "learners", "title"):
+        for cached in ("directory", "learners", "title", "terms"):
             vars(self).pop(cached, None)

@@ -13,6 +13,7 @@ from pybench.classroom.marking.retraining import (
     retrain,
     split_at_bound,
 )
+from pybench.classroom.marking.withheld import WithheldResult, measure_shipped
 from pybench.classroom.project.assignment import Assignment, Terms, learner_key
 from pybench.classroom.project.entries import Enrolment
 from pybench.classroom.project.project import Project, is_assigned
@@ -61,7 +62,7 @@ class Marking(NamedTuple):
     notes: list[str]
     on_classmates: list[str]
     """Notes that name other learners, and so stay out of the report."""
-    withheld: Receipt | None = None
+    withheld: WithheldResult | None
     """The shipped model on cases that the instructor withheld. It is feedback, with no points."""
 
     @property
@@ -88,12 +89,16 @@ def mark_submission(
     merged = merge(workspace, opened)
     project, gaps = project_of(header, workspace)
     recomputed, retraining = claims_of(project, unopened), retraining or retrain(project)
-    given = assignment or project.enrolment
+    terms = project.terms if project.enrolment else None
+    if assignment:
+        seat = assignment.find(header.learner)
+        terms = assignment.terms.for_seat(seat) if seat else assignment.terms
+    withheld = assignment.withheld if assignment else None
     return Marking(
         header,
         entries,
         project,
-        given.terms if given else None,
+        terms,
         recomputed,
         _assignment_agreement(header, project.enrolment, assignment),
         _baseline_agreement(header, project, opened, assignment),
@@ -107,6 +112,7 @@ def mark_submission(
         merged.gaps + gaps,
         _bounds_met(retraining, sum(isinstance(entry, Setup) for entry in unopened)),
         _other_learners(header, workspace),
+        measure_shipped(project, withheld) if withheld else None,
     )
 
 
@@ -134,22 +140,31 @@ def _assignment_agreement(
         return Agreement(
             "own copy only", "The assignment was checked only against the submission’s own copy."
         )
-    seat, own, terms = assignment.find(header.learner), enrolment.terms, assignment.terms
-    if seat is None:
+    if (seat := assignment.find(header.learner)) is None:
         return Agreement("no", f"“{header.learner}” is not on the instructor’s list.")
+    own, terms = enrolment.terms, assignment.terms.for_seat(seat)
     apart = [
         f"The {name} is {stated}, but the instructor’s is {assigned}."
         for name, stated, assigned in (
             ("title", f"“{own.title}”", f"“{terms.title}”"),
             ("scenario", own.scenario, terms.scenario),
+            ("kind", own.kind, terms.kind),
             ("budget", own.budget, terms.budget),
+            ("list of strategies", ", ".join(own.strategies), ", ".join(terms.strategies)),
+            ("further work", _further(own), _further(terms)),
             ("seed", enrolment.seat.seed, seat.seed),
         )
         if learner_key(str(stated)) != learner_key(str(assigned))
     ]
+    if own.questions != terms.questions:
+        apart.append("The brief’s questions are not the instructor’s.")
     if apart:
         return Agreement("no", " ".join(apart))
     return Agreement("yes", "Title, scenario, budget and seed are those of the instructor’s file.")
+
+
+def _further(terms: Terms) -> str:
+    return ", ".join(terms.requires).replace("_", " ") or "none"
 
 
 def _baseline_agreement(

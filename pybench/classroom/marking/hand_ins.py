@@ -5,17 +5,20 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from pybench.classroom.marking.checks import Marking, mark_submission
 from pybench.classroom.marking.overlap import Fingerprint, fingerprint
 from pybench.classroom.marking.points import Earned, earned_by
 from pybench.classroom.marking.retraining import Retraining
 from pybench.classroom.marking.table import MarkRow, findings_of, row_of
-from pybench.classroom.project.assignment import Assignment
+from pybench.classroom.project.assignment import Assignment, Terms
 from pybench.errors import BenchError
 from pybench.files import documents
 from pybench.files.archives import Member
 from pybench.files.platforms import Upload, upload_of
 from pybench.files.submissions import FORMAT as SUBMISSION
+from pybench.maths.tasks import Scenario
 
 
 class Work(NamedTuple):
@@ -23,6 +26,8 @@ class Work(NamedTuple):
 
     learner: str
     title: str
+    terms: Terms
+    """For the rubric, where the instructor's file is not at hand. It holds no table."""
     row: MarkRow
     findings: list[str]
     notes: list[str]
@@ -134,6 +139,7 @@ def _summarise(file: str, marking: Marking) -> Work:
     return Work(
         marking.header.learner,
         marking.title,
+        replace(project.terms, scenario=Scenario.named(), instructions=""),
         row_of(file, marking),
         findings_of(marking),
         marking.notes + marking.on_classmates,

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from msgspec.structs import asdict
-
 from pybench.classroom.marking.checks import Marking
+from pybench.classroom.project import further
+from pybench.classroom.project.assignment import Terms
 from pybench.classroom.project.figures import check_figures
 from pybench.classroom.project.requirements import requirements
-from pybench.classroom.project.rubric import Rubric
+from pybench.classroom.project.rubric import Criterion
 from pybench.errors import BenchError
 from pybench.record import Record
 from pybench.studio.records import studio_shortfall
@@ -19,54 +19,6 @@ WHOLE_BRIEF = "brief"
 """The key of one mark for all of the brief, as a table's `brief_mark` gives it."""
 
 
-class Criterion(NamedTuple):
-    title: str
-    full: str
-    half: str = ""
-    in_brief: bool = False
-    """Whether it is for the person who reads the brief. Marking works out the others."""
-
-
-CRITERIA = {
-    "matched_runs": Criterion(
-        "Matched runs",
-        "All are frozen, from the assigned baseline, with matched settings.",
-        "One is missing or mismatched.",
-    ),
-    "stated_figures": Criterion(
-        "Stated figures", "The choice and the figures agree with the record.", "One slip."
-    ),
-    "transfer": Criterion("Transfer cases", "Each is right at the first attempt."),
-    "evidence": Criterion(
-        "Brief: evidence",
-        "Names the suite and the evidence class, and reports failed runs.",
-        "Gives scores alone.",
-        in_brief=True,
-    ),
-    "retention": Criterion(
-        "Brief: retention",
-        "Sets the regression against its limit, for the old device’s users.",
-        "Only says that it passed.",
-        in_brief=True,
-    ),
-    "cost": Criterion(
-        "Brief: cost",
-        "Weighs stored and replayed examples against the control.",
-        "Only lists counts.",
-        in_brief=True,
-    ),
-    "limits": Criterion(
-        "Brief: limits",
-        "Says what would change the decision, and what was not checked.",
-        "A general caveat.",
-        in_brief=True,
-    ),
-    "studio": Criterion(
-        "Studio",
-        "By the learner’s claim, all checks pass and every planned run is reported.",
-        "Some functions pass.",
-    ),
-}
 _WHOLE = Criterion("Brief", "Meets the rubric in every section.", in_brief=True)
 
 
@@ -144,25 +96,24 @@ def earned_by(marking: Marking) -> dict[str, Earned]:
         "stated_figures": _stated_figures(marking),
         "transfer": _transfer(marking),
         "studio": _studio(marking),
+        "sweep": _done(further.sweep(marking.project)),
+        "first_look": _done(further.first_look(marking.project)),
     }
 
 
-def score_sheet(
-    rubric: Rubric, earned: Mapping[str, Earned], typed: Mapping[str, str]
-) -> ScoreSheet:
+def score_sheet(terms: Terms, earned: Mapping[str, Earned], typed: Mapping[str, str]) -> ScoreSheet:
     """A mark that the marker typed takes the place of a computed one."""
-    weights = {key: weight for key, weight in asdict(rubric).items() if weight}
-    listed = [(key, CRITERIA[key], weight) for key, weight in weights.items()]
+    listed = terms.marked_parts
     if typed.get(WHOLE_BRIEF, "").strip():
         listed = [each for each in listed if not each[1].in_brief]
-        listed.append((WHOLE_BRIEF, _WHOLE, brief_weight(rubric)))
+        listed.append((WHOLE_BRIEF, _WHOLE, brief_weight(terms)))
     return ScoreSheet(
         [_part(key, c, weight, earned.get(key), typed.get(key, "")) for key, c, weight in listed]
     )
 
 
-def brief_weight(rubric: Rubric) -> int:
-    return sum(weight for key, weight in asdict(rubric).items() if CRITERIA[key].in_brief)
+def brief_weight(terms: Terms) -> int:
+    return sum(weight for _, criterion, weight in terms.marked_parts if criterion.in_brief)
 
 
 def read_mark(name: str, typed: str, weight: int) -> float:
@@ -208,6 +159,10 @@ def _by_faults(faults: list[str]) -> Earned:
     return Earned(max(0, 1 - len(faults) / 2), " ".join(faults))
 
 
+def _done(outcome: further.Outcome) -> Earned:
+    return Earned(1, "") if outcome.met else Earned(0, outcome.detail)
+
+
 def _matched_runs(marking: Marking) -> Earned:
     if marking.baseline.status == "no":
         return Earned(0, marking.baseline.detail)
@@ -220,8 +175,10 @@ def _matched_runs(marking: Marking) -> Earned:
     for strategy, status in zip(project.checkpoints, marking.retraining.checkpoints, strict=True):
         if status == "differs":
             faults.setdefault(strategy, f"The {strategy} checkpoint does not follow its recipe.")
-    if marking.terms and marking.terms.budget != project.budget:
-        faults["budget"] = f"The runs have {project.budget}, not {marking.terms.budget}."
+    if (terms := marking.terms) and terms.budget_text != project.budget_text:
+        faults["terms"] = f"The runs have {project.budget_text}, not {terms.budget_text}."
+    elif terms and terms.strategies != project.terms.strategies:
+        faults["terms"] = f"The assignment’s strategies are {listing(list(terms.strategies))}."
     return _by_faults(list(faults.values()))
 
 

@@ -10,7 +10,7 @@ from pybench.classroom.marking.learners import Learner
 from pybench.classroom.marking.marks import Marks
 from pybench.classroom.marking.points import Earned, ScoreSheet, score_sheet, write_points
 from pybench.classroom.marking.table import MarkRow, Status
-from pybench.classroom.project.rubric import Rubric
+from pybench.classroom.project.assignment import Terms
 from pybench.errors import BenchError
 from pybench.wording import plural
 
@@ -26,12 +26,12 @@ class Result(NamedTuple):
     due: datetime | None
 
     @classmethod
-    def of(cls, learner: Learner, marks: Marks, rubric: Rubric, due: datetime | None) -> "Result":
+    def of(cls, learner: Learner, marks: Marks, terms: Terms, due: datetime | None) -> "Result":
         counted = learner.counted(marks.counts)
         earned = dict(counted.work.earned) if counted and counted.work else {}
         if earned and counted and not learner.is_own(counted):
             earned["matched_runs"] = Earned(0, "The file is under another learner ID.")
-        return cls(learner, marks, counted, score_sheet(rubric, earned, marks.points), due)
+        return cls(learner, marks, counted, score_sheet(terms, earned, marks.points), due)
 
     @property
     def work(self) -> Work | None:

@@ -6,6 +6,7 @@ from pybench.classroom.marking.checks import Marking
 from pybench.classroom.marking.sections import choice_of
 from pybench.classroom.project.requirements import Requirement, requirements
 from pybench.decision.findings import Finding
+from pybench.maths.strategies import CORE_STRATEGIES
 from pybench.record import Record
 from pybench.studio.records import studio_status
 
@@ -50,6 +51,10 @@ class MarkRow(Record, frozen=True, kw_only=True):
     handed_in: str = ""
     late: str = ""
     other_files: str = ""
+    other_verdicts: str = ""
+    withheld_verdict: str = ""
+    withheld_old_mse: str = ""
+    withheld_new_mse: str = ""
     format: str = FORMAT
     version: int = 1
 
@@ -57,16 +62,19 @@ class MarkRow(Record, frozen=True, kw_only=True):
 def row_of(file: str, marking: Marking) -> MarkRow:
     project, counts = marking.project, marking.recomputed
     asked = {requirement.key: requirement for requirement in requirements(project)}
-    findings = findings_of(marking)
+    findings, withheld = findings_of(marking), marking.withheld
+    control, new_only, replay = (_verdict(marking, strategy) for strategy in CORE_STRATEGIES)
+    others = (name for name in project.rows if name not in CORE_STRATEGIES)
+    withheld_old, withheld_new = withheld.errors if withheld else ("", "")
     return MarkRow(
         learner=marking.header.learner,
         file=file,
         status="needs a look" if findings else "marked",
         assignment_match=marking.assignment.status,
         baseline_match=marking.baseline.status,
-        verdict_no_adaptation=_verdict(marking, "no-adaptation"),
-        verdict_new_only=_verdict(marking, "new-only"),
-        verdict_replay=_verdict(marking, "replay"),
+        verdict_no_adaptation=control,
+        verdict_new_only=new_only,
+        verdict_replay=replay,
         discrepancies=len(marking.discrepancies),
         history_gaps=len(marking.gaps),
         matched_settings="yes" if project.matched else "no",
@@ -82,6 +90,10 @@ def row_of(file: str, marking: Marking) -> MarkRow:
         transfer_cases=counts.transfer.cases,
         studio_status=studio_status(project.workspace.store),
         notes=" ".join([*findings, *marking.notes, *marking.on_classmates]),
+        other_verdicts="; ".join(f"{name}: {_verdict(marking, name)}" for name in others),
+        withheld_verdict=withheld.verdict if withheld else "",
+        withheld_old_mse=withheld_old,
+        withheld_new_mse=withheld_new,
     )
 
 
@@ -107,8 +119,10 @@ def _first_of(findings: list[Finding]) -> str:
 
 
 def _verdict(marking: Marking, strategy: str) -> str:
-    row = marking.project.rows.get(strategy)
-    return row.verdict.headline.lower() if row else "missing"
+    """Empty for a strategy that was neither run nor asked for."""
+    if row := marking.project.rows.get(strategy):
+        return row.verdict.headline.lower()
+    return "missing" * (strategy in marking.project.terms.required_strategies)
 
 
 def _decision_checks(checks: list[Requirement]) -> str:

@@ -23,7 +23,7 @@ class Taken(NamedTuple):
 
 def take_marks(batch: MarkingBatch, data: bytes) -> Taken:
     """Add a file of marks or an earlier table. No mark is removed, and changed ones are named."""
-    read = read_marks(data, brief_weight(batch.rubric))
+    read = read_marks(data, brief_weight(batch.terms))
     results = batch.results()
     rows, strangers = _by_learner(batch, [row for row in read if isinstance(row, TypedRow)])
     before = dict(batch.marks)

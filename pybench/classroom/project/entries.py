@@ -4,12 +4,13 @@ import hashlib
 from typing import Literal
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
-from pybench.classroom.project.assignment import Seat, Terms, learner_key
+from pybench.classroom.project.assignment import MAX_QUESTIONS, Seat, Terms, learner_key
 from pybench.classroom.project.numerals import MAX_TYPED
 from pybench.errors import check_count, check_length
 from pybench.maths.draws import MAX_SEED
-from pybench.maths.recipes import Strategy
+from pybench.maths.strategies import CORE_STRATEGIES, strategy_named
 from pybench.record import Entry, Id, Record
 
 MAX_SECTION = 20_000
@@ -56,11 +57,34 @@ class Brief(Record, frozen=True):
 
 
 class Decision(Record, frozen=True):
-    """Which model ships, and why. `no-adaptation` keeps the baseline."""
+    """Which model ships, and why. The control's name keeps the baseline."""
 
-    ships: Strategy | None = None
+    ships: str | None = None
     figures: Figures = Figures()
     brief: Brief = Brief()
+    answers: tuple[str, ...] | UnsetType = UNSET
+    """To the instructor's own questions, in their order."""
+
+    def __post_init__(self) -> None:
+        if self.ships is not None:
+            strategy_named(self.ships)
+        check_count("The number of answers", len(self.answers or ()), 0, MAX_QUESTIONS)
+        for number, text in enumerate(self.answers or (), 1):
+            check_length(f"The answer to question {number}", text, MAX_SECTION)
+        if not any(self.answers or ()):
+            msgspec.structs.force_setattr(self, "answers", UNSET)
+
+    def needs_version_2(self) -> bool:
+        return bool(self.answers) or self.ships not in (None, *CORE_STRATEGIES)
+
+    @property
+    def keeps_baseline(self) -> bool:
+        return self.ships is not None and not strategy_named(self.ships).trains
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """The sections of the brief, and then the answers."""
+        return (*msgspec.structs.astuple(self.brief), *(self.answers or ()))
 
 
 class DecisionDraft(Entry, frozen=True, tag="decision-draft"):

@@ -5,9 +5,7 @@ from typing import Literal
 
 from pybench.classroom.project.numerals import Unit, read_number
 from pybench.classroom.project.project import Project
-from pybench.decision.explanation import explain
 from pybench.decision.gate import difference
-from pybench.decision.suites import score
 from pybench.errors import BenchError
 from pybench.record import Record
 from pybench.wording import write_number
@@ -54,9 +52,8 @@ def _recomputed(project: Project) -> dict[str, tuple[Decimal, str]]:
     if ships not in project.rows or (work := project.rows[ships].work) is None:
         return {}
     experiment = project.checkpoints[ships].experiment
-    before = score(experiment.baseline.parameters, experiment.history.suite)
-    after = project.rows[ships].scores
-    verdict = explain(before, after)
+    before, after = experiment.assess(project.checkpoints[ships].run.model.parameters).deciding
+    verdict = project.rows[ships].verdict
     return {
         "regression": (difference(after.old_mse, before.old_mse), verdict.retention.value),
         "improvement": (difference(before.new_mse, after.new_mse), verdict.improvement.value),

@@ -5,6 +5,7 @@ code and one first attempt at each case, and each copy may hold its own.
 """
 
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import asdict, astuple, replace
@@ -60,7 +61,7 @@ def conflicts(here: Workspace, other: Workspace) -> list[str]:
     found = []
     decisions = [_decision(copy.store, _project_key(copy)) for copy in (here, other)]
     if _diverged(here.store, other.store, *decisions):
-        briefs = [astuple(draft.decision.brief) for draft in decisions if draft]
+        briefs = [draft.decision.texts for draft in decisions if draft]
         if briefs[0] != briefs[1] and all("".join(brief).strip() for brief in briefs):
             found.append("Each has its own brief. The fuller stays, and the other is a draft.")
     codes = [_code(copy.store) for copy in (here, other)]
@@ -139,7 +140,7 @@ def _first_attempts(store: Store, other: Store) -> set[tuple[int, str]]:
 
 
 def _fullness(decision: Decision) -> tuple[int, int]:
-    parts = [*astuple(decision.figures), *astuple(decision.brief)]
+    parts = [*astuple(decision.figures), *decision.texts]
     return sum(bool(part.strip()) for part in parts), len("".join(parts))
 
 
@@ -148,7 +149,9 @@ def _filled_in(decision: Decision, other: Decision) -> Decision:
     ships = decision.ships or other.ships
     if ships == other.ships:
         decision = replace(decision, figures=_either(decision.figures, other.figures))
-    return replace(decision, ships=ships, brief=_either(decision.brief, other.brief))
+    pairs = zip_longest(decision.answers or (), other.answers or (), fillvalue="")
+    answers = tuple(own if own.strip() else theirs for own, theirs in pairs)
+    return Decision(ships, decision.figures, _either(decision.brief, other.brief), answers)
 
 
 def _either(first: R, second: R) -> R:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from pybench.classroom.project.assignment import Assignment, Budget
+from pybench.classroom.project.assignment import Assignment, Budget, Terms
 from pybench.classroom.project.drafts import open_drafts
 from pybench.classroom.project.entries import SELF_STUDY, Decision, Enrolment
 from pybench.classroom.project.transfer.practice import standings
@@ -16,7 +16,7 @@ from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
 from pybench.evidence.comparison import Comparison, compare
 from pybench.maths.network import same_parameters
-from pybench.maths.recipes import CORE_STRATEGIES, Recipe, Strategy
+from pybench.maths.recipes import Recipe
 from pybench.record import time_after
 
 SELF_STUDY_SEED = 0
@@ -49,6 +49,7 @@ class Project:
         self.workspace = workspace
         self.enrolment = enrolment = current_enrolment(workspace)
         self.key = enrolment.project if enrolment else SELF_STUDY
+        self.terms = terms = enrolment.terms if enrolment else Terms()
         self.transfer_seed = enrolment.seat.seed if enrolment else SELF_STUDY_SEED
 
         assigned = [e for e in workspace.experiments if enrolment and is_assigned(e, enrolment)]
@@ -56,15 +57,19 @@ class Project:
         family = assigned or [
             e for e in workspace.experiments if experiment and _same_start(e, experiment)
         ]
-        saved = [checkpoint for member in family for checkpoint in _checkpoints(member)]
-        self.budget = enrolment.terms.budget if enrolment else _fullest_budget(saved)
-        best = sorted(saved, key=lambda c: (self.budget.fits(c.recipe), c.receipt is not None))
-        by_strategy = {checkpoint.recipe.strategy: checkpoint for checkpoint in best}
-        self.checkpoints = {s: by_strategy[s] for s in CORE_STRATEGIES if s in by_strategy}
+        self.family = family
+        """Every experiment on the project's baseline."""
+        found = (checkpoint for member in family for checkpoint in _checkpoints(member))
+        saved = [each for each in found if each.recipe.strategy in terms.strategies]
+        self.budget = terms.budget if enrolment else _fullest_budget(saved)
+        by_strategy = {each.recipe.strategy: each for each in sorted(saved, key=self._merit)}
+        self.checkpoints = {s: by_strategy[s] for s in terms.strategies if s in by_strategy}
         """The latest of each strategy, preferring one within the budget, then a frozen one."""
 
         picks = [(c.experiment, c.run) for c in self.checkpoints.values()]
         self.comparison = compare(picks) if picks else Comparison([], [])
+        if terms.constrained:  # a search varies the settings on purpose
+            self.comparison = Comparison(self.comparison.rows, [])
         self.rows = dict(zip(self.checkpoints, self.comparison.rows, strict=True))
         self.drafts = open_drafts(workspace.store, self.key)
         self.decision = self.drafts[0].decision if self.drafts else Decision()
@@ -73,6 +78,17 @@ class Project:
             family = [experiment]
         self.experiment = max(family, key=self._precedence, default=None)
         """Where the decision is recorded, or else where this baseline was last worked on."""
+
+    def _merit(self, checkpoint: Checkpoint) -> tuple[bool, ...]:
+        """Under a constraint, runs of one strategy differ. An eligible one then goes first, and
+        the active model before any other.
+        """
+        fits, frozen = not self.breaches(checkpoint.recipe), checkpoint.receipt is not None
+        if not self.terms.constrained:
+            return fits, frozen
+        experiment, parameters = checkpoint.experiment, checkpoint.run.model.parameters
+        eligible = fits and experiment.assess(parameters).verdict.eligible
+        return fits, eligible, frozen, parameters == experiment.active.parameters
 
     def _precedence(self, experiment: Experiment) -> tuple[bool, bool, bool, datetime]:
         """A later click in another copy must not hide the history that holds the decision."""
@@ -84,19 +100,29 @@ class Project:
         )
         return (decided and agrees, decided, *_last_activity(experiment))
 
-    def has_saved(self, strategy: Strategy) -> bool:
+    @property
+    def budget_text(self) -> str:
+        return self.terms.budget_text if self.enrolment else str(self.budget)
+
+    def breaches(self, recipe: Recipe) -> list[str]:
+        """How `recipe` fails to keep to the budget."""
+        budget = self.budget
+        return budget.excesses(recipe) if self.terms.constrained else budget.mismatches(recipe)
+
+    def has_saved(self, strategy: str) -> bool:
         checkpoint = self.checkpoints.get(strategy)
-        return bool(checkpoint and checkpoint.receipt and self.budget.fits(checkpoint.recipe))
+        return bool(checkpoint and checkpoint.receipt and not self.breaches(checkpoint.recipe))
 
     @property
     def matched(self) -> bool:
-        """Whether there is a run of every strategy, all from one baseline and within the budget."""
-        recipes = [checkpoint.recipe for checkpoint in self.checkpoints.values()]
-        return (
-            len(recipes) == len(CORE_STRATEGIES)
-            and self.comparison.matched
-            and all(map(self.budget.fits, recipes))
-        )
+        """Whether there is a run of every strategy, all from one baseline and within the budget.
+
+        Under a constraint, whether any run that trains is within the limits.
+        """
+        within = [c.recipe for c in self.checkpoints.values() if not self.breaches(c.recipe)]
+        if self.terms.constrained:
+            return any(recipe.method.trains for recipe in within)
+        return len(within) == len(self.terms.strategies) and self.comparison.matched
 
 
 def current_enrolment(workspace: Workspace) -> Enrolment | None:
@@ -106,7 +132,8 @@ def current_enrolment(workspace: Workspace) -> Enrolment | None:
 
 def enrol(workspace: Workspace, assignment: Assignment, learner: str) -> Experiment:
     """Open an assignment as `learner`. Opening it again returns to the work that is there."""
-    enrolment = Enrolment(assignment.terms, assignment.seat(learner))
+    seat = assignment.seat(learner)
+    enrolment = Enrolment(assignment.terms.for_seat(seat), seat)
     current = current_enrolment(workspace)
     if current is None or (current.terms, current.seat) != (enrolment.terms, enrolment.seat):
         time = time_after(workspace.store.of(Enrolment))
@@ -119,7 +146,7 @@ def assigned_experiment(workspace: Workspace, enrolment: Enrolment) -> Experimen
     terms = enrolment.terms
     held = [e for e in workspace.experiments if is_assigned(e, enrolment)]
     return (held and Project(workspace).experiment) or workspace.train_baseline(
-        terms.scenario, enrolment.seat.seed, terms.budget.settings("new-only")
+        terms.scenario, enrolment.seat.seed, terms.budget.settings(terms.strategies[1])
     )
 
 
@@ -152,14 +179,14 @@ def _checkpoints(experiment: Experiment) -> Iterator[Checkpoint]:
             found.append((StoredRun(run.id, run.number, Outcome(receipt.candidate.model)), receipt))
     for run, snapshot in found:
         recipe = run.model.own_recipe
-        trained = recipe and (recipe.updates or recipe.strategy == "no-adaptation")
+        trained = recipe and (recipe.updates or not recipe.method.trains)
         if recipe and trained and not run.outcome.diverged_at:
             yield Checkpoint(experiment, run, recipe, snapshot)
 
 
 def _fullest_budget(saved: list[Checkpoint]) -> Budget:
     """In self-study, the budget at which the learner has got furthest: the latest, if several."""
-    reached: dict[Budget, set[tuple[Strategy, bool]]] = {}
+    reached: dict[Budget, set[tuple[str, bool]]] = {}
     for checkpoint in saved:
         if checkpoint.recipe.updates:
             steps = reached.pop(Budget.of(checkpoint.recipe), set())

@@ -1,36 +1,27 @@
 """What the project asks for, what is still missing, and the action that mends it.
 
-No requirement asks that a candidate pass the gate: keeping the baseline meets them all. Marks for
-passing would reward cherry-picking.
+Keeping the baseline is always an allowed decision, since marks for passing the gate would reward
+cherry-picking. Only a constraint asks for an eligible model, and there everyone has one to find.
 """
 
 from typing import Literal
 
-from msgspec.structs import asdict
-
+from pybench.classroom.project import further
+from pybench.classroom.project.assignment import Extra
+from pybench.classroom.project.brief import sections_of
 from pybench.classroom.project.figures import check_figures
 from pybench.classroom.project.project import Project, assigned_experiment
+from pybench.classroom.project.rubric import CRITERIA
 from pybench.classroom.project.transfer.practice import transfer_score
 from pybench.decision.entries import Kept, Released
 from pybench.decision.experiment import Experiment
 from pybench.errors import BenchError
 from pybench.maths.network import same_parameters
-from pybench.maths.recipes import CORE_STRATEGIES, STRATEGY_TITLES, Strategy
+from pybench.maths.strategies import strategy_named
 from pybench.record import Record
+from pybench.wording import listing
 
-Part = Literal["checkpoints", "decision", "transfer"]
-
-BRIEF_PROMPTS = {
-    "evidence": "Which measurements support the choice, and what class of evidence are they?",
-    "retention": "What happens to the old task under each strategy, and why?",
-    "cost": "What does the choice cost in examples fitted and stored, and is that worth it?",
-    "limits": "What does this record not show? What would you check before a real release?",
-}
-CHOICES: dict[Strategy, str] = {
-    "no-adaptation": "Keep the baseline",
-    "new-only": "Release new only",
-    "replay": "Release replay",
-}
+Part = Literal["checkpoints", "decision", "transfer", "further"]
 
 
 class Requirement(Record, frozen=True):
@@ -41,31 +32,47 @@ class Requirement(Record, frozen=True):
     detail: str
     action: str | None = None
     """What `complete` would do, where the bench can do it."""
+    page: str | None = None
+    """Where the learner can do it, where the bench cannot."""
 
 
 def requirements(project: Project) -> list[Requirement]:
+    terms = project.terms
     return [
         _baseline(project),
-        *(_checkpoint(project, strategy) for strategy in CORE_STRATEGIES),
+        *(_checkpoint(project, strategy) for strategy in terms.required_strategies),
+        *([_search(project)] if terms.constrained else []),
         _choice(project),
         _recorded(project),
         _figures(project),
         _brief(project),
-        _transfer(project),
+        *([_transfer(project)] if terms.rubric.transfer else []),
+        *(_further(project, extra) for extra in terms.requires),
     ]
 
 
+def choice_title(strategy: str) -> str:
+    method = strategy_named(strategy)
+    title = method.title if method.title.isupper() else method.title.lower()
+    return f"Release {title}" if method.trains else "Keep the baseline"
+
+
 def complete(project: Project, key: str) -> Experiment:
-    """Take a requirement's action with the bench's ordinary steps. Return where it was taken."""
-    if not any(r.key == key and r.action for r in requirements(project)):
+    """Take a requirement's action with the bench's ordinary steps. Return where it was taken.
+
+    One that is met already is left as it is, so asking twice does no harm.
+    """
+    asked = next((each for each in requirements(project) if each.key == key), None)
+    if asked and asked.met and project.experiment:
+        return project.experiment
+    if asked is None or asked.action is None:
         raise BenchError("The bench has nothing to do for that requirement now.")
     if project.enrolment and key == "baseline":
         return assigned_experiment(project.workspace, project.enrolment)
     if project.experiment is None:
         return project.workspace.train_baseline()
-    for strategy in CORE_STRATEGIES:
-        if key == strategy:
-            return _save(project, project.experiment, strategy)
+    if key in project.terms.strategies:
+        return _save(project, project.experiment, key)
     return _record(project, project.experiment)
 
 
@@ -80,31 +87,49 @@ def _baseline(project: Project) -> Requirement:
         return found(False, "No baseline has been trained.", "Train it")
     setup = project.experiment.history.setup
     origin = "Imported" if setup.baseline.imported else f"Trained from seed {setup.seed}"
-    return found(True, f"{origin}, on {setup.scenario}.")
+    return found(
+        True, f"{origin}, on {setup.scenario.title if setup.scenario.data else setup.scenario}."
+    )
 
 
-def _checkpoint(project: Project, strategy: Strategy) -> Requirement:
+def _checkpoint(project: Project, strategy: str) -> Requirement:
+    method, checkpoint = strategy_named(strategy), project.checkpoints.get(strategy)
+
     def found(detail: str, action: str | None = None) -> Requirement:
-        title, met = f"{STRATEGY_TITLES[strategy]} checkpoint", project.has_saved(strategy)
+        title, met = f"{method.title} checkpoint", project.has_saved(strategy)
         ready = project.experiment and not project.lacks_assigned_baseline
         return Requirement(strategy, "checkpoints", title, met, detail, action if ready else None)
 
-    budget, checkpoint = project.budget, project.checkpoints.get(strategy)
-    make = "Freeze the control" if strategy == "no-adaptation" else "Train and freeze"
+    make = "Train and freeze" if method.trains else "Freeze the control"
     if checkpoint is None:
         return found("There is no such run yet.", make)
-    run, recipe = f"Run {checkpoint.run.number}", checkpoint.recipe
-    if not budget.fits(recipe):
-        settings = (
-            ("update count", recipe.updates or budget.updates, budget.updates),
-            ("capacity", recipe.capacity, budget.capacity),
-            ("replay frequency", recipe.replay_frequency, budget.replay_frequency),
-        )
-        apart = "; ".join(f"{name} {a:,}, not {b:,}" for name, a, b in settings if a != b)
-        return found(f"{run} is not matched: it has {apart}.", make)
+    run = f"Run {checkpoint.run.number}"
+    if apart := project.breaches(checkpoint.recipe):
+        return found(f"{run} is not matched: it has {'; '.join(apart)}.", make)
     if checkpoint.receipt is None:
         return found(f"{run} is matched, but not frozen in a receipt.", "Freeze it")
     return found(f"{run} is frozen, with matched settings.")
+
+
+def _search(project: Project) -> Requirement:
+    """It has no action: finding the model is the learner's work."""
+
+    def found(met: bool, detail: str) -> Requirement:
+        title = "An eligible model within the limits"
+        return Requirement(
+            "search", "checkpoints", title, met, detail, page=None if met else "Bench"
+        )
+
+    eligible = [project.checkpoints[s] for s, row in project.rows.items() if row.verdict.eligible]
+    within = [each for each in eligible if not project.breaches(each.recipe)]
+    if frozen := [each for each in within if each.receipt]:
+        return found(True, f"Run {frozen[0].run.number} is eligible, within the limits and frozen.")
+    if within:
+        return found(False, f"Run {within[0].run.number} would do, but is not frozen in a receipt.")
+    if eligible:
+        over = listing(project.breaches(eligible[0].recipe))
+        return found(False, f"Run {eligible[0].run.number} is eligible, but has {over}.")
+    return found(False, "No run within the limits is eligible yet.")
 
 
 def _choice(project: Project) -> Requirement:
@@ -114,11 +139,13 @@ def _choice(project: Project) -> Requirement:
     ships = project.decision.ships
     if ships is None:
         return found(False, "No model is chosen.")
-    if ships == "no-adaptation":
+    if project.decision.keeps_baseline:
         return found(True, "The baseline stays, which the rule always allows.")
-    title = STRATEGY_TITLES[ships]
+    title = strategy_named(ships).title
     if not project.has_saved(ships):
-        return found(False, f"{title} is chosen, but has no matched, frozen checkpoint.")
+        limited = project.terms.constrained
+        wanted = "frozen checkpoint within the limits" if limited else "matched, frozen checkpoint"
+        return found(False, f"{title} is chosen, but has no {wanted}.")
     verdict = project.rows[ships].verdict
     if not verdict.eligible:
         return found(False, f"{title} is chosen, but cannot be released. {verdict.reason}")
@@ -133,7 +160,7 @@ def _recorded(project: Project) -> Requirement:
     if experiment is None or ships is None or not _choice(project).met:
         return found(False, "This needs a baseline and an allowed choice first.")
     history = experiment.history
-    if ships != "no-adaptation":
+    if not project.decision.keeps_baseline:
         chosen = project.checkpoints[ships].run.model
         if history.released and same_parameters(chosen.parameters, experiment.active.parameters):
             return found(True, "The chosen checkpoint is the active model.")
@@ -154,11 +181,12 @@ def _figures(project: Project) -> Requirement:
 
 
 def _brief(project: Project) -> Requirement:
-    empty = [name for name, text in asdict(project.decision.brief).items() if not text.strip()]
+    sections = sections_of(project.terms, project.decision)
+    empty = [section.title.lower() for section in sections if not section.text]
     detail = (
         f"No text yet on {', '.join(empty)}."
         if empty
-        else "Text present in all four sections. Only a reader can judge it."
+        else "Text present in every section. Only a reader can judge it."
     )
     return Requirement("brief", "decision", "Brief (text presence only)", not empty, detail)
 
@@ -173,9 +201,16 @@ def _transfer(project: Project) -> Requirement:
     return Requirement("transfer", "transfer", "Transfer cases", met, detail)
 
 
-def _save(project: Project, experiment: Experiment, strategy: Strategy) -> Experiment:
+def _further(project: Project, extra: Extra) -> Requirement:
+    check, page = further.CHECKS[extra]
+    met, detail = check(project)
+    title = CRITERIA[extra].title
+    return Requirement(extra, "further", title, met, detail, page=None if met else page)
+
+
+def _save(project: Project, experiment: Experiment, strategy: str) -> Experiment:
     held = project.checkpoints.get(strategy)
-    if held and project.budget.fits(held.recipe) and held.experiment is experiment:
+    if held and not project.breaches(held.recipe) and held.experiment is experiment:
         run = held.run
     else:
         run = experiment.file_run(project.budget.settings(strategy), project.budget.updates)
@@ -186,7 +221,7 @@ def _save(project: Project, experiment: Experiment, strategy: Strategy) -> Exper
 
 def _record(project: Project, experiment: Experiment) -> Experiment:
     ships = project.decision.ships
-    if ships and ships != "no-adaptation":
+    if ships and not project.decision.keeps_baseline:
         experiment.release(project.checkpoints[ships].receipt)
         return experiment
     if experiment.history.released:

@@ -1,4 +1,7 @@
-"""How many points each part of the project is worth."""
+"""The parts of the project that earn points, and how many each is worth."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from msgspec.structs import asdict
 
@@ -6,10 +9,71 @@ from pybench.errors import BenchError, check_count
 from pybench.record import Record
 
 MAX_WEIGHT = 1_000
+ADDED_WEIGHT = 10
+"""Of a question or a requirement that the instructor adds, unless they give another."""
 
 
-class Rubric(Record, frozen=True):
-    """A part with no points is left out of marking. Passing the gate is not a part."""
+class Criterion(NamedTuple):
+    title: str
+    full: str
+    half: str = ""
+    in_brief: bool = False
+    """Whether it is for the person who reads the brief. Marking works out the others."""
+
+
+CRITERIA = {
+    "matched_runs": Criterion(
+        "Matched runs",
+        "All are frozen, from the assigned baseline, with matched settings.",
+        "One is missing or mismatched.",
+    ),
+    "stated_figures": Criterion(
+        "Stated figures", "The choice and the figures agree with the record.", "One slip."
+    ),
+    "transfer": Criterion("Transfer cases", "Each is right at the first attempt."),
+    "evidence": Criterion(
+        "Brief: evidence",
+        "Names the suite and the evidence class, and reports failed runs.",
+        "Gives scores alone.",
+        in_brief=True,
+    ),
+    "retention": Criterion(
+        "Brief: retention",
+        "Sets the regression against its limit, for the old device’s users.",
+        "Only says that it passed.",
+        in_brief=True,
+    ),
+    "cost": Criterion(
+        "Brief: cost",
+        "Weighs stored and replayed examples against the control.",
+        "Only lists counts.",
+        in_brief=True,
+    ),
+    "limits": Criterion(
+        "Brief: limits",
+        "Says what would change the decision, and what was not checked.",
+        "A general caveat.",
+        in_brief=True,
+    ),
+    "studio": Criterion(
+        "Studio",
+        "By the learner’s claim, all checks pass and every planned run is reported.",
+        "Some functions pass.",
+    ),
+    "sweep": Criterion("Sweep", "A sweep of the size that was asked for ran to its end."),
+    "first_look": Criterion(
+        "First look", "A frozen model was measured on unseen cases, whatever the verdict."
+    ),
+}
+_SEARCH = Criterion(
+    "Model within the limits",
+    "The control, and an eligible model within the limits, are frozen.",
+    "One of the two is missing.",
+)
+
+
+class Rubric(Record, frozen=True, forbid_unknown_fields=True):
+    """A part with no points is left out of marking."""
 
     matched_runs: int = 15
     stated_figures: int = 10
@@ -19,10 +83,38 @@ class Rubric(Record, frozen=True):
     cost: int = 10
     limits: int = 10
     studio: int = 15
+    sweep: int = 0
+    first_look: int = 0
+    questions: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        weights = asdict(self)
-        for part, weight in weights.items():
+        for part, weight in self.weights.items():
             check_count(f"The weight of {part.replace('_', ' ')}", weight, 0, MAX_WEIGHT)
-        if not any(weights.values()):
+        if not any(self.weights.values()):
             raise BenchError("The rubric gives no points. Give at least one part a weight.")
+
+    @classmethod
+    def of(cls, weights: Mapping[str, int]) -> "Rubric":
+        """The inverse of `weights`."""
+        own = tuple(weight for key, weight in weights.items() if key not in CRITERIA)
+        return cls(**{key: weights[key] for key in CRITERIA}, questions=own)
+
+    @property
+    def weights(self) -> dict[str, int]:
+        """By each part's key. The instructor's questions come last."""
+        weights = asdict(self)
+        own = enumerate(weights.pop("questions"), 1)
+        return weights | {question_key(number): weight for number, weight in own}
+
+
+def question_key(number: int) -> str:
+    return f"question_{number}"
+
+
+def criterion(key: str, *, constrained: bool = False) -> Criterion:
+    """Under a constraint the runs are not matched, and their points go to the search."""
+    if key == "matched_runs" and constrained:
+        return _SEARCH
+    title = f"Brief: {key.replace('_', ' ')}"
+    full, half = "Answers the question, with reasons from the record.", "Answers it in part."
+    return CRITERIA.get(key) or Criterion(title, full, half, in_brief=True)

@@ -1,9 +1,6 @@
 """What a submission says besides its workspace: whose it is, and what the learner's page showed."""
 
 from collections.abc import Sequence
-from typing import Annotated
-
-from msgspec import Meta
 
 from pybench.classroom.project.assignment import check_learner, tidy_learner
 from pybench.classroom.project.drafts import stray_drafts
@@ -13,7 +10,7 @@ from pybench.decision.entries import Event, Run
 from pybench.decision.findings import Finding
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
-from pybench.maths.recipes import CORE_STRATEGIES, Strategy
+from pybench.maths.strategies import strategy_named
 from pybench.record import Entry, Id, Record
 
 
@@ -26,12 +23,16 @@ class ClaimedResult(Record, frozen=True):
 class Claims(Record, frozen=True):
     """Marking sets each of these beside its recomputed value, and uses none."""
 
-    checkpoints: Annotated[dict[Strategy, ClaimedResult], Meta(max_length=len(CORE_STRATEGIES))]
+    checkpoints: dict[str, ClaimedResult]
     matched_settings: bool
     runs: int
     events: int
     exposures: int
     transfer: TransferScore
+
+    def __post_init__(self) -> None:
+        for strategy in self.checkpoints:
+            strategy_named(strategy)
 
 
 class SubmissionHeader(Record, frozen=True, kw_only=True):

@@ -1,103 +1,40 @@
-import { signal } from "@preact/signals";
-import { download, withFile } from "../bridge/files";
-import { messageOf, send } from "../bridge/requests";
+import { download } from "../bridge/files";
 import { facts } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { AssignmentForm, SeedProgress } from "../protocol";
-import { onWorkspaceChange } from "../storage/autosave";
+import type { AssignmentForm, FormHelp, SeedProgress } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Field";
-import { FileButton } from "../ui/FileButton";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
-import { TextArea } from "../ui/TextArea";
+import { AssignmentOptions } from "./AssignmentOptions";
+import { change, make, refusal, search, typed } from "./assigning";
+import { ClassList } from "./ClassList";
 import "./assignment.css";
 
-const typed = signal<Partial<AssignmentForm>>({});
-const search = signal<SeedProgress | null>(null);
-const refusal = signal<string | null>(null);
-
-/** Any change to the form withdraws the assignment that was made, or is being made, from it. */
-function retype(form: Partial<AssignmentForm>): void {
-  typed.value = form;
-  search.value = refusal.value = null;
-}
-onWorkspaceChange(() => retype({}));
-
-async function make(form: AssignmentForm): Promise<void> {
-  retype(form);
-  try {
-    await send("BeginAssignment", { form });
-    while (typed.value === form && !search.value?.made) {
-      const step = await send("StepAssignment", {});
-      if (typed.value === form) search.value = step;
-    }
-  } catch (error) {
-    search.value = null;
-    refusal.value = messageOf(error);
-  }
-}
+type BudgetField = "updates" | "capacity" | "replay_frequency";
 
 export function MakeAssignment() {
   const blank = useAnswer("BlankAssignmentForm", {});
-  if (!blank) return null;
+  return blank ? <Form blank={blank} /> : null;
+}
+
+function Form({ blank }: { blank: AssignmentForm }) {
   const form = { ...blank, ...typed.value };
-  const { scenarios } = facts.value;
-  const set = (name: keyof AssignmentForm) => (text: string) =>
-    retype({ ...typed.value, [name]: text });
-  const bind = (name: keyof AssignmentForm) => ({ value: form[name], onInput: set(name) });
-  const load = ([chosen]: [File, ...File[]]) =>
-    withFile(chosen, (file) => send("ReadClassFile", { file }).then(set("learners")));
+  const { kind, questions, requires, weights } = form;
+  const shape = { ...blank, kind, requires, weights, questions: questions.map(() => "") };
+  const help = useAnswer("DescribeAssignmentForm", { form: shape });
+  if (!help) return null;
   return (
     <Panel title="Make an assignment" aside={<span class="tag">for instructors</span>}>
       <div class="pair assignment-form">
-        <div class="stack">
-          <p>
-            One file for the whole class. It fixes the task and the budget, and gives each learner a
-            seed of their own for which the lesson holds.
-          </p>
-          <div class="row">
-            <Field label="Title" {...bind("title")} />
-            <Select
-              label="Scenario"
-              value={form.scenario}
-              options={Object.entries(scenarios).map(([name, { title }]) => [name, title])}
-              onChange={set("scenario")}
-            />
-          </div>
-          <p class="note">{scenarios[form.scenario]?.lesson}</p>
-          <div class="row">
-            <Field
-              label="Task frequency ω"
-              mode="decimal"
-              placeholder={String(scenarios[form.scenario]?.task_frequency)}
-              {...bind("task_frequency")}
-            />
-            <Field label="Updates" mode="numeric" {...bind("updates")} />
-            <Field label="Capacity" mode="numeric" {...bind("capacity")} />
-            <Field label="Replay frequency" mode="numeric" {...bind("replay_frequency")} />
-          </div>
-        </div>
-        <div class="stack">
-          <TextArea
-            label="Learner IDs"
-            hint="One on each line, or paste a table. The class can read this list in the file."
-            rows={4}
-            {...bind("learners")}
-          />
-          <div class="row">
-            <Field
-              label="Column of IDs, in a table"
-              placeholder="found by its heading"
-              {...bind("column")}
-            />
-            <FileButton label="Open a class list" onFiles={load} />
-          </div>
-          {form.learners.trim() && <FoundIds learners={form.learners} column={form.column} />}
-        </div>
+        <Task form={form} help={help} />
+        <ClassList form={form} />
       </div>
-      <Button kind={search.value?.made ? "plain" : "primary"} onClick={() => make(form)}>
+      <Expander summary="More: other kinds, strategies, instructions, questions and points">
+        <AssignmentOptions form={form} help={help} />
+      </Expander>
+      <Button kind={search.value?.made ? "plain" : "primary"} onClick={() => make(form)} once>
         Choose the seeds
       </Button>
       {refusal.value && (
@@ -110,24 +47,53 @@ export function MakeAssignment() {
   );
 }
 
-function FoundIds(list: { learners: string; column: string }) {
-  const found = useAnswer("ShowClassList", list);
-  if (!found) return null;
+function Task({ form, help }: { form: AssignmentForm; help: FormHelp }) {
+  const { scenarios } = facts.value;
+  const tables = useAnswer("ListTables", {}) ?? [];
+  const { lesson, task_frequency } = scenarios[form.scenario] ?? {};
   return (
-    <div class="stack" data-testid="found-ids">
-      <p class={found.learners.length ? "note" : "field-error"} role="status">
-        {found.note}
+    <div class="stack">
+      <p>
+        One file for the whole class. It fixes the task and the budget, and gives each learner a
+        seed of their own. Your own data is offered here once it is on the bench.
       </p>
-      {found.learners.length > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-        <ul class="found-ids" aria-label="IDs found" tabIndex={0}>
-          {found.learners.map((learner) => (
-            <li key={learner} class="tag" dir="auto">
-              {learner}
-            </li>
-          ))}
-        </ul>
+      <div class="row">
+        <Field label="Title" value={form.title} onInput={(title) => change({ title })} />
+        <Select
+          label="Scenario"
+          value={form.scenario}
+          options={[
+            ...Object.entries(scenarios).map(([key, { title }]): [string, string] => [key, title]),
+            ...tables.map(({ identity, title }): [string, string] => [identity, `Yours: ${title}`]),
+          ]}
+          onChange={(scenario) => change({ scenario, task_frequency: "" })}
+        />
+      </div>
+      {form.kind === "standard" ? (
+        lesson && <p class="note">{lesson}</p>
+      ) : (
+        <p class="note">Kind: {help.kinds[form.kind]}.</p>
       )}
+      <div class="row">
+        {task_frequency && (
+          <Field
+            label="Task frequency ω"
+            mode="decimal"
+            placeholder={String(task_frequency)}
+            value={form.task_frequency}
+            onInput={(text) => change({ task_frequency: text })}
+          />
+        )}
+        {help.budget.map(({ key, label, usual }) => (
+          <Field
+            key={key}
+            label={label}
+            mode="numeric"
+            value={form[key as BudgetField] ?? usual}
+            onInput={(text) => change({ [key]: text })}
+          />
+        ))}
+      </div>
     </div>
   );
 }
@@ -137,23 +103,37 @@ function Seats({ seated, learners, made }: SeedProgress) {
     return (
       <div class="row">
         <progress aria-label="Learners with a seed" value={seated} max={learners} />
-        <Button onClick={() => retype({ ...typed.value })}>Cancel</Button>
+        <Button onClick={() => change({})}>Cancel</Button>
       </div>
     );
   }
+  const { summary, file, own_copy } = made;
+  const [columns = [], ...rows] = made.table;
   return (
     <>
       <Notice tone="pass" alert>
-        <span>{made.summary} Hand the file to the class, and keep a copy for marking.</span>
-        <Button kind="primary" onClick={() => download(made.file)}>
+        <span>
+          {summary} Hand the file to the class{own_copy ? "." : ", and keep a copy for marking."}
+        </span>
+        <Button kind="primary" onClick={() => download(file)}>
           Save the assignment
         </Button>
       </Notice>
-      <Expander summary="Each learner’s seed">
+      {own_copy && (
+        <Notice tone="warning">
+          <span>
+            Only your own copy holds the withheld cases. Keep it to yourself, for marking.
+          </span>
+          <Button kind="primary" onClick={() => download(own_copy)}>
+            Save your own copy
+          </Button>
+        </Notice>
+      )}
+      <Expander summary={`Each learner’s ${columns.length > 2 ? "seed and answer" : "seed"}`}>
         <Table
           caption="Seeds"
-          columns={["Learner", "Seed"]}
-          rows={made.seats.map(({ learner, seed }) => [<bdi key={seed}>{learner}</bdi>, seed])}
+          columns={columns}
+          rows={rows.map(([learner, ...rest]) => [<bdi key={learner}>{learner}</bdi>, ...rest])}
         />
       </Expander>
     </>

@@ -2,38 +2,34 @@ import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { withFile } from "../bridge/files";
 import { messageOf, send } from "../bridge/requests";
-import type { AssignmentTerms, ProjectView, Upload } from "../protocol";
+import type { Offer, ProjectView, Upload } from "../protocol";
 import { profile, remember } from "../storage/autosave";
 import { draftsSaved } from "../storage/draft";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Field } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
-import { Panel } from "../ui/Panel";
+import { Notice } from "../ui/Notice";
+import { Expander, Panel } from "../ui/Panel";
+import { Table } from "../ui/Table";
 import { enter, otherWorkspaces } from "../workspace/switching";
 
-interface Offer {
-  file: Upload;
-  terms: AssignmentTerms;
-}
+type Opened = Offer & { file: Upload };
 
-const offer = signal<Offer | null>(null);
+const offer = signal<Opened | null>(null);
 
 export function openAssignment(chosen: File): Promise<unknown> {
   return withFile(chosen, async (file) => {
-    offer.value = { file, terms: await send("ReadAssignment", { file }) };
+    offer.value = { file, ...(await send("ReadAssignment", { file })) };
   });
 }
 
-export function AssignmentPanel({ project: { enrolled } }: { project: ProjectView }) {
+export function AssignmentPanel({ project: { enrolled, words } }: { project: ProjectView }) {
   return (
     <Panel title={enrolled?.terms.title ?? "Your project"} class="assignment">
       <div class="row">
         <div class="stack">
-          <p>
-            Compare three strategies from one baseline, decide which model ships, and say why.
-            Passing the gate earns no marks: keeping the baseline is as good an answer.
-          </p>
+          <p>{words.aim}</p>
           <p class="note" data-testid="enrolment">
             {enrolled ? (
               <>
@@ -47,12 +43,27 @@ export function AssignmentPanel({ project: { enrolled } }: { project: ProjectVie
         </div>
         <FileButton label="Open an assignment" onFiles={([file]) => openAssignment(file)} />
       </div>
+      {enrolled?.terms.instructions && (
+        <p class="instructions" dir="auto" data-testid="instructions">
+          {enrolled.terms.instructions}
+        </p>
+      )}
+      {enrolled && (
+        <Expander summary="How it is marked">
+          <Table
+            caption="The rubric"
+            columns={["Part", "Points", "For full marks"]}
+            numeric={[1]}
+            rows={enrolled.rubric}
+          />
+        </Expander>
+      )}
       {offer.value && <WhoAreYou {...offer.value} />}
     </Panel>
   );
 }
 
-function WhoAreYou({ file, terms }: Offer) {
+function WhoAreYou({ file, terms, instructors_copy }: Opened) {
   const onClose = () => {
     offer.value = null;
   };
@@ -79,6 +90,14 @@ function WhoAreYou({ file, terms }: Offer) {
       <p>
         {terms.task} · {terms.budget}
       </p>
+      {instructors_copy && (
+        <Notice tone="warning">
+          <span>
+            This is the instructor’s own copy, which holds the withheld cases. It is for marking,
+            and not to be handed out.
+          </span>
+        </Notice>
+      )}
       <form ref={form} class="stack" onSubmit={start}>
         <Field
           label="Your learner ID"

@@ -1,7 +1,9 @@
 import { reporting, send } from "../bridge/requests";
 import type { ProjectView, Requirement } from "../protocol";
+import type { PageName } from "../shell/navigation";
 import { Button } from "../ui/Button";
 import { Panel } from "../ui/Panel";
+import { workOn } from "./Checkpoints";
 import { draft } from "./drafting";
 
 export function Checklist({ project }: { project: ProjectView }) {
@@ -14,15 +16,15 @@ export function Checklist({ project }: { project: ProjectView }) {
     <Panel title="Checklist" class="checklist" aside={progress}>
       <ol>
         {project.requirements.map((requirement) => (
-          <Item key={requirement.key} requirement={requirement} />
+          <Item key={requirement.key} project={project} requirement={requirement} />
         ))}
       </ol>
     </Panel>
   );
 }
 
-function Item({ requirement }: { requirement: Requirement }) {
-  const { key, title, met, detail, action } = requirement;
+function Item({ project, requirement }: { project: ProjectView; requirement: Requirement }) {
+  const { key, title, met, detail, action, page } = requirement;
   const id = `requirement-${key}`;
   const complete = async () => {
     document.getElementById(id)?.focus(); // the button is about to go
@@ -38,8 +40,13 @@ function Item({ requirement }: { requirement: Requirement }) {
         <p class="note">
           {detail}{" "}
           {action && (
-            <Button kind="link" label={`${action}: ${title}`} onClick={complete}>
+            <Button kind="link" label={`${action}: ${title}`} onClick={complete} once>
               {action}
+            </Button>
+          )}
+          {page && (
+            <Button kind="link" onClick={() => workOn(project, page as PageName)}>
+              Go to {page}
             </Button>
           )}
         </p>

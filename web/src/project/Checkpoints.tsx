@@ -1,29 +1,31 @@
 import { attempt } from "../bridge/requests";
 import type { ProjectView } from "../protocol";
-import { goTo } from "../shell/navigation";
+import { goTo, type PageName } from "../shell/navigation";
+import { remember } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
 import { Mark, Notice } from "../ui/Notice";
 import { Empty, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
 
+/** Goes to a page with the project's experiment on the bench, and with every control showing. */
+export async function workOn(project: ProjectView, page: PageName): Promise<void> {
+  if (project.elsewhere) await attempt("SelectProjectExperiment", {});
+  if (project.enrolled) remember({ mode: "technical" });
+  goTo(page);
+}
+
 export function Checkpoints({ project }: { project: ProjectView }) {
+  const { words, excesses } = project;
   const { rows, matches } = project.comparison;
-  const toBench = async () => {
-    if (project.elsewhere) await attempt("SelectProjectExperiment", {});
-    goTo("Bench");
-  };
   const link = (
-    <Button kind="link" onClick={toBench}>
+    <Button kind="link" onClick={() => workOn(project, "Bench")}>
       Work on the bench
     </Button>
   );
   return (
-    <Panel title="1. Three matched checkpoints" aside={link}>
-      <p>
-        Run each strategy from your baseline with {project.budget}, and freeze it. What you do on
-        the bench counts here by itself.
-      </p>
+    <Panel title={`1. ${words.runs_title}`} aside={link}>
+      <p>{words.runs}</p>
       {project.elsewhere && (
         <Notice tone="warning">
           <span>The bench now shows another experiment than the project’s.</span>
@@ -45,7 +47,7 @@ export function Checkpoints({ project }: { project: ProjectView }) {
             "Verdict",
           ]}
           numeric={[1, 2, 3, 4, 5, 6, 7]}
-          rows={rows.map(({ name, verdict, updates, work }) => [
+          rows={rows.map(({ name, verdict, updates, work }, at) => [
             name,
             verdict.retention.minuend,
             verdict.improvement.subtrahend,
@@ -54,13 +56,13 @@ export function Checkpoints({ project }: { project: ProjectView }) {
             count(updates),
             count(work?.retained_examples),
             count(work?.stored_examples),
-            <Mark key="verdict" passed={verdict.eligible}>
-              {verdict.headline}
+            <Mark key="verdict" passed={verdict.eligible && !excesses[at]}>
+              {excesses[at] ? `Over the limits: ${excesses[at]}` : verdict.headline}
             </Mark>,
           ])}
         />
       ) : (
-        <Empty>No run yet. Your three runs will be compared here.</Empty>
+        <Empty>{words.no_runs}</Empty>
       )}
       {matches.map(
         ({ setting, matched, detail }) =>
@@ -70,7 +72,7 @@ export function Checkpoints({ project }: { project: ProjectView }) {
             </p>
           ),
       )}
-      {rows.length > 0 && <p class="note">Development evidence, recomputed on the public grid.</p>}
+      {rows.length > 0 && <p class="note">{words.evidence}</p>}
     </Panel>
   );
 }

@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import type { Brief, Decision, Figure, Figures, ProjectView } from "../protocol";
+import type { Brief, BriefSection, Decision, Figure, Figures, ProjectView } from "../protocol";
 import { Button } from "../ui/Button";
 import { Choice, Field } from "../ui/Field";
 import { when } from "../ui/format";
@@ -20,7 +20,7 @@ export function DecisionPanel({ project }: { project: ProjectView }) {
           look="list"
           value={decision.ships ?? ""}
           options={Object.entries(project.choices)}
-          onChange={(ships) => edit(project, () => ({ ships: ships as Decision["ships"] }))}
+          onChange={(ships) => edit(project, () => ({ ships }))}
         />
       </div>
       {project.decision.ships && choice && !choice.met && (
@@ -42,17 +42,8 @@ export function DecisionPanel({ project }: { project: ProjectView }) {
         The bench checks only that each section has text. It cannot tell whether a brief is good.
       </p>
       <div class="pair">
-        {Object.entries(project.prompts).map(([section, prompt]) => (
-          <TextArea
-            key={section}
-            label={section.replace(/^./, (letter) => letter.toUpperCase())}
-            hint={prompt}
-            rows={5}
-            value={decision.brief[section as keyof Brief]}
-            onInput={(text) =>
-              edit(project, ({ brief }) => ({ brief: { ...brief, [section]: text } }))
-            }
-          />
+        {project.sections.map((section) => (
+          <SectionField key={section.key} project={project} section={section} />
         ))}
       </div>
       {draft.error.value && (
@@ -84,6 +75,29 @@ function FigureField({ project, figure }: { project: ProjectView; figure: Figure
   );
 }
 
+function SectionField({ project, section }: { project: ProjectView; section: BriefSection }) {
+  const { key, title, prompt, answer } = section;
+  const { brief, answers = [] } = decisionOf(project);
+  const written = (now: Decision, text: string): Partial<Decision> => {
+    if (answer === null) return { brief: { ...now.brief, [key]: text } };
+    const all = [...(now.answers ?? [])];
+    all[answer] = text;
+    return { answers: Array.from(all, (each) => each ?? "") };
+  };
+  return (
+    <TextArea
+      label={title}
+      hint={prompt}
+      rows={5}
+      value={answer === null ? brief[key as keyof Brief] : (answers[answer] ?? "")}
+      onInput={(text) => edit(project, (now) => written(now, text))}
+    />
+  );
+}
+
+const textOf = ({ brief, answers = [] }: Decision) =>
+  [...Object.values(brief), ...answers].join("\n\n").trim();
+
 function OtherDrafts({ project }: { project: ProjectView }) {
   const drafts = project.other_drafts;
   return (
@@ -94,8 +108,12 @@ function OtherDrafts({ project }: { project: ProjectView }) {
             <b>{when(other.time)}</b>
             <Button onClick={() => takeUp(project, other)}>Use this draft</Button>
           </div>
-          <p>{project.choices[other.decision.ships ?? ""] ?? "No model chosen"}</p>
-          <pre dir="auto">{Object.values(other.decision.brief).join("\n\n").trim()}</pre>
+          <p>
+            {project.choices[other.decision.ships ?? ""] ??
+              other.decision.ships ??
+              "No model chosen"}
+          </p>
+          <pre dir="auto">{textOf(other.decision)}</pre>
         </div>
       ))}
     </Expander>

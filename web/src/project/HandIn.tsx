@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { download } from "../bridge/files";
 import { reporting, send } from "../bridge/requests";
 import type { ProjectView } from "../protocol";
@@ -11,15 +11,16 @@ import { Panel } from "../ui/Panel";
 import { saveWorkspace } from "../workspace/exporting";
 
 export function HandIn({ project }: { project: ProjectView }) {
-  const [name, setName] = useState(profile.value.owner);
-  useEffect(() => setName(profile.value.owner), [profile.value.id, profile.value.owner]);
+  const [typed, setTyped] = useState<{ id: string; name: string }>();
+  const { id, owner } = profile.value;
+  const name = typed?.id === id ? typed.name : owner;
   const [file, setFile] = useState<string>();
   const missing = project.requirements.filter(({ met }) => !met).map(({ title }) => title);
   const submit = () => saveWorkspace(() => send("DownloadSubmission", { name })).then(setFile);
   const report = () =>
     reporting(() => draftsSaved().then(() => send("DownloadOwnReport", { name }))).then(download);
   return (
-    <Panel title="4. Hand in" class="hand-in">
+    <Panel title={`${project.transfer.length ? 4 : 3}. Hand in`} class="hand-in">
       <p>
         One file holds this whole workspace: every run and exposure, your brief, your attempts and
         your studio work. It also reopens as a workspace, on any computer.
@@ -33,7 +34,9 @@ export function HandIn({ project }: { project: ProjectView }) {
       </Notice>
       <p class="note">Studio: {project.studio}.</p>
       <div class="row">
-        {!project.enrolled && <Field label="Your name or ID" value={name} onInput={setName} />}
+        {!project.enrolled && (
+          <Field label="Your name or ID" value={name} onInput={(name) => setTyped({ id, name })} />
+        )}
         <Button kind="primary" onClick={submit}>
           Save the submission
         </Button>

@@ -128,7 +128,7 @@ function AnswerForm({ item, onSend }: { item: TransferItem; onSend: () => void }
       ) : (
         <Field label={question.prompt} value={typed} error={error} onInput={change} />
       )}
-      <Button kind="primary" onClick={check}>
+      <Button kind="primary" onClick={check} once>
         Check my answer
       </Button>
     </form>

@@ -6,9 +6,9 @@ import type { StartStudioPlan } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Field";
 import { Panel } from "../ui/Panel";
+import { Ticks } from "../ui/Ticks";
 import { Progress } from "./Progress";
 import { BUSY, run, running } from "./running";
-import { Strategies } from "./Strategies";
 
 type Form = Omit<StartStudioPlan, "type" | "code">;
 
@@ -64,7 +64,8 @@ export function Plan() {
           onChange={(own_step) => change({ own_step })}
         />
       </div>
-      <Strategies
+      <Ticks
+        label="Strategies"
         titles={choices.titles}
         chosen={form.strategies}
         onChange={(strategies) => change({ strategies })}

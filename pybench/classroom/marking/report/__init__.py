@@ -88,7 +88,7 @@ def _terms(project: Project) -> str:
     if project.experiment is None:
         return ""
     setup = project.experiment.history.setup
-    return f" · {setup.scenario.title} · seed {setup.seed} · {project.budget}"
+    return f" · {setup.scenario.title} · seed {setup.seed} · {project.budget_text}"
 
 
 def _points(sheet: ScoreSheet) -> Element:

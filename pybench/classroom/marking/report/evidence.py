@@ -81,10 +81,12 @@ def checkpoint_table(marking: Marking) -> list[list[str]]:
 def withheld(marking: Marking) -> Element | None:
     if marking.withheld is None:
         return None
+    head, *rows = marking.withheld.table
     return section(
         "On cases that were withheld",
-        note("The model that ships, on cases that only the instructor had. This earns no points."),
-        _receipt("The model that ships", marking.withheld, "withheld by the instructor"),
+        note("The model that ships, on cases that only the instructor has. This earns no points."),
+        table(head, rows, range(1, 5)),
+        tag("p", marking.withheld.summary),
     )
 
 

@@ -3,7 +3,9 @@
 from decimal import Decimal
 
 from pybench.classroom.project.transfer.questions import CaseDraws, Question, TransferCase, options
-from pybench.maths.recipes import BATCH_SIZE, REPLAY_SLOTS, Settings
+from pybench.maths.batches import BATCH_SIZE, REPLAY_SLOTS
+from pybench.maths.recipes import Settings
+from pybench.maths.strategies.replay import Replay
 
 _COMPARED = {
     "baseline": "Baseline",
@@ -53,7 +55,7 @@ def unmatched_comparison(draws: CaseDraws) -> TransferCase:
 
 
 def work_composition(draws: CaseDraws) -> TransferCase:
-    settings = Settings("replay", draws.pick((3, 5, 12, 20)), draws.whole(2, 6))
+    settings = Settings(Replay.name, draws.pick((3, 5, 12, 20)), draws.whole(2, 6))
     every = settings.replay_frequency
     updates = every * draws.whole(11, 60)
     work = settings.work(updates)

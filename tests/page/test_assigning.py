@@ -1,0 +1,61 @@
+import pybench
+from tests.classroom.test_withheld import holds_a_secret, measurements
+from tests.page.client import Client
+from tests.page.test_project import content, file
+
+
+def make(client, **form):
+    client.send("BeginAssignment", form={"learners": "ana, ben", "updates": "40", **form})
+    while not (made := client.send("StepAssignment")["made"]):
+        pass
+    return made
+
+
+def test_the_form_offers_what_fits_its_kind_and_its_questions():
+    form = {"kind": "constraint", "questions": [""], "requires": ["sweep"]}
+    help = Client().send("DescribeAssignmentForm", form=form | {"weights": {"studio": "0"}})
+    assert help["budget"][1] | {"key": ""} == {
+        "key": "",
+        "label": "Old examples stored, at most",
+        "usual": "0",
+    }
+    assert [each["label"] for each in help["weights"][-2:]] == ["Sweep", "Brief: question 1"]
+    assert help["total"] == "105 points in all."
+
+
+def test_a_weight_typed_for_what_is_no_longer_asked_is_dropped():
+    made = make(Client(), weights={"sweep": "5", "question_1": "x"})
+    assert (pybench.read_assignment(content(made["file"])).version, made["own_copy"]) == (1, None)
+
+
+def test_from_the_instructors_data_to_the_desk():
+    instructor, learner = Client(), Client()
+    instructor.send("OpenTask", file=file(pybench.write_task(measurements())))
+    (table,) = instructor.send("ListTables")
+    made = make(instructor, scenario=table["identity"], withhold=True, questions=["Why?"])
+    suite = pybench.read_assignment(content(made["own_copy"])).withheld
+    assert learner.send("ReadAssignment", file=made["own_copy"])["instructors_copy"]
+    assert not learner.send("ReadAssignment", file=made["file"])["instructors_copy"]
+
+    learner.send("OpenAssignment", file=made["file"], learner="ana")
+    learner = learner.reloaded()
+    for _ in range(2):  # a double click
+        learner.send("CompleteRequirement", key="replay")
+    project = learner.send("ShowProject")
+    assert len(learner.session.experiment.history.frozen) == 1
+    assert "the monitoring rows. Marking will also measure" in project["words"]["evidence"]
+    decision = {"ships": "replay", "answers": ["Because."]}
+    learner.send("SaveDecision", project=project["key"], decision=decision, edited=None, own=False)
+    handed_in = learner.send("DownloadSubmission", name="")
+    assert not holds_a_secret("".join(learner.rows.values()).encode() + content(handed_in), suite)
+
+    instructor.send("BeginMarking")
+    instructor.send("AddClassFile", file=handed_in, role=None, alone=True)
+    for copy, said in (("file", "Add that"), ("own_copy", "no points"), ("file", "no points")):
+        instructor.send("AddClassFile", file=made[copy], role=None, alone=True)
+        instructor.send("MarkNext")
+        assert said in instructor.send("ShowClass")["summary"][-1]
+    desk = instructor.send("ShowLearner", key="ana")
+    assert desk["record"]["brief"][-1]["text"] == "Because."
+    assert desk["marks"]["rubric"][-1]["key"] == desk["record"]["brief"][-1]["key"]
+    assert desk["record"]["facts"][-1].startswith("On the withheld cases the model is")
