@@ -83,7 +83,7 @@ def _grade(arguments: argparse.Namespace) -> int:
         filled = grades.fill(arguments.gradebook_column)
         write_file(arguments.gradebook_out, filled.data)
         notes += [f"Wrote {arguments.gradebook_out}.", *filled.notes]
-    write_file(out, grades.csv(), marks_carried_over=in_place)
+    write_file(out, grades.csv(every_file=True), marks_carried_over=in_place)
     for report in grades.reports():
         write_file(reports / report.name, report.data)
     if arguments.feedback:

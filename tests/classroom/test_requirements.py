@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from pybench import BenchError, Workspace, merge, run_strategies
+from pybench import Workspace, merge, run_strategies
 from pybench.classroom.project.drafts import open_drafts, save_draft
 from pybench.classroom.project.entries import Brief, Decision, DecisionDraft, Figures
 from pybench.classroom.project.figures import check_figures, close_enough

@@ -108,6 +108,7 @@ def test_from_a_platforms_zip_to_its_gradebook_and_feedback(tmp_path, monkeypatc
     rows = grade("class.zip", Path("marks.csv"), *flags, "Lab 3 (771)")
     assert {file: row["points"] for file, row in rows.items()} == {
         "a_41_910_w.json": "73",
+        "a_LATE_41_990_w.json": "",
         "z_43_930_w.json": "43",
     }
     assert Path("filled.csv").read_text() == export.format(73)

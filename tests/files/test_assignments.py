@@ -24,7 +24,12 @@ def test_a_version_2_file_opens_whole_and_its_submission_keeps_its_marks():
     assert opened.seats == assign_seeds(opened.terms, ["ana", "ben"]).seats
     work = V1.with_name("submission-v2-homework.json").read_bytes()
     row = grade({"ana.json": work}, opened).rows[0]
-    assert (row.status, row.decision, row.points, row.points_possible) == ("marked", "release anchor", "35", 85)
+    assert (row.status, row.decision, row.points, row.points_possible) == (
+        "marked",
+        "release anchor",
+        "35",
+        85,
+    )
     assert (row.withheld_verdict, row.withheld_new_mse) == ("eligible", "0.4056")
 
 

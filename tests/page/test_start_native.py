@@ -15,7 +15,7 @@ FIRST_REQUESTS = [{"type": "Restore", "rows": [], "controls": ""}, {"type": "Sta
 ALLOWED = """
     errors record typed_numbers units version wording maths maths.* decision decision.*
     classroom classroom.project classroom.project.assignment classroom.project.entries
-    classroom.project.numerals
+    classroom.project.numerals classroom.project.rubric
     evidence evidence.comparison evidence.evaluation evidence.exposure evidence.gaps
     evidence.ledger evidence.links evidence.merge evidence.overlap evidence.stopping
     evidence.diagnosis evidence.sweep evidence.verify
