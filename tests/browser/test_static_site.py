@@ -82,21 +82,18 @@ def go_offline(page, host):
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
 
 
-def test_after_one_visit_the_main_path_works_offline(page, host):
-    visit(page, host.url)
-    go_offline(page, host)
-    restarted = page.context.new_page()
-    page.close()
-    visit(restarted, f"{host.url}index.html?from=bookmark")
-    walk_main_path(PlaywrightDriver(restarted))
-
-
-def test_the_site_can_be_installed(page, host):
+def test_after_one_visit_the_site_can_be_installed_and_works_offline(page, host):
     visit(page, host.url)
     browser = page.context.new_cdp_session(page)
     assert browser.send("Page.getAppManifest")["errors"] == []
     obstacles = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]
     assert {obstacle["errorId"] for obstacle in obstacles} <= {"in-incognito"}
+
+    go_offline(page, host)
+    restarted = page.context.new_page()
+    page.close()
+    visit(restarted, f"{host.url}index.html?from=bookmark")
+    walk_main_path(PlaywrightDriver(restarted))
 
 
 def test_a_new_build_waits_for_a_reload_and_then_arrives_whole(page, host, next_build):
