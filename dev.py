@@ -96,7 +96,7 @@ def test_in(engines: list[str]) -> None:
         raise BuildError("Name one engine: firefox or webkit.")
     install("test")
     module("tooling.build")
-    module("pytest", "tests/engines", "-k", engines[0])
+    pytest("tests/engines", "-k", engines[0])
 
 
 def build(options: list[str]) -> None:

@@ -1,8 +1,6 @@
 """The studio in a real browser: the learner's path, and what the sandbox keeps from their code."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
@@ -15,6 +13,7 @@ from pybench.studio.records import code_digest, studio_status
 from pybench.studio.source import starter
 from tests.browser.bench import Bench
 from tests.browser.time_limits import shortened
+from tests.listener import listening
 from tests.studio.solutions import LOOPS, PROBE, RIGHT, edited, in_mse, with_step
 from tooling.tools import WEB
 
@@ -204,23 +203,8 @@ def test_a_plan_that_is_stopped_or_left_keeps_a_row_for_every_run(studio):
 
 @pytest.fixture
 def listener():
-    """A loopback server that welcomes any origin, and notes what it is asked for."""
-    asked = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            self.send_response(200)
-            self.send_header("Access-Control-Allow-Origin", "*")
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"127.0.0.1:{server.server_port}", asked
-        server.shutdown()
+    with listening() as listener:
+        yield listener
 
 
 def test_the_code_reaches_neither_the_network_nor_the_stored_work(
@@ -237,7 +221,7 @@ def test_the_code_reaches_neither_the_network_nor_the_stored_work(
         "caches refused",
     ]
     studio.page.goto(f"http://{address}/control")
-    assert [path for path in asked if path != "/favicon.ico"] == ["/control"]
+    assert asked == ["/control"]
     provoked = ("Failed to fetch", address, site_url)
     guard.problems[:] = [it for it in guard.problems if not any(word in it for word in provoked)]
 

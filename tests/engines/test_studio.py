@@ -1,37 +1,37 @@
-"""The studio's editor and sandbox in Firefox and WebKit, from the single file."""
+"""The studio's editor, and the guards of its sandbox."""
 
-import pytest
-from selenium.webdriver.common.by import By
-
-from pybench.hosting import export
-from tests.engines.test_main_path import SeleniumDriver, firefox, webkit
-from tests.studio.solutions import LOOPS, in_mse
-
-pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning")
+from tests.listener import listening
+from tests.studio.solutions import LOOPS, PROBE, in_mse
 
 
-@pytest.mark.parametrize("engine", [firefox, webkit])
-def test_an_endless_loop_is_stopped_and_a_right_solution_passes(engine, tmp_path):
-    export(tmp_path / "bench.html")
-    with engine() as browser:
-        browser.set_window_size(1366, 900)
-        browser.get((tmp_path / "bench.html").as_uri())
-        driver = SeleniumDriver(browser)
+def run_checks(driver, path, code):
+    path.write_text(code, encoding="utf-8")
+    driver.choose_file("Open a .py file", path)
+    driver.read(f"The editor now holds {path.name}")
+    driver.press("button", "Run checks")
 
-        def read(words):
-            driver.wait.until(lambda _: words in browser.find_element(By.TAG_NAME, "main").text)
 
-        driver.see("html[data-ready=true]")
-        driver.press("button", "Studio")
-        for name, code, words in (
-            ("endless.py", in_mse("while True: pass"), "Go to line 13"),
-            ("right.py", f"{LOOPS}import js\nprint('origin', js.origin)\n", "19 of 19 checks"),
-        ):
-            (tmp_path / name).write_text(code, encoding="utf-8")
-            driver.choose_file("Open a .py file", tmp_path / name)
-            read(f"The editor now holds {name}")
-            driver.press("button", "Run checks")
-            read(words)
-        read("origin null")
+def test_code_is_stopped_in_time_and_reaches_neither_network_nor_storage(driver, tmp_path):
+    browser = driver.browser
+    driver.press("link", "Studio")
+    with listening() as (listener, asked):
+        probe = PROBE.format(site=driver.url, listener=listener)
+        run_checks(driver, tmp_path / "probe.py", probe + LOOPS)
+        driver.read("19 of 19 checks passed")
+        assert driver.see("[data-testid=printed]").get_property("textContent").splitlines() == [
+            "origin null",
+            "bench loaded False",
+            "page refused",
+            "listener refused",
+            "storage refused",
+            "caches refused",
+        ]
+
+        browser.execute_script("timeLimits.studioSecondMs = 300")
+        run_checks(driver, tmp_path / "endless.py", in_mse("while True: pass"))
+        driver.read("Go to line 13")
         editor = "return document.querySelector('.editor').shadowRoot.querySelector('.cm-scroller')"
         assert browser.execute_script(editor).value_of_css_property("display") == "flex"
+
+        browser.get(f"http://{listener}/control")
+        assert asked == ["/control"]
