@@ -127,4 +127,7 @@ def experiment_name(experiment: Experiment, number: int) -> str:
     start = "imported baseline" if setup.baseline.imported else f"seed {setup.seed}"
     copy = " (diverged copy)" if experiment.id != setup.id else ""
     withdrawn = " (withdrawn)" if experiment.why_set_aside() else ""
-    return f"{number}. {setup.scenario.title}, {start}{copy}{withdrawn}"
+    first = next(iter(experiment.history.runs.values()), None) if setup.baseline.imported else None
+    file = first and first.model.imported and first.model.imported.file
+    about = f"{file}: " if file else ""  # imported baselines have no seed to tell them apart
+    return f"{number}. {about}{setup.scenario.title}, {start}{copy}{withdrawn}"

@@ -91,11 +91,14 @@ class MakeLink(Request, frozen=True):
 
 
 class FollowLink(Request, frozen=True):
-    """Start from a link's settings, on an empty bench. A link with any bad part changes nothing."""
+    """Start from a link's settings, on an empty bench. A link with any bad part changes nothing.
+
+    Answers whether it sets more than the seed, which is all that the guide leaves open.
+    """
 
     query: str
 
-    def run(self, session: Session) -> None:
+    def run(self, session: Session) -> bool:
         given = dict(parse_qsl(self.query, keep_blank_values=True))
         if unknown := given.keys() - _CONTROLS.keys():
             raise BenchError(f"The link has a setting {min(unknown)[:40]!r} that the bench lacks.")
@@ -104,6 +107,7 @@ class FollowLink(Request, frozen=True):
             if name in given:
                 controls = control.changed(controls, given[name])
         session.start_from(controls)
+        return controls != Controls(seed=controls.seed)
 
 
 class SelectExperiment(Request, frozen=True):

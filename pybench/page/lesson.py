@@ -2,19 +2,24 @@
 
 from pybench.decision import explanation as words
 from pybench.decision.gate import EVERY_DEVICE_RULE, PLACES, RULE, Rule, Scores, decide
-from pybench.decision.suites import DEFAULT_CELLS, MONITORING_CELLS
+from pybench.decision.suites import DEFAULT_CELLS
 from pybench.errors import check_range
 from pybench.evidence.exposure import FIRST_LOOK_OVERLAP
 from pybench.evidence.overlap import EXACT
 from pybench.files.documents import MAX_BYTES
-from pybench.maths import network, recipes, tasks, training
+from pybench.maths import batches, network, recipes, tasks, training
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
-from pybench.page.observations import WORKED_EXAMPLES, Observation, Topic, observe
+from pybench.maths.strategies.strategy import LEARNING_RATE
 from pybench.page.session import Request, Session
 from pybench.record import Record
 from pybench.typed_numbers import read_decimal
 from pybench.version import __version__
 
+WORKED_EXAMPLES = (
+    (Scores(0.10, 0.80), Scores(0.115, 0.50)),
+    (Scores(0.10, 0.80), Scores(0.14, 0.20)),
+)
+"""A baseline and a candidate that passes; the same baseline and one that forgets too much."""
 _LARGEST_ERROR = 1_000_000
 
 
@@ -41,7 +46,7 @@ class Facts(Record, frozen=True):
     rules: dict[str, str]
     max_file_bytes: int
     scenarios: dict[str, Definition]
-    strategies: dict[recipes.Strategy, str]
+    strategies: dict[str, str]
     further_strategies: dict[str, str]
     examples: list[Example]
     proofs: list[Proof]
@@ -49,15 +54,11 @@ class Facts(Record, frozen=True):
     """What each {placeholder} in the lesson text stands for."""
 
 
-class Checked(Record, frozen=True):
-    right: bool
-    verdict: words.Explanation
-
-
 class StateFacts(Request, frozen=True):
     def run(self, session: Session) -> Facts:
         terms = {
             "rule": RULE.name,
+            "updates": recipes.DEFAULT_UPDATES,
             "max_regression": RULE.max_regression,
             "min_improvement": RULE.min_improvement,
             "places": PLACES,
@@ -65,11 +66,11 @@ class StateFacts(Request, frozen=True):
             "bound": network.BOUND,
             "tolerance": f"{network.TOLERANCE:.0e}".replace("-0", "-"),
             "baseline_updates": training.BASELINE_UPDATES,
-            "rate": training.LEARNING_RATE,
-            "batch_size": recipes.BATCH_SIZE,
-            "replay_slots": recipes.REPLAY_SLOTS,
+            "rate": LEARNING_RATE,
+            "batch_size": batches.BATCH_SIZE,
+            "replay_slots": batches.REPLAY_SLOTS,
             "training_cells": tasks.TRAINING_CELLS,
-            "monitoring_cells": MONITORING_CELLS,
+            "monitoring_cells": tasks.MONITORING_CELLS,
             "fresh_cells": DEFAULT_CELLS,
             "same_case": f"{EXACT:f}",
             "first_look_overlap": f"{FIRST_LOOK_OVERLAP:.0%}",
@@ -97,20 +98,6 @@ class StateFacts(Request, frozen=True):
         )
 
 
-class Observe(Request, frozen=True):
-    topic: Topic
-    file: str | None
-    """The sample that the step is about, if any: nothing is observed of another candidate."""
-
-    def run(self, session: Session) -> Observation | None:
-        if (experiment := session.current) is None:
-            return None
-        imported = experiment.candidate.imported
-        if self.file and not (imported and imported.file == self.file):
-            return None
-        return observe(experiment, self.topic)
-
-
 class Calculate(Request, frozen=True):
     """The rule on four typed errors. It is arithmetic practice: nothing is recorded or released."""
 
@@ -133,20 +120,21 @@ class Calculate(Request, frozen=True):
 
 
 class CheckArithmetic(Request, frozen=True):
-    """The learner's two differences for the worked example that fails."""
+    """The learner's two differences for the worked example that fails. Answers hints, if any."""
 
     regression: str
     improvement: str
 
-    def run(self, session: Session) -> Checked:
-        example = WORKED_EXAMPLES[1]
-        verdict = decide(*example)
-        typed = (
-            read_decimal("“Old error rose by”", self.regression),
-            read_decimal("“New error fell by”", self.improvement),
-        )
-        right = typed == (verdict.retention.value, verdict.improvement.value)
-        return Checked(right, words.explain(*example))
+    def run(self, session: Session) -> list[str]:
+        verdict = decide(*WORKED_EXAMPLES[1])
+        rise = read_decimal("“Old error rose by”", self.regression)
+        fall = read_decimal("“New error fell by”", self.improvement)
+        hints = []
+        if rise != verdict.retention.value:
+            hints.append("For the rise, take the baseline's old error from the candidate's.")
+        if fall != verdict.improvement.value:
+            hints.append("For the fall, take the candidate's new error from the baseline's.")
+        return hints
 
 
 def _error(name: str, typed: str) -> float:

@@ -1,87 +1,229 @@
-"""What the guided path observes. Each finding comes from the learner's own record."""
+"""What a step of the guide asks about, read from the learner's own record."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Literal
 
-from pybench.decision.entries import Released, RolledBack
+import numpy as np
+
+from pybench.decision.entries import Kept, Released, RolledBack
 from pybench.decision.experiment import Experiment
-from pybench.decision.explanation import Explanation, explain
-from pybench.decision.gate import Scores
-from pybench.decision.models import Model
-from pybench.decision.suites import score
-from pybench.maths.recipes import Strategy
+from pybench.decision.explanation import Explanation
+from pybench.decision.history import StoredRun
+from pybench.maths.network import Parameters
+from pybench.maths.recipes import DEFAULT_UPDATES
 from pybench.record import Record
+from pybench.wording import plural, write_number
 
 Topic = Literal[
-    "baseline", "new-only", "no-adaptation", "replay", "release", "import", "fresh-suite"
+    "baseline",
+    "run",
+    "release",
+    "kept",
+    "evaluation",
+    "regions",
+    "largest-change",
+    "stopped-early",
+    "drift",
+    "reach",
 ]
-WORKED_EXAMPLES = (
-    (Scores(0.10, 0.80), Scores(0.115, 0.50)),
-    (Scores(0.10, 0.80), Scores(0.14, 0.20)),
-)
-"""A baseline and a candidate that passes; the same baseline and one that forgets too much."""
 
 _ACCURATE = 0.05
+"""An MSE that counts as a good fit."""
+_LARGE_CHANGE = 1.0
+
+
+class Goal(Record, frozen=True):
+    topic: Topic
+    strategy: str | None = None
+    """Whose run it is about. With none, it is about an imported model."""
 
 
 class Observation(Record, frozen=True):
     outcome: str
     """The key of the prediction that came true."""
-    finding: str
+    numbers: list[str]
+    run: str | None = None
+    """The run that the numbers are of, if the picture can show it."""
+    unit: int | None = None
+    """The hidden unit whose share of the curve moved most on the old inputs."""
+    verdict: Explanation | None = None
+    """On other cases than the public ones."""
 
 
-def observe(experiment: Experiment, topic: Topic) -> Observation | None:
-    """What the record shows on `topic`, or None until the learner has done it."""
-    match topic:
-        case "baseline":
-            return _baseline(experiment)
-        case "release":
-            return _release(experiment)
-        case "import":
-            return _verdict(experiment, experiment.candidate)
-        case "fresh-suite":
-            results = [r for found in experiment.history.evaluations.values() for r in found]
-            return _observed(results[-1].explain(), "On the declared cases") if results else None
-    return next(_runs(experiment, topic), None)
+def observe(experiment: Experiment, goal: Goal) -> Observation | None:
+    """Return what the record shows, or None until the learner has done it."""
+    if goal.topic in _OF_EXPERIMENT:
+        return _OF_EXPERIMENT[goal.topic](experiment)
+    first = experiment.first_link
+    early = goal.topic == "stopped-early"
+    for run in _runs(first, goal.strategy):
+        ready = run.stopped_early if early else not _updates_lacking(run)
+        if ready and (seen := _OF_RUN[goal.topic](first, run)):
+            return seen
+    return None
+
+
+def unfinished(experiment: Experiment, goal: Goal) -> str | None:
+    """Say so if the working run has begun, but is too short to answer the question."""
+    runs = _runs(experiment, goal.strategy) if goal.topic in ("run", "regions") else []
+    run = next((each for each in runs if each.id == experiment.history.working), None)
+    made = DEFAULT_UPDATES - _updates_lacking(run) if run else 0
+    if not 0 < made < DEFAULT_UPDATES:
+        return None
+    return f"This run has {plural(made, 'update')}, and the question is about {DEFAULT_UPDATES}."
+
+
+def _runs(experiment: Experiment, strategy: str | None) -> list[StoredRun]:
+    """The strategy's runs, latest first; or the import that a sample began with."""
+    if strategy is None:
+        return experiment.runs[:1]
+    return [
+        run
+        for run in reversed(experiment.runs)
+        if (recipe := run.model.own_recipe) and recipe.strategy == strategy
+    ]
+
+
+def _updates_lacking(run: StoredRun) -> int:
+    recipe = run.model.own_recipe
+    if recipe is None or not recipe.method.trains or run.outcome.diverged_at:
+        return 0
+    return max(DEFAULT_UPDATES - recipe.updates, 0)
 
 
 def _baseline(experiment: Experiment) -> Observation:
-    scores = score(experiment.baseline.parameters, experiment.history.suite)
+    first = experiment.first_link
+    scores = first.assess(first.baseline.parameters).baseline
     old, new = scores.old_mse < _ACCURATE, scores.new_mse < _ACCURATE
     return Observation(
         "both" if old and new else "old" if old else "neither",
-        f"Its error is {scores.old_mse:.4f} on the old device and {scores.new_mse:.4f} on the new.",
+        _errors(first, write_number(scores.old_mse), write_number(scores.new_mse)),
     )
-
-
-def _runs(experiment: Experiment, strategy: Strategy) -> Iterator[Observation]:
-    for run in reversed(experiment.runs):
-        recipe = run.model.own_recipe
-        if (
-            recipe
-            and recipe.strategy == strategy
-            and (recipe.updates or strategy == "no-adaptation")
-        ):
-            yield _verdict(experiment, run.model)
 
 
 def _release(experiment: Experiment) -> Observation | None:
-    kinds = {type(event) for event in experiment.history.events}
-    if not {Released, RolledBack} <= kinds:
+    kinds = [type(event) for event in experiment.history.events]
+    if RolledBack not in kinds:
         return None
-    return Observation("release", "Your history holds a freeze, a release and a rollback.")
+    releases, rollbacks = kinds.count(Released), kinds.count(RolledBack)
+    counts = f"{plural(releases, 'release')} and {plural(rollbacks, 'rollback')}"
+    return Observation("release", [f"On your record: {counts}"])
 
 
-def _verdict(experiment: Experiment, model: Model) -> Observation:
-    suite = experiment.history.suite
-    before, after = score(experiment.baseline.parameters, suite), score(model.parameters, suite)
-    return _observed(explain(before, after), "On the public grid")
+def _kept(experiment: Experiment) -> Observation | None:
+    reasons = [event.reason for event in experiment.history.events if isinstance(event, Kept)]
+    return Observation("recorded", [f"On your record: “{reasons[-1]}”"]) if reasons else None
 
 
-def _observed(verdict: Explanation, where: str) -> Observation:
-    old, new = verdict.retention, verdict.improvement
+def _evaluation(experiment: Experiment) -> Observation | None:
+    """The first result, because only that can be a first look."""
+    results = (each for found in experiment.history.evaluations.values() for each in found)
+    if (receipt := next(results, None)) is None:
+        return None
+    verdict = receipt.explain()
+    run = next((r.id for r in experiment.runs if r.model.digest == receipt.candidate.digest), None)
+    return Observation(_outcome(verdict), _changes(experiment, verdict), run, verdict=verdict)
+
+
+def _drift(link: Experiment) -> Observation | None:
+    if _releases(link) is None:
+        return None
+    first = link.first_link
+    verdict = first.assess(link.active.parameters).explain()
+    outcome = "kept" if verdict.retention.passed else "broken"
+    return Observation(outcome, _changes(first, verdict)[:1])
+
+
+def _reach(link: Experiment) -> Observation | None:
+    if (releases := _releases(link)) is None:
+        return None
+    whole = link.scenario.links
     return Observation(
-        "eligible" if verdict.eligible else "improvement" if old.passed else "retention",
-        f"{where}, old error went from {old.subtrahend} to {old.minuend}, and new error from "
-        f"{new.minuend} to {new.subtrahend}. {verdict.reason}",
+        "all" if releases == whole else "some" if releases else "none",
+        [f"Released: {releases} of {whole}"],
     )
+
+
+def _releases(link: Experiment) -> int | None:
+    """How many releases a chain made, once it has reached its last device or a refusal."""
+    number, receipt = link.scenario.link, link.last_receipt
+    if link.history.released:
+        return number if number == link.scenario.links else None
+    return number - 1 if receipt and not receipt.eligible else None
+
+
+def _run(experiment: Experiment, run: StoredRun) -> Observation:
+    verdict = experiment.assess(run.model.parameters).explain()
+    unit = _most_moved(experiment, run.model.parameters)
+    return Observation(_outcome(verdict), _changes(experiment, verdict), run.id, unit)
+
+
+def _stopped_early(experiment: Experiment, run: StoredRun) -> Observation | None:
+    seen = _run(experiment, run)
+    return Observation(seen.outcome, seen.numbers, run.id) if seen.outcome == "eligible" else None
+
+
+def _regions(experiment: Experiment, run: StoredRun) -> Observation:
+    from pybench.evidence.advice import inspect  # slow to import, and few steps need it
+
+    advice = inspect(experiment.baseline, run.model, experiment.history.suite)
+    worst = max(region.regression or 0 for region in advice.regions)
+    overall = experiment.assess(run.model.parameters).explain().retention.value
+    return Observation(
+        "within" if worst <= experiment.rule.max_regression else "beyond",
+        [f"Rise on average: {overall}", f"Rise in the worst part: {write_number(worst)}"],
+        run.id,
+    )
+
+
+def _largest_change(experiment: Experiment, run: StoredRun) -> Observation:
+    from pybench.evidence.advice import inspect
+
+    change = inspect(experiment.baseline, run.model, experiment.history.suite).largest_change
+    return Observation(
+        "large" if change.low > _LARGE_CHANGE else "small",
+        [f"Largest change: {write_number(change.low, 1)}, at x = {write_number(change.x, 2)}"],
+        run.id,
+    )
+
+
+def _outcome(verdict: Explanation) -> str:
+    if verdict.eligible:
+        return "eligible"
+    return "improvement" if verdict.retention.passed else "retention"
+
+
+def _changes(experiment: Experiment, verdict: Explanation) -> list[str]:
+    old, new = verdict.retention, verdict.improvement
+    return _errors(
+        experiment, f"{old.subtrahend} → {old.minuend}", f"{new.minuend} → {new.subtrahend}"
+    )
+
+
+def _errors(experiment: Experiment, old: str, new: str) -> list[str]:
+    name = experiment.scenario.device_name
+    return [f"Error, {name('old')}: {old}", f"Error, {name('new')}: {new}"]
+
+
+def _most_moved(experiment: Experiment, candidate: Parameters) -> int | None:
+    x = experiment.history.suite.examples("old").x[:, None]
+    models = (np.reshape(each[:12], (3, 4)) for each in (experiment.baseline.parameters, candidate))
+    before, after = (v * np.tanh(w * x + b) for w, b, v in models)
+    moved = np.mean((after - before) ** 2, axis=0)
+    return int(moved.argmax()) if moved.any() else None
+
+
+_OF_EXPERIMENT: dict[Topic, Callable[[Experiment], Observation | None]] = {
+    "baseline": _baseline,
+    "release": _release,
+    "kept": _kept,
+    "evaluation": _evaluation,
+    "drift": _drift,
+    "reach": _reach,
+}
+_OF_RUN: dict[Topic, Callable[[Experiment, StoredRun], Observation | None]] = {
+    "run": _run,
+    "stopped-early": _stopped_early,
+    "regions": _regions,
+    "largest-change": _largest_change,
+}

@@ -20,9 +20,11 @@ from pybench.record import Record
 _AREAS = (
     "workspaces",
     "lesson",
+    "guide",
     "history",
     "bench",
     "controls",
+    "projector",
     "tasks",
     "receipts",
     "chain",

@@ -16,10 +16,11 @@ class Bench:
         if url:
             page.goto(url)
         self.wait_until_ready()
-        if mode:
-            self.choose(mode)
-        if pace:
+        if pace:  # only Technical mode has that control
+            self.choose("Technical")
             page.get_by_label("Pace").select_option(pace)
+        if mode or pace:
+            self.choose(mode or "Guided")
 
     def wait_until_ready(self):
         self.page.wait_for_selector("html[data-ready=true]", state="attached")

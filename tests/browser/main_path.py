@@ -33,6 +33,7 @@ class PlaywrightDriver:
 
 def release_a_candidate(driver):
     driver.see(READY)
+    driver.press("radio", "Technical")
     driver.press("button", "Train baseline")
     driver.see(BASELINE_ACTIVE)
     driver.press("radio", "Replay")

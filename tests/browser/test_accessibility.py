@@ -35,19 +35,26 @@ def test_every_view(page, site_url, screen):
     page.emulate_media(color_scheme=color_scheme)
     bench = Bench(page, site_url, mode=None)
     parts = page.get_by_role("navigation").get_by_role("link").all_inner_texts()
+    parts.remove("Projector")  # it has no header to go on from
     for part in reversed(parts):
         bench.go(part)
         check(page, f"{part}, empty")
 
-    bench.choose("On both devices")
-    bench.release_replay()
+    bench.press("On both devices", "Train baseline", "Show the answer", "Next")
+    bench.press("It gets much worse")
+    bench.adapt()
     check(page, "guided")
+    bench.go("Projector")
+    check(page, "the projector")
+    page.go_back()
+    bench.choose("Technical")
+    bench.adapt("Replay")
+    bench.press("Freeze selection", "Release")
     bench.give("Import candidate", "forged-scores.json")
     bench.give("Import baseline", "expected.json")
     expect(bench.problem).to_be_visible()
     check(page, "a refusal")
     bench.press("Dismiss")
-    bench.choose("Technical")
     open_everything(page)
     check(page, "technical, all expanded")
     bench.press("Open receipt", "Reproduce")
@@ -71,9 +78,8 @@ def test_every_view(page, site_url, screen):
         check(page, f"{part}, with work")
 
 
-@pytest.mark.parametrize("mode", ["Guided", "Technical"])
-def test_the_instrument_fits_one_laptop_screen(page, site_url, mode):
-    bench = Bench(page, site_url, mode=mode)
+def test_the_instrument_fits_one_laptop_screen(page, site_url):
+    bench = Bench(page, site_url)
     bench.press("Train baseline")
     bench.adapt("Replay")
     page.evaluate("scrollTo(0, 0)")
@@ -86,7 +92,6 @@ def test_the_instrument_fits_one_laptop_screen(page, site_url, mode):
 def test_the_main_path_by_keyboard_with_announcements(page, site_url):
     page.emulate_media(reduced_motion="reduce")
     bench = Bench(page, site_url, mode=None, pace=None)
-    expect(page.get_by_label("Pace")).to_have_value("Instant")
     said = page.get_by_test_id("announcements").locator("[aria-live]")
 
     def reach(target, key):
@@ -96,6 +101,8 @@ def test_the_main_path_by_keyboard_with_announcements(page, site_url):
             page.keyboard.press("Tab")
         return pytest.fail(f"Tab never reaches {target}")
 
+    reach(bench.button("Show every control"), "Enter")
+    expect(page.get_by_label("Pace")).to_have_value("Instant")
     reach(bench.button("Train baseline"), "Enter")
     reach(page.get_by_role("radio", name="New only"), "ArrowRight")
     expect(bench.candidate).to_contain_text("Replay")

@@ -1,55 +1,153 @@
-"""The guided path and the reference."""
+"""The guided path, a further chapter, the projector and the reference."""
+
+import re
 
 from playwright.sync_api import expect
 
 from tests.browser.bench import Bench
+from tests.browser.test_accessibility import check
+
+CONTROLS = "a, button, input, select, summary, textarea, [role=button]"
+WORDS = """(main) => {
+  const walker = document.createTreeWalker(main, NodeFilter.SHOW_TEXT), texts = [];
+  while (walker.nextNode()) texts.push(walker.currentNode.data);
+  return texts.join(" ");
+}"""
+SMALLEST_TEXT = """(main) => Math.min(...[...main.querySelectorAll(".projector *")]
+  .filter((each) => each.checkVisibility() && [...each.childNodes].some((n) => n.data?.trim()))
+  .map((each) => parseFloat(getComputedStyle(each).fontSize)))"""
 
 
-def test_the_whole_guided_path(page, site_url):
-    bench = Bench(page, site_url, mode=None)
-    finding = page.get_by_test_id("finding")
+class Learner(Bench):
+    def __init__(self, page, url):
+        page.emulate_media(reduced_motion="reduce")
+        super().__init__(page, url, mode=None, pace=None)
+        self.finding = page.get_by_test_id("finding")
+        self.hint = page.get_by_test_id("step-hint")
 
-    def step(prediction, *presses, strategy=None, right=True):
-        bench.choose(prediction)
-        expect(finding).to_have_count(0)
-        if strategy:
-            bench.choose(strategy)
-        bench.press(*presses)
-        expect(finding).to_contain_text("As you predicted" if right else "Not what you predicted")
-        expect(page.get_by_text("it goes another way")).to_have_count(0)
-        bench.press("Next")
+    def use(self, name):
+        """Use a control, which must be in view without scrolling."""
+        control = self.button(name).or_(self.page.get_by_role("radio", name=name, exact=True))
+        expect(control).to_be_in_viewport(ratio=1)
+        assert self.page.evaluate("scrollY") == 0
+        control.click()
 
-    step("On the old device only", "Train baseline")
-    step("Little or nothing changes", "Adapt", right=False)
+    def step(self, prediction, *controls):
+        self.use(prediction)
+        for name in controls:
+            expect(self.finding).to_have_count(0)
+            self.use(name)
+        expect(self.finding).to_contain_text("As you predicted")
+        expect(self.finding).to_be_in_viewport(ratio=1)
+
+
+def test_the_whole_story(page, site_url):
+    bench, main = Learner(page, site_url), page.get_by_role("main")
+    expect(main).to_contain_text("old device: sin(x)")  # the picture's words count too
+    assert len(re.findall(r"\S*\w\S*", main.evaluate(WORDS))) <= 150
+    assert main.locator(CONTROLS).count() <= 10
+    bench.step("On the old device only", "Train baseline")
+    expect(bench.candidate.or_(bench.verdict)).to_have_count(0)
+    bench.use("Next")
+
+    bench.use("Adapt")
+    expect(bench.candidate).to_contain_text("200 updates")
+    bench.button("Little or nothing changes").press("ArrowRight")
+    expect(bench.button("Little or nothing changes")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(bench.hint).to_contain_text("Not what you predicted")
+    expect(bench.finding).to_have_count(0)
+    assert page.evaluate("document.activeElement !== document.body")
+    check(page, "a hint")
+    bench.use("It gets much worse")
+    expect(bench.finding).to_contain_text("0.0039 → 0.9273")
+    expect(main).to_contain_text("unit 1's share")
+    bench.use("Next")
+
+    expect(page.get_by_role("figure")).to_contain_text("public grid")
     bench.type("Old error rose by", "0,4")
     bench.type("New error fell by", "0,6")
-    bench.press("Check")
-    expect(finding).to_contain_text("Not quite")
+    bench.use("Check")
+    expect(bench.hint).to_contain_text("For the rise")
+    expect(main).not_to_contain_text("0.04")
+    bench.type("Old error rose by", "a bit")
+    bench.use("Check")
+    expect(bench.hint).to_contain_text("“Old error rose by” is 'a bit'")
+    check(page, "the arithmetic")
     bench.type("Old error rose by", "0,04")
-    bench.press("Check")
-    expect(finding).to_contain_text("Right.")
-    bench.press("Next")
-    step("Fails: the new task gained too little", strategy="No adaptation")
-    step("Eligible", "Adapt", strategy="Replay")
+    bench.use("Check")
+    expect(bench.finding).to_contain_text("Right.")
+    bench.use("Next")
 
-    before = bench.candidate.inner_text()
-    bench.choose("Technical")
-    expect(page.get_by_label("Capacity")).to_be_visible()
-    bench.choose("Guided")
+    expect(main).not_to_contain_text("must be a number")
+    bench.step("Fails: the new task gained too little", "No adaptation")
+    bench.use("Next")
+    expect(main).not_to_contain_text("rings")
+    bench.step("Eligible", "Replay", "Adapt")
+    expect(main).to_contain_text("rings")
+    bench.use("Next")
+    bench.step("When I release it", "Freeze selection", "Release", "Roll back")
+    check(page, "shipping")
+    bench.use("Next")
+    bench.step("Fails: scores are only claims", "Open the sample")
+    bench.use("Next")
+    bench.step("Eligible", "Open the sample")
+    bench.use("Next")
+    bench.step("No: it fails there", "Open the sample", "Test on fresh cases")
+    expect(page.get_by_role("figure", name="Between two monitoring points")).to_be_visible()
+    expect(page.locator("[data-eligible=true]")).to_have_count(0)
+    check(page, "the spike")
+    bench.use("Next")
+
     bench.reload()
-    assert bench.candidate.inner_text() == before
+    lines = page.get_by_test_id("recap").get_by_role("listitem").filter(has_text="You said")
+    expect(lines).to_have_count(8)
+    expect(lines.nth(1)).to_contain_text(re.compile("Little or nothing.*much worse.*0.9273"))
+    expect(bench.button("Use your own data")).to_be_in_viewport()
+    check(page, "the recap")
+    page.go_back()
+    expect(bench.finding).to_contain_text("it fails there")
+    bench.use("Show every control")
+    expect(page.get_by_label("Experiment").get_by_role("option")).to_have_count(5)
 
-    step("When I release it", "Freeze selection", "Release", "Roll back")
-    step("It may well fail: scores are only claims", "Open the sample")
-    step("Eligible", "Open the sample")
-    step("Not necessarily", "Open the sample", "Test on fresh cases")
-    expect(page.get_by_role("region", name="What the record proves")).to_contain_text("Never means")
-    bench.press("Back to my own experiment")
-    expect(bench.candidate).to_have_text(before, use_inner_text=True)
+
+def test_a_chapter_by_its_address(page, site_url):
+    bench = Learner(page, f"{site_url}#/bench/ratchet")
+    bench.step("Eligible", "Train baseline", "Adapt")
+    bench.use("Next")
+    bench.use("Far past the limit")
+    for device in range(2, 6):
+        bench.use("Adapt and release")
+        expect(page.get_by_role("main")).to_contain_text(
+            f"Released for device {device}" if device < 5 else "As you predicted"
+        )
+    expect(page.get_by_role("figure", name="Drift against each promise")).to_be_visible()
+    check(page, "the ratchet")
+    bench.reload()
+    expect(bench.finding).to_contain_text("Far past the limit")
+
+
+def test_a_clicker_drives_the_projector(page, site_url):
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    bench = Learner(page, site_url)
+    bench.go("Projector")
+    for act in ("Train baseline", "Adapt", "Choose Replay", "Adapt", "Freeze selection", "Release"):
+        expect(bench.button(f"{act} →")).to_be_visible()
+        page.keyboard.press("PageDown")
+    bench.expect_active("candidate")
+    page.keyboard.press("PageUp")
+    expect(bench.verdict).to_contain_text("at update 100")
+    assert page.get_by_role("main").evaluate(SMALLEST_TEXT) >= 28
+    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    check(page, "the projector")
+    page.keyboard.press("2")
+    expect(bench.candidate).to_contain_text("New only")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("navigation")).to_be_visible()
 
 
 def test_the_calculator_has_both_worked_examples_and_records_nothing(page, site_url):
-    bench = Bench(page, site_url, mode=None)
+    bench = Bench(page, site_url, pace=None)
     bench.expand("How does the gate decide?")
     calculator = page.get_by_test_id("calculator")
     expect(calculator).to_contain_text("0.0150 ≤ 0.02")

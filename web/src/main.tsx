@@ -7,7 +7,7 @@ import { openFiles } from "./open/routes";
 import { prepareOffline } from "./runtime/hosting";
 import { showFailure, showProgress } from "./runtime/start-view";
 import { App } from "./shell/App";
-import { followAddress } from "./shell/address";
+import { followAddress, followStep } from "./shell/address";
 import { openStorage, otherTabs, profile, storageError } from "./storage/autosave";
 
 const OTHER_TAB_MS = 250;
@@ -37,6 +37,7 @@ function listen(): void {
   };
   addEventListener("focus", catchUp);
   addEventListener("hashchange", followAddress);
+  addEventListener("popstate", followStep);
   addEventListener("beforeunload", (event) => {
     if (storageError.value && profile.value.unexported) event.preventDefault();
   });

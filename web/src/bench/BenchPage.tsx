@@ -1,13 +1,12 @@
 import { bench, controls, view } from "../bridge/state";
 import { ChainRecord } from "../chain/ChainRecord";
 import { ChainStrip } from "../chain/ChainStrip";
-import { Guide } from "../guide/Guide";
+import { DataNotes } from "../data/DataNotes";
 import { Curves } from "../plots/Curves";
 import { Network } from "../plots/Network";
 import { Errors, Path } from "../plots/Progress";
 import type { Bench } from "../protocol";
 import { Explain } from "../reference/Reference";
-import { technical } from "../shell/navigation";
 import { Empty } from "../ui/Panel";
 import { Advice, adviceOpen } from "./Advice";
 import { Claims } from "./Claims";
@@ -20,12 +19,13 @@ import { Scrubber } from "./Scrubber";
 import { Task } from "./Task";
 import { Toolbar } from "./Toolbar";
 
+/** Technical mode: every control at once. */
 export function BenchPage() {
   return (
-    <div class={technical.value ? "bench technical" : "bench"}>
+    <div class="bench">
       <Toolbar />
       <div class="side stack">
-        {technical.value ? <Task /> : <Guide />}
+        <Task />
         <Files />
       </div>
       <Pictures />
@@ -44,6 +44,7 @@ function Pictures() {
     <div class="panel pictures">
       <div class="stack main-picture">
         {view.value.links > 1 && <ChainStrip />}
+        <DataNotes />
         <Notices />
         <Curves change={adviceOpen.value} monitoring={adviceOpen.value || undefined} />
         <Advice />

@@ -12,7 +12,16 @@ import { openReceipt } from "./ReceiptDialog";
 import { WHILE_TRAINING } from "./Toolbar";
 
 export function Decisions() {
-  const [keeping, setKeeping] = useState(false);
+  return (
+    <Panel title="Your decision" class="decisions">
+      <Shipping />
+      <KeepBaselineButton />
+      <Explain topic="rollback" />
+    </Panel>
+  );
+}
+
+export function Shipping() {
   const [{ blocked }, now] = [view.value, bench.value];
   const selection = now?.selection;
   // Until a new receipt is shown, Release would still mean the one before it.
@@ -24,7 +33,7 @@ export function Decisions() {
     setFreezing(false);
   };
   return (
-    <Panel title="Your decision" class="decisions">
+    <>
       <Button
         kind="primary"
         blocked={training.value ? WHILE_TRAINING : (scrubbed ?? blocked.freeze)}
@@ -62,18 +71,7 @@ export function Decisions() {
         Roll back
       </Button>
       <ActiveWarnings />
-      <Button
-        blocked={blocked.keep_baseline}
-        note={
-          now?.kept_because ? "Recorded in the history." : "Records that you chose to do nothing."
-        }
-        onClick={() => setKeeping(true)}
-      >
-        Keep baseline
-      </Button>
-      <Explain topic="rollback" />
-      {keeping && <KeepBaseline onClose={() => setKeeping(false)} />}
-    </Panel>
+    </>
   );
 }
 
@@ -85,6 +83,25 @@ export function ActiveWarnings() {
     <Notice tone={now.failed_evaluation ? "fail" : "warning"} alert={now.failed_evaluation}>
       <p data-testid="active-warnings">{now.active_warnings.join(" ")}</p>
     </Notice>
+  );
+}
+
+export function KeepBaselineButton() {
+  const [keeping, setKeeping] = useState(false);
+  const [{ blocked }, now] = [view.value, bench.value];
+  return (
+    <>
+      <Button
+        blocked={blocked.keep_baseline}
+        note={
+          now?.kept_because ? "Recorded in the history." : "Records that you chose to do nothing."
+        }
+        onClick={() => setKeeping(true)}
+      >
+        Keep baseline
+      </Button>
+      {keeping && <KeepBaseline onClose={() => setKeeping(false)} />}
+    </>
   );
 }
 

@@ -4,7 +4,6 @@ import { moment } from "../bridge/scrubbing";
 import { bench, facts, view } from "../bridge/state";
 import type { Bench, OtherBaseline } from "../protocol";
 import { Explain } from "../reference/Reference";
-import { technical } from "../shell/navigation";
 import { Button } from "../ui/Button";
 import { Digest } from "../ui/Digest";
 import { count } from "../ui/format";
@@ -25,11 +24,10 @@ export function Gate() {
             {picture.measured ? "monitoring rows" : "public grid"}. Looks so far: {count(now.looks)}
             .
           </p>
-          {technical.value && (
-            <Expander summary="Exact numbers">
-              <Exact {...now} />
-            </Expander>
-          )}
+
+          <Expander summary="Exact numbers">
+            <Exact {...now} />
+          </Expander>
         </>
       ) : (
         <div class="verdict">

@@ -6,7 +6,6 @@ import { Select } from "../ui/Field";
 
 /** The two models that are always in view. They answer different questions. */
 export function Models() {
-  const now = bench.value;
   const experiments = view.value.experiments.map(({ id, name }): [string, string] => [id, name]);
   return (
     <section class="models" aria-label="Models">
@@ -16,6 +15,15 @@ export function Models() {
         options={[...experiments, ["", "New experiment"]]}
         onChange={(id) => attempt("SelectExperiment", { experiment: id || null })}
       />
+      <ModelLabels />
+    </section>
+  );
+}
+
+export function ModelLabels({ candidate = true }: { candidate?: boolean }) {
+  const now = bench.value;
+  return (
+    <>
       <div class="model active" data-testid="active-model" data-model={now?.active_is}>
         <h2>
           Active model <span>what users get</span>{" "}
@@ -23,13 +31,15 @@ export function Models() {
         </h2>
         {now ? <ModelCard card={now.active} /> : <p>None yet: train a baseline.</p>}
       </div>
-      <div class="model stored" data-testid="stored-candidate">
-        <h2>
-          Stored candidate <span>what you are trying</span>
-        </h2>
-        {now ? <ModelCard card={now.candidate} /> : <p>None yet: it starts from the baseline.</p>}
-      </div>
-    </section>
+      {candidate && (
+        <div class="model stored" data-testid="stored-candidate">
+          <h2>
+            Stored candidate <span>what you are trying</span>
+          </h2>
+          {now ? <ModelCard card={now.candidate} /> : <p>None yet: it starts from the baseline.</p>}
+        </div>
+      )}
+    </>
   );
 }
 

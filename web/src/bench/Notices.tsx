@@ -1,15 +1,13 @@
 import { bench } from "../bridge/state";
 import { adapt } from "../bridge/training";
-import { DataNotes } from "../data/DataNotes";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 
-/** What to know above the picture: faults of the data, a run cut off, or a forked history. */
+/** What to know above the picture: a run cut off, or a forked history. */
 export function Notices() {
   const now = bench.value;
   return (
     <>
-      <DataNotes />
       {now?.interrupted && (
         <Notice tone="warning">
           <p data-testid="interrupted">

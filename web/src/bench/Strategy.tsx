@@ -4,20 +4,22 @@ import { controls, facts, view } from "../bridge/state";
 import { Choice, Select } from "../ui/Field";
 import { ControlField } from "./ControlField";
 
-/**
- * The three strategies, and with `further` the others. Shows a click at once, and Python's own
- * word as soon as it has answered.
- */
-export function StrategyChoice({ further }: { further: boolean }) {
+/** Shows a click at once, and Python's own word as soon as it has answered. */
+function useStrategy() {
   const [clicked, setClicked] = useState<string | null>(null);
-  const { strategies, further_strategies } = facts.value;
-  const chosen = clicked ?? controls.value.settings.strategy;
-  const beyond = chosen in further_strategies;
   const choose = async (name: string) => {
     setClicked(name);
     await setControl("strategy", name);
     setClicked((latest) => (latest === name ? null : latest));
   };
+  return [clicked ?? controls.value.settings.strategy, choose] as const;
+}
+
+/** The three strategies, with the others in a list beside them. */
+export function StrategyChoice() {
+  const [chosen, choose] = useStrategy();
+  const { strategies, further_strategies } = facts.value;
+  const beyond = chosen in further_strategies;
   const none: [string, string][] = beyond ? [] : [["", "Choose…"]];
   return (
     <div class={beyond ? "row strategies beyond" : "row strategies"}>
@@ -27,16 +29,23 @@ export function StrategyChoice({ further }: { further: boolean }) {
         options={Object.entries(strategies)}
         onChange={choose}
       />
-      {(further || beyond) && (
-        <Select
-          label="More strategies"
-          value={beyond ? chosen : ""}
-          options={[...none, ...Object.entries(further_strategies)]}
-          onChange={choose}
-        />
-      )}
+      <Select
+        label="More strategies"
+        value={beyond ? chosen : ""}
+        options={[...none, ...Object.entries(further_strategies)]}
+        onChange={choose}
+      />
     </div>
   );
+}
+
+/** Only these strategies, and the one that was chosen on arrival. */
+export function StrategiesOffered({ names }: { names: string[] }) {
+  const [chosen, choose] = useStrategy();
+  const [first] = useState(chosen);
+  const all = Object.entries({ ...facts.value.strategies, ...facts.value.further_strategies });
+  const options = all.filter(([name]) => [...names, first, chosen].includes(name));
+  return <Choice label="Strategy" hideLabel value={chosen} options={options} onChange={choose} />;
 }
 
 /** The chosen strategy's options, its idea, and what it keeps and costs. */

@@ -3,7 +3,6 @@ import { anyRefused, typed, withTyped } from "../bridge/controls";
 import { attempt } from "../bridge/requests";
 import { bench, controls, training, view } from "../bridge/state";
 import { adapt, PACES, pause } from "../bridge/training";
-import { technical } from "../shell/navigation";
 import { profile, remember } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";
@@ -30,10 +29,8 @@ export function Toolbar() {
       >
         Train baseline
       </Button>
-      <StrategyChoice further={technical.value} />
-      {technical.value && (
-        <ControlField name="updates" label="Update count" value={updates} errorShownIn={errors} />
-      )}
+      <StrategyChoice />
+      <ControlField name="updates" label="Update count" value={updates} errorShownIn={errors} />
       <div class="row run">
         <Button
           kind="primary"
@@ -64,7 +61,7 @@ export function Toolbar() {
         options={Object.keys(PACES).map((pace) => [pace, pace])}
         onChange={(pace) => remember({ pace })}
       />
-      {technical.value && <StrategyDetails errorShownIn={errors} />}
+      <StrategyDetails errorShownIn={errors} />
       <Refusals id={errors} names={["updates", ...strategy.options.map(({ name }) => name)]} />
     </section>
   );

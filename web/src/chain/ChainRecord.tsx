@@ -69,7 +69,7 @@ function Step({ kind, title, detail, status, receipt, experiment }: Milestone) {
 
 const colour = ({ device }: DriftLine) => `var(--series-${device + 1})`;
 
-function Drifts({ drifts, reached }: ChainView) {
+export function Drifts({ drifts, reached }: ChainView) {
   const limit = facts.value.rule.max_regression;
   const points = ({ device, values }: DriftLine) => values.map((y, at) => [device + at, y]);
   const domain = extent([0, 1.5 * limit], ...drifts.map(({ values }) => values));

@@ -1,22 +1,26 @@
 import { useState } from "preact/hooks";
-import { attempt } from "../bridge/requests";
+import { messageOf, send } from "../bridge/requests";
 import { facts } from "../bridge/state";
-import type { Checked } from "../protocol";
+import { useAnswer } from "../bridge/useAnswer";
+import { typedFrom } from "../reference/Calculator";
+import { profile } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Field";
 import { decimal } from "../ui/format";
 import { Notice } from "../ui/Notice";
+import { Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
+import { Verdict } from "../ui/Verdict";
+import { answer, type Step } from "./lesson";
+import type { Progress } from "./progress";
+import { useFocusIfLost } from "./useFocusIfLost";
 
 /** The learner works out the gate for the worked example that fails. */
-export function Arithmetic({ onDone }: { onDone: () => void }) {
-  const [regression, setRegression] = useState("");
-  const [improvement, setImprovement] = useState("");
-  const [checked, setChecked] = useState<Checked>();
+export function Arithmetic({ step, progress }: { step: Step; progress: Progress }) {
   const { baseline, candidate } = facts.value.examples[1];
-  const [old, fresh] = [checked?.verdict.retention, checked?.verdict.improvement];
+  const region = useFocusIfLost(progress.explained);
   return (
-    <>
+    <Panel title="Be the gate for this made-up update">
       <Table
         caption="Errors of a made-up update"
         columns={["Model", "Old error", "New error"]}
@@ -27,6 +31,31 @@ export function Arithmetic({ onDone }: { onDone: () => void }) {
           decimal(scores.new_mse, 2),
         ])}
       />
+      <div class="stack prediction" ref={region} tabIndex={-1} aria-live="polite">
+        {progress.explained ? <Solution step={step} /> : <Attempt step={step} />}
+      </div>
+    </Panel>
+  );
+}
+
+function Attempt({ step }: { step: Step }) {
+  const [regression, setRegression] = useState("");
+  const [improvement, setImprovement] = useState("");
+  const [said, setSaid] = useState("");
+  const tried = Boolean(profile.value.predictions[step.id]);
+  const check = async (event: Event) => {
+    event.preventDefault();
+    try {
+      const hints = await send("CheckArithmetic", { regression, improvement });
+      setSaid(`Not quite. ${hints.join(" ")}`);
+      if (!tried) answer(step, "predictions", hints.length ? "wrong" : "right");
+      else if (!hints.length) answer(step, "secondAnswers", "right");
+    } catch (refusal) {
+      setSaid(messageOf(refusal));
+    }
+  };
+  return (
+    <form class="stack" onSubmit={check}>
       <div class="row">
         <Field
           label="Old error rose by"
@@ -40,23 +69,36 @@ export function Arithmetic({ onDone }: { onDone: () => void }) {
           value={improvement}
           onInput={setImprovement}
         />
-        <Button
-          onClick={() =>
-            attempt("CheckArithmetic", { regression, improvement }).then(setChecked).then(onDone)
-          }
-        >
+        <button type="submit" class="button primary">
           Check
-        </Button>
+        </button>
       </div>
-      {checked && old && fresh && (
-        <Notice tone={checked.right ? "pass" : "warning"}>
-          <p data-testid="finding">
-            <b>{checked.right ? "Right." : "Not quite."}</b> The rise is {old.value} {old.relation}{" "}
-            {old.limit}, and the fall {fresh.value} {fresh.relation} {fresh.limit}.{" "}
-            {checked.verdict.reason} No gain makes up for that.
-          </p>
+      {said && (
+        <Notice tone="warning">
+          <p data-testid="step-hint">{said}</p>
         </Notice>
       )}
+      {tried && (
+        <Button kind="link" onClick={() => answer(step, "secondAnswers", "shown")}>
+          Show the answer
+        </Button>
+      )}
+    </form>
+  );
+}
+
+function Solution({ step }: { step: Step }) {
+  const verdict = useAnswer("Calculate", typedFrom(facts.value.examples[1]));
+  const shown = profile.value.secondAnswers[step.id] === "shown";
+  return (
+    <>
+      <Notice tone={shown ? "info" : "pass"}>
+        <p data-testid="finding">
+          <b>{shown ? "The answer:" : "Right."}</b> The rise is too large, and no gain makes up for
+          that.
+        </p>
+      </Notice>
+      {verdict && <Verdict verdict={verdict} />}
     </>
   );
 }

@@ -7,29 +7,24 @@ import newOnly from "../../../static/samples/new-only.json?raw";
 import weakBaseline from "../../../static/samples/weak-baseline.json?raw";
 import { upload } from "../bridge/files";
 import { send } from "../bridge/requests";
+import type { Sample } from "../protocol";
 
-const BASELINE = new File([baseline], "baseline.json");
-
-export const SAMPLES: Record<string, { title: string; baseline: File; candidate: File }> = {
-  "forged-scores": {
-    title: "Forged scores",
-    baseline: BASELINE,
-    candidate: new File([forgedScores], "forged-scores.json"),
-  },
-  "weak-baseline": {
-    title: "Weak baseline",
-    baseline: new File([weakBaseline], "weak-baseline.json"),
-    candidate: new File([newOnly], "new-only.json"),
-  },
-  "grid-tuned": {
-    title: "Grid-tuned",
-    baseline: BASELINE,
-    candidate: new File([gridTuned], "grid-tuned.json"),
-  },
+export const SAMPLES: Record<string, { title: string; baseline: string; candidate: string }> = {
+  "forged-scores": { title: "Forged scores", baseline, candidate: forgedScores },
+  "weak-baseline": { title: "Weak baseline", baseline: weakBaseline, candidate: newOnly },
+  "grid-tuned": { title: "Grid-tuned", baseline, candidate: gridTuned },
 };
+
+export function parametersOf(name: string): Sample {
+  const { baseline, candidate } = SAMPLES[name];
+  return { baseline: JSON.parse(baseline).parameters, candidate: JSON.parse(candidate).parameters };
+}
 
 /** Opens a sample with its own baseline, as an experiment beside the learner's. */
 export async function openSample(name: string): Promise<void> {
-  await send("ImportBaseline", { file: await upload(SAMPLES[name].baseline) });
-  await send("ImportCandidate", { file: await upload(SAMPLES[name].candidate) });
+  const { baseline, candidate } = SAMPLES[name];
+  await send("OpenSample", {
+    baseline: await upload(new File([baseline], "baseline.json")),
+    candidate: await upload(new File([candidate], `${name}.json`)),
+  });
 }

@@ -15,16 +15,28 @@ interface Layers {
   monitoring?: boolean;
   /** The proved largest change. */
   change?: boolean;
+  /** The guide leaves these out where they would hide its point. */
+  examples?: boolean;
+  candidate?: boolean;
 }
 
-type Data = [TaskPicture, Pictures | undefined, boolean, ChangeMark | undefined, number | null];
+type Data = [
+  task: TaskPicture,
+  pictures: Pictures | undefined,
+  monitoring: boolean,
+  examples: boolean,
+  candidate: boolean,
+  change: ChangeMark | undefined,
+  lit: number | null,
+];
 
 /** The main picture: what each device answers, and what each model predicts. */
 export function Curves(layers: Layers) {
   const [task, pictures] = [view.value.picture, shown.value?.pictures];
   const [advice, current] = useAdvice(layers.change ?? false);
   const change = (current && advice?.change) || undefined;
-  const data: Data = [task, pictures, layers.monitoring ?? task.measured, change, litUnit.value];
+  const { monitoring = task.measured, examples = true, candidate = true } = layers;
+  const data: Data = [task, pictures, monitoring, examples, candidate, change, litUnit.value];
   const axes = task.measured ? `${task.y_label} against ${task.x_label}` : "Answer against input";
   const range = pictures && extent(pictures.candidate).map(tick).join(" to ");
   return (
@@ -49,19 +61,19 @@ const label = ({ name, formula, role }: DevicePicture) =>
   formula ? `${name}: ${formula}` : `${name} (${role})`;
 
 /** Only what is in the picture. */
-function keys([task, pictures, monitoring]: Data): Key[] {
+function keys([task, pictures, monitoring, examples, candidate]: Data): Key[] {
   const has = (test: (device: DevicePicture) => unknown) => task.devices.some(test);
   const all: [unknown, ...Key][] = [
     [has(({ role }) => role === "earlier"), "dot earlier", "earlier devices"],
-    [true, "dot old", "old examples"],
-    [true, "square new", "new examples"],
+    [examples, "dot old", "old examples"],
+    [examples, "square new", "new examples"],
     [monitoring && task.measured, "plus ink", "monitoring rows"],
     [monitoring && !task.measured, "speck ink", "public grid"],
     [has(({ sealed }) => sealed.x.length), "triangle ink", "sealed rows"],
     [pictures?.stored.x.length, "ring old", "in the buffer"],
     [pictures?.generated.x.length, "diamond made-up", "made with the baseline"],
     [pictures, "dashed baseline", "baseline"],
-    [pictures, "line candidate", "candidate"],
+    [pictures && candidate, "line candidate", "candidate"],
   ];
   return all.filter(([drawn]) => drawn).map(([, ...key]) => key);
 }
@@ -98,7 +110,8 @@ function Tables({ task, pictures }: { task: TaskPicture; pictures?: Pictures }) 
   );
 }
 
-function draw([task, pictures, monitoring, change, lit]: Data, frame: Frame): PlotOptions {
+function draw(data: Data, frame: Frame): PlotOptions {
+  const [task, pictures, monitoring, examples, candidate, change, lit] = data;
   const scale = frame.em / 11;
   const domain = extent(task.y_range, pictures?.baseline ?? [], pictures?.candidate ?? []);
   const axis = across(task, frame);
@@ -114,8 +127,8 @@ function draw([task, pictures, monitoring, change, lit]: Data, frame: Frame): Pl
       tickFormat: tick,
     },
     marks: [
-      task.devices.map((device) => deviceMarks(device, monitoring, scale)),
-      pictures && modelMarks(pictures, scale),
+      task.devices.map((device) => deviceMarks(device, { monitoring, examples }, scale)),
+      pictures && modelMarks(candidate ? pictures : { ...pictures, candidate: [] }, scale),
       pictures && lit !== null ? unitMarks(pictures, lit, frame) : null,
       deviceLabels(task, frame.width - (axis.marginLeft ?? 0), frame.em),
       change && changeMarks(change, task, frame),
@@ -123,7 +136,7 @@ function draw([task, pictures, monitoring, change, lit]: Data, frame: Frame): Pl
   };
 }
 
-function deviceMarks(device: DevicePicture, monitoring: boolean, scale: number): Markish[] {
+function deviceMarks(device: DevicePicture, layers: Layers, scale: number): Markish[] {
   const { role, inputs, target, sealed } = device;
   const [colour, symbol] = [COLOUR[role], role === "new" ? "square" : "circle"];
   // A formula's grid lies on its band, too close for a larger mark. Measured rows lie anywhere.
@@ -137,8 +150,8 @@ function deviceMarks(device: DevicePicture, monitoring: boolean, scale: number):
       fillOpacity: 0.05,
     }),
     line(pairs(target), { stroke: colour, strokeWidth: 7 * scale, strokeOpacity: 0.22 }),
-    dot(pairs(device.training), { fill: colour, r: 2.4 * scale, symbol }),
-    dot(monitoring ? pairs(device.monitoring) : [], target.x.length ? speck : plus),
+    dot(layers.examples ? pairs(device.training) : [], { fill: colour, r: 2.4 * scale, symbol }),
+    dot(layers.monitoring ? pairs(device.monitoring) : [], target.x.length ? speck : plus),
     dot(pairs(sealed), { fill: COLOUR.ink, r: 2 * scale, symbol: "triangle" }),
   ];
 }

@@ -15,7 +15,7 @@ const LABELS = {
 };
 type Typed = typeof LABELS;
 
-const typedFrom = ({ baseline, candidate }: Example): Typed => ({
+export const typedFrom = ({ baseline, candidate }: Example): Typed => ({
   baseline_old: String(baseline.old_mse),
   baseline_new: String(baseline.new_mse),
   candidate_old: String(candidate.old_mse),

@@ -6,8 +6,10 @@ import { ReceiptDialog } from "../bench/ReceiptDialog";
 import { ComparePage } from "../compare/ComparePage";
 import { ImportDialog } from "../data/ImportDialog";
 import { EvidencePage } from "../evidence/EvidencePage";
+import { GuidePage } from "../guide/GuidePage";
 import { MarkingPanel } from "../marking/MarkingPanel";
 import { ProjectPanel } from "../project/ProjectPanel";
+import { ProjectorPage } from "../projector/ProjectorPage";
 import { ReferencePage } from "../reference/Reference";
 import { remember } from "../storage/autosave";
 import { StudioPanel } from "../studio/StudioPanel";
@@ -26,42 +28,51 @@ const PAGES: Record<PageName, ComponentType> = {
   Evidence: EvidencePage,
   Project: ProjectPanel,
   Studio: StudioPanel,
+  Projector: ProjectorPage,
   Marking: MarkingPanel,
   Reference: ReferencePage,
 };
 
 export function App() {
-  const Page = PAGES[page.value];
+  const guided = page.value === "Bench" && !technical.value;
+  const projecting = page.value === "Projector";
+  const Page = guided ? GuidePage : PAGES[page.value];
   useEffect(() => {
     document.title = `${page.value} · Adaptation release bench`;
   }, [page.value]);
   return (
     <>
-      <header class="masthead">
-        <h1>Adaptation release bench</h1>
-        <PageLinks />
-        <Choice
-          label="Mode"
-          hideLabel
-          value={technical.value ? "technical" : "guided"}
-          options={[
-            ["guided", "Guided"],
-            ["technical", "Technical"],
-          ]}
-          onChange={(mode) => remember({ mode })}
-        />
-        <WorkspaceMenu />
-      </header>
+      {!projecting && <Header />}
       <main>
         <Banners />
-        {page.value !== "Marking" && <Models />}
+        {!guided && !projecting && page.value !== "Marking" && <Models />}
         <Page />
         <ReceiptDialog />
         <ImportDialog />
         <Problem />
         <Announcer />
       </main>
-      <Footer />
+      {!projecting && <Footer />}
     </>
+  );
+}
+
+function Header() {
+  return (
+    <header class="masthead">
+      <h1>Adaptation release bench</h1>
+      <PageLinks />
+      <Choice
+        label="Mode"
+        hideLabel
+        value={technical.value ? "technical" : "guided"}
+        options={[
+          ["guided", "Guided"],
+          ["technical", "Technical"],
+        ]}
+        onChange={(mode) => remember({ mode })}
+      />
+      <WorkspaceMenu />
+    </header>
   );
 }

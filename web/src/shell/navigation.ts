@@ -11,7 +11,7 @@ export const LEARNER_PAGES = [
   "Studio",
   "Reference",
 ] as const;
-export const INSTRUCTOR_PAGES = ["Marking"] as const;
+export const INSTRUCTOR_PAGES = ["Projector", "Marking"] as const;
 export type PageName = (typeof LEARNER_PAGES | typeof INSTRUCTOR_PAGES)[number];
 
 export const page = signal<PageName>("Bench");

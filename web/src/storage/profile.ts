@@ -7,7 +7,10 @@ function newPreferences() {
     mode: "guided",
     pace: still ? "Instant" : "Normal",
     guideStep: 0,
+    /** The ID of a further chapter's step, while one is open. */
+    chapterStep: "",
     predictions: {} as Record<string, string>,
+    secondAnswers: {} as Record<string, string>,
   };
 }
 

@@ -1,0 +1,145 @@
+"""Which experiment a step of the guide is about, whichever one is on the bench."""
+
+from pybench.decision.chain import Chain
+from pybench.decision.experiment import Experiment
+from pybench.decision.gate import RULE
+from pybench.files.checkpoints import read_checkpoint
+from pybench.maths.network import Parameters
+from pybench.maths.recipes import DEFAULT_UPDATES
+from pybench.maths.tasks import DEFAULT_SCENARIO, Scenario
+from pybench.page.observations import Goal, Observation, observe, unfinished
+from pybench.page.session import Controls, Request, Session, Upload
+from pybench.record import Record
+
+
+class Sample(Record, frozen=True):
+    """A sample is known by its numbers, since a learner's own file may have the same name."""
+
+    baseline: list[float]
+    candidate: list[float]
+
+    def is_in(self, experiment: Experiment) -> bool:
+        return _is_sample(experiment, tuple(self.baseline), tuple(self.candidate))
+
+
+class Subject(Record, frozen=True):
+    """What a step works on: a sample, or else a baseline that the learner trained for a task."""
+
+    goal: Goal
+    scenario: str = DEFAULT_SCENARIO
+    rule: str = RULE.name
+    sample: Sample | None = None
+
+    def is_on_bench(self, session: Session) -> bool:
+        if session.current:
+            return self._fits(session.current)
+        return not self.sample and self._is_task(session.controls.scenario, session.controls.rule)
+
+    def find(self, session: Session) -> Experiment | None:
+        """The experiment on the bench if it fits, else the one in which most was done."""
+        workspace = session.workspace
+        if self.is_on_bench(session):
+            return session.current and Chain(workspace, session.current).current
+        fitting = [Chain(workspace, e).current for e in workspace.experiments if self._fits(e)]
+        return max(fitting, key=self._progress, default=None)
+
+    def _progress(self, experiment: Experiment) -> tuple[bool, int]:
+        return observe(experiment, self.goal) is not None, len(experiment.history.events)
+
+    def _fits(self, experiment: Experiment) -> bool:
+        if self.sample:
+            return self.sample.is_in(experiment)
+        first = experiment.first_link
+        return not first.baseline.imported and self._is_task(first.scenario, first.rule.name)
+
+    def _is_task(self, scenario: Scenario, rule: str) -> bool:
+        same_rule = rule == self.rule or scenario.links == 1  # on two devices the rules agree
+        return scenario == Scenario.named(self.scenario) and same_rule
+
+
+class StepState(Record, frozen=True):
+    step: str
+    on_bench: bool
+    """Whether the bench shows this step's experiment, or is ready to begin it."""
+    exists: bool
+    seen: Observation | None
+    in_view: bool
+    """Whether the pictures show what was seen."""
+    unfinished: str | None
+
+
+class Observe(Request, frozen=True):
+    subject: Subject
+    step: str
+    """Sent back, so that the page never shows one step's finding under another."""
+
+    def run(self, session: Session) -> StepState:
+        subject, current = self.subject, session.current
+        experiment, on_bench = subject.find(session), subject.is_on_bench(session)
+        seen = observe(experiment, subject.goal) if experiment else None
+        working = current.history.working if current else None
+        return StepState(
+            self.step,
+            on_bench,
+            experiment is not None,
+            seen,
+            bool(on_bench and seen and seen.run in (None, working)),
+            unfinished(current, subject.goal) if on_bench and current and not seen else None,
+        )
+
+
+class EnterStep(Request, frozen=True):
+    """Put the step's experiment on the bench, or an empty bench on its task. Records nothing."""
+
+    subject: Subject
+
+    def run(self, session: Session) -> None:
+        subject = self.subject
+        if experiment := subject.find(session):
+            session.select(experiment)
+        elif not (subject.sample or subject.is_on_bench(session)):
+            scenario = Scenario.named(subject.scenario)
+            session.start_from(Controls(scenario=scenario, rule=subject.rule))
+        session.set_updates(DEFAULT_UPDATES)
+
+
+class ShowObserved(Request, frozen=True):
+    """Make the run that a step's finding is about the candidate again."""
+
+    subject: Subject
+
+    def run(self, session: Session) -> None:
+        experiment = self.subject.find(session)
+        seen = observe(experiment, self.subject.goal) if experiment else None
+        if experiment and seen and seen.run:
+            _show_run(session, experiment.first_link, seen.run)
+
+
+class OpenSample(Request, frozen=True):
+    """Open a sample as an experiment beside the learner's, or return to it if it is here."""
+
+    baseline: Upload
+    candidate: Upload
+
+    def run(self, session: Session) -> None:
+        baseline, candidate = (
+            read_checkpoint(file.data, file.name) for file in (self.baseline, self.candidate)
+        )
+        for experiment in session.workspace.experiments:
+            if _is_sample(experiment, baseline.parameters, candidate.parameters):
+                return _show_run(session, experiment, experiment.runs[0].id)
+        session.select(session.workspace.import_baseline(baseline))
+        return session.experiment.import_candidate(candidate)
+
+
+def _is_sample(experiment: Experiment, baseline: Parameters, candidate: Parameters) -> bool:
+    if not experiment.baseline.imported or experiment.scenario != Scenario.named():
+        return False
+    models = [experiment.baseline, *(run.model for run in experiment.runs[:1])]
+    return [model.parameters for model in models] == [baseline, candidate]
+
+
+def _show_run(session: Session, experiment: Experiment, run: str) -> None:
+    session.select(experiment)
+    if experiment.history.working != run:
+        experiment.recall(run)

@@ -1,0 +1,38 @@
+"""What a clicker's one forward button does next. It follows from the record, not from a script."""
+
+from typing import Literal
+
+from pybench.decision.entries import Frozen, RolledBack
+from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
+from pybench.page.session import Request, Session
+from pybench.record import Record
+
+
+class Act(Record, frozen=True):
+    kind: Literal["train", "adapt", "freeze", "release", "roll back", "choose"]
+    title: str
+    strategy: str = ""
+
+
+class NextAct(Request, frozen=True):
+    """Train and adapt; ship and undo whatever is eligible; then go on to the next strategy."""
+
+    def run(self, session: Session) -> Act:
+        if (experiment := session.current) is None:
+            return Act("train", "Train baseline")
+        history, candidate = experiment.history, experiment.candidate
+        last = history.events[-1] if history.events else None
+        untrained = not (candidate.own_recipe and candidate.own_recipe.updates)
+        if (untrained or session.remaining) and not experiment.why_not_adapt():
+            return Act("adapt", "Adapt")
+        if isinstance(last, Frozen) and not experiment.why_not_release():
+            return Act("release", "Release")
+        if history.released and history.released.candidate.digest == candidate.digest:
+            return Act("roll back", "Roll back")
+        eligible = experiment.assess(candidate.parameters).verdict.eligible
+        settled = isinstance(last, Frozen | RolledBack) or experiment.why_not_freeze()
+        if eligible and not settled:
+            return Act("freeze", "Freeze selection")
+        names, chosen = list(CORE_STRATEGIES), history.settings.strategy
+        name = names[(names.index(chosen) + 1) % len(names)] if chosen in names else names[0]
+        return Act("choose", f"Choose {STRATEGIES[name].title}", name)

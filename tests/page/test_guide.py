@@ -1,0 +1,178 @@
+"""The lesson's data against the bench: every step can be done, and ends as its text says."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.page.client import Client, upload
+
+STATIC = Path(__file__).parents[2] / "static"
+STORY = json.loads((STATIC / "lesson/guide.json").read_bytes())
+CHAPTERS = {c["id"]: c["steps"] for c in json.loads((STATIC / "lesson/chapters.json").read_bytes())}
+STEPS = {step["id"]: step for steps in (STORY, *CHAPTERS.values()) for step in steps}
+SAMPLES = {
+    "forged-scores": ("baseline", "forged-scores"),
+    "weak-baseline": ("weak-baseline", "new-only"),
+    "grid-tuned": ("baseline", "grid-tuned"),
+}
+
+
+def sample_files(name):
+    paths = (STATIC / "samples" / f"{file}.json" for file in SAMPLES[name])
+    return dict(zip(("baseline", "candidate"), paths, strict=True))
+
+
+class Learner(Client):
+    def subject(self, name):
+        step = STEPS[name]
+        subject = {key: step[key] for key in ("goal", "scenario", "rule") if key in step}
+        if "sample" in step:
+            files = sample_files(step["sample"]).items()
+            subject["sample"] = {k: json.loads(f.read_bytes())["parameters"] for k, f in files}
+        return subject
+
+    def enter(self, name):
+        self.send("EnterStep", subject=self.subject(name))
+
+    def observe(self, name):
+        return self.send("Observe", subject=self.subject(name), step=name)
+
+    def open_sample(self, name):
+        self.send("OpenSample", **{role: upload(f) for role, f in sample_files(name).items()})
+
+    def do(self, name):
+        """Do what the step asks for."""
+        step, goal = STEPS[name], STEPS[name]["goal"]
+        self.enter(name)
+        if "sample" in step:
+            self.open_sample(step["sample"])
+        elif not self.bench:
+            self.send("TrainBaseline")
+        if "strategy" in goal:
+            self.set("strategy", goal["strategy"])
+            if not (self.view["blocked"]["adapt"] or self.bench["trace"]["stops"]):
+                self.adapt()
+        match goal["topic"]:
+            case "release":
+                self.release()
+                self.send("RollBack")
+            case "kept":
+                self.send("KeepBaseline", reason="Too little to gain")
+            case "stopped-early":
+                self.send("TakeUpdate", update=self.bench["trace"]["stops"]["eligible"][0][0])
+            case "evaluation":
+                self.evaluate()
+            case "drift" | "reach":
+                self.release_while_allowed()
+
+    def evaluate(self):
+        self.send("Freeze")
+        if self.view["picture"]["measured"]:
+            declared = self.send("DeclareSealed")
+        else:
+            cells = self.send("StateFacts")["terms"]["fresh_cells"]
+            declared = self.send("DeclareFresh", seed="1", cells=cells)
+        self.send(
+            "Reveal", declaration=declared, look=self.send("RecordLook", declaration=declared)
+        )
+
+    def release_while_allowed(self):
+        while self.bench["verdict"]["eligible"]:
+            self.release()
+            if self.reply("NextDevice")["error"]:
+                return
+            self.adapt()
+        self.send("Freeze")
+
+
+def questions(steps):
+    return [step["id"] for step in steps if "question" in step]
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_each_chapter_ends_as_its_text_says(chapter):
+    learner, steps = Learner(), CHAPTERS[chapter]
+    assert 3 <= len(questions(steps)) == len(steps) <= 5
+    for name in questions(steps):
+        assert learner.observe(name)["seen"] is None, name
+        learner.do(name)
+        state = learner.observe(name)
+        assert (state["seen"]["outcome"], state["in_view"]) == (
+            STEPS[name]["question"]["usual"],
+            True,
+        ), name
+
+
+def test_going_back_after_the_story_shows_what_each_step_found():
+    learner, found = Learner(), {}
+    for name in questions(STORY):
+        assert learner.observe(name)["seen"] is None, name
+        learner.do(name)
+        found[name] = learner.observe(name)["seen"]
+        assert found[name]["outcome"] == STEPS[name]["question"]["usual"], name
+    rows = dict(learner.rows)
+    assert {name: learner.observe(name)["seen"] for name in found} == found  # from a sample
+    for name in reversed(found):
+        learner.enter(name)
+        state = learner.observe(name)
+        assert (state["on_bench"], state["seen"]) == (True, found[name])
+    assert learner.rows == rows
+    assert not learner.observe("forget")["in_view"]
+    learner.send("ShowObserved", subject=learner.subject("forget"))
+    assert learner.observe("forget")["in_view"]
+    assert "New only" in learner.bench["candidate"]["name"]
+
+
+def test_one_update_does_not_answer_a_question_about_a_whole_run():
+    learner = Learner()
+    learner.do("baseline")
+    learner.send("Step")
+    state = learner.observe("forget")
+    assert state["seen"] is None
+    assert state["unfinished"] == "This run has 1 update, and the question is about 200."
+
+
+def test_a_sample_opens_once_under_its_own_name_and_task():
+    learner = Learner()
+    learner.set("scenario", "conflicting-device-v1")
+    for name in [*SAMPLES, *SAMPLES]:
+        learner.open_sample(name)
+    names = [each["name"].partition(" ")[2] for each in learner.view["experiments"]]
+    assert len(names) == len(set(names)) == 3
+    assert all("Two devices" in name for name in names)
+
+
+def test_the_learners_own_import_is_no_sample():
+    learner = Learner()
+    learner.do("baseline")
+    learner.send("ImportCandidate", file=upload(sample_files("grid-tuned")["candidate"]))
+    learner.evaluate()
+    state = learner.observe("spike")
+    assert (state["on_bench"], state["exists"], state["seen"]) == (False, False, None)
+
+
+def test_step_ids_are_unique_and_every_usual_outcome_is_an_option():
+    assert len(STEPS) == len(STORY) + sum(map(len, CHAPTERS.values()))
+    for name in questions(STEPS.values()):
+        assert STEPS[name]["question"]["usual"] in dict(STEPS[name]["question"]["options"])
+
+
+def test_a_clicker_goes_through_the_three_strategies_and_a_release():
+    client, titles = Client(), []
+    acts = {
+        "train": lambda _: client.send("TrainBaseline"),
+        "adapt": lambda _: client.adapt(),
+        "freeze": lambda _: client.send("Freeze"),
+        "release": lambda _: client.send("Release", receipt=client.bench["selection"]["receipt"]),
+        "roll back": lambda _: client.send("RollBack"),
+        "choose": lambda act: client.set("strategy", act["strategy"]),
+    }
+    for _ in range(9):
+        act = client.send("NextAct")
+        titles.append(act["title"])
+        acts[act["kind"]](act)
+    assert ", ".join(titles) == (
+        "Train baseline, Adapt, Choose Replay, Adapt, Freeze selection, Release, Roll back, "
+        "Choose No adaptation, Choose New only"
+    )

@@ -1,0 +1,124 @@
+/** The controls that a step needs, above its picture. */
+
+import { StrategiesOffered } from "../bench/Strategy";
+import { WHILE_TRAINING } from "../bench/Toolbar";
+import { setControl } from "../bridge/controls";
+import { evaluate } from "../bridge/evaluation";
+import { attempt, reporting, send } from "../bridge/requests";
+import { bench, controls, facts, training, view } from "../bridge/state";
+import { adapt, pause } from "../bridge/training";
+import { Button } from "../ui/Button";
+import { type Step, subjectOf } from "./lesson";
+import type { Progress } from "./progress";
+import { openSample } from "./samples";
+
+export function Actions({ step, progress: { state, said } }: { step: Step; progress: Progress }) {
+  const [now, { blocked }] = [bench.value, view.value];
+  const topic = step.goal?.topic;
+  const busy = training.value ? WHILE_TRAINING : null;
+  const undone = Boolean(state && !state.seen);
+  // The step's own button stands out once there is a prediction for it to test.
+  const kind = said && undone ? "primary" : "plain";
+  const chain = step.show.includes("drift");
+  const wanted = step.goal?.strategy;
+  const ready = wanted === controls.value.settings.strategy;
+  const offered = step.strategies ?? [];
+  const buttons = [
+    step.sample && state && !state.exists && (
+      <Button key="open" kind={kind} once onClick={() => reporting(() => open(step))}>
+        Open the sample
+      </Button>
+    ),
+    !step.sample && !chain && (!now || topic === "baseline") && (
+      <Button
+        key="train"
+        kind={kind}
+        blocked={blocked.train_baseline}
+        once
+        onClick={() => attempt("TrainBaseline", {})}
+      >
+        Train baseline
+      </Button>
+    ),
+    now && offered.length > 0 && (
+      <div key="adapt" class="row">
+        {state && <StrategiesOffered key={step.id} names={offered} />}
+        <Button
+          kind={ready ? kind : "plain"}
+          blocked={busy ?? blocked.adapt}
+          once
+          onClick={() => adapt(now.remaining > 0)}
+        >
+          Adapt
+        </Button>
+      </div>
+    ),
+    now && topic === "evaluation" && undone && state?.exists && (
+      <Button
+        key="test"
+        kind={kind}
+        blocked={
+          busy ?? (said ? whyNotTest(step) : "Predict first: only one look is a first look.")
+        }
+        once
+        onClick={() => reporting(() => test(step))}
+      >
+        {view.value.picture.measured ? "Test on the sealed rows" : "Test on fresh cases"}
+      </Button>
+    ),
+    chain && wanted && undone && (
+      <Button
+        key="chain"
+        kind={kind}
+        blocked={busy}
+        note={
+          now?.active_is === "candidate"
+            ? `Released for ${view.value.picture.devices.at(-1)?.name}.`
+            : ""
+        }
+        once
+        onClick={() => reporting(() => adaptAndRelease(step, wanted))}
+      >
+        Adapt and release
+      </Button>
+    ),
+    busy && (
+      <Button key="pause" onClick={pause}>
+        Pause
+      </Button>
+    ),
+  ].filter(Boolean);
+  return buttons.length ? <div class="row actions">{buttons}</div> : null;
+}
+
+const open = ({ sample }: Step) => (sample ? openSample(sample) : Promise.resolve());
+
+const whyNotTest = ({ sample }: Step) =>
+  sample || bench.value?.verdict.eligible ? null : "Adapt until a candidate is eligible first.";
+
+/** Freezes, declares and looks: in the step's own experiment, whichever one was showing. */
+async function test(step: Step): Promise<void> {
+  await send("EnterStep", { subject: subjectOf(step) });
+  await open(step);
+  await send("Freeze", {});
+  const declaration = view.value.picture.measured
+    ? send("DeclareSealed", {})
+    : send("DeclareFresh", { seed: "", cells: facts.value.terms.fresh_cells });
+  await evaluate(await declaration);
+}
+
+/** One link of a chain: its device is learned, and the result released if the gate allows. */
+async function adaptAndRelease(step: Step, strategy: string): Promise<void> {
+  await send("EnterStep", { subject: subjectOf(step) });
+  if (!bench.value) await send("TrainBaseline", {});
+  if (bench.value?.active_is === "candidate") await send("NextDevice", {});
+  await setControl("strategy", strategy);
+  const paused = () => Boolean(bench.value?.remaining);
+  if (!bench.value?.trace.stops || paused()) await adapt(paused());
+  // The learner may have paused, or turned to another step, while it trained.
+  const { on_bench } = await send("Observe", { subject: subjectOf(step), step: step.id });
+  if (paused() || !on_bench) return;
+  await send("Freeze", {});
+  const selection = bench.value?.selection;
+  if (selection?.sound) await send("Release", { receipt: selection.receipt });
+}

@@ -1,0 +1,94 @@
+/** The guided bench: one step's words, beside only the parts that the step needs. */
+
+import { useEffect, useRef } from "preact/hooks";
+import { training } from "../bridge/state";
+import { useAnswer } from "../bridge/useAnswer";
+import { Prose } from "../reference/Prose";
+import { profile, remember } from "../storage/autosave";
+import { Button } from "../ui/Button";
+import { Expander } from "../ui/Panel";
+import { Chapters } from "./Chapters";
+import { goToStep, place, RECAP, type Step, subjectOf } from "./lesson";
+import { Prediction } from "./Prediction";
+import { progressOf } from "./progress";
+import { Recap } from "./Recap";
+import { Stage } from "./Stage";
+
+export function GuidePage() {
+  const { step } = place.value;
+  const subject = subjectOf(step);
+  const answer = useAnswer("Observe", { subject, step: step.id });
+  const state = answer?.step === step.id ? answer : undefined;
+  const progress = progressOf(step, state, profile.value, training.value);
+  return (
+    <div class="guided">
+      <div class="stack">
+        <section class="panel story stack" aria-labelledby="step-title">
+          <Heading />
+          {step.text.map((paragraph) => (
+            <Prose key={paragraph}>{paragraph}</Prose>
+          ))}
+          {step.question && <Prediction key={step.id} step={step} progress={progress} />}
+          <Turn done={progress.explained} />
+        </section>
+        <div class="ways-out">
+          {step !== RECAP && (
+            <Expander key={step.id} summary="Further chapters">
+              <Chapters />
+            </Expander>
+          )}
+          <Button kind="link" onClick={() => remember({ mode: "technical" })}>
+            Show every control
+          </Button>
+        </div>
+      </div>
+      {step.show.includes("recap") ? <Recap /> : <Stage step={step} progress={progress} />}
+    </div>
+  );
+}
+
+/** A new step takes the focus, so that a keyboard or a screen reader begins at its top. */
+function Heading() {
+  const { chapter, steps, step, at } = place.value;
+  const [title, shown] = [useRef<HTMLHeadingElement>(null), useRef<Step>(step)];
+  useEffect(() => {
+    if (shown.current !== step) title.current?.focus({ preventScroll: true });
+    shown.current = step;
+  }, [step]);
+  return (
+    <div>
+      <div class="position note">
+        <span>
+          {chapter && `${chapter.title}: `}
+          {at + 1} of {steps.length}
+        </span>
+        <progress aria-label="Steps of the guide" value={at + 1} max={steps.length} />
+      </div>
+      <h2 id="step-title" ref={title} tabIndex={-1}>
+        {step.title}
+      </h2>
+    </div>
+  );
+}
+
+/** A chapter begins and ends at the recap, where the chapters are listed. */
+function Turn({ done }: { done: boolean }) {
+  const { chapter, steps, at } = place.value;
+  const [back, next] = [at - 1, at + 1].map((to) => steps[to] ?? (chapter && RECAP));
+  return (
+    <div class="turn">
+      <span>
+        {back && (
+          <Button once onClick={() => goToStep(back)}>
+            Back
+          </Button>
+        )}
+      </span>
+      {next && (
+        <Button once kind={done ? "primary" : "plain"} onClick={() => goToStep(next)}>
+          {chapter && next === RECAP ? "Finish" : "Next"}
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,140 @@
+import { attempt } from "../bridge/requests";
+import { bench } from "../bridge/state";
+import type { Observation } from "../protocol";
+import { Prose } from "../reference/Prose";
+import { profile } from "../storage/autosave";
+import { Button } from "../ui/Button";
+import { Notice } from "../ui/Notice";
+import { answer, type Question, type Step, subjectOf } from "./lesson";
+import { optionText, type Progress } from "./progress";
+import { useFocusIfLost } from "./useFocusIfLost";
+
+interface Props {
+  step: Step;
+  progress: Progress;
+}
+
+export function Prediction({ step, progress }: Props) {
+  const { state, seen, explained } = progress;
+  const region = useFocusIfLost(seen && (explained ? "finding" : "hint"));
+  const question = step.question as Question;
+  const waiting = !state && progress.said;
+  return (
+    <div class="stack prediction" ref={region} tabIndex={-1} aria-live="polite">
+      {!seen && !waiting && <Predict step={step} question={question} progress={progress} />}
+      {seen && !explained && <Hint step={step} question={question} />}
+      {seen && explained && <Finding {...{ step, question, progress, seen }} />}
+      {seen && state?.on_bench && !state.in_view && (
+        <Button once onClick={() => attempt("ShowObserved", { subject: subjectOf(step) })}>
+          Show that run again
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function Predict({ step, question, progress: { said, state } }: Props & { question: Question }) {
+  const trainsItself = step.goal?.topic === "baseline" || step.show.includes("drift");
+  const untrained = !bench.value && !step.sample && !trainsItself;
+  return (
+    <>
+      <Options
+        label={`Predict first. ${question.ask}`}
+        question={question}
+        chosen={profile.value.predictions[step.id]}
+        onChoose={(outcome) => answer(step, "predictions", outcome)}
+      />
+      {said && (
+        <Notice>
+          <div data-testid="task">
+            <Prose>
+              {[untrained && "First press **Train baseline**.", state?.unfinished, question.task]
+                .filter(Boolean)
+                .join(" ")}
+            </Prose>
+          </div>
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function Hint({ step, question }: { step: Step; question: Question }) {
+  const settle = (outcome: string) => answer(step, "secondAnswers", outcome);
+  return (
+    <>
+      <Notice tone="warning">
+        <p data-testid="step-hint">
+          <b>Not what you predicted.</b> {question.hint}
+        </p>
+      </Notice>
+      <Options label="What did happen?" question={question} onChoose={settle} />
+      <Button kind="link" onClick={() => settle("shown")}>
+        Show the answer
+      </Button>
+    </>
+  );
+}
+
+function Finding(props: Props & { question: Question; seen: Observation }) {
+  const { step, question, progress, seen } = props;
+  const corrected = profile.value.secondAnswers[step.id] === seen.outcome;
+  const usual = seen.outcome === question.usual;
+  return (
+    <>
+      <Notice tone={progress.right || corrected ? "pass" : "info"}>
+        <div data-testid="finding">
+          <p>
+            <b>{progress.right ? "As you predicted." : corrected ? "Yes." : "The answer:"}</b>{" "}
+            {optionText(step, seen.outcome) ?? "None of these"}.
+          </p>
+          <Numbers {...seen} />
+        </div>
+      </Notice>
+      <Prose>
+        {usual
+          ? question.lesson
+          : `This run ended otherwise than most. The usual answer is “${optionText(step, question.usual)}”. The Compare page runs every seed.`}
+      </Prose>
+      {usual && progress.inView && question.look && (
+        <Prose>{question.look.replace("[unit]", String((seen.unit ?? 0) + 1))}</Prose>
+      )}
+    </>
+  );
+}
+
+export function Numbers({ numbers }: Observation) {
+  return (
+    <ul class="numbers">
+      {numbers.map((line) => (
+        <li key={line}>{line}</li>
+      ))}
+    </ul>
+  );
+}
+
+interface OptionsProps {
+  label: string;
+  question: Question;
+  chosen?: string;
+  onChoose: (outcome: string) => void;
+}
+
+/** Buttons, because an arrow key on radio buttons would answer while it only meant to move. */
+function Options({ label, question, chosen, onChoose }: OptionsProps) {
+  return (
+    <fieldset class="options">
+      <legend>{label}</legend>
+      {question.options.map(([outcome, text]) => (
+        <button
+          key={outcome}
+          type="button"
+          aria-pressed={outcome === chosen}
+          onClick={({ detail: clicks }) => clicks <= 1 && onChoose(outcome)}
+        >
+          {text}
+        </button>
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,107 @@
+/** The lesson's data, and the learner's place in it. */
+
+import { computed } from "@preact/signals";
+import CHAPTER_DATA from "../../../static/lesson/chapters.json";
+import STORY_DATA from "../../../static/lesson/guide.json";
+import { attempt } from "../bridge/requests";
+import type { Goal, Subject } from "../protocol";
+import { profile, remember } from "../storage/autosave";
+import { parametersOf } from "./samples";
+
+/** What a step can show beside the main picture, or draw on it. */
+export type Part =
+  | "arithmetic"
+  | "change"
+  | "claims"
+  | "decisions"
+  | "drift"
+  | "gate"
+  | "keep"
+  | "monitoring"
+  | "network"
+  | "recap"
+  | "regions"
+  | "scrubber"
+  | "spike";
+
+export interface Question {
+  ask: string;
+  options: [outcome: string, text: string][];
+  task: string;
+  /** The outcome that `lesson` explains. Another seed or other settings can give another. */
+  usual: string;
+  hint: string;
+  lesson: string;
+  /** About the picture, so it is said only while the picture shows that run. */
+  look?: string;
+  /** Parts that would give the answer away. */
+  reveals?: Part[];
+}
+
+export interface Step {
+  id: string;
+  title: string;
+  text: string[];
+  show: Part[];
+  scenario?: string;
+  rule?: string;
+  sample?: string;
+  /** The strategies on offer. With none, the step has no Adapt. */
+  strategies?: string[];
+  goal?: Goal;
+  question?: Question;
+}
+
+export interface Chapter {
+  id: string;
+  title: string;
+  steps: Step[];
+}
+
+export const STORY = STORY_DATA as Step[];
+export const CHAPTERS = CHAPTER_DATA as Chapter[];
+export const RECAP = STORY[STORY.length - 1];
+const STEPS = [...STORY, ...CHAPTERS.flatMap(({ steps }) => steps)];
+
+export const place = computed(() => {
+  const { guideStep, chapterStep } = profile.value;
+  const chapter = CHAPTERS.find(({ steps }) => steps.some(({ id }) => id === chapterStep));
+  const steps = chapter?.steps ?? STORY;
+  const step = steps.find(({ id }) => id === chapterStep) ?? STORY[guideStep] ?? STORY[0];
+  return { chapter, steps, step, at: steps.indexOf(step) };
+});
+
+export const stepNamed = (id: unknown) => STEPS.find((step) => step.id === id);
+
+/** Python has a default for what a step leaves out. */
+export function subjectOf({ goal, scenario, rule, sample }: Step): Subject {
+  return {
+    goal: goal ?? { topic: "baseline" },
+    scenario,
+    rule,
+    sample: sample ? parametersOf(sample) : null,
+  } as Subject;
+}
+
+export const enter = (step: Step) => attempt("EnterStep", { subject: subjectOf(step) });
+
+/** Shows a step with its experiment. The story keeps its place while a chapter is open. */
+export function showStep(step: Step): Promise<unknown> {
+  const at = STORY.indexOf(step);
+  const entered = enter(step); // first, so that the new step's questions to Python follow it
+  remember(at < 0 ? { chapterStep: step.id } : { guideStep: at, chapterStep: "" });
+  return entered;
+}
+
+/** The browser's Back and Forward follow the steps. A bookmark does not: it opens the last one. */
+export function goToStep(step: Step): void {
+  history.replaceState({ step: place.value.step.id }, "");
+  history.pushState({ step: step.id }, "");
+  showStep(step);
+  scrollTo(0, 0);
+}
+
+/** The first answer to each question is the prediction. A second one follows the hint. */
+export function answer(step: Step, which: "predictions" | "secondAnswers", outcome: string): void {
+  remember({ [which]: { ...profile.value[which], [step.id]: outcome } });
+}
