@@ -96,8 +96,9 @@ def test_choices_outlive_a_reload_that_overtakes_their_write(page, site_url):
     bench.press("Next")
     bench.reload()
     expect(page.get_by_role("radio", name="Guided")).to_be_checked()
-    expect(page.get_by_label("Pace")).to_have_value("Slow")
     expect(page.get_by_label("Steps of the guide")).to_have_attribute("value", "2")
+    bench.choose("Technical")
+    expect(page.get_by_label("Pace")).to_have_value("Slow")
 
 
 def test_a_browser_restart(browser, guard, site_url, tmp_path):

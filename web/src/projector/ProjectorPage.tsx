@@ -30,8 +30,13 @@ export function ProjectorPage() {
         <Curves />
         <Scrubber />
       </div>
-      <section class="panel gate" aria-label="The gate">
+      <section class="panel gate stack" aria-label="The gate">
         {bench.value ? <CurrentVerdict /> : <p>No model yet.</p>}
+        {bench.value?.selection && (
+          <p>
+            <b>Frozen:</b> <bdi>{bench.value.selection.summary}</bdi>
+          </p>
+        )}
       </section>
       <div class="row keys-help">
         <Button blocked={bench.value?.trace.stops ? null : "No run yet."} onClick={backward}>
