@@ -32,7 +32,7 @@ from pybench.cli import main
 from pybench.files.archives import zip_chunks
 from pybench.files.assignments import write_assignment
 from pybench.files.submissions import write_submission
-from pybench.maths.recipes import CORE_STRATEGIES
+from pybench.maths.strategies import CORE_STRATEGIES
 
 SMALL, LARGE = 30, 300
 MOST_SECONDS, MOST_GROWTH = 10, 11

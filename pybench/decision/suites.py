@@ -16,7 +16,6 @@ from pybench.maths.network import Array, mse
 from pybench.maths.tasks import DEVICES, Device, Examples, Scenario, points_in_cells
 from pybench.record import Record
 
-MONITORING_CELLS = 64
 DEFAULT_CELLS = 256
 MAX_CASES = 10_000
 MAX_TARGET = 1_000

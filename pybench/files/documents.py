@@ -19,7 +19,6 @@ T = TypeVar("T")
 OnObject = Callable[[dict[str, Any]], object]
 """Gives what stands for a JSON object, as soon as that is parsed."""
 
-VERSION = 1
 MB = 1_000_000
 MAX_BYTES = 128 * MB
 MAX_DEPTH = 32

@@ -4,21 +4,15 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import force_setattr, replace
 
 from pybench.errors import BenchError, check_count
-from pybench.maths.batches import BATCH_SIZE, REPLAY_SLOTS
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.network import Parameters, check_parameters
-from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES, strategy_named
+from pybench.maths.strategies import CORE_STRATEGIES, strategy_named
 from pybench.maths.strategies.new_only import NewOnly
 from pybench.maths.strategies.no_adaptation import NoAdaptation
 from pybench.maths.strategies.options import CAPACITY, OPTIONS, STRENGTH, Option
-from pybench.maths.strategies.strategy import Strategy as StrategyClass
-from pybench.maths.strategies.strategy import Work
+from pybench.maths.strategies.strategy import Strategy, Work
 from pybench.maths.tasks import Scenario
 from pybench.record import Record
-
-Strategy = str
-STRATEGY_TITLES = {name: STRATEGIES[name].title for name in STRATEGIES}
-__all__ = ["BATCH_SIZE", "CORE_STRATEGIES", "REPLAY_SLOTS", "Work"]
 
 TRAINER = "sgd-v1"
 DEFAULT_SEED = 16
@@ -49,7 +43,7 @@ class Settings(Record, frozen=True, forbid_unknown_fields=True):
         return self.strategy not in CORE_STRATEGIES
 
     @property
-    def method(self) -> type[StrategyClass]:
+    def method(self) -> type[Strategy]:
         return strategy_named(self.strategy)
 
     @property

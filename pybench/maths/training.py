@@ -13,7 +13,6 @@ from pybench.maths.recipes import Settings
 from pybench.maths.strategies.strategy import LEARNING_RATE, Strategy
 from pybench.maths.tasks import Examples, Scenario
 
-__all__ = ["LEARNING_RATE"]
 Counts = NDArray[np.int64]
 
 BASELINE_UPDATES = 100

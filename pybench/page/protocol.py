@@ -1,10 +1,11 @@
 """The one protocol across the worker boundary. Every reply says what to save and what to show."""
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
-from typing import Any
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
 
@@ -16,7 +17,10 @@ from pybench.page.session import Request, Session
 from pybench.page.view import View, view
 from pybench.record import Record
 
-# Modules of requests, each imported when first searched: the first view needs the first three.
+if TYPE_CHECKING:
+    from importlib.abc import InspectLoader
+
+# Modules of requests, each imported when one of its requests is first sent.
 _AREAS = (
     "workspaces",
     "lesson",
@@ -92,8 +96,8 @@ def _unsaved_rows(store: Store) -> tuple[list[Row], bool]:
     return rows, len(rows) < len(entries)
 
 
-def requests() -> Iterator[type[Request]]:
-    for area in _AREAS:
+def requests(areas: Iterable[str] = _AREAS) -> Iterator[type[Request]]:
+    for area in areas:
         module = import_module(f"pybench.page.{area}")
         for value in vars(module).values():
             if isinstance(value, type) and value.__bases__ == (Request,):
@@ -102,10 +106,19 @@ def requests() -> Iterator[type[Request]]:
 
 @cache
 def _request_named(name: str) -> type[Request]:
-    for request in requests():
+    for request in requests(area for area in _AREAS if name in _names_in(area)):
         if request.__name__ == name:
             return request
     raise BenchError(f"The bench knows no request {name[:80]!r}.")
+
+
+@cache
+def _names_in(area: str) -> tuple[str, ...]:
+    """The names at the top level of an area's code, which is read but not run."""
+    spec = find_spec(f"pybench.page.{area}")
+    loader = cast("InspectLoader", spec and spec.loader)
+    code = loader.get_code(f"pybench.page.{area}")
+    return code.co_names if code else ()
 
 
 def _text(record: object) -> str:
