@@ -23,7 +23,7 @@ class Workspace:
         """What every copy of this workspace shares. Empty while its origin is unknown."""
         self.store = Store()
         self.experiments: list[Experiment] = []
-        """In the order in which they were opened."""
+        """In the order in which the record took them in, whatever the clocks said."""
 
     def __repr__(self) -> str:
         of = f" of {self.owner}" if self.owner else ""
@@ -93,7 +93,7 @@ class Workspace:
         unfinished = {progress.after: progress for progress in by_updates}
         held = {experiment.history.head: experiment for experiment in self.experiments}
         self.experiments = []
-        for setup in sorted(self.store.of(Setup), key=lambda setup: (setup.time, setup.id)):
+        for setup in self.store.of(Setup):
             for key, chain in chains(setup, events[setup.id]).items():
                 history = History(self.store, setup, chain)
                 steps = [setup.id, *(event.id for event in chain)]
