@@ -76,7 +76,7 @@ def _write_chain(chain: Chain, folder: Path, heading: str) -> None:
     say_table([["MSE", "", *names], *rows])
     say()
     for drift in drifts(chain):
-        say(f"Drift of {names[drift.device]}: {drift.now}")
+        say(f"Drift of {names[drift.device]} under the model in service: {drift.now}")
     say(THRESHOLD_CAVEAT)
     say(f"Wrote to {folder}: {', '.join(files)}.")
     if stale := sorted(p.name for p in folder.glob("?.receipt.json") if p.name not in files):

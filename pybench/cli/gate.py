@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pybench.cli import options
 from pybench.cli.console import load, say, say_table
 from pybench.decision.explanation import EVIDENCE_TITLES, IMPORT_CAVEAT, THRESHOLD_CAVEAT
-from pybench.decision.models import Model
+from pybench.decision.models import Model, baseline_of
 from pybench.decision.receipts import Receipt, ScoredModel, gate
 from pybench.decision.suites import Suite, monitoring_suite
 from pybench.errors import BenchError
@@ -20,7 +20,7 @@ from pybench.evidence.evaluation import size_caution
 from pybench.files.checkpoints import read_checkpoint
 from pybench.files.receipts import write_receipt
 from pybench.files.suites import read_suite
-from pybench.maths.network import agrees
+from pybench.maths.network import agrees, same_parameters
 from pybench.maths.tasks import DEFAULT_SCENARIO, DEVICES, Scenario
 from pybench.wording import PLACES_SHOWN, write_number
 
@@ -59,7 +59,13 @@ def read_inputs(arguments: argparse.Namespace) -> tuple[Model, Model, Suite, lis
     for role, model in models.items():
         if model.imported:
             notes += [f"{role.capitalize()}: {note}" for note in model.imported.notes]
-    return models["baseline"], models["candidate"], suite, notes
+    baseline, candidate = models.values()
+    if (recipe := candidate.recipe) and recipe.scenario == scenario:
+        start = baseline_of(replace(recipe, scenario=scenario))  # a checkpoint brings no table
+        if not same_parameters(start, baseline.parameters):
+            origin = "" if recipe.start else f" (seed {recipe.seed}'s)"
+            notes.append(f"The candidate says that it was adapted from another baseline{origin}.")
+    return baseline, candidate, suite, notes
 
 
 def _gate(arguments: argparse.Namespace) -> int:
@@ -100,7 +106,7 @@ def show_receipt(receipt: Receipt) -> None:
     suite = receipt.suite
     claim = " (the file's claim)" * (receipt.evidence != "development")
     say(f"Suite {suite.version} {suite.identity[:8]}: {EVIDENCE_TITLES[receipt.evidence]}{claim}.")
-    if caution := size_caution(suite):
+    if caution := size_caution(suite, receipt.rule):
         say(caution)
 
 

@@ -53,6 +53,8 @@ def _verify(arguments: argparse.Namespace) -> int:
         return _verify_chain(arguments.files, retrain)
     if chain := sorted(path.glob("[1-9].receipt.json")):
         return _verify_chain(chain, retrain)
+    if path.is_dir():
+        raise BenchError(f"The folder {path} holds no chain (1.receipt.json…). Name a file in it.")
     with tables_in_scope(tables_of(arguments.task and options.load_task(arguments.task))):
         record = load(path, partial(_read, name=path.name, retrain=retrain))
     if isinstance(record, Model):
@@ -105,6 +107,8 @@ def _verify_receipt(receipt: Receipt, retrain: bool) -> int:
 
 def _verify_chain(paths: list[Path], retrain: bool) -> int:
     receipts = sorted((load(path, read_receipt) for path in paths), key=lambda r: r.scenario.link)
+    if len(receipts) > 1 and receipts[0].scenario.link == receipts[-1].scenario.link:
+        raise BenchError("These receipts are not the links of one chain. Verify each by itself.")
     models = [
         (f"{role} of link {receipt.scenario.link}", model)
         for receipt in receipts

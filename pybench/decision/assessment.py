@@ -23,14 +23,17 @@ class Assessment(Record, frozen=True):
     """Empty where retention is the old device's error against the baseline's."""
 
     @property
+    def worst_promise(self) -> Promise | None:
+        return max(self.promises, key=lambda promise: promise.retention.value, default=None)
+
+    @property
     def deciding(self) -> tuple[Scores, Scores]:
         """The errors before and after that the rule's two limits apply to.
 
         With promises, the old errors are those of the device that has drifted furthest.
         """
-        if not self.promises:
+        if (worst := self.worst_promise) is None:
             return self.baseline, self.candidate
-        worst = max(self.promises, key=lambda promise: promise.retention.value)
         return (
             replace(self.baseline, old_mse=worst.promised_mse),
             replace(self.candidate, old_mse=worst.mse),
@@ -39,7 +42,7 @@ class Assessment(Record, frozen=True):
     @property
     def retained(self) -> list[int]:
         """The devices that retention was measured on."""
-        return [promise.device for promise in self.promises] or [self.scenario.number("old")]
+        return retained_devices(self.scenario, self.rule)
 
     @property
     def verdict(self) -> Verdict:
@@ -52,7 +55,7 @@ class Assessment(Record, frozen=True):
         }
         new = before.new_mse, after.new_mse
         explanation = name_devices(explain(*self.deciding), self.scenario, kept, new)
-        if self.scenario.link == 1 and not self.scenario.task.measured:
+        if not self.scenario.names_devices:
             return explanation
         return replace(explanation, reason=self._reason_by_name())
 
@@ -91,6 +94,11 @@ def assess(
         verdict = decide(replace(before, old_mse=promised), replace(after, old_mse=error), rule)
         promises.append(Promise(device, promised, error, verdict.retention))
     return Assessment(suite.scenario, rule, before, after, tuple(promises))
+
+
+def retained_devices(scenario: Scenario, rule: Rule) -> list[int]:
+    """The devices that `rule` measures retention on."""
+    return scenario.supported if rule.keeps_every_device else [scenario.number("old")]
 
 
 def promised_errors(suite: Suite, rule: Rule, lineage: Lineage | None) -> dict[int, float]:

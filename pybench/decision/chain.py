@@ -14,10 +14,14 @@ from pybench.maths.tasks import Scenario
 
 
 class Chain:
-    """The links that share a first baseline with `link`. Its state is derived from their events."""
+    """The links that lead to `link` and on from it. Its state is derived from their events.
+
+    Two copies of a workspace may each have gone on from one release. Once they are merged, each
+    way on is a chain of its own.
+    """
 
     def __init__(self, workspace: Workspace, link: Experiment) -> None:
-        self.workspace, self.first = workspace, link.first_link
+        self.workspace, self.first, self._link = workspace, link.first_link, link
 
     def __repr__(self) -> str:
         current = self.current
@@ -27,13 +31,27 @@ class Chain:
     @property
     def links(self) -> list[Experiment]:
         """Every link on the record, the withdrawn ones too."""
-        return [each for each in self.workspace.experiments if each.first_link is self.first]
+        line = _line_to(self.current)
+        return [
+            each
+            for each in self.workspace.experiments
+            if each in line or (each.first_link is self.first and each.why_set_aside())
+        ]
 
     @property
     def current(self) -> Experiment:
         """The furthest link that stands on what is in service."""
-        standing = [link for link in reversed(self.links) if not link.why_set_aside()]
-        return max(standing, key=lambda link: link.scenario.link, default=self.first)
+        start = next((each for each in _line_to(self._link) if not each.why_set_aside()), None)
+        onward = [
+            each
+            for each in self.workspace.experiments
+            if start in _line_to(each) and not each.why_set_aside()
+        ]
+        return max(
+            onward,
+            key=lambda link: (link.scenario.link, link.history.released is not None),
+            default=self.first,
+        )
 
     @property
     def active(self) -> Model:
@@ -56,6 +74,11 @@ class Chain:
             return "This link began with an imported model, so the earlier links are not known."
         if not (link.history.released or link.history.kept):
             return "Release a candidate for this device first, or keep what is in service."
+        if self.workspace.holders()[link.scenario.link, link.history.service] is not link:
+            return (
+                "This is a diverged copy, and its active model dates from before it diverged. "
+                "Go on from the other copy, or release again here."
+            )
         return None
 
     def next_device(self) -> Experiment:
@@ -107,6 +130,11 @@ class Chain:
     def roll_back(self) -> None:
         """Withdraw the release that users have, and return to the one before it."""
         self.current.roll_back()
+
+
+def _line_to(link: Experiment) -> list[Experiment]:
+    """`link`, then the one that it was built on, and so back to the first."""
+    return [link, *_line_to(link.previous)] if link.previous else [link]
 
 
 def run_chain(

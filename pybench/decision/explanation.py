@@ -128,7 +128,7 @@ def name_devices(
     `new` has them for the new device.
     """
     task = scenario.task
-    if scenario.link == 1 and not task.measured:
+    if not scenario.names_devices:
         return explanation
 
     def named(
@@ -157,17 +157,19 @@ def _in_units(axis: Axis, before: float, after: float, limit: float) -> str:
     return f"Typical error {typical} ({allowed})"
 
 
-def worse_on(model: Scores, other: Scores) -> str:
+def worse_on(model: Scores, other: Scores, scenario: Scenario | None = None) -> str:
     """Name each task on which `model` has the larger error, or return an empty string."""
-    pairs = {"old": (model.old_mse, other.old_mse), "new": (model.new_mse, other.new_mse)}
+    old, new = "the old task", "the new task"
+    if scenario and scenario.names_devices:
+        old, new = scenario.device_name("old"), scenario.device_name("new")
+    pairs = {old: (model.old_mse, other.old_mse), new: (model.new_mse, other.new_mse)}
     written = {
         task: _write(a, b, ">", Decimal(0), False)
         for task, (a, b) in pairs.items()
         if difference(a, b) > 0
     }
     return " and ".join(
-        f"the {task} task ({each.minuend} against {each.subtrahend})"
-        for task, each in written.items()
+        f"{task} ({each.minuend} against {each.subtrahend})" for task, each in written.items()
     )
 
 

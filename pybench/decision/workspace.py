@@ -84,6 +84,14 @@ class Workspace:
             experiment.restart()
         return experiment
 
+    def holders(self) -> dict[tuple[int, str], Experiment]:
+        """By link number and step, the first experiment whose history has that step."""
+        return {
+            (each.scenario.link, step.id): each
+            for each in reversed(self.experiments)
+            for step in (each.history.setup, *each.history.events)
+        }
+
     def _derive_experiments(self) -> None:
         events: defaultdict[str, list[Event]] = defaultdict(list)
         for entry in self.store:
@@ -107,10 +115,6 @@ class Workspace:
     def _join_links(self) -> None:
         """Give each later link of a chain the experiment that holds the step it follows."""
         later = [each for each in self.experiments if each.history.setup.follows]
-        holders = {
-            (each.scenario.link, step.id): each
-            for each in (reversed(self.experiments) if later else ())
-            for step in (each.history.setup, *each.history.events)
-        }
+        holders = self.holders() if later else {}
         for link in later:
             link.previous = holders.get((link.scenario.link - 1, link.history.setup.follows or ""))

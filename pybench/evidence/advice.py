@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from pybench.decision.assessment import assess
 from pybench.decision.gate import PLACES, RULE, Rule
+from pybench.decision.lineage import Lineage
 from pybench.decision.models import Model
 from pybench.decision.suites import Suite, monitoring_suite
 from pybench.evidence.largest_change import LargestChange, largest_change
@@ -45,22 +47,33 @@ class Advice(Record, frozen=True):
     sampling: Sampling | None
     """None where the cases are a fixed grid and not a sample."""
     largest_change: LargestChange
+    device: int
+    """The number of the device that the regions and the regression's interval are of."""
 
 
 def inspect(
-    baseline: Model, candidate: Model, suite: Suite | None = None, rule: Rule = RULE
+    baseline: Model,
+    candidate: Model,
+    suite: Suite | None = None,
+    rule: Rule = RULE,
+    lineage: Lineage | None = None,
 ) -> Advice:
     """Look under the averages that `gate` compares, by default on the default public grid."""
     suite = suite or monitoring_suite(Scenario.named())
-    scenario, old, new = suite.scenario, suite.examples("old"), suite.examples("new")
-    losses, gains = _rise(baseline, candidate, old), _rise(candidate, baseline, new)
+    scenario, promised, device = suite.scenario, baseline, suite.scenario.number("old")
+    worst = assess(baseline.parameters, candidate.parameters, suite, rule, lineage).worst_promise
+    if lineage and worst:
+        promised, device = lineage.served[worst.device].model, worst.device
+    old, new = suite.examples_of(device), suite.examples("new")
+    losses, gains = _rise(promised, candidate, old), _rise(candidate, baseline, new)
     sampling = Sampling(
         _interval(losses, rule.max_regression), _interval(gains, rule.min_improvement)
     )
     return Advice(
-        _regions(scenario.task.inputs(scenario.number("old")), old.x, losses),
+        _regions(scenario.task.inputs(device), old.x, losses),
         sampling if suite.sampled else None,
         largest_change(baseline.parameters, candidate.parameters, scenario.inputs("old")),
+        device,
     )
 
 

@@ -28,7 +28,7 @@ def describe_advice(advice: Advice, scenario: Scenario) -> AdviceText:
     summary = f"worst region {peak}, largest change up to {most}" if change.high else "no change"
     return AdviceText(
         f"the 95% interval straddles the limit on {straddled}" if straddled else summary,
-        f"{worse:,} of {plural(cases, 'case')} got worse ({scenario.device_name('old')}). "
+        f"{worse:,} of {plural(cases, 'case')} got worse ({task.names[advice.device]}). "
         f"The regression is highest from {where}, at {peak}.",
         [_write_interval(name, each) for name, each in intervals.items()],
         f"Over every old input, no answer moves by more than {most}. At {task.x_axis.name} = "

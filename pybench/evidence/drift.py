@@ -38,8 +38,8 @@ class Drift(Record, frozen=True):
 
 def versions(chain: Chain) -> list[Version]:
     """The first baseline, every release and each link's latest refusal, in the record's order."""
-    served = [each.receipt for each in chain.served if each.receipt]
-    status: Status = "replaced" if served else "in service"
+    serving = chain.current.last_to_release
+    status: Status = "replaced" if serving else "in service"
     found = [_version(chain.first, "Baseline", 0, status, chain.first.baseline)]
     releases = 0
     for link, event in chain_events(chain):
@@ -48,7 +48,7 @@ def versions(chain: Chain) -> list[Version]:
         receipt = link.store.get(Receipt, event.receipt)
         if isinstance(event, Released):
             releases += 1
-            name, status = f"Release {releases}", _status(link, event, served)
+            name, status = f"Release {releases}", _status(link, event, serving)
         elif not receipt.eligible and receipt == link.last_receipt and not link.history.released:
             name, status = receipt.candidate.label, "refused"
         else:
@@ -62,7 +62,8 @@ def chain_events(chain: Chain) -> list[tuple[Experiment, Event]]:
     """The honoured events of every link, in the order in which the record took them in."""
     events = {
         event.id: (link, event)
-        for link in chain.links
+        # An event that diverged copies share is told as the standing one's.
+        for link in sorted(chain.links, key=lambda link: not link.why_set_aside())
         for event in link.history.events
         if event.id not in link.history.void
     }
@@ -86,9 +87,9 @@ def drifts(chain: Chain) -> list[Drift]:
     return found
 
 
-def _status(link: Experiment, event: Released, served: list[str]) -> Status:
-    if link.history.service == event.id and event.receipt in served and not link.why_set_aside():
-        return "in service" if event.receipt == served[-1] else "replaced"
+def _status(link: Experiment, event: Released, serving: Experiment | None) -> Status:
+    if link.history.service == event.id and not link.why_set_aside():
+        return "in service" if link is serving else "replaced"
     later = link.history.events[link.history.events.index(event) + 1 :]
     following = next((each for each in later if isinstance(each, Released | RolledBack)), None)
     return "replaced" if isinstance(following, Released) else "withdrawn"

@@ -4,16 +4,17 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from pybench.decision.assessment import retained_devices
 from pybench.decision.entries import Declared, Evaluated, KnownSuite, Look
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import EVIDENCE_TITLES
+from pybench.decision.gate import Rule
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite, identify
 from pybench.errors import BenchError
 from pybench.evidence.exposure import exposure
 from pybench.evidence.ledger import first_look_warning, is_outside, look_order, record_outside_look
-from pybench.maths.tasks import DEVICES
 from pybench.wording import plural
 
 FEW_CASES = 20
@@ -31,7 +32,7 @@ def declare(
             f"The suite is for {suite.scenario}, but this experiment is {experiment.scenario}."
         )
     suite, rule, scenario = identify(suite), experiment.rule, experiment.scenario
-    for device in scenario.supported if rule.keeps_every_device else [scenario.number("old")]:
+    for device in retained_devices(scenario, rule):
         suite.examples_of(device)  # refuses now what could not be evaluated later
     declaration = Declared(receipt.id, suite.identity, rule, name or f"Suite {suite.identity[:8]}")
     experiment.store.remember(suite)
@@ -85,9 +86,10 @@ def evidence_title(store: Store, receipt: Receipt) -> str:
     return f"first look: {title}" if receipt.evidence == "first-look" else title
 
 
-def size_caution(suite: Suite) -> str | None:
+def size_caution(suite: Suite, rule: Rule) -> str | None:
     """Return a caution if a device has too few different inputs for a verdict to mean much."""
-    fewest = min(len(set(suite.examples(device).x.tolist())) for device in DEVICES)
+    devices = [*retained_devices(suite.scenario, rule), suite.scenario.link]
+    fewest = min(len(set(suite.examples_of(device).x.tolist())) for device in devices)
     if fewest >= FEW_CASES:
         return None
     return (

@@ -11,15 +11,17 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from pybench.decision.assessment import retained_devices
 from pybench.decision.entries import Declared, KnownSuite
+from pybench.decision.gate import RULE, Rule
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite
 from pybench.errors import BenchError
 from pybench.evidence.overlap import EXACT, IDENTICAL, CaseIndex, Coordinates
 from pybench.maths.network import Array
-from pybench.maths.tasks import DEVICES, Axis, Examples, Scenario, Task
+from pybench.maths.tasks import Axis, Examples, Scenario, Task
 from pybench.record import Record
-from pybench.wording import plural
+from pybench.wording import listing, plural
 
 FIRST_LOOK_OVERLAP = 0.05
 
@@ -29,18 +31,19 @@ def public_cases(task: Task) -> str:
     return "the monitoring rows" if task.measured else "the public grid"
 
 
-def describe(suite: Suite) -> str:
-    """A suite's kind and size, and none of its values."""
+def describe(suite: Suite, rule: Rule = RULE) -> str:
+    """A suite's kind, how many of its cases `rule` measures, and none of their values."""
     scenario, public = suite.scenario, public_cases(suite.scenario.task).removeprefix("the ")
     kinds = {"fresh-v1": "Fresh draw", "sealed-v1": "Sealed rows", "imported-v1": "Imported"}
     kind = kinds.get(suite.version, public.capitalize())
+    devices = [*retained_devices(scenario, rule), scenario.link]
     try:
-        old, new = (len(suite.examples(device).x) for device in DEVICES)
+        counts = {scenario.task.names[d]: len(suite.examples_of(d).x) for d in devices}
     except BenchError:
         return f"{kind}, which this copy of the task does not hold"
     if scenario.task.measured or scenario.links > 1:
-        old_name, new_name = map(scenario.device_name, DEVICES)
-        return f"{kind}, {old:,} of {old_name} and {new:,} of {new_name}"
+        return f"{kind}, {listing([f'{count:,} of {name}' for name, count in counts.items()])}"
+    old, new = counts.values()
     return f"{kind}, {old:,} old and {plural(new, 'new case')}"
 
 
@@ -93,9 +96,9 @@ class CaseSet:
 class KnownCases:
     """Every set of cases that a store knows. Get one with `known_cases`."""
 
-    def __init__(self, every_device: frozenset[str]) -> None:
-        self.every_device = every_device
-        """The suites that were declared under a rule that measures every supported device."""
+    def __init__(self, wide_rules: dict[str, Rule]) -> None:
+        self.wide_rules = wide_rules
+        """By suite, a rule that it was declared under and that measures every supported device."""
         self.store_size = 0
         self.sets: list[CaseSet] = []
         self._by_content: dict[tuple[Scenario, bytes], CaseSet] = {}
@@ -110,18 +113,20 @@ class KnownCases:
                 self._add_task(known.suite.scenario)
                 cases = self._set_for(known.suite.scenario, self._coordinates(known.suite))
                 cases.suites.append(known.suite)
-                cases.description = cases.description or describe(known.suite)
+                rule = self.wide_rules.get(known.id, RULE)
+                cases.description = cases.description or describe(known.suite, rule)
                 self._by_suite[known.id] = cases
 
     def set_of(self, identity: str) -> CaseSet:
         return self._by_suite[identity]
 
-    def exposure(self, suite: Suite, looks_at: Callable[[str], int]) -> Exposure:
+    def exposure(self, suite: Suite, looks_at: Callable[[str], int], rule: Rule = RULE) -> Exposure:
         """`looks_at` gives the number of results shown on a suite, by its identity."""
         self._add_task(suite.scenario)
         self._index = self._index or CaseIndex([each.coordinates for each in self.sets])
         own = self._by_suite.get(suite.identity)
-        coordinates = own.coordinates if own else self._coordinates(suite)
+        placed = own and (suite.identity in self.wide_rules or not rule.keeps_every_device)
+        coordinates = own.coordinates if own and placed else self._coordinates(suite, rule)
         seen, overlaps = np.zeros(len(coordinates.x), np.bool_), []
         for position, match in sorted(self._index.matches(coordinates).items()):
             source = self.sets[position]
@@ -135,10 +140,10 @@ class KnownCases:
         overlaps.sort(key=lambda overlap: -overlap.cases)
         return Exposure(len(seen), int(seen.sum()), overlaps)
 
-    def _coordinates(self, suite: Suite) -> Coordinates:
-        scenario = suite.scenario
-        every = suite.version == "monitoring-v1" or suite.identity in self.every_device
-        earlier = scenario.supported if every else [scenario.number("old")]
+    def _coordinates(self, suite: Suite, rule: Rule = RULE) -> Coordinates:
+        scenario, rule = suite.scenario, self.wide_rules.get(suite.identity, rule)
+        public = suite.version == "monitoring-v1"
+        earlier = scenario.supported if public else retained_devices(scenario, rule)
         return _place(scenario, earlier, suite.examples_of)
 
     def _add_task(self, scenario: Scenario) -> None:
@@ -167,20 +172,25 @@ def known_cases(store: Store) -> KnownCases:
     """A store only grows, so its cases are indexed once and then added to."""
     known = _KNOWN.get(store)
     if known is None or known.store_size != len(store):
-        wide = frozenset(each.suite for each in store.of(Declared) if each.rule.keeps_every_device)
-        if known is None or known.every_device != wide:
+        wide = {
+            each.suite: each.rule for each in store.of(Declared) if each.rule.keeps_every_device
+        }
+        if known is None or known.wide_rules != wide:
             known = _KNOWN[store] = KnownCases(wide)
         known.catch_up(store)
     return known
 
 
-def exposure(suite: Suite, store: Store, looks: Mapping[str, int] | None = None) -> Exposure:
+def exposure(
+    suite: Suite, store: Store, looks: Mapping[str, int] | None = None, rule: Rule = RULE
+) -> Exposure:
     """Set `suite` against training, the public grid and every suite with recorded `looks`.
 
-    `looks` counts results by suite identity, and is by default the store's whole ledger.
+    `looks` counts results by suite identity, and is by default the store's whole ledger. `rule`
+    says which devices count in a suite that has not been declared yet.
     """
     counts = store.looks if looks is None else looks
-    return known_cases(store).exposure(suite, lambda identity: counts.get(identity, 0))
+    return known_cases(store).exposure(suite, lambda identity: counts.get(identity, 0), rule)
 
 
 def _place(

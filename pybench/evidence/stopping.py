@@ -25,7 +25,8 @@ _PREDICTIONS_AT_ONCE = 50_000
 class Stop(NamedTuple):
     """What the gate would say of a run that stopped here."""
 
-    old_mse: float
+    old_mse: list[float]
+    """Of each device that the rule measures retention on."""
     new_mse: float
     regression: float
     improvement: float
@@ -45,7 +46,8 @@ class Judge:
         self._rule, self._before = rule, [Scores(old, before.new_mse) for old in kept.values()]
         self._cases = [suite.examples_of(device) for device in (*kept, suite.scenario.link)]
         self.case_count = sum(len(cases.x) for cases in self._cases)
-        self.old_limit = self._before[-1].old_mse + rule.max_regression
+        self.devices = list(kept)
+        self.old_limits = [error + rule.max_regression for error in kept.values()]
         self.new_limit = before.new_mse - rule.min_improvement
 
     def stops(self, models: Array) -> list[Stop]:
@@ -58,7 +60,7 @@ class Judge:
             for before, error in zip(self._before, old, strict=True)
         ]
         worst = max(verdicts, key=lambda verdict: verdict.retention.value)
-        return Stop(old[-1], new, worst.retention.value, worst.improvement.value, worst.eligible)
+        return Stop(old, new, worst.retention.value, worst.improvement.value, worst.eligible)
 
 
 class RunPath:

@@ -11,6 +11,8 @@ from pybench.files.documents import convert, quote
 from pybench.files.foreign import refuse_foreign
 from pybench.files.layouts import words
 from pybench.files.measurements.cases import in_network_units, in_user_units, read_cases
+from pybench.files.measurements.reading import name_key
+from pybench.files.tables import write_csv
 from pybench.maths.tasks import DEVICES, Scenario
 
 FORMAT = "pybench-suite"
@@ -40,6 +42,9 @@ def read_suite(data: bytes, scenario: Scenario) -> Suite:
 def write_suite(suite: Suite, form: Literal["json", "csv"] = "json") -> bytes:
     """Every case with its target. Only JSON has room for the scenario."""
     cases = in_user_units(suite) if suite.scenario.task.measured else suite.all_cases()
+    if form == "csv" and set(DEVICES) & set(map(name_key, suite.scenario.task.names)):
+        # A reader would take "old" and "new" for the devices that are called so.
+        return write_csv(COLUMNS, ([suite.scenario.device_name(c.device), c.x, c.y] for c in cases))
     if form == "csv":
         lines = [",".join(COLUMNS), *(f"{case.device},{case.x!r},{case.y!r}" for case in cases)]
         return "".join(line + "\r\n" for line in lines).encode()

@@ -52,8 +52,8 @@ class AdviceView(Record, frozen=True):
 
 def receipt_advice(receipt: Receipt) -> AdviceView:
     models, suite = (receipt.baseline, receipt.candidate), receipt.suite
-    advice, task = inspect(*models, suite, receipt.rule), suite.scenario.task
-    change = advice.largest_change
+    advice = inspect(*models, suite, receipt.rule, receipt.lineage or None)
+    task, change = suite.scenario.task, advice.largest_change
     answers = predict([model.parameters for model in models], [change.x])[:, 0]
     mark = ChangeMark(*in_user_units(task.x_axis, [change.x]), *in_user_units(task.y_axis, answers))
     return AdviceView(

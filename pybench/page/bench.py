@@ -3,7 +3,7 @@
 from typing import Literal
 
 from pybench.decision.explanation import Explanation
-from pybench.decision.gate import RULE, rule_named
+from pybench.decision.gate import rule_named
 from pybench.decision.models import Imported, Model
 from pybench.decision.receipts import Receipt
 from pybench.errors import BenchError
@@ -156,7 +156,7 @@ class ImportBaseline(Request, frozen=True):
     def run(self, session: Session) -> None:
         model, c = read_checkpoint(self.file.data, self.file.name), session.controls
         scenario = (model.imported and model.imported.scenario) or c.scenario
-        rule = rule_named(c.rule) if scenario.link == 1 and scenario.links > 1 else RULE
+        rule = session.rule_for(scenario)
         session.select(session.workspace.import_baseline(model, scenario, c.seed, c.settings, rule))
 
 
@@ -169,18 +169,19 @@ class UseOwnBaseline(Request, frozen=True):
         if own is None or own.scenario is None:
             raise BenchError("The candidate names no other baseline that can be opened here.")
         settings, scenario = session.controls.settings, own.scenario
+        rule = session.rule_for(scenario)
         same = (
             each
             for each in reversed(workspace.experiments)
-            if each.scenario == scenario
+            if (each.scenario, each.rule) == (scenario, rule)
             and same_parameters(each.baseline.parameters, own.parameters)
         )
         experiment = next(same, None)
         if experiment is None and own.from_seed:
-            experiment = workspace.train_baseline(scenario, own.seed, settings)
+            experiment = workspace.train_baseline(scenario, own.seed, settings, rule)
         elif experiment is None:
             baseline = Model.of(own.parameters, "Stated baseline", imported=Imported(own.file))
-            experiment = workspace.import_baseline(baseline, scenario, own.seed, settings)
+            experiment = workspace.import_baseline(baseline, scenario, own.seed, settings, rule)
         session.select(experiment)
         experiment.import_candidate(model)
 

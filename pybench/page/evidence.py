@@ -5,7 +5,7 @@ import os
 from pybench.decision.entries import Declared, KnownSuite, Look
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import EVIDENCE_TITLES, Explanation
-from pybench.decision.gate import RULE, Rule
+from pybench.decision.gate import Rule, rule_named
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite, fresh_suite, sealed_suite
@@ -148,17 +148,17 @@ class ShowEvidence(Request, frozen=True):
     def run(self, session: Session) -> EvidenceView:
         store, experiment = session.workspace.store, session.current
         ledger = [_ledger_line(store, cases) for cases in known_cases(store).sets if cases.suites]
-        scenario, sealed = session.controls.scenario, None
+        scenario, rule, sealed = session.controls.scenario, rule_named(session.controls.rule), None
         if scenario.task.measured:
             suite = sealed_suite(scenario)
-            sealed = Sealed(describe(suite), not exposure(suite, store).first_look)
+            sealed = Sealed(describe(suite, rule), not exposure(suite, store, rule=rule).first_look)
         public = public_cases(scenario.task)
         if experiment is None:
-            return EvidenceView(RULE, public, sealed, [], [], 1, ledger)
+            return EvidenceView(rule, public, sealed, [], [], 1, ledger)
         shown, pages = one_page(list(experiment.history.declarations.values()), self.page)
         declarations = [_declaration(experiment, declared) for declared in shown]
         frozen = _frozen_choices(experiment)
-        return EvidenceView(experiment.rule, public, sealed, frozen, declarations, pages, ledger)
+        return EvidenceView(rule, public, sealed, frozen, declarations, pages, ledger)
 
 
 def _declare(session: Session, suite: Suite, receipt: str | None, name: str) -> str:
@@ -200,12 +200,12 @@ def _declaration(experiment: Experiment, declared: Declared) -> Declaration:
         id=declared.id,
         time=declared.time,
         name=declared.name,
-        suite=describe(suite),
+        suite=describe(suite, experiment.rule),
         identity=suite.identity,
         candidate=_candidate(experiment, frozen),
         digest=frozen.candidate.digest,
         state=experiment.history.state_of(declared),
-        caution=size_caution(suite),
+        caution=size_caution(suite, experiment.rule),
         exposure=None if results else str(exposure(suite, store)),
         looks=_ledger_line(store, cases).looks,
         verdict=results[0].explain() if results else None,

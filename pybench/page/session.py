@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pybench.decision.entries import Adapted, Progress
 from pybench.decision.experiment import Experiment
-from pybench.decision.gate import RULE, rule_named
+from pybench.decision.gate import RULE, Rule, rule_named
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError, check_count
 from pybench.evidence.sweep import DeclaredSweep, Sweep
@@ -92,6 +92,11 @@ class Session:
             self._controls.updates,
             history.setup.rule.name,
         )
+
+    def rule_for(self, scenario: Scenario) -> Rule:
+        """The chosen rule, if an experiment that is opened on `scenario` starts a chain."""
+        starts_chain = scenario.link == 1 and scenario.links > 1
+        return rule_named(self.controls.rule) if starts_chain else RULE
 
     def select(self, experiment: Experiment | None) -> None:
         """Show `experiment`, or with None an empty bench on the same task."""

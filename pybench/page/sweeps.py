@@ -243,11 +243,12 @@ def _arm_name(settings: Settings, plan: Plan) -> str:
 def _experiment_at(session: Session, plan: Plan, seed: int, settings: Settings) -> Experiment:
     updates = plan.updates_of(settings)
     recipe = Recipe(**asdict(settings), scenario=plan.scenario, seed=seed, updates=updates)
+    rule = session.rule_for(plan.scenario)
     for experiment in reversed(session.workspace.experiments):
         setup = experiment.history.setup
-        if setup.seed == seed and experiment.candidate.own_recipe == recipe:
+        if (setup.seed, setup.rule) == (seed, rule) and experiment.candidate.own_recipe == recipe:
             return experiment
-    experiment = session.workspace.train_baseline(plan.scenario, seed, settings)
+    experiment = session.workspace.train_baseline(plan.scenario, seed, settings, rule)
     if updates:
         experiment.adapt(updates)
     return experiment

@@ -34,17 +34,22 @@ class Trace(Record, frozen=True):
     old_limit: float
     new_limit: float
     stops: Stops | None
+    old_device: str
+    """Where the rule measures several, the one that is drawn: that which has drifted furthest."""
 
 
 def trace(experiment: Experiment) -> Trace:
     """The whole path if the candidate's recipe leads to it; else only where the candidate is."""
     candidate = experiment.candidate
     updates = candidate.own_recipe.updates if candidate.own_recipe else 0
-    return _trace(judge_of(experiment), candidate_path(experiment), candidate.parameters, updates)
+    path, names = candidate_path(experiment), experiment.scenario.task.names
+    return _trace(judge_of(experiment), path, candidate.parameters, updates, names)
 
 
 @lru_cache(maxsize=2)
-def _trace(judge: Judge, path: RunPath | None, candidate: Parameters, last: int) -> Trace:
+def _trace(
+    judge: Judge, path: RunPath | None, candidate: Parameters, last: int, names: tuple[str, ...]
+) -> Trace:
     stops, found = path.stops(last) if path else {}, None
     stops[last] = judge.stops(np.array([candidate], np.float64))[0]
     if path and last:
@@ -53,16 +58,19 @@ def _trace(judge: Judge, path: RunPath | None, candidate: Parameters, last: int)
             last, [list(each) for each in stretches], _summary(stretches, path.stride(last))
         )
     drawn = [*list(stops)[: -1 : max(1, -(-(len(stops) - 1) // _TRACE_POINTS))], last]
-    old, new, regression, improvement = np.array([stops[u][:4] for u in drawn], np.float64).T
+    worst = int(np.argmax(np.subtract(stops[last].old_mse, judge.old_limits)))
+    rows = [(stops[u].old_mse[worst], *stops[u][1:4]) for u in drawn]
+    old, new, regression, improvement = np.array(rows, np.float64).T
     return Trace(
         drawn,
         old.round(9).tolist(),  # a table prints these, and must not round them twice
         new.round(9).tolist(),
         regression.round(5).tolist(),
         improvement.round(5).tolist(),
-        judge.old_limit,
+        judge.old_limits[worst],
         judge.new_limit,
         found,
+        names[judge.devices[worst]] if len(judge.devices) > 1 else "",
     )
 
 

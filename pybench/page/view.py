@@ -165,8 +165,8 @@ def _roll_back_note(workspace: Workspace, experiment: Experiment) -> str:
 def _worse_than(receipt: Receipt, other: Receipt | None) -> str:
     """Where an eligible candidate is worse than `other`'s, or with None than the baseline."""
     if other:
-        return worse_on(receipt.candidate.scores, other.candidate.scores)
-    worse = worse_on(receipt.candidate.scores, receipt.baseline.scores)
+        return worse_on(receipt.candidate.scores, other.candidate.scores, receipt.scenario)
+    worse = worse_on(receipt.candidate.scores, receipt.baseline.scores, receipt.scenario)
     return worse and f"{worse}, within the limit on {public_cases(receipt.scenario.task)}"
 
 

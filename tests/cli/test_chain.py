@@ -49,3 +49,10 @@ def test_bad_input_is_one_line(tmp_path, capsys):
         status, said = run(capsys, "chain", *flags, "--out", tmp_path / "none")
         assert (status, cause in said, said.count("\n")) == (2, True, 1)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_receipts_that_are_no_chain_are_not_called_a_broken_one(tmp_path, capsys):
+    run(capsys, "run", "--updates", 1, "--out", tmp_path)
+    status, said = run(capsys, "verify", *tmp_path.glob("*.receipt.json"))
+    assert (status, "Verify each by itself" in said) == (2, True)
+    assert "holds no chain" in run(capsys, "verify", tmp_path)[1]

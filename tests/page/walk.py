@@ -34,7 +34,7 @@ class Walk:
         self.tab = Tab()
         self.tab.stored.owner = "Ana"
         self.tabs = [self.tab, Tab(self.tab.computer, self.tab.stored), Tab(Computer(hours_off=-1))]
-        self.checkpoints, self.receipts = [], []
+        self.checkpoints = []
         self.do("SetControl", name="scenario", text="drifting-devices-v1")
         if seed % 2:
             self.do("UseTable", files=sensors(), choices=AS_PROPOSED)
@@ -137,10 +137,8 @@ class Walk:
             self.do("UseOwnBaseline")
         lines = self.do("ListHistory", page=0)["lines"]
         if receipt := self.any_of(line["receipt"] for line in lines if line["receipt"]):
-            self.receipts.append(self.tab.send("DownloadReceipt", receipt=receipt))
-            assert self.any_of(self.tabs).send("OpenReceipt", source=self.receipts[-1])[
-                "findings"
-            ] == []
+            saved = self.tab.send("DownloadReceipt", receipt=receipt)
+            assert self.any_of(self.tabs).send("OpenReceipt", source=saved)["findings"] == []
 
     def travel(self):
         """To another tab, or with the exported file to the other computer."""

@@ -13,6 +13,7 @@ from pybench.maths.tasks.references import TableReference
 from pybench.maths.tasks.table import MAX_DEVICES, TABLE, Table, TableTask
 from pybench.maths.tasks.task import Examples, Interval, Task
 from pybench.record import Record
+from pybench.wording import listing
 
 Device = Literal["old", "new"]
 
@@ -126,6 +127,11 @@ class Scenario(
     def device_name(self, device: Device) -> str:
         return self.task.names[self.number(device)]
 
+    @property
+    def names_devices(self) -> bool:
+        """Whether sentences call the devices by name, since "old" and "new" would not do."""
+        return self.link > 1 or self.task.measured
+
     def inputs(self, device: Device) -> Interval:
         """Where a device's inputs lie. The old inputs span every supported device."""
         ends = [end for number in self._trained_as(device) for end in self.task.inputs(number)]
@@ -149,7 +155,8 @@ class Scenario(
         if self.link > 1:
             name += f", link {self.link}"
         if self.ended:
-            name += f" without device {' and '.join(str(device + 1) for device in self.ended)}"
+            names = [self.task.names[d] if self.at_hand else f"device {d + 1}" for d in self.ended]
+            name += f" without {listing(names)}"
         return name
 
 

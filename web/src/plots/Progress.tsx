@@ -20,12 +20,13 @@ export function Errors({ stretches = true }: { stretches?: boolean }) {
   const trace = bench.value?.trace;
   if (!trace) return null;
   const [old, fresh] = [trace.old_mse.at(-1), trace.new_mse.at(-1)];
+  const oldName = trace.old_device ? `Old MSE (${trace.old_device})` : "Old MSE";
   // A run that was cut short fills the picture; any other grows into the updates that are planned.
   const planned = bench.value?.stopped_early ? 1 : controls.value.updates;
   return (
     <Chart<ErrorsData>
       title="Error over updates"
-      description={`Old MSE is now ${decimal(old)}, and must be at most ${decimal(trace.old_limit)}. New MSE is now ${decimal(fresh)}, and must be at most ${decimal(trace.new_limit)}.`}
+      description={`${oldName} is now ${decimal(old)}, and must be at most ${decimal(trace.old_limit)}. New MSE is now ${decimal(fresh)}, and must be at most ${decimal(trace.new_limit)}.`}
       size="medium"
       keys={stretches && trace.stops?.eligible.length ? [["bar passing", "eligible"]] : []}
       data={[trace, planned, moment.value?.update, stretches]}
@@ -33,7 +34,7 @@ export function Errors({ stretches = true }: { stretches?: boolean }) {
     >
       <Table
         caption="Errors by update"
-        columns={["Update", "Old MSE", "New MSE"]}
+        columns={["Update", oldName, "New MSE"]}
         numeric={[0, 1, 2]}
         rows={trace.update.map((update, at) => [
           update,
@@ -125,7 +126,7 @@ function drawErrors([trace, planned, cursor, stretches]: ErrorsData, { em }: Fra
           line(points, { stroke: fill, strokeWidth: 2 }),
           dot(points.slice(-1), { fill, symbol, r: 3.5 }),
           text(points.slice(-1), {
-            text: () => device,
+            text: () => (device === "old" && trace.old_device) || device,
             textAnchor: points.length > 20 ? "end" : "start",
             dx: points.length > 20 ? -6 : 6,
             dy: y.at(-1) === highest ? -9 : 11,

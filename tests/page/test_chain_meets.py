@@ -1,0 +1,134 @@
+"""A chain beside the rest of the bench: other copies, advice, evidence and a user's names."""
+
+import json
+
+from tests.page.computers import Computer, Tab, as_file, content
+from tests.page.test_data import AS_PROPOSED
+from tests.page.walk import NAMES, RULES, sensors
+
+
+def released(rule=RULES[0], *, table=False):
+    """A tab whose first link has released a model."""
+    tab = Tab()
+    tab.set("scenario", "drifting-devices-v1")
+    if table:
+        tab.send("UseTable", files=sensors(), choices=AS_PROPOSED)
+    tab.set("rule", rule)
+    tab.send("TrainBaseline")
+    tab.adapt()
+    tab.release()
+    return tab
+
+
+def copy_of(tab, hours_off=0):
+    other = Tab(Computer(hours_off))
+    other.open(tab.export())
+    return other
+
+
+def visit(tab, number):
+    tab.send("SelectExperiment", experiment=tab.view["experiments"][number - 1]["id"])
+    return tab.send("ShowChain")
+
+
+def evaluate(tab, declaration):
+    tab.send(
+        "Reveal", declaration=declaration, look=tab.send("RecordLook", declaration=declaration)
+    )
+    return tab.send("OpenReceipt", source=tab.send("ListHistory", page=0)["lines"][0]["receipt"])
+
+
+def test_a_clock_that_is_behind_does_not_renumber_the_links():
+    tab = copy_of(released(), hours_off=-1)
+    tab.send("NextDevice")
+    assert Tab(tab.computer, tab.stored).view["experiments"] == tab.view["experiments"]
+
+
+def test_two_copies_that_both_went_on_are_each_a_chain():
+    tab = released()
+    other = copy_of(tab)
+    for each in (tab, other):
+        each.send("NextDevice")
+    tab.adapt()
+    tab.release()
+    tab.open(other.export())
+    first, mine, theirs = (visit(tab, number) for number in (1, 2, 3))
+    assert [each["users_have"] for each in (first, mine, theirs)] == [
+        "Release 2",
+        "Release 2",
+        "Release 1",
+    ]
+    assert (mine["elsewhere"], theirs["elsewhere"]) == (None, None)
+    assert "withdrawn" not in json.dumps([first, mine, theirs])
+
+
+def test_a_diverged_copy_goes_on_only_from_a_release_of_its_own():
+    tab = released()
+    other = copy_of(tab)
+    for each in (tab, other):
+        each.send("Step")
+    tab.open(other.export())
+    visit(tab, 2)
+    assert "diverged copy" in tab.refusal("NextDevice")
+    tab.release()
+    tab.send("NextDevice")
+    assert tab.send("ShowChain")["users_have"] == "Release 2"
+    assert visit(tab, 1)["users_have"] == "Release 1"
+
+
+def test_a_link_whose_earlier_link_was_cut_out_still_shows():
+    tab = released()
+    tab.send("NextDevice")
+    fields = json.loads(content(tab.export()))
+    fields["entries"] = [each for each in fields["entries"] if each["kind"] != "released"]
+    other = Tab()
+    assert other.open(as_file(json.dumps(fields).encode()))["findings"]
+    assert visit(other, len(other.view["experiments"]))["users_have"] == "Baseline"
+
+
+def test_the_advice_and_the_error_plot_are_of_the_device_that_decides():
+    tab = released(RULES[1])
+    tab.send("NextDevice")
+    tab.adapt()
+    trace, retention = tab.bench["trace"], tab.bench["verdict"]["retention"]
+    assert trace["old_device"] == retention["device"] == "device 1"
+    assert trace["old_mse"][-1] > trace["old_limit"]
+    tab.send("Freeze")
+    opened = evaluate(tab, tab.send("DeclareFresh", seed="1", cells="64"))
+    assert opened["verdict"]["retention"]["value"] == "0.0537"
+    assert "(device 1)" in opened["advice"]["text"]["regions"]
+    assert "lies above the limit of 0.02" in opened["advice"]["text"]["sampling"][0]
+    bars = [bar["regression"] for bar in opened["advice"]["regions"]]
+    assert round(sum(bars) / 8, 3) == 0.054
+
+
+def test_sealed_rows_are_counted_and_spent_for_every_device_that_the_rule_measures():
+    tab = released(RULES[1], table=True)
+    evaluate(tab, tab.send("DeclareSealed"))
+    for _ in range(2):
+        tab.send("NextDevice")
+        tab.send("KeepBaseline", reason="Good enough")
+    sealed = tab.send("ShowEvidence")["sealed"]
+    assert (sealed["spent"], sealed["description"].count("8 of ")) == (True, 4)
+
+
+def test_warnings_and_titles_use_the_users_names():
+    tab = released(table=True)
+    assert f"replaced on {NAMES[0]} (" in tab.bench["active_warnings"][0]
+    tab.send("NextDevice")
+    tab.send("EndSupport", device=0, reason="Sold")
+    assert tab.view["task"] == f"probes, link 2 without {NAMES[0]}"
+
+
+def test_a_swept_run_and_another_baseline_open_under_the_chosen_rule():
+    tab = released(RULES[1])
+    candidate = tab.send("ExportModel", role="candidate", form="json")
+    tab.send("DeclareSweep", seeds="1", first_seed="1", strategies=["replay"], options={})
+    tab.send("OpenSweptRun", seed="1", arm=0)
+    assert (tab.view["controls"]["seed"], tab.view["rule"]["name"]) == (1, RULES[1])
+    other = Tab()
+    other.send("FollowLink", query=tab.send("MakeLink"))
+    other.send("TrainBaseline")
+    other.send("ImportCandidate", file=candidate)
+    other.send("UseOwnBaseline")
+    assert (other.view["controls"]["seed"], other.view["rule"]["name"]) == (16, RULES[1])
