@@ -1,6 +1,7 @@
 """`pybench assign`: one file that gives each learner of a class a seed."""
 
 import argparse
+import re
 from pathlib import Path
 from typing import get_args
 
@@ -98,7 +99,7 @@ def _choices(arguments: argparse.Namespace) -> Choices:
         load(arguments.instructions, _text, MB) if arguments.instructions else "",
         arguments.question,
         " ".join(arguments.require).replace(",", " ").split(),
-        dict(map(_weight, arguments.weights)),
+        dict(map(_weight, filter(None, re.split(r",(?!\d)", ",".join(arguments.weights))))),
         arguments.withhold is not None,
     )
 
@@ -111,7 +112,7 @@ def _text(data: bytes) -> str:
 
 
 def _weight(typed: str) -> tuple[str, int]:
-    part, equals, weight = typed.rstrip(",").partition("=")
+    part, equals, weight = typed.partition("=")
     if not equals:
         raise BenchError(f"Write a weight as PART=N, such as studio=0, not as {typed[:60]!r}.")
     return part, read_whole(f"The weight of {part[:60]}", weight)

@@ -22,12 +22,12 @@ _EXTRAS: dict[Extra, str] = {
     "first_look": "A first look at unseen cases",
     "studio": "The studio",
 }
-_BUDGET = {
-    "updates": ("Updates", "Updates, at most"),
-    "capacity": ("Capacity", "Old examples stored, at most"),
-    "replay_frequency": ("Replay frequency", "Replay frequency, at least"),
+_BUDGET = {"updates": "Updates", "capacity": "Capacity", "replay_frequency": "Replay frequency"}
+_RARER = {"replay_frequency": "Replay frequency, at least"}
+_AS_LIMITS: dict[Kind, dict[str, str]] = {
+    "mixed": {"capacity": "Capacity, at most", **_RARER},
+    "constraint": {"updates": "Updates, at most", "capacity": "Stored examples, at most", **_RARER},
 }
-"""Each field's label, and its label as a limit."""
 
 
 class AssignmentForm(Record, frozen=True):
@@ -64,7 +64,7 @@ class AssignmentForm(Record, frozen=True):
             self.title,
             scenario,
             self.kind,
-            {k: read_whole(_BUDGET[k][0], text) for k, text in typed.items() if text is not None},
+            {k: read_whole(_BUDGET[k], text) for k, text in typed.items() if text is not None},
             self.strategies,
             self.instructions,
             self.questions,
@@ -129,15 +129,16 @@ class DescribeAssignmentForm(Request, frozen=True):
 
     def run(self, session: Session) -> FormHelp:
         form, kind = self.form, KINDS[self.form.kind]
-        limits = form.kind == "constraint"
+        labels, limits = _BUDGET | _AS_LIMITS.get(form.kind, {}), form.kind == "constraint"
         try:
-            total = f"{plural(sum((form.usual_weights | form.typed_weights()).values()), 'point')} in all."
+            weights = form.usual_weights | form.typed_weights()
+            total = f"{plural(sum(weights.values()), 'point')} in all."
         except BenchError as error:
             total = str(error)
         return FormHelp(
             {key: each.title for key, each in KINDS.items()},
             kind.about,
-            [FormField(k, _BUDGET[k][limits], str(getattr(kind.budget, k))) for k in _BUDGET],
+            [FormField(k, labels[k], str(getattr(kind.budget, k))) for k in _BUDGET],
             {name: method.title for name, method in STRATEGIES.items() if method.trains},
             list(kind.strategies),
             _EXTRAS,

@@ -140,6 +140,7 @@ def _record(marking: Marking) -> LearnersRecord:
         runs = Counter(
             experiment.assess(run.model.parameters).verdict.eligible for run in experiment.runs
         )
+        cases = public_cases(experiment.scenario.task)
         facts = [
             f"{experiment.scenario.title}, seed {experiment.history.setup.seed}: "
             f"{plural(runs.total(), 'run')}, of which {runs[False]:,} not eligible.",
@@ -148,6 +149,10 @@ def _record(marking: Marking) -> LearnersRecord:
             f"{plural(marking.recomputed.exposures, 'result')} shown on any suite.",
             *acts(experiment)[-_MOST_ACTS:],
         ]
+    if project.terms.kind == "mixed" and project.matched:
+        eligible = any(row.verdict.eligible for row in project.rows.values())
+        right = "releasing" if eligible else "keeping the baseline"
+        facts.append(f"This learner’s situation is one in which {right} is right.")
     if marking.withheld:
         facts.append(marking.withheld.summary)
     table = checkpoint_table(marking) if project.checkpoints else []

@@ -13,9 +13,8 @@ from pybench.classroom.project.transfer.questions import Question
 from pybench.decision.experiment import Experiment
 from pybench.errors import BenchError
 from pybench.evidence.comparison import Comparison
-from pybench.evidence.exposure import public_cases
 from pybench.files.names import file_name
-from pybench.maths.strategies import strategy_named
+from pybench.page.project_words import Words, words_for
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.page.workspaces import Elsewhere, Stored, place_of
 from pybench.record import Record
@@ -23,7 +22,6 @@ from pybench.studio.records import studio_status
 from pybench.wording import listing
 
 _MOST_DRAFTS = 10
-_COUNTS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine"], 2))
 
 
 class AssignmentTerms(Record, frozen=True):
@@ -40,16 +38,6 @@ class AssignmentTerms(Record, frozen=True):
 class Offer(Record, frozen=True):
     terms: AssignmentTerms
     instructors_copy: bool
-
-
-class Words(Record, frozen=True):
-    """What the page says differently under each kind of assignment."""
-
-    aim: str
-    runs_title: str
-    runs: str
-    no_runs: str
-    evidence: str
 
 
 class Enrolled(Record, frozen=True):
@@ -98,7 +86,8 @@ class ProjectView(Record, frozen=True):
     figures: list[Figure]
     other_drafts: list[DecisionDraft]
     transfer: list[TransferItem]
-    studio: str
+    studio: str | None
+    """None if the assignment neither marks nor requires it."""
 
 
 class ShowProject(Request, frozen=True):
@@ -114,7 +103,7 @@ class ShowProject(Request, frozen=True):
         return ProjectView(
             key=project.key,
             enrolled=enrolled,
-            words=_words(project),
+            words=words_for(project),
             elsewhere=project.experiment not in (None, session.current),
             requirements=asked,
             progress=f"{sum(r.met for r in asked)} of {len(asked)} done",
@@ -131,7 +120,9 @@ class ShowProject(Request, frozen=True):
             figures=check_figures(project),
             other_drafts=other_drafts(store, project.key)[:_MOST_DRAFTS],
             transfer=[_item(project.transfer_seed, standing) for standing in cases],
-            studio=studio_status(store),
+            studio=studio_status(store)
+            if terms.rubric.studio or "studio" in terms.requires
+            else None,
         )
 
 
@@ -247,35 +238,6 @@ class DownloadOwnReport(Request, frozen=True):
 
 def _project(session: Session) -> Project:
     return Project(session.workspace, session.current)
-
-
-def _words(project: Project) -> Words:
-    terms, budget = project.terms, project.budget_text
-    scenario = project.experiment.scenario if project.experiment else terms.scenario
-    evidence = f"Development evidence, recomputed on {public_cases(scenario.task)}."
-    if terms.withholds:
-        evidence += " Marking will also measure your choice on withheld cases, for no points."
-    titles = [strategy_named(name).title for name in terms.strategies]
-    if terms.constrained:
-        return Words(
-            "Find an eligible model within the limits, decide which model ships, and say why. "
-            "At least one such model exists for your seed.",
-            "A model within the limits",
-            f"Adapt your baseline with {budget}. You may use {listing(titles[1:])}, at any "
-            "strength. Freeze a run that is eligible. Each strategy’s best run is shown here.",
-            "No run yet. Start on the bench, in Technical mode.",
-            evidence,
-        )
-    return Words(
-        f"Compare {_COUNTS.get(len(titles), 'the')} strategies from one baseline, decide which "
-        "model ships, and say why. Passing the gate earns no marks: keeping the baseline is as "
-        "good an answer.",
-        f"{_COUNTS.get(len(titles), str(len(titles))).capitalize()} matched checkpoints",
-        f"Run each strategy from your baseline with {budget}, and freeze it. What you do on the "
-        "bench counts here by itself.",
-        "No run yet. Your runs will be compared here.",
-        evidence,
-    )
 
 
 def _show(session: Session, experiment: Experiment) -> None:

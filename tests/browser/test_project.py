@@ -135,6 +135,42 @@ def test_a_brief_typed_in_two_tabs_loses_neither_text(page, site_url, lab):
     expect(one.page.get_by_label("Limits")).to_have_value("second")
 
 
+def test_homework_from_the_form_to_the_desk(page, site_url, tmp_path):
+    bench = Bench(page, site_url)
+    bench.go("Marking")
+    bench.type("Learner IDs", "ana, ben")
+    bench.type("Updates", "40")
+    page.get_by_text("More: other kinds").click()
+    for name in ("Anchor", "A sweep", "cases that I withhold"):
+        page.get_by_role("checkbox", name=name).check()
+    bench.type("Instructions", "Work <b>alone</b>.")
+    for question in ("Dropped?", "Who is hurt?"):
+        bench.press("Add a question to the brief")
+        page.keyboard.type(question)
+    bench.type("Brief: question 2", "25")
+    bench.press("Remove question 1", "Choose the seeds")
+    lab = bench.download("Save the assignment", tmp_path)
+    own = read_assignment(bench.download("Save your own copy", tmp_path).read_bytes())
+    assert (own.terms.questions, own.terms.rubric.questions) == (("Who is hurt?",), (25,))
+    assert violations(page) == []
+
+    open_assignment(bench, lab, "ana")
+    expect(page.get_by_test_id("instructions")).to_have_text("Work <b>alone</b>.")
+    bench.button("Train and freeze: Anchor checkpoint").dblclick()
+    expect_met(bench, "anchor")
+    bench.choose("Release anchor")
+    bench.type("Question 1", "The old device’s users.")
+    bench.download("Save the submission", tmp_path)
+    expect(bench.problem).to_have_count(0)
+
+    bench.go("Marking")
+    page.get_by_label("Add submissions").set_input_files(sorted(tmp_path.iterdir()))
+    expect(page.get_by_test_id("marking-summary")).to_contain_text("measured on the withheld")
+    bench.press("Mark the briefs")
+    for text in ("The old device’s users.", "of 125", "On the withheld cases the model is"):
+        expect(page.get_by_test_id("desk")).to_contain_text(text)
+
+
 def test_a_wrong_id_and_an_ambiguous_answer_cost_nothing(page, site_url, lab):
     bench = Bench(page, site_url)
     open_assignment(bench, lab, "anna")

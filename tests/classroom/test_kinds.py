@@ -105,6 +105,8 @@ def test_constraint_only_a_model_within_the_limits_counts_and_a_later_try_does_n
     decide(workspace, "replay")
     assert "no frozen checkpoint within the limits" in asked(workspace, "choice").detail
     assert "Model within the limits −7.5" in marked(workspace, given).points_lost
+    (report,) = grade({"a.json": write_submission(Project(workspace))}, given).reports()
+    assert b"Over the limits" in report.data
 
     settings, updates = stated_solution(solutions["ana"])
     found = freeze(workspace, settings, updates)

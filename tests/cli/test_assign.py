@@ -25,7 +25,7 @@ def test_homework_on_ones_own_data_with_both_copies(tmp_path, monkeypatch, capsy
     (tmp_path / "read.txt").write_text("Première semaine\r\n\r\nThen this.\r\n", encoding="utf-16")
     flags = (
         "--learners a,b --task task.json --kind mixed --updates 40 --strategies replay,a-gem "
-        "--instructions read.txt --question Why? --require sweep --weights studio=0 question-1=4 "
+        "--instructions read.txt --question Why? --require sweep --weights studio=0,question-1=4 "
         "--out lab.json --withhold own.json"
     )
     assert main(["assign", *flags.split()]) == 0

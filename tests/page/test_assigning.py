@@ -1,5 +1,6 @@
 import pybench
-from tests.classroom.test_withheld import holds_a_secret, measurements
+from pybench.files.submissions import write_submission
+from tests.classroom.test_withheld import handed_in, holds_a_secret, measurements, own_copy
 from tests.page.client import Client
 from tests.page.test_project import content, file
 
@@ -14,11 +15,7 @@ def make(client, **form):
 def test_the_form_offers_what_fits_its_kind_and_its_questions():
     form = {"kind": "constraint", "questions": [""], "requires": ["sweep"]}
     help = Client().send("DescribeAssignmentForm", form=form | {"weights": {"studio": "0"}})
-    assert help["budget"][1] | {"key": ""} == {
-        "key": "",
-        "label": "Old examples stored, at most",
-        "usual": "0",
-    }
+    assert list(help["budget"][1].values()) == ["capacity", "Stored examples, at most", "0"]
     assert [each["label"] for each in help["weights"][-2:]] == ["Sweep", "Brief: question 1"]
     assert help["total"] == "105 points in all."
 
@@ -46,11 +43,11 @@ def test_from_the_instructors_data_to_the_desk():
     assert "the monitoring rows. Marking will also measure" in project["words"]["evidence"]
     decision = {"ships": "replay", "answers": ["Because."]}
     learner.send("SaveDecision", project=project["key"], decision=decision, edited=None, own=False)
-    handed_in = learner.send("DownloadSubmission", name="")
-    assert not holds_a_secret("".join(learner.rows.values()).encode() + content(handed_in), suite)
+    work = learner.send("DownloadSubmission", name="")
+    assert not holds_a_secret("".join(learner.rows.values()).encode() + content(work), suite)
 
     instructor.send("BeginMarking")
-    instructor.send("AddClassFile", file=handed_in, role=None, alone=True)
+    instructor.send("AddClassFile", file=work, role=None, alone=True)
     for copy, said in (("file", "Add that"), ("own_copy", "no points"), ("file", "no points")):
         instructor.send("AddClassFile", file=made[copy], role=None, alone=True)
         instructor.send("MarkNext")
@@ -59,3 +56,19 @@ def test_from_the_instructors_data_to_the_desk():
     assert desk["record"]["brief"][-1]["text"] == "Because."
     assert desk["marks"]["rubric"][-1]["key"] == desk["record"]["brief"][-1]["key"]
     assert desk["record"]["facts"][-1].startswith("On the withheld cases the model is")
+
+
+def test_the_desk_says_which_decision_a_mixed_situation_calls_for():
+    client, given = Client(), own_copy("formula")
+    client.send("BeginMarking")
+    said = {}
+    for learner in ("ana", "ben"):
+        project = handed_in(learner, given)
+        client.send("AddClassFile", file=file(write_submission(project)), role=None, alone=True)
+        client.send("MarkNext")
+        facts = client.send("ShowLearner", key=learner)["record"]["facts"]
+        said[project.decision.ships] = facts[-1].split("in which ")[1]
+    assert said == {
+        "replay": "releasing is right.",
+        "no-adaptation": "keeping the baseline is right.",
+    }

@@ -1,6 +1,6 @@
 """The model that a learner ships, measured on the cases that the instructor withheld.
 
-Only four errors leave this module. A receipt would hold the cases or their seed, and even a suite's
+A report gets only the errors and the verdict. A receipt would hold the cases or their seed, and even a suite's
 identity would let the seed be searched for, so one report could hand them to the class.
 """
 

@@ -71,6 +71,8 @@ def assign(
 
     With `withhold` this is the instructor's own copy: hand out its `for_learners()`.
     """
+    if isinstance(learners, str):
+        raise BenchError("Give the learner IDs as a list, and not as one string.")
     choices = Choices(
         title,
         scenario or Scenario.named(),
@@ -83,7 +85,7 @@ def assign(
         weights or {},
         withhold,
     )
-    return choices.search(_each(learners)).run()
+    return choices.search(learners).run()
 
 
 class Choices(NamedTuple):

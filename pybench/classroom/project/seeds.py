@@ -196,7 +196,7 @@ class MixedSearch(SeedSearch):
     def _lesson(self) -> str:
         kept = sum(decision == _KEEP for decision in self._decisions.values())
         return (
-            f"A checkpoint can be released for {len(self.learners) - kept:,}, and none for "
+            f"Releasing is right for {len(self.learners) - kept:,}, and keeping the baseline for "
             f"{kept:,}. The file does not say for whom."
         )
 
@@ -231,7 +231,7 @@ class ConstraintSearch(SeedSearch):
     def _lesson(self) -> str:
         return (
             "On each seed, no strategy is eligible at the limits with its default strength, "
-            "and a model within the limits was found that is."
+            "but another setting within the limits is."
         )
 
     def _answers(self, trial: Trial, budget: Budget | None) -> Sequence[str | None]:

@@ -1,5 +1,6 @@
 /** What turns the project into a longer piece of homework. It stays folded until it is wanted. */
 
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { AssignmentForm, FormHelp } from "../protocol";
 import { Button } from "../ui/Button";
 import { Choice, Field } from "../ui/Field";
@@ -41,7 +42,6 @@ export function AssignmentOptions({ form, help }: Props) {
           chosen={form.withhold ? ["withhold"] : []}
           onChange={(chosen) => change({ withhold: chosen.length > 0 })}
         />
-        <Weights form={form} help={help} />
       </div>
       <div class="stack">
         <TextArea
@@ -52,6 +52,7 @@ export function AssignmentOptions({ form, help }: Props) {
           onInput={(instructions) => change({ instructions })}
         />
         <Questions form={form} help={help} />
+        <Weights form={form} help={help} />
       </div>
     </div>
   );
@@ -92,9 +93,17 @@ function Questions({ form: { questions, weights }, help }: Props) {
     }
     change({ questions: questions.filter((_, at) => at !== gone), weights: moved });
   };
+  // The keyboard goes to a new question, or to the button once the one that it was on is gone.
+  const [list, shown] = [useRef<HTMLDivElement>(null), useRef(questions.length)];
+  useLayoutEffect(() => {
+    const wanted = questions.length > shown.current ? "input" : "button";
+    const last = [...(list.current?.querySelectorAll(wanted) ?? [])].at(-1);
+    if (questions.length !== shown.current) last?.focus();
+    shown.current = questions.length;
+  }, [questions.length]);
   const full = questions.length >= help.most_questions;
   return (
-    <>
+    <div class="stack" ref={list}>
       {questions.map((question, at) => (
         <div key={at} class="row">
           <Field
@@ -116,6 +125,6 @@ function Questions({ form: { questions, weights }, help }: Props) {
       >
         Add a question to the brief
       </Button>
-    </>
+    </div>
   );
 }

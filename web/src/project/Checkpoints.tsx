@@ -62,7 +62,7 @@ export function Checkpoints({ project }: { project: ProjectView }) {
           ])}
         />
       ) : (
-        <Empty>{words.no_runs}</Empty>
+        <Empty>No run yet. Your runs will be compared here.</Empty>
       )}
       {matches.map(
         ({ setting, matched, detail }) =>

@@ -32,7 +32,7 @@ export function HandIn({ project }: { project: ProjectView }) {
             : "Everything on the checklist is done."}
         </span>
       </Notice>
-      <p class="note">Studio: {project.studio}.</p>
+      {project.studio && <p class="note">Studio: {project.studio}.</p>}
       <div class="row">
         {!project.enrolled && (
           <Field label="Your name or ID" value={name} onInput={(name) => setTyped({ id, name })} />

@@ -13,6 +13,7 @@ from pybench.decision.history import StoredRun
 from pybench.decision.receipts import Receipt, recompute
 from pybench.evidence.evaluation import evidence_title
 from pybench.evidence.exposure import public_cases
+from pybench.maths.strategies.options import STRENGTH
 from pybench.maths.tasks import Scenario
 from pybench.units import write_typical_error
 from pybench.wording import plural, write_number
@@ -32,7 +33,7 @@ def checkpoints(marking: Marking) -> Element:
     if project.experiment is None or not project.checkpoints:
         return section("Checkpoints", tag("p", "The file holds no run on the project’s baseline."))
     head, *rows = checkpoint_table(marking)
-    figures = []
+    figures, cases = [], public_cases(project.experiment.scenario.task)
     for checkpoint in project.checkpoints.values():
         title, experiment = checkpoint.recipe.method.title, checkpoint.experiment
         models = (experiment.baseline.parameters, checkpoint.run.model.parameters)
@@ -66,13 +67,15 @@ def checkpoint_table(marking: Marking) -> list[list[str]]:
         recipe, scenario = checkpoint.recipe, checkpoint.experiment.scenario
         work = recipe.work(recipe.updates)
         counts = (recipe.updates, work.new_examples, work.retained_examples, work.stored_examples)
+        strength = f", strength {recipe.strength:.12g}" if STRENGTH in recipe.options else ""
+        over = project.terms.constrained and project.breaches(recipe)
         rows.append(
             [
-                recipe.method.title,
+                recipe.method.title + strength,
                 *(_error(mse, scenario) for mse in (row.scores.old_mse, row.scores.new_mse)),
                 *(row.verdict.retention.value, row.verdict.improvement.value),
                 *(f"{count:,}" for count in counts),
-                *(row.verdict.headline, retrained),
+                *("Over the limits" if over else row.verdict.headline, retrained),
             ]
         )
     return rows
