@@ -4,7 +4,7 @@ from pybench.classroom.marking.grades import FilledGradebook, Grades, Report, gr
 from pybench.classroom.marking.table import MarkRow
 from pybench.classroom.project.assignment import Assignment, Budget, Seat, Terms
 from pybench.classroom.project.design import assign
-from pybench.classroom.project.rubric import Rubric
+from pybench.classroom.project.rubric import Criterion, Rubric
 from pybench.decision.assessment import Assessment
 from pybench.decision.chain import Chain, run_chain
 from pybench.decision.entries import Declared
@@ -71,6 +71,7 @@ __all__ = [
     "ChainSweep",
     "Comparison",
     "Condition",
+    "Criterion",
     "Declared",
     "Drift",
     "Examples",

@@ -140,7 +140,6 @@ def _record(marking: Marking) -> LearnersRecord:
         runs = Counter(
             experiment.assess(run.model.parameters).verdict.eligible for run in experiment.runs
         )
-        cases = public_cases(experiment.scenario.task)
         facts = [
             f"{experiment.scenario.title}, seed {experiment.history.setup.seed}: "
             f"{plural(runs.total(), 'run')}, of which {runs[False]:,} not eligible.",

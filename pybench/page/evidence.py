@@ -70,6 +70,8 @@ class Sealed(Record, frozen=True):
 
     description: str
     spent: bool
+    withheld: bool
+    """From this copy of the task, as by an assignment."""
 
 
 class EvidenceView(Record, frozen=True):
@@ -149,9 +151,10 @@ class ShowEvidence(Request, frozen=True):
         store, experiment = session.workspace.store, session.current
         ledger = [_ledger_line(store, cases) for cases in known_cases(store).sets if cases.suites]
         scenario, rule, sealed = session.controls.scenario, rule_named(session.controls.rule), None
-        if scenario.task.measured:
-            suite = sealed_suite(scenario)
-            sealed = Sealed(describe(suite, rule), not exposure(suite, store, rule=rule).first_look)
+        if table := scenario.table:
+            suite, rows = sealed_suite(scenario), table.devices[scenario.link].sealed
+            spent = not exposure(suite, store, rule=rule).first_look
+            sealed = Sealed(describe(suite, rule), spent, withheld=isinstance(rows, str))
         public = public_cases(scenario.task)
         if experiment is None:
             return EvidenceView(rule, public, sealed, [], [], 1, ledger)

@@ -99,6 +99,7 @@ class ShowProject(Request, frozen=True):
             rubric = [(part.title, weight, part.full) for _, part, weight in terms.marked_parts]
             enrolled = Enrolled(shown, seat.learner, seat.seed, rubric)
         offered = {*terms.required_strategies, *project.checkpoints, project.decision.ships}
+        has_studio = terms.rubric.studio or "studio" in terms.requires
         cases = project.standings if terms.rubric.transfer else []
         return ProjectView(
             key=project.key,
@@ -120,9 +121,7 @@ class ShowProject(Request, frozen=True):
             figures=check_figures(project),
             other_drafts=other_drafts(store, project.key)[:_MOST_DRAFTS],
             transfer=[_item(project.transfer_seed, standing) for standing in cases],
-            studio=studio_status(store)
-            if terms.rubric.studio or "studio" in terms.requires
-            else None,
+            studio=studio_status(store) if has_studio else None,
         )
 
 

@@ -167,7 +167,7 @@ def test_homework_from_the_form_to_the_desk(page, site_url, tmp_path):
     page.get_by_label("Add submissions").set_input_files(sorted(tmp_path.iterdir()))
     expect(page.get_by_test_id("marking-summary")).to_contain_text("measured on the withheld")
     bench.press("Mark the briefs")
-    for text in ("The old device’s users.", "of 125", "On the withheld cases the model is"):
+    for text in ("The old device’s users.", "of 135", "On the withheld cases the model is"):
         expect(page.get_by_test_id("desk")).to_contain_text(text)
 
 

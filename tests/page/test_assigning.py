@@ -41,6 +41,9 @@ def test_from_the_instructors_data_to_the_desk():
     project = learner.send("ShowProject")
     assert len(learner.session.experiment.history.frozen) == 1
     assert "the monitoring rows. Marking will also measure" in project["words"]["evidence"]
+    assert learner.send("ShowEvidence")["sealed"]["withheld"]
+    assert learner.send("DescribeData")["summary"].endswith("60 rows.")
+    assert not holds_a_secret(content(learner.send("ExportTask")), suite)
     decision = {"ships": "replay", "answers": ["Because."]}
     learner.send("SaveDecision", project=project["key"], decision=decision, edited=None, own=False)
     work = learner.send("DownloadSubmission", name="")

@@ -81,6 +81,7 @@ def test_the_sealed_rows_are_one_first_look_and_then_spent():
     assert Recorder(scenario()).send("ShowEvidence")["sealed"] == {
         "description": "Sealed rows, 25 of lab and 25 of field",
         "spent": False,
+        "withheld": False,
     }
     client = up_to_the_look(scenario()).reloaded()
     shown = client.send("ShowEvidence")

@@ -1,7 +1,7 @@
 """The model that a learner ships, measured on the cases that the instructor withheld.
 
-A report gets only the errors and the verdict. A receipt would hold the cases or their seed, and even a suite's
-identity would let the seed be searched for, so one report could hand them to the class.
+A report gets only the errors and the verdict. A receipt would hold the cases or their seed, and
+even a suite's identity would let the seed be searched for: one report would hand them to the class.
 """
 
 from typing import NamedTuple

@@ -89,7 +89,7 @@ function Exports() {
           </Button>
         ))}
       </div>
-      <p class="note">The task, to hand to others. Its file holds the sealed rows too.</p>
+      <p class="note">The task, to hand to others. Its file holds any sealed rows too.</p>
       <Button onClick={() => attempt("ExportTask", {}).then(download)}>Export the task file</Button>
     </>
   );

@@ -86,7 +86,7 @@ function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared:
       {sealed ? (
         <Button
           kind={sealed.spent ? "plain" : "primary"}
-          blocked={blocked}
+          blocked={sealed.withheld ? "They were withheld from this copy." : blocked}
           note={
             sealed.spent
               ? "They are spent: another look is development evidence. Fresh evidence takes new measurements."

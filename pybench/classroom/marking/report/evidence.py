@@ -33,7 +33,7 @@ def checkpoints(marking: Marking) -> Element:
     if project.experiment is None or not project.checkpoints:
         return section("Checkpoints", tag("p", "The file holds no run on the project’s baseline."))
     head, *rows = checkpoint_table(marking)
-    figures, cases = [], public_cases(project.experiment.scenario.task)
+    figures = []
     for checkpoint in project.checkpoints.values():
         title, experiment = checkpoint.recipe.method.title, checkpoint.experiment
         models = (experiment.baseline.parameters, checkpoint.run.model.parameters)
@@ -45,7 +45,7 @@ def checkpoints(marking: Marking) -> Element:
     ]
     return section(
         "Checkpoints",
-        note(f"Recomputed on {cases}: development evidence. A verdict earns no marks."),
+        note(f"Recomputed on {cases}: development evidence."),
         table(head, rows, range(1, len(head) - 2)),
         _units(project.experiment.scenario),
         *(tag("p", line) for line in unmatched),
