@@ -13,7 +13,7 @@ from pybench.decision.explanation import Explanation, explain
 from pybench.decision.findings import Finding
 from pybench.decision.gate import RULE, RULES, Condition, Rule, Scores, Verdict, decide
 from pybench.decision.history import StoredRun
-from pybench.decision.lineage import Served
+from pybench.decision.lineage import Promise, Served
 from pybench.decision.models import Model, Outcome, train, train_baseline
 from pybench.decision.receipts import Receipt, gate
 from pybench.decision.suites import (
@@ -90,6 +90,7 @@ __all__ = [
     "PairedInterval",
     "Picture",
     "Plan",
+    "Promise",
     "Receipt",
     "Recipe",
     "Region",
