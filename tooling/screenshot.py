@@ -10,15 +10,9 @@ if __name__ == "__main__":
     with chromium() as browser, serving(SITE) as url:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.goto(url)
-        page.get_by_role("button", name="Train baseline").click()
-        for _ in range(4):
-            page.get_by_role("button", name="Next").click()
-        for answer in ("Eligible", "Replay"):
-            page.get_by_role("radio", name=answer, exact=True).check()
-        for act in ("Adapt", "Freeze selection"):
-            page.get_by_role("button", name=act, exact=True).click()
-        expect(page.get_by_test_id("finding")).to_be_visible()
-        page.evaluate("scrollTo(0, 0)")
+        for name in ("Train baseline", "Next", "It gets much worse", "Adapt"):
+            page.get_by_role("button", name=name, exact=True).click()
+        expect(page.get_by_test_id("finding")).to_be_visible(timeout=60_000)
         page.mouse.move(0, 0)
-        page.wait_for_timeout(500)
+        page.wait_for_timeout(500)  # each picture is drawn in a task of its own
         page.screenshot(path=ROOT / "docs" / "bench.png")

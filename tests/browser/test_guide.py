@@ -61,6 +61,7 @@ def test_the_whole_story(page, site_url):
     check(page, "a hint")
     bench.use("It gets much worse")
     expect(bench.finding).to_contain_text("0.0039 → 0.9273")
+    bench.use("Which unit moved most?")
     expect(main).to_contain_text("unit 1's share")
     bench.use("Next")
 

@@ -20,7 +20,7 @@ ALLOWED = """
     evidence.ledger evidence.links evidence.merge evidence.overlap evidence.stopping
     evidence.diagnosis evidence.sweep evidence.verify
     files files.documents files.names files.references files.workspaces
-    page page.cards page.lesson page.observations page.pictures page.protocol
+    page page.cards page.lesson page.pictures page.protocol
     page.session page.strategies page.task_picture page.trace page.view page.workspaces
     studio studio.audit studio.manifest studio.records
 """

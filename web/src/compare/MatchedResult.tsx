@@ -2,7 +2,7 @@ import { attempt } from "../bridge/requests";
 import { useAnswer } from "../bridge/useAnswer";
 import { Frontier } from "../plots/Frontier";
 import type { Arithmetic, ComparedRun, RunKey } from "../protocol";
-import { goTo } from "../shell/navigation";
+import { showOnBench } from "../shell/navigation";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
 import { Mark } from "../ui/Notice";
@@ -15,7 +15,7 @@ export function MatchedResult({ runs }: { runs: RunKey[] }) {
   const { comparison, keeps, typical_errors, points, cases } = shown;
   const { rows, matches } = comparison;
   const select = async ({ experiment, run }: ComparedRun) => {
-    if ((await attempt("Recall", { experiment, run_id: run })) !== undefined) goTo("Bench");
+    if ((await attempt("Recall", { experiment, run_id: run })) !== undefined) showOnBench();
   };
   const errorColumn = (
     role: "Old" | "New",

@@ -5,7 +5,7 @@ import { facts } from "../bridge/state";
 import { Frontier } from "../plots/Frontier";
 import { Cost, EveryRun } from "../plots/SweepPlots";
 import type { Arm, ArmSummary, SweepResult } from "../protocol";
-import { goTo } from "../shell/navigation";
+import { showOnBench } from "../shell/navigation";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Field";
 import { count, percent } from "../ui/format";
@@ -25,7 +25,7 @@ export function SweepResults({ plan, outcome, first_seed, medians, arms, points 
   const [arm, setArm] = useState("0");
   const { rule } = facts.value;
   const open = async (chosen: { seed: string; arm: number }) => {
-    if ((await attempt("OpenSweptRun", chosen)) !== undefined) goTo("Bench");
+    if ((await attempt("OpenSweptRun", chosen)) !== undefined) showOnBench();
   };
   const failing = arms.filter((each) => each.not_passed);
   const table = tabulate(arms, [

@@ -5,8 +5,8 @@ import { upload, withFile } from "../bridge/files";
 import { messageOf, reporting, send } from "../bridge/requests";
 import { problem } from "../bridge/state";
 import type { TableChoices, TablePreview, Upload } from "../protocol";
-import { goTo } from "../shell/navigation";
-import { onWorkspaceChange, remember } from "../storage/autosave";
+import { showOnBench } from "../shell/navigation";
+import { onWorkspaceChange } from "../storage/autosave";
 
 const UNDECIDED: TableChoices = {
   columns: null,
@@ -55,7 +55,7 @@ export function confirmTable(): Promise<unknown> {
   return reporting(async () => {
     await send("UseTable", { files: files.value ?? [], choices: choices.value });
     setFiles(null);
-    showTask();
+    showOnBench();
   });
 }
 
@@ -63,14 +63,8 @@ export function openTaskFile(picked: File): Promise<unknown> {
   return withFile(picked, async (file) => {
     await send("OpenTask", { file });
     setFiles(null);
-    showTask();
+    showOnBench();
   });
-}
-
-/** The guide tells the story of the default task, so another task is shown without it. */
-function showTask(): void {
-  remember({ mode: "technical" });
-  goTo("Bench");
 }
 
 // One question at a time, and then only the latest: typing never queues up previews.

@@ -51,6 +51,11 @@ export function Actions({ step, progress: { state, said } }: { step: Step; progr
         >
           Adapt
         </Button>
+        {now.candidate_import && (
+          <Button once onClick={() => attempt("Restart", {})}>
+            Restart from baseline
+          </Button>
+        )}
       </div>
     ),
     now && topic === "evaluation" && undone && state?.exists && (

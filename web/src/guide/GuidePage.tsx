@@ -4,7 +4,8 @@ import { useEffect, useRef } from "preact/hooks";
 import { training } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import { Prose } from "../reference/Prose";
-import { profile, remember } from "../storage/autosave";
+import { showOnBench } from "../shell/navigation";
+import { profile } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Expander } from "../ui/Panel";
 import { Chapters } from "./Chapters";
@@ -37,7 +38,7 @@ export function GuidePage() {
               <Chapters />
             </Expander>
           )}
-          <Button kind="link" onClick={() => remember({ mode: "technical" })}>
+          <Button kind={step === RECAP ? "primary" : "link"} onClick={showOnBench}>
             Show every control
           </Button>
         </div>
@@ -71,10 +72,10 @@ function Heading() {
   );
 }
 
-/** A chapter begins and ends at the recap, where the chapters are listed. */
+/** A chapter leads back, at either end, to where the story was left. */
 function Turn({ done }: { done: boolean }) {
-  const { chapter, steps, at } = place.value;
-  const [back, next] = [at - 1, at + 1].map((to) => steps[to] ?? (chapter && RECAP));
+  const { chapter, steps, at, left } = place.value;
+  const [back, next] = [at - 1, at + 1].map((to) => steps[to] ?? (chapter && left));
   return (
     <div class="turn">
       <span>
@@ -86,7 +87,7 @@ function Turn({ done }: { done: boolean }) {
       </span>
       {next && (
         <Button once kind={done ? "primary" : "plain"} onClick={() => goToStep(next)}>
-          {chapter && next === RECAP ? "Finish" : "Next"}
+          {at + 1 < steps.length ? "Next" : "Finish"}
         </Button>
       )}
     </div>

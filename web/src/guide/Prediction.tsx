@@ -1,5 +1,6 @@
 import { attempt } from "../bridge/requests";
 import { bench } from "../bridge/state";
+import { pinnedUnit } from "../plots/highlight";
 import type { Observation } from "../protocol";
 import { Prose } from "../reference/Prose";
 import { profile } from "../storage/autosave";
@@ -20,7 +21,12 @@ export function Prediction({ step, progress }: Props) {
   const question = step.question as Question;
   const waiting = !state && progress.said;
   return (
-    <div class="stack prediction" ref={region} tabIndex={-1} aria-live="polite">
+    <div
+      class={seen ? "stack prediction seen" : "stack prediction"}
+      ref={region}
+      tabIndex={-1}
+      aria-live="polite"
+    >
       {!seen && !waiting && <Predict step={step} question={question} progress={progress} />}
       {seen && !explained && <Hint step={step} question={question} />}
       {seen && explained && <Finding {...{ step, question, progress, seen }} />}
@@ -94,11 +100,28 @@ function Finding(props: Props & { question: Question; seen: Observation }) {
       <Prose>
         {usual
           ? question.lesson
-          : `This run ended otherwise than most. The usual answer is “${optionText(step, question.usual)}”. The Compare page runs every seed.`}
+          : `With the default seed and settings, the answer is “${optionText(step, question.usual)}”. One run is one sample: the Compare page runs every seed.`}
       </Prose>
-      {usual && progress.inView && question.look && (
-        <Prose>{question.look.replace("[unit]", String((seen.unit ?? 0) + 1))}</Prose>
+      {usual && progress.inView && question.look && <Prose>{question.look}</Prose>}
+      {usual && progress.inView && question.unit && seen.unit !== null && (
+        <MovedUnit unit={seen.unit} text={question.unit} />
       )}
+    </>
+  );
+}
+
+/** Kept back until asked for, so that the first sight of forgetting has only two curves. */
+function MovedUnit({ unit, text }: { unit: number; text: string }) {
+  const lit = pinnedUnit.value === unit;
+  const toggle = () => {
+    pinnedUnit.value = lit ? null : unit;
+  };
+  return (
+    <>
+      <Button kind="link" onClick={toggle}>
+        {lit ? `Hide unit ${unit + 1}` : "Which unit moved most?"}
+      </Button>
+      {lit && <Prose>{text}</Prose>}
     </>
   );
 }

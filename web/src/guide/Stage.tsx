@@ -1,6 +1,5 @@
 /** The parts of the bench that a step shows. They are the ones that Technical mode has. */
 
-import { useEffect } from "preact/hooks";
 import { Claims } from "../bench/Claims";
 import { KeepBaselineButton, Shipping } from "../bench/Decisions";
 import { CurrentVerdict } from "../bench/Gate";
@@ -12,7 +11,6 @@ import { bench, view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import { Drifts } from "../chain/ChainRecord";
 import { Curves } from "../plots/Curves";
-import { pinnedUnit } from "../plots/highlight";
 import { Network } from "../plots/Network";
 import { Regions } from "../plots/Regions";
 import { Spike } from "../plots/Spike";
@@ -32,17 +30,13 @@ interface Props {
 }
 
 export function Stage({ step, progress }: Props) {
-  const [now, { state, seen, inView, explained }] = [bench.value, progress];
+  const [now, { state, seen, inView }] = [bench.value, progress];
   const elsewhere = state?.on_bench === false;
   const unopened = step.sample && !state?.exists;
   const parts = new Set<Part>([...step.show, ...((inView && step.question?.reveals) || [])]);
   // A model that came from a file or another page is judged, whatever the step is about.
   if (elsewhere || now?.candidate_import) parts.add("gate");
   const has = (part: Part) => parts.has(part) && Boolean(now);
-  const unit = explained && inView && step.question?.look?.includes("[unit]") ? seen?.unit : null;
-  useEffect(() => {
-    pinnedUnit.value = unit ?? null;
-  }, [unit]);
   const untouched = now?.active_is === "baseline" && now.candidate.digest === now.active.digest;
   const candidate = step !== STORY[0] || !untouched; // the first step has only the baseline
   if (unopened) {

@@ -34,6 +34,8 @@ export interface Question {
   lesson: string;
   /** About the picture, so it is said only while the picture shows that run. */
   look?: string;
+  /** Offers to light the unit that moved most on the old inputs, with these words. */
+  unit?: string;
   /** Parts that would give the answer away. */
   reveals?: Part[];
 }
@@ -67,8 +69,9 @@ export const place = computed(() => {
   const { guideStep, chapterStep } = profile.value;
   const chapter = CHAPTERS.find(({ steps }) => steps.some(({ id }) => id === chapterStep));
   const steps = chapter?.steps ?? STORY;
-  const step = steps.find(({ id }) => id === chapterStep) ?? STORY[guideStep] ?? STORY[0];
-  return { chapter, steps, step, at: steps.indexOf(step) };
+  const left = STORY[guideStep] ?? STORY[0];
+  const step = chapter?.steps.find(({ id }) => id === chapterStep) ?? left;
+  return { chapter, steps, step, left, at: steps.indexOf(step) };
 });
 
 export const stepNamed = (id: unknown) => STEPS.find((step) => step.id === id);

@@ -8,7 +8,7 @@ import { problem } from "../bridge/state";
 import { addTables, openTaskFile, files as tables } from "../data/importing";
 import { addFiles } from "../marking/batch";
 import { openAssignment } from "../project/AssignmentPanel";
-import { goTo, type PageName, page } from "../shell/navigation";
+import { goTo, type PageName, page, showOnBench } from "../shell/navigation";
 import { openCode } from "../studio/CodePanel";
 import { openManifest } from "../studio/Manifests";
 import { openWorkspaceFile } from "../workspace/opening";
@@ -52,7 +52,9 @@ export async function openFiles(files: [File, ...File[]]): Promise<void> {
   const { page: shownOn, open, openMany } = ROUTES[kind];
   if (files.length === 1) {
     await open(first);
-    if (!problem.value) goTo(shownOn ?? page.value);
+    if (problem.value) return;
+    if (shownOn === "Bench") showOnBench();
+    else goTo(shownOn ?? page.value);
   } else if (openMany) await openMany(files);
   else problem.value = `Open one file at a time: ${first.name} came with others.`;
 }

@@ -20,13 +20,13 @@ export function ReferencePage() {
   );
   return (
     <div class="page pair reference">
-      {panels(["improvement", "gate"])}
-      {panels(["rollback", "record"])}
+      {panels(["improvement", "gate", "strategies"])}
+      {panels(["rollback", "record", "advice", "data", "chains"])}
     </div>
   );
 }
 
-export function Explain({ topic }: { topic: Topic }) {
+export function Explain({ topic }: { topic: "improvement" | "gate" | "rollback" | "record" }) {
   return (
     <Expander summary={TOPICS[topic].question}>
       <Body topic={topic} />
@@ -46,7 +46,7 @@ function Body({ topic }: { topic: Topic }) {
   );
 }
 
-export function Proofs() {
+function Proofs() {
   return (
     <dl class="proofs">
       {facts.value.proofs.map(({ phrase, means, never_means }) => (

@@ -1,7 +1,7 @@
 /** Which page is showing. Its address follows the #, so it works wherever the bench is kept. */
 
 import { computed, signal } from "@preact/signals";
-import { profile } from "../storage/autosave";
+import { profile, remember } from "../storage/autosave";
 
 export const LEARNER_PAGES = [
   "Bench",
@@ -24,6 +24,12 @@ export function goTo(name: PageName): void {
   if (name !== page.value) history.pushState(null, "", new URL(addressOf(name), location.href));
   page.value = name;
   scrollTo(0, 0);
+}
+
+/** The guide shows only its own step's work, so anything else is shown with every control. */
+export function showOnBench(): void {
+  remember({ mode: "technical" });
+  goTo("Bench");
 }
 
 export function pageAt(address: string): PageName {
