@@ -23,3 +23,7 @@ def test_both_workspaces_open_whole(page, site_url):
     expect(bench.candidate).to_contain_text("200 updates")
     expect(page.get_by_label("Old error rose by")).to_be_visible()
     expect(page.get_by_test_id("unexported")).to_be_visible()
+    bench.press("Back")
+    expect(page.get_by_test_id("step-hint")).to_contain_text("Not what you predicted")
+    bench.press("Back")
+    expect(page.get_by_test_id("finding")).to_contain_text("As you predicted")

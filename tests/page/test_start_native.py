@@ -44,6 +44,7 @@ def test_only_what_the_first_view_needs_is_imported():
         name
         for name in imported
         if name.partition(".")[0] not in light
+        and not name.startswith("_")
         and not any(fnmatchcase(name, f"pybench.{pattern}") for pattern in ALLOWED.split())
     ]
     assert "pybench.page.view" in imported

@@ -31,9 +31,16 @@ export function Prediction({ step, progress }: Props) {
       {seen && !explained && <Hint step={step} question={question} />}
       {seen && explained && <Finding {...{ step, question, progress, seen }} />}
       {seen && state?.on_bench && !state.in_view && (
-        <Button once onClick={() => attempt("ShowObserved", { subject: subjectOf(step) })}>
-          Show that run again
-        </Button>
+        <Notice>
+          <p class="note">The bench has moved on to another run.</p>
+          <Button
+            kind="link"
+            once
+            onClick={() => attempt("ShowObserved", { subject: subjectOf(step) })}
+          >
+            Show this one again
+          </Button>
+        </Notice>
       )}
     </div>
   );

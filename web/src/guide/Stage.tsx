@@ -34,9 +34,8 @@ export function Stage({ step, progress }: Props) {
   const elsewhere = state?.on_bench === false;
   const unopened = step.sample && !state?.exists;
   const parts = new Set<Part>([...step.show, ...((inView && step.question?.reveals) || [])]);
-  // A model that came from a file or another page is judged, whatever the step is about.
-  if (elsewhere || now?.candidate_import) parts.add("gate");
-  const has = (part: Part) => parts.has(part) && Boolean(now);
+  // Another experiment's verdict would read as this step's answer.
+  const has = (part: Part) => parts.has(part) && Boolean(now) && !elsewhere;
   const untouched = now?.active_is === "baseline" && now.candidate.digest === now.active.digest;
   const candidate = step !== STORY[0] || !untouched; // the first step has only the baseline
   if (unopened) {
@@ -52,12 +51,12 @@ export function Stage({ step, progress }: Props) {
     parts.has("arithmetic") && <Arithmetic key="arithmetic" step={step} progress={progress} />,
     has("gate") && <Gate key="gate" brief={has("decisions")} other={inView && seen?.verdict} />,
     has("claims") && now?.candidate_import && <Claims key="claims" {...now.candidate_import} />,
-    has("decisions") && !elsewhere && (
+    has("decisions") && (
       <Panel key="decisions" title="Your decision" class="decisions">
         <Shipping />
       </Panel>
     ),
-    has("keep") && !elsewhere && (
+    has("keep") && (
       <Panel key="keep" title="Your decision" class="decisions">
         <KeepBaselineButton />
       </Panel>
@@ -101,8 +100,8 @@ export function Stage({ step, progress }: Props) {
 function Elsewhere({ step }: { step: Step }) {
   return (
     <Notice tone="warning">
-      <p>The bench is showing other work than this step's.</p>
-      <Button onClick={() => enter(step)}>Return to this step's</Button>
+      <p>This step is about another experiment.</p>
+      <Button onClick={() => enter(step)}>Return to it</Button>
     </Notice>
   );
 }

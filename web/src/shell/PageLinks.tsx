@@ -1,3 +1,4 @@
+import { problem } from "../bridge/state";
 import {
   addressOf,
   goTo,
@@ -23,6 +24,7 @@ function item(name: PageName) {
   const follow = (event: MouseEvent) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return; // a new tab or window
     event.preventDefault();
+    problem.value = null; // it was about the page that is being left
     goTo(name);
   };
   return (
