@@ -89,4 +89,4 @@ def test_a_failure_stands_beside_the_release_and_rolls_nothing_back():
 def test_a_fresh_suite_catches_the_grid_tuned_spike():
     models = reference_model("baseline.json"), reference_model("grid-tuned.json")
     assert gate(*models).eligible
-    assert sum(not gate(*models, fresh_suite(TASK, seed)).eligible for seed in range(100)) >= 99
+    assert sum(not gate(*models, fresh_suite(TASK, seed)).eligible for seed in range(100)) == 100
