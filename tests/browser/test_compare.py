@@ -72,7 +72,7 @@ def test_comparing_three_then_all_then_stored_runs(bench, page):
     expect(bench.active).to_contain_text("None yet")
     page.keyboard.press("Escape")
     bench.go("Bench")
-    bench.press("Train baseline", "Step")
+    bench.press("Show every control", "Train baseline", "Step")
     bench.go("Compare")
     expect(matches).to_have_count(0)
     bench.expand("Compare stored runs")
