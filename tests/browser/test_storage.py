@@ -10,7 +10,7 @@ from tests.browser.time_limits import python_killed
 from tooling.browsers import launch_options
 
 ON_STORE = """async (work) => {
-  const [{ name }] = await indexedDB.databases();
+  const { name } = (await indexedDB.databases()).find((each) => !each.name.endsWith(":marking"));
   const db = await new Promise((done) => {
     indexedDB.open(name).onsuccess = (event) => done(event.target.result);
   });

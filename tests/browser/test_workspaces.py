@@ -64,6 +64,7 @@ def test_a_shared_computer(page, site_url, tmp_path):
     exported = bench.download("Export this workspace first", tmp_path)
     bench.press("Delete everything")
     expect(page.get_by_label("Whose work is this?")).to_have_value("")
+    expect(bench.active).to_have_count(0)  # Python begins again only once the new store is open
     assert page.evaluate(ON_STORE, {}) == []
     bench.press("Close")
 
