@@ -21,6 +21,8 @@ _TAKES_MARKS = re.compile(r".+ \(\d+\)|.+ Points Grade( <.*>)?|.+\] ?\|\d+")
 _MAXIMUM_IN_HEADING = re.compile(r"(?:MaxPoints:|\[Total Pts: )(\d+(?:[.,]\d+)?)")
 _PARTICIPANT = re.compile(r"\D{3,}(\d+)")
 _DECIMAL_COMMA = re.compile(r"\d+,\d\d?")
+# As in 1,000.00 or 1.000,00, where the decimals leave no doubt.
+_THOUSANDS_MARK = re.compile(r"(?<=\d)[\s,.'’](?=\d{3}[.,]\d\d$)")
 
 
 class Gradebook:
@@ -80,7 +82,7 @@ class Gradebook:
         if self._is_worksheet:
             stated += [row.cell(column + 1) for row in self.people[:1]]
         with suppress(BenchError):
-            return read_decimal("The maximum", stated[0] if stated else "") or None
+            return read_decimal("The maximum", _ungrouped(stated[0]) if stated else "") or None
         return None
 
     def row_of(self, uploader: Uploader) -> TextRow | None:
@@ -93,7 +95,7 @@ class Gradebook:
         """The export with `marks`, by line, in one column. Every other byte stays."""
         numeric = {at for at, cell in enumerate(self.heading.cells) if _takes_marks(cell)}
         numeric |= {column, column + 1 if self._is_worksheet else column}
-        cells = (row.cell(at) for row in self._table.rows for at in numeric)
+        cells = (_ungrouped(row.cell(at)) for row in self._table.rows for at in numeric)
         if any(map(_DECIMAL_COMMA.fullmatch, cells)):
             marks = {line: mark.replace(".", ",") for line, mark in marks.items()}
         return encoded_like(self._table.filled(column, marks), self._data)
@@ -115,6 +117,10 @@ class Gradebook:
                 if heading in self._keys:
                     accounts[platform, row.cell(self._keys.index(heading)).casefold()] = row
         return accounts
+
+
+def _ungrouped(number: str) -> str:
+    return _THOUSANDS_MARK.sub("", number)
 
 
 def _takes_marks(heading: str) -> bool:

@@ -5,11 +5,15 @@ from datetime import datetime
 import pytest
 from msgspec.structs import replace
 
-from pybench import BenchError, grade
+from pybench import BenchError, Workspace, grade
+from pybench.classroom.marking.directory import Directory
 from pybench.classroom.marking.overlap import fingerprint, overlaps
 from pybench.classroom.project.entries import Brief
 from pybench.classroom.project.project import Project, enrol
+from pybench.files.gradebooks import Gradebook
+from pybench.files.platforms import Uploader
 from pybench.files.submissions import write_submission
+from pybench.files.workspaces import open_workspace, write_workspace
 from tests.classroom import learners
 from tests.classroom.classes import PATHS, by_learner, graded, own_work, zipped
 from tests.classroom.learners import assignment, finished
@@ -125,6 +129,41 @@ def test_a_brief_that_is_mostly_a_classmates_is_found_and_a_common_sentence_is_n
     assert found["c"] == []
 
 
+def test_what_the_instructor_gave_to_everyone_is_no_overlap():
+    question = "Who is hurt if you are wrong about this? Say how you would find out that they were."
+    terms = replace(assignment().terms, instructions="Begin each section with your conclusion.")
+    terms = replace(terms, questions=(question,), rubric=replace(terms.rubric, questions=(10,)))
+    given, start, files = replace(assignment(), terms=terms), Workspace(), {}
+    start.train_baseline().freeze()
+    for learner in ("ana", "Zoë"):
+        workspace = Workspace()
+        open_workspace(write_workspace(start), workspace)
+        enrol(workspace, given, learner)
+        brief = Brief(
+            terms.instructions, "What happens to the old task under each strategy, and why?"
+        )
+        learners.decide(workspace, None, brief=brief, answers=(f"{question} Ask {learner}.",))
+        files[learner] = write_submission(Project(workspace))
+    assert [row.notes for row in grade(files, given).rows if row.file] == ["", ""]
+
+
+def test_an_account_whose_name_fits_two_learners_is_neithers():
+    accounts = [Uploader("Canvas", "41", "liwei"), Uploader("Canvas", "42", "okaforben")]
+    directory = Directory(["Li Wei", "Wei Li", "Ben Okafor"], accounts, None)
+    assert list(map(directory.owner, accounts)) == [None, "Ben Okafor"]
+
+
+def test_a_column_of_exact_ids_wins_over_one_that_matches_without_their_zeros():
+    export = Gradebook(b"Student,ID,SIS User ID,Lab (7)\nA,2,001,\nB,1,002,\n")
+    assert Directory(["001", "002"], [], export).line_of("001") == export.people[0].line
+
+
+def test_a_filled_mark_that_needs_a_look_is_named():
+    files = {"a": learners.altered(own_work("ana"), learners.cut_run)}
+    notes = graded(files, marks=MARKED, gradebook=EXPORT).fill("Lab 3").notes
+    assert "Filled, but needs a look: ana." in notes
+
+
 def test_a_file_from_another_learners_account_is_that_learners_hand_in():
     files = {"lopesa_41_910_w.json": own_work("ana"), "okaforben_42_990_w.json": own_work("ana")}
     grades = graded(files)
@@ -144,17 +183,20 @@ def test_accounts_that_nothing_tells_apart_get_no_feedback_until_the_gradebook_d
     grades = graded(files)
     assert "uploaded from 2 accounts: x (Canvas 41) and y (Canvas 43)" in grades.rows[0].notes
     assert (list(grades.feedback()), "ana" in grades.feedback_notes()[0]) == ([], True)
+    assert b"y_43" not in grades.report("ana").data
     grades = graded(files, gradebook=EXPORT)
     assert [by_learner(grades)[name].file for name in ("ana", "Zoë")] == list(files)
 
 
-@pytest.mark.parametrize(("possible", "mark"), [("100.00", "73"), ("10.00", "7.3")])
+@pytest.mark.parametrize(
+    ("possible", "mark"), [("100.00", "73"), ("10.00", "7.3"), ('"1,000.00"', "730")]
+)
 def test_the_gradebook_is_filled_and_the_rest_are_left_blank_and_named(possible, mark):
     files = {"a": own_work("ana"), "z": own_work("Zoë")}
     grades = graded(files, marks=MARKED, gradebook=CANVAS.format(possible, "").encode())
     filled = grades.fill("Lab 3")
     assert filled.data == CANVAS.format(possible, mark).encode()
-    assert ("scaled from 100 points to the column’s 10" in filled.notes[0]) == (mark == "7.3")
+    assert ("scaled from 100 points to the column’s 10" in filled.notes[0]) == (mark != "73")
     assert filled.notes[1:] == [
         "Left blank, not handed in: Ben Okafor.",
         "Left blank, brief not marked: Zoë.",

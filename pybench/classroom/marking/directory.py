@@ -77,20 +77,29 @@ class Directory:
         return filter(None, (self.find(" ".join(words[:count])) for count in counts))
 
     def _by_name(self, uploader: Uploader) -> str | None:
-        """An account's number must be the ID exactly: a near miss is a coincidence."""
+        """An account's number must be the ID exactly: a near miss is a coincidence.
+
+        Canvas puts the family name first, so its "liwei" could be Li Wei or Wei Li.
+        """
+        if uploader.platform == "Canvas" and not uploader.name.isdigit():
+            return self._spellings.get(_plain(uploader.name)) or self._ids.get(uploader.id)
         found = (self._ids.get(a) if a.isdigit() else self.find(a) for a in uploader.aliases)
         return next(filter(None, found), None)
 
     def _read(self, gradebook: Gradebook) -> None:
-        """Take as the column of IDs the one in which the most learners are found."""
+        """The column of IDs is that with the most learners, and then with the most exact IDs."""
 
         def found(columns: list[int]) -> dict[str, int]:
             pairs = ((self.find(_joined(row, columns)), row.line) for row in gradebook.people)
             return _unique((learner, line) for learner, line in pairs if learner)
 
+        def fit(columns: list[int]) -> tuple[int, int]:
+            written = {learner_key(_joined(row, columns)) for row in gradebook.people}
+            return len(found(columns)), len(written & self._ids.keys())
+
         names = name_columns(gradebook.heading)
         options = [[at] for at in gradebook.identity_columns] + [names]
-        best, columns = max(((found(each), each) for each in options), key=lambda x: len(x[0]))
+        best = found(columns := max(options, key=fit))
         self.id_columns = columns if best else []
         self._learner_at = {line: learner for learner, line in best.items()}
         self._row_named = _unique(

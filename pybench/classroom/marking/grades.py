@@ -112,10 +112,12 @@ class Grades:
         maximum = gradebook.maximum(column) or possible
         lines, marks = self._lines(), dict[int, str]()
         blank: dict[str, list[str]] = {}
+        doubtful = []
         for result in (result for result in self._results if result.learner.name):
             line, sheet = lines.get(result.learner.key), result.sheet
             if line and sheet.complete:
                 marks[line] = write_points((sheet.points or 0) * maximum / possible)
+                doubtful += [result.learner.name] * bool(result.findings)
             else:
                 blank.setdefault(_why_blank(result, line), []).append(result.learner.name)
         heading = gradebook.heading.cells[column]
@@ -125,6 +127,7 @@ class Grades:
         notes = [f"{filled}, out of {possible}." if maximum == possible else f"{filled}."]
         held = sum(bool(row.cell(column)) for row in gradebook.people if row.line in marks)
         notes += [f"That replaces {plural(held, 'mark')} in the export."] * (held > 0)
+        notes += _naming("Filled, but needs a look", doubtful)
         for why, names in blank.items():
             notes += _naming(f"Left blank, {why}", names)
         placed = set(lines.values())
@@ -150,7 +153,8 @@ class Grades:
         counted, comment = result.hand_in, result.marks.comment
         if counted and result.learner.is_own(counted):
             marking = counted.open(self._batch.assignment)
-            return write_report(marking, counted.file.name, result.sheet, comment)
+            file = "" if result.learner.account_in_doubt else counted.file.name
+            return write_report(marking, file, result.sheet, comment)
         if counted is None:
             reason = "Nothing was handed in."
         else:

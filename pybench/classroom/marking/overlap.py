@@ -26,6 +26,8 @@ _SHORTEST_OVERLAP = 120
 
 class Fingerprint(NamedTuple):
     ids: tuple[str, ...]
+    project_ids: tuple[str, ...]
+    """Those of the work that is marked. Anyone may hold the rest, from a file handed to all."""
     brief: str
     """A digest of the brief, whatever its case, spacing and punctuation."""
     length: int
@@ -34,17 +36,37 @@ class Fingerprint(NamedTuple):
 
 
 def fingerprint(project: Project, entries: Iterable[Entry]) -> Fingerprint:
-    ids = [entry.id for entry in entries if isinstance(entry, _RANDOM_IDS)][:_MOST_IDS]
-    text = "\n".join(section.text for section in brief_sections(project)).casefold()
-    sentences = ["".join(filter(str.isalnum, part)) for part in _SENTENCE_END.split(text)]
+    records = [entry for entry in entries if isinstance(entry, _RANDOM_IDS)]
+    marked = {entry.id for entry in records if isinstance(entry, Attempt | DecisionDraft)}
+    if experiment := project.experiment:
+        marked |= {experiment.id, *experiment.history.frozen, *(run.id for run in experiment.runs)}
+    ids = tuple(sorted((e.id for e in records), key=lambda each: each not in marked)[:_MOST_IDS])
+    sentences = _own_sentences(project)
     whole = "".join(sentences)
     lengths = {_digest(each): len(each) for each in sentences if len(each) >= _SHORTEST_SENTENCE}
-    return Fingerprint(tuple(ids), _digest(whole), len(whole), lengths)
+    project_ids = tuple(each for each in ids if each in marked)
+    return Fingerprint(ids, project_ids, _digest(whole), len(whole), lengths)
+
+
+def _own_sentences(project: Project) -> list[str]:
+    """Those of the brief, less any that repeat what the whole class was asked."""
+    sections = brief_sections(project)
+    asked = set(_sentences([project.terms.instructions, *(each.prompt for each in sections)]))
+    return [each for each in _sentences([each.text for each in sections]) if each not in asked]
+
+
+def _sentences(texts: list[str]) -> list[str]:
+    parts = _SENTENCE_END.split("\n".join(texts).casefold())
+    return ["".join(filter(str.isalnum, part)) for part in parts]
 
 
 def overlaps(files: Mapping[str, list[Fingerprint]]) -> dict[str, list[str]]:
     """By learner, what their files share with those of other learners."""
-    ids = {who: {each: 1 for file in own for each in file.ids} for who, own in files.items()}
+    marked = {each for own in files.values() for file in own for each in file.project_ids}
+    ids = {
+        who: {each: 1 for file in own for each in file.ids if each in marked}
+        for who, own in files.items()
+    }
     briefs = {
         who: {file.brief: 1 for file in own if file.length >= _SHORTEST_BRIEF}
         for who, own in files.items()
