@@ -8,10 +8,12 @@ cases knew nothing of each other, and then the record cannot say which came firs
 from collections import defaultdict
 from weakref import WeakKeyDictionary
 
+from msgspec.structs import replace
+
 from pybench.decision.entries import Evaluated, KnownSuite, Look
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
-from pybench.decision.suites import Suite
+from pybench.decision.suites import Suite, identify
 from pybench.evidence.exposure import Exposure, exposure, known_cases
 from pybench.record import new_id
 
@@ -26,6 +28,17 @@ def record_outside_look(store: Store, suite: Suite) -> Look:
     look = Look(suite.identity, id=prefix + new_id())
     store.add(look)
     return look
+
+
+def record_receipt_look(store: Store, receipt: Receipt) -> None:
+    """Record that a receipt from a file is shown, for each device that its rule measured."""
+    suite, scenario = receipt.suite, receipt.suite.scenario
+    record_outside_look(store, suite)
+    if suite.version in ("fresh-v1", "sealed-v1"):
+        for device in receipt.assessment.retained[:-1]:
+            others = tuple(each for each in range(scenario.link) if each != device)
+            alone = replace(suite, scenario=replace(scenario, ended=others))
+            record_outside_look(store, identify(alone))
 
 
 def first_look_warning(store: Store, receipt: Receipt) -> str | None:

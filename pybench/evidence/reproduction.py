@@ -17,6 +17,9 @@ def reproduce(model: Model) -> Reproduction:
     """Run `model`'s recipe here, and compare the parameters within 1e-9."""
     if model.recipe is None:
         return Reproduction("no recipe", None, "No recipe: there is nothing to retrain.")
+    if not model.recipe.scenario.at_hand:
+        summary = f"No recipe that can be run: the data of {model.recipe.scenario} is not here."
+        return Reproduction("no recipe", None, summary)
     outcome = train(model.recipe)
     retrained = outcome.model.parameters
     gaps = [abs(a - b) for a, b in zip(model.parameters, retrained, strict=True)]

@@ -49,6 +49,7 @@ class Judge:
         self.devices = list(kept)
         self.old_limits = [error + rule.max_regression for error in kept.values()]
         self.new_limit = before.new_mse - rule.min_improvement
+        self.baseline_regression = self.stops(np.array([baseline], np.float64))[0].regression
 
     def stops(self, models: Array) -> list[Stop]:
         errors = np.transpose([mse(models, *cases) for cases in self._cases]).tolist()

@@ -6,7 +6,7 @@ from pybench.decision.explanation import Explanation
 from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt, recompute
 from pybench.evidence.evaluation import evidence_title, size_caution
-from pybench.evidence.ledger import record_outside_look
+from pybench.evidence.ledger import record_receipt_look
 from pybench.evidence.reproduction import Reproduction, reproduce
 from pybench.evidence.stopping import parameters_at
 from pybench.evidence.verify import verify
@@ -58,7 +58,7 @@ class OpenReceipt(Request, frozen=True):
         true, experiment = recompute(stated), session.current
         evidence = evidence_title(session.workspace.store, true)
         if isinstance(self.source, Upload):
-            record_outside_look(session.workspace.store, true.suite)
+            record_receipt_look(session.workspace.store, true)
         why_not = "Only a receipt of this experiment's history is released here."
         if experiment and isinstance(self.source, str):
             why_not = experiment.why_not_release(stated) or ""

@@ -92,6 +92,8 @@ def show_table(session: Session, table: Table) -> None:
     earlier = [
         each
         for each in session.workspace.experiments
-        if each.scenario.first_link == controls.scenario and each.scenario.table == table
+        if each.scenario.first_link == controls.scenario
+        and each.scenario.table == table
+        and not each.why_set_aside()
     ]
     session.start_from(replace(controls, experiment=earlier[-1].id) if earlier else controls)

@@ -31,6 +31,8 @@ class Trace(Record, frozen=True):
     new_mse: list[float]
     regression: list[float]
     improvement: list[float]
+    baseline_regression: float
+    """Not 0 where the baseline has already drifted from an earlier promise."""
     old_limit: float
     new_limit: float
     stops: Stops | None
@@ -67,6 +69,7 @@ def _trace(
         new.round(9).tolist(),
         regression.round(5).tolist(),
         improvement.round(5).tolist(),
+        judge.baseline_regression,
         judge.old_limits[worst],
         judge.new_limit,
         found,

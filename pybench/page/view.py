@@ -157,7 +157,7 @@ def _roll_back_note(workspace: Workspace, experiment: Experiment) -> str:
     if link.previous and link.previous.last_to_release:
         note = "Returns to the previous release."
     else:
-        note = "Makes the baseline active again."
+        note = f"Makes the {'first ' if experiment.previous else ''}baseline active again."
     later = link is not experiment or _has_later_link(workspace, link)
     return f"{note} {'Later links are withdrawn.' if later else 'The record stays.'}"
 
@@ -198,7 +198,8 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
     found, own = experiment.assess(candidate.parameters), own_baseline(candidate, experiment)
     before, after = found.baseline, found.candidate
     recipe, last = candidate.own_recipe, history.events[-1] if history.events else None
-    failures = failed_evaluations(experiment, released)
+    serving = experiment.last_to_release or experiment  # in a chain, perhaps an earlier link
+    failures = failed_evaluations(serving, serving.history.released)
     return Bench(
         active=frozen_card(experiment, released)
         if released

@@ -93,6 +93,7 @@ def test_the_advice_and_the_error_plot_are_of_the_device_that_decides():
     trace, retention = tab.bench["trace"], tab.bench["verdict"]["retention"]
     assert trace["old_device"] == retention["device"] == "device 1"
     assert trace["old_mse"][-1] > trace["old_limit"]
+    assert round(trace["baseline_regression"], 4) == round(trace["regression"][0], 4) == 0.0115
     tab.send("Freeze")
     opened = evaluate(tab, tab.send("DeclareFresh", seed="1", cells="64"))
     assert opened["verdict"]["retention"]["value"] == "0.0537"
@@ -132,3 +133,46 @@ def test_a_swept_run_and_another_baseline_open_under_the_chosen_rule():
     other.send("ImportCandidate", file=candidate)
     other.send("UseOwnBaseline")
     assert (other.view["controls"]["seed"], other.view["rule"]["name"]) == (16, RULES[1])
+
+
+def test_a_failed_evaluation_stays_with_the_active_model_in_the_next_link():
+    tab = released()
+    evaluate(tab, tab.send("DeclareFile", file=as_file(b"device,x,y\nold,-1,5\nnew,-1,-5\n")))
+    tab.send("NextDevice")
+    assert tab.bench["failed_evaluation"]
+    assert "failed a declared evaluation" in tab.bench["active_warnings"][0]
+    assert tab.bench["roll_back_note"].startswith("Makes the first baseline active")
+    tab.send("RollBack")
+    assert not tab.bench["failed_evaluation"]
+
+
+def test_a_table_that_is_given_again_opens_on_a_link_that_stands():
+    tab = released(table=True)
+    tab.send("NextDevice")
+    tab.send("RollBack")
+    tab.send("UseTable", files=sensors(), choices=AS_PROPOSED)
+    assert tab.view["task"] == "probes"
+
+
+def test_a_receipt_from_a_file_spends_every_device_that_it_shows():
+    tab = released(RULES[1], table=True)
+    for _ in range(2):
+        tab.send("NextDevice")
+        tab.send("KeepBaseline", reason="Good enough")
+    tab.send("Freeze")
+    receipt = tab.send("DownloadReceipt", receipt=evaluate(tab, tab.send("DeclareSealed"))["id"])
+    other = released(table=True)
+    other.send("OpenReceipt", source=receipt)
+    assert Tab(other.computer, other.stored).send("ShowEvidence")["sealed"]["spent"]
+    assert Tab().open(other.export())["findings"] == []
+
+
+def test_a_recipe_on_a_table_that_is_not_here_stops_no_other_retraining():
+    checkpoint = released(table=True).send("ExportModel", role="candidate", form="json")
+    tab = Tab()
+    tab.send("TrainBaseline")
+    tab.send("ImportCandidate", file=checkpoint)
+    tab.send("Freeze")
+    found = tab.send("ReproduceReceipt", source=tab.bench["selection"]["receipt"])
+    assert [each["status"] for each in found.values()] == ["reproduced", "no recipe"]
+    assert "is not here" in found["candidate"]["summary"]

@@ -69,7 +69,11 @@ function Step({ kind, title, detail, status, receipt, experiment }: Milestone) {
 
 const colour = ({ device }: DriftLine) => `var(--series-${device + 1})`;
 
-export function Drifts({ drifts, reached }: ChainView) {
+export /** Long names often differ only at their ends, as serial numbers do. */
+const shortened = (name: string) =>
+  name.length > 12 ? `${name.slice(0, 5)}…${name.slice(-6)}` : name;
+
+function Drifts({ drifts, reached }: ChainView) {
   const limit = facts.value.rule.max_regression;
   const points = ({ device, values }: DriftLine) => values.map((y, at) => [device + at, y]);
   const domain = extent([0, 1.5 * limit], ...drifts.map(({ values }) => values));
@@ -86,7 +90,7 @@ export function Drifts({ drifts, reached }: ChainView) {
           labelArrow: false,
           domain: [0, reached.length - 1],
           ticks: reached.map((_, at) => at),
-          tickFormat: (at: number) => reached[at].slice(0, 12),
+          tickFormat: (at: number) => shortened(reached[at]),
           inset: 20,
         },
         y: { label: "↑ growth in MSE", labelArrow: false, domain },

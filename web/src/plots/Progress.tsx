@@ -142,10 +142,11 @@ function drawErrors([trace, planned, cursor, stretches]: ErrorsData, { em }: Fra
 
 function drawPath([trace, rule, back]: [Trace, Rule, Moment | null]): PlotOptions {
   const path = pairs({ x: trace.regression, y: trace.improvement });
+  const start = [[trace.baseline_regression, 0]];
   return plane(rule, trace.regression, trace.improvement, [
     line(path, { stroke: COLOUR.candidate, strokeWidth: 1.6, strokeOpacity: 0.8 }),
-    dot([[0, 0]], { stroke: COLOUR.baseline, r: 4.5 }),
-    text([[0, 0]], {
+    dot(start, { stroke: COLOUR.baseline, r: 4.5 }),
+    text(start, {
       text: () => "baseline",
       textAnchor: "start",
       dx: 8,
