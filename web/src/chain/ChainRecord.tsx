@@ -73,7 +73,7 @@ export /** Long names often differ only at their ends, as serial numbers do. */
 const shortened = (name: string) =>
   name.length > 12 ? `${name.slice(0, 5)}…${name.slice(-6)}` : name;
 
-function Drifts({ drifts, reached }: ChainView) {
+export function Drifts({ drifts, reached }: ChainView) {
   const limit = facts.value.rule.max_regression;
   const points = ({ device, values }: DriftLine) => values.map((y, at) => [device + at, y]);
   const domain = extent([0, 1.5 * limit], ...drifts.map(({ values }) => values));
