@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from pybench.decision.entries import Event, Progress, Setup
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import RULE, Rule
@@ -50,7 +52,8 @@ class Workspace:
         rule: Rule = RULE,
     ) -> Experiment:
         """Open an experiment on a baseline from elsewhere. Every receipt will say so."""
-        scenario = scenario or Scenario.named()
+        # Support ends only with a reason on the record, and an import brings no record.
+        scenario = replace(scenario or Scenario.named(), ended=())
         return self.open(Setup(scenario, seed, model.as_import(), settings or Settings(), rule))
 
     def experiment(self, experiment_id: str) -> Experiment:

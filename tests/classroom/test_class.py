@@ -164,6 +164,12 @@ def test_a_filled_mark_that_needs_a_look_is_named():
     assert "Filled, but needs a look: ana." in notes
 
 
+def test_a_cell_that_is_replaced_is_named_with_what_it_held():
+    export = b"Student,SIS Login ID,Lab 3 (7)\nLopes,ana,EX\n"
+    notes = graded({"a": own_work("ana")}, marks=MARKED, gradebook=export).fill("Lab 3").notes
+    assert "That replaces 1 mark in the export: Lopes had EX." in notes
+
+
 def test_a_file_from_another_learners_account_is_that_learners_hand_in():
     files = {"lopesa_41_910_w.json": own_work("ana"), "okaforben_42_990_w.json": own_work("ana")}
     grades = graded(files)

@@ -212,3 +212,8 @@ def test_a_fresh_suite_measures_every_promise_and_an_imported_one_cannot():
     assert link.gate(link.candidate, fresh).assessment.retained == [0, 1]
     with pytest.raises(BenchError, match="also measures device 1"):
         link.gate(link.candidate, imported_suite(link.scenario, fresh.all_cases()))
+
+
+def test_an_imported_baseline_does_not_bring_an_end_of_support_without_its_reason():
+    link = run_chain(DRIFTING, Settings(), V2).end_support(0, "Recalled.")
+    assert Workspace().import_baseline(link.baseline, link.scenario).scenario.supported == [0, 1]

@@ -125,8 +125,9 @@ class Grades:
         if maximum != possible:
             filled += f", scaled from {possible} points to the column’s {write_points(maximum)}"
         notes = [f"{filled}, out of {possible}." if maximum == possible else f"{filled}."]
-        held = sum(bool(row.cell(column)) for row in gradebook.people if row.line in marks)
-        notes += [f"That replaces {plural(held, 'mark')} in the export."] * (held > 0)
+        held = [row for row in gradebook.people if row.line in marks and row.cell(column)]
+        replaced = [f"{gradebook.name_of(row)} had {row.cell(column)}" for row in held]
+        notes += _naming(f"That replaces {plural(len(held), 'mark')} in the export", replaced)
         notes += _naming("Filled, but needs a look", doubtful)
         for why, names in blank.items():
             notes += _naming(f"Left blank, {why}", names)
