@@ -17,7 +17,7 @@ def check(page, view):
     """Fail on any axe violation, or if the page scrolls sideways."""
     if not page.evaluate("'axe' in window"):
         page.evaluate((WEB / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
-    violations = page.evaluate("axe.run().then((result) => result.violations)")
+    violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
     found = [(each["id"], [node["html"] for node in each["nodes"]]) for each in violations]
     assert found == [], view
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view

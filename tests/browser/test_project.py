@@ -188,13 +188,14 @@ def test_a_wrong_id_and_an_ambiguous_answer_cost_nothing(page, site_url, lab):
 
 def violations(page):
     page.evaluate((WEB / "node_modules" / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
-    found = page.evaluate("axe.run()")["violations"]
+    found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
     return [(fault["id"], fault["nodes"][0]["html"]) for fault in found]
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 390)])
-def test_both_panels_fit_and_pass_axe(new_page, site_url, tmp_path, scheme, width):
-    page = new_page(color_scheme=scheme, viewport={"width": width, "height": 800})
+def test_both_panels_fit_and_pass_axe(page, site_url, tmp_path, scheme, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(color_scheme=scheme)
     bench = Bench(page, site_url)
     (tmp_path / "ana.json").write_bytes(submission())
 

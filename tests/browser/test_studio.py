@@ -58,7 +58,8 @@ class Studio(Bench):
     def expect_accessible(self, scheme, width):
         self.page.emulate_media(color_scheme=scheme)
         self.page.set_viewport_size({"width": width, "height": 800})
-        found = self.page.evaluate("axe.run({iframes: false})")["violations"]
+        axe = "axe.run({iframes: false, resultTypes: ['violations']})"
+        found = self.page.evaluate(axe)["violations"]
         assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
         assert self.page.evaluate("document.documentElement.scrollWidth") <= width
 

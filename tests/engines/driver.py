@@ -33,11 +33,11 @@ class SeleniumDriver:
         def attempt(browser):
             scope = (browser.find_elements(By.CSS_SELECTOR, "dialog[open]") or [browser])[-1]
             for element in scope.find_elements(By.CSS_SELECTOR, ELEMENTS[kind]):
-                # Firefox adds its own "Browse…" to the name of a file input.
-                said = element.accessible_name.partition("Browse…")[0].strip()
-                if said != name or not element.is_enabled():
+                said = element.accessible_name.strip()
+                # Browsers add words of their own, such as "Browse…", to the name of a file input.
+                if not (name in said if kind == "file" else name == said):
                     continue
-                if element.get_attribute("aria-disabled") != "true":
+                if element.is_enabled() and element.get_attribute("aria-disabled") != "true":
                     # WebKit's driver does not scroll to what it is asked to click.
                     browser.execute_script(
                         "arguments[0].scrollIntoView({block: 'center'})", element
