@@ -35,7 +35,23 @@ def expect_page(bench, name):
     expect(bench.page.locator("nav [aria-current]")).to_have_text(name)
 
 
+def answer_to_persist(page, granted):
+    """Chromium's own answer depends on how much its profile has used the site."""
+    page.add_init_script(
+        f"Object.assign(navigator.storage, {{persisted: async () => false, "
+        f"persist: async () => (window.asked = true) && {json.dumps(granted)}}})"
+    )
+
+
+def test_there_is_no_warning_once_the_browser_agrees_to_keep_the_work(page, site_url):
+    answer_to_persist(page, True)
+    Bench(page, site_url).release_replay()
+    assert page.evaluate("window.asked")
+    expect(page.get_by_text("may delete stored work")).to_have_count(0)
+
+
 def test_a_shared_computer(page, site_url, tmp_path):
+    answer_to_persist(page, False)
     bench = Bench(page, site_url)
     bench.release_replay()
     bench.choose("Guided")
@@ -43,6 +59,7 @@ def test_a_shared_computer(page, site_url, tmp_path):
     bench.open_workspace_menu()
     bench.type("Whose work is this?", "<b>L-01</b>")
     expect(page.get_by_role("dialog")).to_contain_text("has not agreed to keep your work")
+    expect(page.get_by_text("may delete stored work")).to_have_count(1)
     page.evaluate("sessionStorage.clear()")  # as in the next learner's tab
     bench.reload()
     expect(page.get_by_test_id("found-work")).to_contain_text("<b>L-01</b>")
@@ -84,6 +101,7 @@ def test_a_shared_computer(page, site_url, tmp_path):
 
 
 def test_a_classmates_file_and_ones_own(page, site_url, tmp_path):
+    answer_to_persist(page, False)
     bench = Bench(page, site_url)
     enrol(bench, "ana")
     expect(page.get_by_test_id("eviction")).to_be_visible()
