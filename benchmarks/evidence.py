@@ -1,4 +1,4 @@
-"""Whether evaluations cost time in proportion to their number, and a large table little memory.
+"""Whether evaluations cost time in proportion to their number.
 
 Each evaluation is a first look at a default fresh suite of its own, which is the ledger's hardest
 case. Marking is timed in this process. The page's actions are timed as requests to its worker,
@@ -9,17 +9,14 @@ import time
 from statistics import median
 
 import msgspec
-import numpy as np
 from playwright.sync_api import Browser, Page
 
-from benchmarks.inside import call, heap_mb, probed_bench
+from benchmarks.inside import call, probed_bench
 from benchmarks.rig import Row
-from benchmarks.training import sweep_ms
-from pybench import Scenario, Settings, Workspace, declare, evaluate, fresh_suite
+from pybench import Settings, Workspace, declare, evaluate, fresh_suite
 from pybench.classroom.marking.checks import mark_submission
 from pybench.classroom.project.project import Project
 from pybench.files.submissions import write_submission
-from pybench.maths.tasks.table import MAX_ROWS, DeviceRows, Table
 
 FEW, MANY = 20, 200
 MOST_GROWTH = 12
@@ -30,14 +27,11 @@ def measure(browser: Browser) -> list[Row]:
     files = [write_submission(Project(each, each.experiments[0]), "ana") for each in workspaces]
     rounds = [[_marking_ms(data) for data in files] for _ in range(5)]
     few, many = (median(column) for column in zip(*rounds, strict=True))
-    steps: list[float] = []
     with probed_bench(browser) as page:
         _restore(page, workspaces[1])
         opening, shown = call(page, "ShowEvidence")
         again = _look_again_ms(page, shown["declarations"][0]["id"])
-        _restore(page, _on_a_large_table())
-        swept, heap = sweep_ms(page, 1_000, steps) / 1000, heap_mb(page)
-    growth, wait = many / few, max(steps)
+    growth = many / few
     return [
         Row(
             f"marking {MANY} evaluations, against {FEW}",
@@ -49,13 +43,6 @@ def measure(browser: Browser) -> list[Row]:
             f"opening Evidence at {MANY} evaluations", f"{opening:.0f} ms", "< 1 s", opening < 1000
         ),
         Row(f"Look again at {MANY} evaluations", f"{again:.0f} ms", "< 1 s", again < 1000),
-        Row(
-            f"WebAssembly heap after 1,000 seeds on {MAX_ROWS:,} rows",
-            f"{heap:.0f} MB (in {swept:.0f} s)",
-            "< 300 MB",
-            heap < 300,
-        ),
-        Row("the longest wait to cancel that sweep", f"{wait:.0f} ms", "≤ 200 ms", wait <= 200),
     ]
 
 
@@ -66,14 +53,6 @@ def _evaluated(count: int) -> Workspace:
     experiment.freeze()
     for seed in range(count):
         evaluate(experiment, declare(experiment, fresh_suite(experiment.scenario, seed)))
-    return workspace
-
-
-def _on_a_large_table() -> Workspace:
-    x = np.linspace(0, 2, MAX_ROWS // 2)
-    devices = DeviceRows.split("a", -x, np.sin(-x)), DeviceRows.split("b", x, np.sin(2 * x))
-    workspace = Workspace()
-    workspace.train_baseline(Scenario.of(Table(devices=devices)))
     return workspace
 
 

@@ -26,13 +26,14 @@ SWEEP_SEEDS = 1_000
 
 
 def measure(browser: Browser) -> list[Row]:
+    steps: list[float] = []
     with probed_bench(browser) as page:
         _verdict_ms(page, _table(200, 0))  # loads the modules
         small, large = (
             median(_verdict_ms(page, _table(rows, seed)) for seed in range(3)) / 1000
             for rows in (MAX_ROWS // 10, MAX_ROWS)
         )
-        sweep = sweep_ms(page, SWEEP_SEEDS, []) / 1000
+        sweep = sweep_ms(page, SWEEP_SEEDS, steps) / 1000
         heap = heap_mb(page)
         too_large = [_table(10 * MAX_ROWS, 0)]
         refused, preview = call(page, "PreviewTable", files=too_large, choices=_AS_PROPOSED)
@@ -50,6 +51,12 @@ def measure(browser: Browser) -> list[Row]:
             f"{heap:.0f} MB (the sweep took {sweep:.0f} s)",
             "< 300 MB",
             heap < 300,
+        ),
+        Row(
+            "the longest wait to cancel that sweep",
+            f"{max(steps):.0f} ms",
+            "≤ 200 ms",
+            max(steps) <= 200,
         ),
         Row(f"refusing {10 * MAX_ROWS:,} rows", f"{refused / 1000:.2f} s"),
     ]
