@@ -47,7 +47,7 @@ class Start:
         self, updates: range, every: int, purpose: Purpose, fill: Callable[[Array], Examples]
     ) -> Examples:
         """New batches, in which `fill` turns draws into the last 8 slots of each k-th update."""
-        x, y = (array.copy() for array in self.new_batches(updates))
+        x, y = (array.copy("K") for array in self.new_batches(updates))
         due = slice(-updates.start % every, None, every)
         draws = self._replay_draws(purpose, updates[due])
         x[due, :, -REPLAY_SLOTS:], y[due, :, -REPLAY_SLOTS:] = fill(draws)
@@ -55,17 +55,18 @@ class Start:
 
     def _new(self, updates: range) -> tuple[NDArray[np.intp], Examples]:
         if self._latest is None or self._latest[0] != updates:
-            draws = uniform(self.seeds, Purpose.NEW_EXAMPLE, _numbers(updates), _SLOTS)
+            draws = self._draws(Purpose.NEW_EXAMPLE, updates, _SLOTS)
             picks = (draws * len(self.new.x)).astype(np.intp)
             self._latest = updates, picks, Examples(self.new.x[picks], self.new.y[picks]).frozen()
         return self._latest[1:]
 
     def _replay_draws(self, purpose: Purpose, updates: range) -> Array:
         if purpose not in self._latest_draws or self._latest_draws[purpose][0] != updates:
-            draws = uniform(self.seeds, purpose, _numbers(updates), _SLOTS[-REPLAY_SLOTS:])
+            draws = self._draws(purpose, updates, _SLOTS[-REPLAY_SLOTS:])
             self._latest_draws[purpose] = updates, draws
         return self._latest_draws[purpose][1]
 
-
-def _numbers(updates: range) -> NDArray[np.int64]:
-    return np.asarray(updates, np.int64)[:, None, None]
+    def _draws(self, purpose: Purpose, updates: range, slots: NDArray[np.int64]) -> Array:
+        """Shape (updates, runs, slots), with the runs side by side in memory for speed."""
+        numbers = np.asarray(updates, np.int64)[:, None, None]
+        return uniform(self.seeds.T, purpose, numbers, slots[:, None]).swapaxes(1, 2)

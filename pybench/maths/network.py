@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pybench.errors import BenchError
+from pybench.maths.summing import total
 from pybench.wording import plural
 
 Array = NDArray[np.float64]
@@ -55,8 +56,7 @@ def gradient(parameters: Array, x: Array, y: Array) -> Array:
     d_v = d_c * hidden
     d_b = (d_c - d_v * hidden) * parameters[..., 8:12, None]
     d_w = d_b * x[..., None, :]
-    total: Array = np.add.reduce(np.concatenate((d_w, d_b, d_v, d_c), -2), -1)
-    return total
+    return total(np.concatenate((d_w, d_b, d_v, d_c), -2))
 
 
 def sensitivities(parameters: Array, x: Array) -> Array:

@@ -56,7 +56,7 @@ def descend(strategy: Strategy, parameters: Array, updates: range) -> Array:
     path = [parameters]
     with np.errstate(over="ignore", invalid="ignore"):  # `_carry_on` cuts such a path short
         for number, x, y in zip(updates, *strategy.batches(updates), strict=True):
-            path.append(strategy.update(path[-1], x, y, number))
+            path.append(strategy.update(np.asfortranarray(path[-1]), x, y, number))
     return np.array(path)
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from pybench import BenchError, mse, predict
 from pybench.maths.network import agrees, check_parameters, digest, gradient
+from pybench.maths.summing import total
 
 RNG = np.random.default_rng(0)
 
@@ -57,3 +58,10 @@ def test_agreement_is_absolute_below_one_and_relative_above():
     assert not agrees(0.5 + 2e-9, 0.5)
     assert agrees(1000 + 9e-7, 1000)
     assert not agrees(math.nan, 0.5)
+
+
+@pytest.mark.parametrize("terms", [1, 7, 8, 13, 16, 32, 200])
+def test_a_sum_has_the_same_bits_however_its_array_lies_in_memory(terms):
+    values = np.random.default_rng(terms).normal(size=(50, 13, terms))
+    alone = [[float(np.add.reduce(row)) for row in run] for run in values]
+    assert total(np.asfortranarray(values)).tolist() == total(values).tolist() == alone

@@ -6,6 +6,7 @@ from pybench.maths.batches import REPLAY_SLOTS
 from pybench.maths.network import Array, gradient
 from pybench.maths.strategies.replay import Replay
 from pybench.maths.strategies.strategy import LEARNING_RATE
+from pybench.maths.summing import total
 
 # Dividing by a tiny r·r would magnify the last bits, and a run would not reproduce elsewhere.
 _DAMPING = 0.001
@@ -25,9 +26,5 @@ class AGem(Replay):
         halves = (len(parameters), 2, REPLAY_SLOTS)
         both = gradient(parameters[:, None], x.reshape(halves), y.reshape(halves))
         a, r = both[:, 0], both[:, 1]
-        conflict = np.minimum(_dot(a, r), 0)
-        return parameters - LEARNING_RATE * (a - r * conflict / (_dot(r, r) + _DAMPING))
-
-
-def _dot(a: Array, b: Array) -> Array:
-    return np.asarray(np.add.reduce(a * b, -1, keepdims=True))
+        conflict = np.minimum(total(a * r), 0)[:, None]
+        return parameters - LEARNING_RATE * (a - r * conflict / (total(r * r)[:, None] + _DAMPING))
