@@ -57,7 +57,7 @@ def test_the_whole_story(page, site_url):
     page.keyboard.press("Enter")
     expect(bench.hint).to_contain_text("Not what you predicted")
     expect(bench.finding).to_have_count(0)
-    assert page.evaluate("document.activeElement !== document.body")
+    expect(page.locator("main :focus")).to_have_count(1)
     check(page, "a hint")
     bench.use("It gets much worse")
     expect(bench.finding).to_contain_text("0.0039 → 0.9273")
