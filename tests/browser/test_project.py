@@ -57,6 +57,8 @@ def do_the_project(bench, seed):
     expect_met(bench, "replay")
     expect_met(bench, "no-adaptation", False)
     bench.press("Freeze the control: No adaptation checkpoint")
+    for key in ("no-adaptation", "new-only"):  # the table's rows move until the control is in
+        expect_met(bench, key)
 
     bench.choose("Release replay")
     table = bench.page.get_by_role("region", name="The project’s checkpoints")
@@ -70,6 +72,8 @@ def do_the_project(bench, seed):
     bench.type("Old examples stored", "8")
     for section in ("Evidence", "Retention", "Cost", "Limits"):
         bench.page.get_by_role("textbox", name=section).press_sequentially(f"On <i>{section}.")
+    for key in ("figures", "brief"):
+        expect_met(bench, key)
     bench.press("Release it: The record agrees")
     bench.expect_active("candidate")
 
