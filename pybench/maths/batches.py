@@ -4,8 +4,9 @@ It holds training examples and nothing else, so no suite can reach a gradient. U
 from 1, and update t's draws depend only on the seed and t: 50 + 50 updates equal 100.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cached_property
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +19,8 @@ BATCH_SIZE = 16
 REPLAY_SLOTS = 8
 _SLOTS = np.arange(BATCH_SIZE, dtype=np.int64)
 
+T = TypeVar("T")
+
 
 class Start:
     """Seeds and their baselines, shape (runs, 13). Strategies that share one share its draws."""
@@ -27,8 +30,15 @@ class Start:
         self.baseline = np.asarray(baseline, np.float64).reshape(len(self.seeds), -1)
         self.old, self.new = scenario.training_examples("old"), scenario.training_examples("new")
         self.old_inputs = scenario.inputs("old")
-        self._latest: tuple[range, NDArray[np.intp], Examples] | None = None
-        self._latest_draws: dict[Purpose, tuple[range, Array]] = {}
+        self._latest, self._shared = range(0), dict[Hashable, object]()
+
+    def shared(self, updates: range, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` returns, made once for all strategies, until other updates are asked for."""
+        if updates != self._latest:
+            self._latest, self._shared = updates, {}
+        if key not in self._shared:
+            self._shared[key] = make()
+        return cast(T, self._shared[key])
 
     @cached_property
     def old_in_order(self) -> NDArray[np.intp]:
@@ -38,10 +48,12 @@ class Start:
 
     def new_picks(self, updates: range) -> NDArray[np.intp]:
         """Which new example fills each slot, drawn with replacement. Shape (updates, runs, 16)."""
-        return self._new(updates)[0]
+        draws = self._draws(Purpose.NEW_EXAMPLE, updates, _SLOTS)
+        return self.shared(updates, "picks", lambda: (draws * len(self.new.x)).astype(np.intp))
 
     def new_batches(self, updates: range) -> Examples:
-        return self._new(updates)[1]
+        picks = self.new_picks(updates)
+        return self.shared(updates, "new", lambda: self.new.at(picks).frozen())
 
     def mixed_batches(
         self, updates: range, every: int, purpose: Purpose, fill: Callable[[Array], Examples]
@@ -49,24 +61,11 @@ class Start:
         """New batches, in which `fill` turns draws into the last 8 slots of each k-th update."""
         x, y = (array.copy("K") for array in self.new_batches(updates))
         due = slice(-updates.start % every, None, every)
-        draws = self._replay_draws(purpose, updates[due])
-        x[due, :, -REPLAY_SLOTS:], y[due, :, -REPLAY_SLOTS:] = fill(draws)
-        return Examples(x, y)
-
-    def _new(self, updates: range) -> tuple[NDArray[np.intp], Examples]:
-        if self._latest is None or self._latest[0] != updates:
-            draws = self._draws(Purpose.NEW_EXAMPLE, updates, _SLOTS)
-            picks = (draws * len(self.new.x)).astype(np.intp)
-            self._latest = updates, picks, Examples(self.new.x[picks], self.new.y[picks]).frozen()
-        return self._latest[1:]
-
-    def _replay_draws(self, purpose: Purpose, updates: range) -> Array:
-        if purpose not in self._latest_draws or self._latest_draws[purpose][0] != updates:
-            draws = self._draws(purpose, updates, _SLOTS[-REPLAY_SLOTS:])
-            self._latest_draws[purpose] = updates, draws
-        return self._latest_draws[purpose][1]
+        draws = self._draws(purpose, updates, _SLOTS[-REPLAY_SLOTS:])
+        x[due, :, -REPLAY_SLOTS:], y[due, :, -REPLAY_SLOTS:] = fill(draws[due])
+        return Examples(x, y).frozen()
 
     def _draws(self, purpose: Purpose, updates: range, slots: NDArray[np.int64]) -> Array:
         """Shape (updates, runs, slots), with the runs side by side in memory for speed."""
-        numbers = np.asarray(updates, np.int64)[:, None, None]
-        return uniform(self.seeds.T, purpose, numbers, slots[:, None]).swapaxes(1, 2)
+        key = self.seeds.T, purpose, np.asarray(updates, np.int64)[:, None, None], slots[:, None]
+        return self.shared(updates, purpose, lambda: uniform(*key).swapaxes(1, 2))

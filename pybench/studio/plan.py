@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
+from numpy.typing import NDArray
 
 from pybench.decision.gate import Scores
 from pybench.decision.suites import monitoring_suite
@@ -26,12 +27,14 @@ _STRIDE = 7919  # a prime, so stepping by it visits every index once unless it d
 
 
 class _LearnersDraws(Start):
-    """Hands a strategy the learner's latest batch where it would draw new examples."""
+    """A start for one update. Its new examples are the learner's batch, each drawn once."""
 
-    batch: Examples
+    def __init__(self, scenario: Scenario, seed: int, baseline: Array, batch: Examples) -> None:
+        super().__init__(scenario, [seed], baseline)
+        self.new = batch
 
-    def new_batches(self, updates: range) -> Examples:
-        return Examples(self.batch.x[None, None], self.batch.y[None, None])
+    def new_picks(self, updates: range) -> NDArray[np.intp]:
+        return np.arange(len(self.new.x), dtype=np.intp)[None, None]
 
 
 def examples_on_file(scenario: Scenario, seed: int, capacity: int) -> list[Example]:
@@ -41,7 +44,7 @@ def examples_on_file(scenario: Scenario, seed: int, capacity: int) -> list[Examp
     """
     start = Start(scenario, [seed], np.zeros(1))
     kept = start.old_in_order[0, :capacity]
-    training = zip(DEVICES, ((start.old.x[kept], start.old.y[kept]), start.new), strict=True)
+    training = zip(DEVICES, (start.old.at(kept), start.new), strict=True)
     examples = [
         Example(x=float(x), y=float(y), device=device, use="training")
         for device, (inputs, targets) in training
@@ -72,8 +75,7 @@ def run_plan(solution: Solution, plan: StudioPlan) -> Iterator[StudioRow]:
 
 def _run(solution: Solution, plan: StudioPlan, key: Key, baseline: Array) -> StudioRow:
     seed, (settings, own_step) = key
-    draws = _LearnersDraws(plan.scenario, [seed], baseline)
-    strategy, candidate = settings.method(settings, draws), baseline
+    candidate = baseline
     examples = examples_on_file(plan.scenario, seed, settings.stored_examples)
     updates = fitted = retained = 0
     while updates < plan.updates_of(settings):
@@ -83,7 +85,9 @@ def _run(solution: Solution, plan: StudioPlan, key: Key, baseline: Array) -> Stu
         if own_step:
             stepped = solution.update_step(candidate, batch, baseline)
         else:
-            stepped = _built_in_step(strategy, draws, candidate, batch, updates + 1)
+            old_last = inputs_and_targets(sorted(batch, key=lambda item: item["device"] == "old"))
+            draws = _LearnersDraws(plan.scenario, seed, baseline, old_last)
+            stepped = _built_in_step(settings.method(settings, draws), candidate, updates + 1)
         if not (np.abs(stepped) <= BOUND).all():
             break
         candidate, updates, fitted = stepped, updates + 1, fitted + len(batch)
@@ -111,20 +115,18 @@ def _run(solution: Solution, plan: StudioPlan, key: Key, baseline: Array) -> Stu
     )
 
 
-def _built_in_step(
-    strategy: Strategy, draws: _LearnersDraws, parameters: Array, batch: list[Example], number: int
-) -> Array:
+def _built_in_step(strategy: Strategy, parameters: Array, number: int) -> Array:
     """The strategy's update on the learner's batch, whose old examples take the last slots.
 
     A strategy with no buffer first makes of that batch what it makes of any new examples.
     """
-    draws.batch = inputs_and_targets(sorted(batch, key=lambda item: item["device"] == "old"))
+    draws = strategy.start
     batches = draws.new_batches if strategy.settings.stored_examples else strategy.batches
     try:
         x, y = batches(range(number, number + 1))
         stepped: Array = strategy.update(parameters[None], x[0], y[0], number)[0]
     except ValueError:
-        got = f"The batch of update {number} holds {plural(len(batch), 'example')}"
+        got = f"The batch of update {number} holds {plural(len(draws.new.x), 'example')}"
         raise Failure(got, "", f"{strategy.title} needs {BATCH_SIZE}.") from None
     return stepped
 

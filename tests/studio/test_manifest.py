@@ -108,6 +108,21 @@ def test_a_learner_who_writes_a_built_in_step_gets_its_numbers(strategy, batches
     assert [fault.kind for fault in audit(passed_off)] == ["missing", "extra"]
 
 
+@pytest.mark.parametrize("strategy", ["anchor", "ewc", "distill"])
+def test_with_no_strength_a_strategy_is_new_only_on_the_learners_own_batches(strategy):
+    plan = replace(SHORT, seeds=1, strategies=("new-only", strategy), strengths=(0,))
+    new_only, other = manifest_of(LOOPS, plan).rows
+    assert other.parameters == new_only.parameters
+
+
+def test_distill_blends_the_baselines_answers_to_the_learners_own_batch():
+    blended = "[dict(e, y=(e['y'] + predict(baseline, [e['x']])[0]) / 2) for e in batch]"
+    plan = replace(SHORT, seeds=1, strategies=("distill",), own_step="new-only")
+    step = STEP.replace("batch", blended)
+    built_in, own = manifest_of(with_step(f"return {step}"), plan).rows
+    assert own.parameters == pytest.approx(built_in.parameters, abs=1e-12)
+
+
 def test_a_gem_finds_the_old_examples_wherever_the_learner_puts_them():
     plan = replace(SHORT, seeds=1, strategies=("a-gem",))
     turned = edited(

@@ -37,7 +37,7 @@ class Replay(Strategy):
     def _retained(self, draws: Array) -> Examples:
         places = (draws * self.buffer.shape[1]).astype(np.intp)
         kept = np.take_along_axis(self.buffer[None], places, -1)
-        return Examples(self.start.old.x[kept], self.start.old.y[kept])
+        return self.start.old.at(kept)
 
     @classmethod
     def work(cls, settings: "Settings", updates: int, old_examples: int) -> Work:
@@ -46,5 +46,4 @@ class Replay(Strategy):
         return Work(updates * BATCH_SIZE - retained, retained, stored)
 
     def picture(self, updates: int) -> Picture:
-        kept = np.sort(self.buffer[0])
-        return Picture(stored=Examples(self.start.old.x[kept], self.start.old.y[kept]))
+        return Picture(stored=self.start.old.at(np.sort(self.buffer[0])))

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pybench.errors import BenchError
 from pybench.maths.network import Array
@@ -18,6 +18,9 @@ class Examples(NamedTuple):
 
     x: Array
     y: Array
+
+    def at(self, picks: NDArray[np.intp]) -> "Examples":
+        return Examples(self.x[picks], self.y[picks])
 
     def frozen(self) -> "Examples":
         """These examples made read-only, for a cache that hands them to every caller."""
