@@ -36,7 +36,7 @@ Status = Literal["finished", "diverged", "cancelled"]
 MAX_SEEDS = 10_000
 MAX_RUNS = 100_000
 MAX_ARMS = 24
-_SEEDS_AT_ONCE = 128
+_SEEDS_AT_ONCE = 256
 _CASES_AT_ONCE = 64_000  # seeds × rows in one array, which bounds memory and the wait to cancel
 _Z_95 = 1.959963984540054
 
@@ -197,6 +197,7 @@ class Sweep:
         self._arms = plan.arms
         self._done: list[SweptRun] = []
         self._under_way: Iterator[None] | None = None
+        self._training: list[Trained] = []
         self._suite = monitoring_suite(plan.scenario)
         parts = (plan.scenario.training_examples, self._suite.examples)
         self._rows = max(len(part(device).x) for part in parts for device in DEVICES)
@@ -207,6 +208,12 @@ class Sweep:
     @property
     def finished(self) -> bool:
         return self.seeds_done >= self.seeds
+
+    @property
+    def share_done(self) -> float:
+        """From 0 to 1, counting the updates that the seeds under way have made."""
+        made = max((int(arm.updates.sum()) for arm in self._training), default=0)
+        return (self.seeds_done + made / self.plan.updates) / self.seeds if self.seeds else 1.0
 
     def run(self) -> "Sweep":
         while not self.finished:
@@ -253,16 +260,17 @@ class Sweep:
         for _ in range(BASELINE_UPDATES):
             baseline = fit_baseline(baseline, old, 1)
             yield
-        start, before, ends = Start(plan.scenario, seeds, baseline), self._scores(baseline), []
+        start, before = Start(plan.scenario, seeds, baseline), self._scores(baseline)
         for states in adapt_in_pieces(start, self._arms, range(1, plan.updates + 1)):
-            ends = states
+            self._training = states
             yield
         columns = []
-        for arm, trained in zip(self._arms, ends, strict=True):
+        for arm, trained in zip(self._arms, self._training, strict=True):
             columns.append(list(self._judge(arm, seeds, trained, before)))
             yield
         self._done += [run for of_seed in zip(*columns, strict=True) for run in of_seed]
         self.seeds_done += len(seeds)
+        self._training = []
 
     def _scores(self, parameters: Array) -> list[Scores]:
         old, new = measure(parameters, self._suite)

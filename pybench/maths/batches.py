@@ -27,7 +27,7 @@ class Start:
 
     def __init__(self, scenario: Scenario, seeds: ArrayLike, baseline: ArrayLike) -> None:
         self.seeds = np.asarray(seeds, np.uint64)[:, None]
-        self.baseline = np.asarray(baseline, np.float64).reshape(len(self.seeds), -1)
+        self.baseline = np.asfortranarray(np.reshape(baseline, (len(self.seeds), -1)), np.float64)
         self.old, self.new = scenario.training_examples("old"), scenario.training_examples("new")
         self.old_inputs = scenario.inputs("old")
         self._latest, self._shared = range(0), dict[Hashable, object]()

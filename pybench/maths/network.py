@@ -42,7 +42,7 @@ def predict(parameters: ArrayLike, x: ArrayLike) -> Array:
 def mse(parameters: ArrayLike, x: ArrayLike, y: ArrayLike) -> Array:
     """Mean squared error, with no factor ½: one value for each run."""
     error = predict(parameters, x) - np.asarray(y, np.float64)
-    return np.asarray(np.add.reduce(error * error, -1) / error.shape[-1])
+    return np.asarray(total(error * error) / error.shape[-1])
 
 
 def gradient(parameters: Array, x: Array, y: Array) -> Array:

@@ -17,7 +17,7 @@ Counts = NDArray[np.int64]
 
 BASELINE_UPDATES = 100
 # Batches are drawn for this many run-updates at a time: few NumPy calls, and bounded memory.
-_BLOCK = 2048
+_BLOCK = 4096
 _MOST_UPDATES_AT_ONCE = 256
 
 
@@ -57,7 +57,8 @@ def descend(strategy: Strategy, parameters: Array, updates: range) -> Array:
     with np.errstate(over="ignore", invalid="ignore"):  # `_carry_on` cuts such a path short
         for number, x, y in zip(updates, *strategy.batches(updates), strict=True):
             path.append(strategy.update(np.asfortranarray(path[-1]), x, y, number))
-    return np.array(path)
+    # Stacked so that the runs stay side by side in memory.
+    return np.array([each.T for each in path]).swapaxes(1, 2)
 
 
 def adapt(

@@ -20,7 +20,7 @@ from pybench.record import Record, Time
 from pybench.typed_numbers import read_decimals, read_whole, read_wholes
 from pybench.units import write_typical_error
 
-STEP_SECONDS = 0.06
+STEP_SECONDS = 0.1
 """How long Python works between two chances to cancel."""
 
 
@@ -36,7 +36,8 @@ class SweepProgress(Record, frozen=True):
     sweep: str
     plan: str
     done: int
-    planned: int
+    """The runs that are finished."""
+    share: float
     more: bool
 
 
@@ -190,9 +191,8 @@ def _open(session: Session) -> tuple[DeclaredSweep, Sweep]:
 
 def _progress(session: Session) -> SweepProgress:
     declared, sweep = _open(session)
-    arms = len(sweep.plan.arms)
-    done, planned = sweep.seeds_done * arms, sweep.seeds * arms
-    return SweepProgress(declared.id, _describe(sweep.plan), done, planned, not sweep.finished)
+    done, more = sweep.seeds_done * len(sweep.plan.arms), not sweep.finished
+    return SweepProgress(declared.id, _describe(sweep.plan), done, sweep.share_done, more)
 
 
 def _describe(plan: Plan) -> str:

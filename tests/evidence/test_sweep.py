@@ -80,11 +80,24 @@ def test_a_diverged_run_is_reported_and_never_eligible(monkeypatch):
 
 def test_every_strategy_has_the_same_bits_in_a_sweep_as_alone():
     options = {"capacities": (2, 8), "replay_frequencies": (1, 3), "strengths": (0.5, 40)}
-    plan = Plan(seeds=130, strategies=tuple(STRATEGIES), updates=20, **options)
+    plan = Plan(seeds=258, strategies=tuple(STRATEGIES), updates=20, **options)
     rows = Sweep(plan).run().rows()
     assert len(plan.arms) == 3 + 2 * 4 + 2 + 3 * 2
-    for row in rows[127 * len(plan.arms) : 129 * len(plan.arms)]:  # two batches of seeds
+    for row in rows[255 * len(plan.arms) : 257 * len(plan.arms)]:  # two batches of seeds
         alone = train(Recipe(**asdict(row.settings), seed=row.seed, updates=row.updates)).model
+        assert score(alone.parameters, monitoring_suite(plan.scenario)) == row.candidate
+
+
+@pytest.mark.parametrize("rows", [16, 26, 32, 64, 300])
+def test_so_has_every_strategy_on_a_table_of_any_size(rows):
+    x = np.linspace(0, 1, rows)
+    table = Table(devices=(DeviceRows.split("a", x, x * x), DeviceRows.split("b", x + 1, x)))
+    plan = Plan(seeds=3, strategies=tuple(STRATEGIES), updates=5, scenario=Scenario.of(table))
+    for row in Sweep(plan).run().rows():
+        recipe = Recipe(
+            **asdict(row.settings), scenario=plan.scenario, seed=row.seed, updates=row.updates
+        )
+        alone = train(recipe).model
         assert score(alone.parameters, monitoring_suite(plan.scenario)) == row.candidate
 
 
@@ -126,6 +139,16 @@ def test_working_in_pieces_changes_no_row():
     while not sweep.finished:
         sweep.work_for(0)
     assert sweep.rows() == Sweep(plan).run().rows()
+
+
+def test_progress_moves_before_any_run_is_finished():
+    sweep, shares = Sweep(Plan(seeds=300, updates=64)), []
+    while not sweep.finished:
+        sweep.work_for(0)
+        shares.append((sweep.seeds_done, sweep.share_done))
+    assert shares == sorted(shares)
+    assert (0, 128 / 300) in shares
+    assert (shares[0], shares[-1]) == ((0, 0), (300, 1))
 
 
 def test_plans_that_differ_are_described_differently():

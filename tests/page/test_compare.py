@@ -30,18 +30,18 @@ def outcome(client, **fields):
 
 
 def test_a_sweep_is_listed_as_running_then_as_cancelled_and_recomputing_keeps_that(client):
-    sweep = declare(client, 200, capacities="1, 8")
-    assert outcome(client.reloaded()).startswith("0 ran, 400 did not")
+    sweep = declare(client, 328, capacities="1, 8")
+    assert outcome(client.reloaded()).startswith("0 ran, 656 did not")
     client.send("StepSweep")
     assert outcome(client, running=sweep) == "running"
     assert "another tab" in outcome(client.reloaded())
     client.send("CancelSweep")
     shown = client.send("ShowSweep")
-    assert shown["outcome"] == "256 ran, 144 cancelled"
+    assert shown["outcome"] == "512 ran, 144 cancelled"
     later = client.reloaded()
     later.send("ReopenSweep", sweep=sweep)
     assert finish(later) == shown
-    assert outcome(later.reloaded()) == "256 ran, 144 cancelled"
+    assert outcome(later.reloaded()) == "512 ran, 144 cancelled"
 
 
 def test_a_sweep_that_is_cancelled_at_once_shows_that_nothing_ran(client):

@@ -4,6 +4,7 @@ import numpy as np
 
 from pybench.maths.network import NAMES, Array, sensitivities
 from pybench.maths.strategies.anchor import Anchor
+from pybench.maths.summing import total
 
 
 class Ewc(Anchor):
@@ -18,4 +19,4 @@ class Ewc(Anchor):
     def importance(self) -> Array:
         """The mean of (∂y/∂θ)² at the baseline, over the old training inputs."""
         slopes = sensitivities(self.start.baseline, self.start.old.x)
-        return np.asarray(np.add.reduce(slopes * slopes, -1) / slopes.shape[-1])
+        return np.asfortranarray(total(slopes * slopes) / slopes.shape[-1])

@@ -31,8 +31,12 @@ class Replay(Strategy):
     def batches(self, updates: range) -> Examples:
         if not self.settings.capacity:
             return self.start.new_batches(updates)
-        every = self.settings.replay_frequency
-        return self.start.mixed_batches(updates, every, Purpose.RETAINED_EXAMPLE, self._retained)
+        start, every = self.start, self.settings.replay_frequency
+        return start.shared(
+            updates,
+            ("replay", self.settings.capacity, every),
+            lambda: start.mixed_batches(updates, every, Purpose.RETAINED_EXAMPLE, self._retained),
+        )
 
     def _retained(self, draws: Array) -> Examples:
         places = (draws * self.buffer.shape[1]).astype(np.intp)

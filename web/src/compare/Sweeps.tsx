@@ -29,11 +29,7 @@ export function Sweeps({ options }: Props) {
       <Plan options={options} />
       {running && (
         <div class="row" data-testid="sweep-progress">
-          <progress
-            aria-label="Runs done"
-            value={running.done || undefined}
-            max={running.planned}
-          />
+          <progress aria-label="Training done" value={running.share} />
           <span>
             {count(running.done)} done. {running.plan}
           </span>
