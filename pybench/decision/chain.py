@@ -31,7 +31,7 @@ class Chain:
     @property
     def links(self) -> list[Experiment]:
         """Every link on the record, the withdrawn ones too."""
-        line = _line_to(self.current)
+        line = line_to(self.current)
         return [
             each
             for each in self.workspace.experiments
@@ -41,11 +41,11 @@ class Chain:
     @property
     def current(self) -> Experiment:
         """The furthest link that stands on what is in service."""
-        start = next((each for each in _line_to(self._link) if not each.why_set_aside()), None)
+        start = next((each for each in line_to(self._link) if not each.why_set_aside()), None)
         onward = [
             each
             for each in self.workspace.experiments
-            if start in _line_to(each) and not each.why_set_aside()
+            if start in line_to(each) and not each.why_set_aside()
         ]
         return max(
             onward,
@@ -132,9 +132,9 @@ class Chain:
         self.current.roll_back()
 
 
-def _line_to(link: Experiment) -> list[Experiment]:
+def line_to(link: Experiment) -> list[Experiment]:
     """`link`, then the one that it was built on, and so back to the first."""
-    return [link, *_line_to(link.previous)] if link.previous else [link]
+    return [link, *line_to(link.previous)] if link.previous else [link]
 
 
 def run_chain(

@@ -35,6 +35,7 @@ class Experiment:
         self.progress: e.Progress | None = None
         self.previous: Experiment | None = None
         """In a chain, the link that this one was built on."""
+        self._untrained: dict[Settings, Outcome] = {}
 
     def __repr__(self) -> str:
         runs, seed = plural(len(self.history.runs), "run"), self.history.setup.seed
@@ -69,7 +70,9 @@ class Experiment:
             return self.progress.outcome
         if self.history.working:
             return self.history.runs[self.history.working].outcome
-        return self.run_from_baseline(self.history.settings, 0)
+        if (settings := self.history.settings) not in self._untrained:
+            self._untrained = {settings: self.run_from_baseline(settings, 0)}
+        return self._untrained[settings]
 
     @property
     def candidate(self) -> Model:

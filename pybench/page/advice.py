@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from pybench.decision.models import Model
+from pybench.decision.assessment import retained_devices
 from pybench.decision.receipts import Receipt
-from pybench.decision.suites import Suite
 from pybench.evidence.advice import Region, inspect
 from pybench.evidence.advice_text import AdviceText, describe_advice, region_row
 from pybench.evidence.largest_change import LargestChange
@@ -61,7 +60,7 @@ def receipt_advice(receipt: Receipt) -> AdviceView:
         receipt.rule.max_regression,
         [_bar(task.x_axis, region) for region in advice.regions],
         mark if change.low else None,
-        _closeup(*models, suite, change),
+        _closeup(receipt, change),
     )
 
 
@@ -70,11 +69,11 @@ def _bar(axis: Axis, region: Region) -> RegionBar:
     return RegionBar(low, high, region.regression, *region_row(axis, region))
 
 
-def _closeup(
-    baseline: Model, candidate: Model, suite: Suite, change: LargestChange
-) -> Closeup | None:
+def _closeup(receipt: Receipt, change: LargestChange) -> Closeup | None:
     """The largest change among its nearest cases, if it falls between two and they miss it."""
-    task, cases = suite.scenario.task, suite.examples("old")
+    baseline, candidate, suite = receipt.baseline, receipt.candidate, receipt.suite
+    measured = map(suite.examples_of, retained_devices(suite.scenario, receipt.rule))
+    task, cases = suite.scenario.task, Examples(*map(np.concatenate, zip(*measured, strict=True)))
     models = baseline.parameters, candidate.parameters
     distinct = np.array(sorted(set(cases.x.tolist())))
     right = int(np.searchsorted(distinct, change.x))

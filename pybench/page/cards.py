@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from pybench.decision.experiment import Experiment
-from pybench.decision.gate import Scores
+from pybench.decision.gate import RULE, Scores
+from pybench.decision.lineage import Lineage
 from pybench.decision.models import Model, baseline_of
 from pybench.evidence.comparison import run_name
 from pybench.maths.network import Parameters, agrees, digest, same_parameters
@@ -41,7 +42,6 @@ class Card(Record, frozen=True):
     origin: str
     updates: str
     digest: str
-    imported: bool
 
 
 class OwnBaseline(NamedTuple):
@@ -73,19 +73,20 @@ def own_baseline(candidate: Model, experiment: Experiment) -> OwnBaseline | None
     return OwnBaseline(start, scenario, recipe.seed, not recipe.start, candidate.imported.file)
 
 
-def baseline_card(model: Model) -> Card:
+def baseline_card(model: Model, scenario: Scenario, lineage: Lineage | None) -> Card:
     if model.imported:
-        return card(model, "Imported baseline")
+        served = zip(scenario.task.names, lineage.served if lineage else (), strict=False)
+        released = [f"Release for {device}" for device, each in served if each.receipt]
+        return card(model, released[-1] if released else "Imported baseline")
     if model.recipe and model.recipe.updates:
         name = f"Release for {model.recipe.scenario.device_name('new')}"
         updates = plural(model.recipe.updates, "update")
-        return Card(name, model.label, updates, model.digest, False)
+        return Card(name, model.label, updates, model.digest)
     return Card(
         "Baseline",
         f"trained from seed {model.recipe.seed if model.recipe else '?'}",
         f"{BASELINE_UPDATES} updates on the old task",
         model.digest,
-        False,
     )
 
 
@@ -93,10 +94,10 @@ def card(model: Model, name: str) -> Card:
     if model.imported:
         origin = f"imported from {model.imported.file or 'pasted text'}"
         claimed = f"{plural(model.recipe.updates, 'update')} claimed" if model.recipe else None
-        return Card(name, origin, claimed or "updates unknown", model.digest, True)
+        return Card(name, origin, claimed or "updates unknown", model.digest)
     updates = model.recipe.updates if model.recipe else 0
     origin = "adapted from the baseline" if updates else "a copy of the baseline"
-    return Card(name, origin, plural(updates, "update"), model.digest, False)
+    return Card(name, origin, plural(updates, "update"), model.digest)
 
 
 def run_card(experiment: Experiment, model: Model, run_id: str | None) -> Card:
@@ -123,11 +124,13 @@ def import_notes(role: Role, model: Model, scores: Scores, task: Scenario) -> Im
 
 
 def experiment_name(experiment: Experiment, number: int) -> str:
-    setup = experiment.history.setup
-    start = "imported baseline" if setup.baseline.imported else f"seed {setup.seed}"
+    setup, imported = experiment.history.setup, experiment.first_link.baseline.imported
+    start = "imported baseline" if imported else f"seed {setup.seed}"
+    if setup.rule != RULE and setup.scenario.links > 1:
+        start += f", {setup.rule.name}"
     copy = " (diverged copy)" if experiment.id != setup.id else ""
     withdrawn = " (withdrawn)" if experiment.why_set_aside() else ""
-    first = next(iter(experiment.history.runs.values()), None) if setup.baseline.imported else None
+    first = next(iter(experiment.history.runs.values()), None) if imported else None
     file = first and first.model.imported and first.model.imported.file
     about = f"{file}: " if file else ""  # imported baselines have no seed to tell them apart
     return f"{number}. {about}{setup.scenario.title}, {start}{copy}{withdrawn}"

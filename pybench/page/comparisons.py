@@ -6,8 +6,9 @@ from pybench.evidence.comparison import Comparison, Pick, compare, run_strategie
 from pybench.evidence.exposure import public_cases
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.options import OPTIONS
-from pybench.page.frontier import FrontierPoint, frontier, what_it_keeps
+from pybench.page.frontier import FrontierPoint, frontier
 from pybench.page.session import Request, Session
+from pybench.page.strategies import what_it_keeps
 from pybench.record import Record
 from pybench.units import write_typical_error
 from pybench.wording import listing

@@ -32,16 +32,24 @@ class Subject(Record, frozen=True):
 
     def is_on_bench(self, session: Session) -> bool:
         if session.current:
-            return self._fits(session.current)
+            return self._fits(session.current) and not self._must_go_back(session.current)
         return not self.sample and self._is_task(session.controls.scenario, session.controls.rule)
 
     def find(self, session: Session) -> Experiment | None:
         """The experiment on the bench if it fits, else the one in which most was done."""
         workspace = session.workspace
         if self.is_on_bench(session):
-            return session.current and Chain(workspace, session.current).current
-        fitting = [Chain(workspace, e).current for e in workspace.experiments if self._fits(e)]
+            return session.current and self._link(Chain(workspace, session.current))
+        fitting = [self._link(Chain(workspace, e)) for e in workspace.experiments if self._fits(e)]
         return max(fitting, key=self._progress, default=None)
+
+    def _link(self, chain: Chain) -> Experiment:
+        return chain.first if self._must_go_back(chain.current) else chain.current
+
+    def _must_go_back(self, link: Experiment) -> bool:
+        """Whether the chain has left its first link without the run that the step asks for."""
+        later = link.previous is not None
+        return later and self.goal.is_about_first_link and observe(link, self.goal) is None
 
     def _progress(self, experiment: Experiment) -> tuple[bool, int]:
         return observe(experiment, self.goal) is not None, len(experiment.history.events)

@@ -74,17 +74,18 @@ class ListRuns(Request, frozen=True):
 
 
 def _opening(experiment: Experiment) -> Line:
-    shown = baseline_card(experiment.baseline)
+    setup = experiment.history.setup
+    shown = baseline_card(setup.baseline, setup.scenario, setup.lineage)
     detail = f"{shown.origin}, {shown.updates}, digest {shown.digest[:8]}"
-    if experiment.history.setup.lineage:
-        return Line(0, experiment.history.setup.time, "Link opened", f"{shown.name}: {detail}")
-    return Line(0, experiment.history.setup.time, "Baseline frozen", detail)
+    if setup.lineage:
+        return Line(0, setup.time, "Link opened", f"{shown.name}: {detail}")
+    return Line(0, setup.time, "Baseline frozen", detail)
 
 
 def _state(outcome: Outcome) -> str:
     shown = card(outcome.model, "")
     diverged = f", diverged at update {outcome.diverged_at}" if outcome.diverged_at else ""
-    return f"{shown.origin if shown.imported else shown.updates}{diverged}"
+    return f"{shown.origin if outcome.model.imported else shown.updates}{diverged}"
 
 
 def _line(experiment: Experiment, event: e.Event) -> Line:

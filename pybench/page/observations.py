@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from pybench.decision.chain import line_to
 from pybench.decision.entries import Kept, Released, RolledBack
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation
@@ -36,6 +37,10 @@ class Goal(Record, frozen=True):
     topic: Topic
     strategy: str | None = None
     """Whose run it is about. With none, it is about an imported model."""
+
+    @property
+    def is_about_first_link(self) -> bool:
+        return self.topic in _OF_RUN
 
 
 class Observation(Record, frozen=True):
@@ -146,10 +151,9 @@ def _reach(link: Experiment) -> Observation | None:
 
 def _releases(link: Experiment) -> int | None:
     """How many releases a chain made, once it has reached its last device or a refusal."""
-    number, receipt = link.scenario.link, link.last_receipt
-    if link.history.released:
-        return number if number == link.scenario.links else None
-    return number - 1 if receipt and not receipt.eligible else None
+    refused = link.last_receipt is not None and not link.last_receipt.eligible
+    ended = link.scenario.link == link.scenario.links if link.history.released else refused
+    return sum(each.history.released is not None for each in line_to(link)) if ended else None
 
 
 def _run(experiment: Experiment, run: StoredRun) -> Observation:

@@ -9,7 +9,7 @@ from pybench.evidence.stopping import RunPath, candidate_path
 from pybench.maths.network import NAMES, Array, Parameters, predict
 from pybench.maths.strategies.strategy import Picture
 from pybench.maths.tasks import Interval, Task
-from pybench.page.task_picture import Points, drawn_inputs, in_user_units, points
+from pybench.page.task_picture import Drawn, Points, in_user_units, points
 from pybench.record import Record
 from pybench.units import write_place
 
@@ -46,25 +46,21 @@ class Pictures(Record, frozen=True):
 
 def pictures(experiment: Experiment, update: int | None = None) -> Pictures:
     """The candidate, or what it was after an earlier `update` of its run."""
-    scenario, model, path = experiment.scenario, experiment.candidate, candidate_path(experiment)
+    model, path = experiment.candidate, candidate_path(experiment)
     candidate = model.parameters
     if path and update is not None:
         candidate = path.parameters(update)
     elif model.own_recipe:
         update = model.own_recipe.updates
-    baseline = experiment.baseline.parameters
-    return _pictures(scenario.task, drawn_inputs(scenario), baseline, candidate, path, update or 0)
+    drawn = Drawn.of(experiment.scenario, experiment)
+    return _pictures(drawn, experiment.baseline.parameters, candidate, path, update or 0)
 
 
 @lru_cache(maxsize=4)
 def _pictures(
-    task: Task,
-    inputs: Interval,
-    baseline: Parameters,
-    candidate: Parameters,
-    path: RunPath | None,
-    update: int,
+    drawn: Drawn, baseline: Parameters, candidate: Parameters, path: RunPath | None, update: int
 ) -> Pictures:
+    task, inputs = drawn.task, drawn.inputs
     idea = path.strategy.picture(update) if path else Picture()
     x = curve_inputs(inputs, baseline, candidate)
     return Pictures(

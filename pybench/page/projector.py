@@ -27,11 +27,12 @@ class NextAct(Request, frozen=True):
             return Act("adapt", "Adapt")
         if isinstance(last, Frozen) and not experiment.why_not_release():
             return Act("release", "Release")
-        if history.released and history.released.candidate.digest == candidate.digest:
+        in_service = not experiment.why_set_aside()
+        if in_service and history.released and experiment.active.digest == candidate.digest:
             return Act("roll back", "Roll back")
         eligible = experiment.assess(candidate.parameters).verdict.eligible
         settled = isinstance(last, Frozen | RolledBack) or experiment.why_not_freeze()
-        if eligible and not settled:
+        if in_service and eligible and not settled:
             return Act("freeze", "Freeze selection")
         names, chosen = list(CORE_STRATEGIES), history.settings.strategy
         name = names[(names.index(chosen) + 1) % len(names)] if chosen in names else names[0]

@@ -12,12 +12,14 @@ from pybench.evidence.stopping import parameters_at
 from pybench.evidence.verify import verify
 from pybench.files.names import file_name
 from pybench.files.receipts import read_receipt, write_receipt
+from pybench.maths.recipes import Recipe
 from pybench.page.advice import AdviceView, receipt_advice
 from pybench.page.cards import Card, baseline_card, card
 from pybench.page.pictures import Weight, weights
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.page.view import release_warnings
 from pybench.record import Record, Time
+from pybench.wording import plural
 
 
 class OpenedReceipt(Record, frozen=True):
@@ -38,6 +40,8 @@ class OpenedReceipt(Record, frozen=True):
     suite_identity: str
     baseline: Card
     candidate: Card
+    recipe: str | None
+    """What the candidate is said to have been trained by, and what Reproduce runs."""
     weights: list[Weight]
     why_not_release: str | None
     release_warnings: list[str]
@@ -76,8 +80,9 @@ class OpenReceipt(Request, frozen=True):
             task=str(true.scenario),
             suite=true.suite.version,
             suite_identity=true.suite.identity,
-            baseline=baseline_card(true.baseline),
+            baseline=baseline_card(true.baseline, true.suite.scenario, true.lineage or None),
             candidate=card(true.candidate, true.candidate.label),
+            recipe=_recipe_text(true.candidate.recipe) if true.candidate.recipe else None,
             weights=weights(true.baseline.parameters, true.candidate.parameters),
             why_not_release=why_not or None,
             release_warnings=release_warnings(session.workspace, experiment, true)
@@ -128,6 +133,11 @@ class ReproduceModel(Request, frozen=True):
 
     def run(self, session: Session) -> Reproduction:
         return reproduce(getattr(session.experiment, self.role))
+
+
+def _recipe_text(recipe: Recipe) -> str:
+    named = recipe.method.title + recipe.name.removeprefix(recipe.strategy)
+    return f"{named}, seed {recipe.seed}, {plural(recipe.updates, 'update')}"
 
 
 def _receipt(session: Session, source: str | Upload) -> Receipt:

@@ -3,7 +3,8 @@
 from msgspec import UNSET
 
 from pybench.maths.recipes import Settings
-from pybench.maths.strategies.options import OPTIONS
+from pybench.maths.strategies.options import CAPACITY, OPTIONS
+from pybench.maths.strategies.strategy import Work
 from pybench.maths.tasks import Scenario
 from pybench.record import Record
 from pybench.wording import listing, plural
@@ -26,8 +27,6 @@ class StrategyNote(Record, frozen=True):
 def strategy_note(settings: Settings, updates: int, scenario: Scenario) -> StrategyNote:
     method, planned = settings.method, settings.updates_of(updates)
     work = settings.work(planned, scenario)
-    size = f"{work.stored_parameters} numbers" if work.stored_parameters else work.stored_examples
-    kept = f"{method.keeps} ({size})" if size else "nothing"
     kinds = {
         "new": work.new_examples,
         "old": work.retained_examples,
@@ -37,10 +36,18 @@ def strategy_note(settings: Settings, updates: int, scenario: Scenario) -> Strat
     cost = f"Uses {used} examples in {plural(planned, 'update')}." if planned else "Costs nothing."
     return StrategyNote(
         f"{method.idea.removesuffix('.')} ({method.credit})." if method.credit else method.idea,
-        f"Keeps {kept}. {cost}",
+        f"Keeps {what_it_keeps(settings, work)}. {cost}",
         [
             OptionField(option.flag, option.title, value, option.whole)
             for option in OPTIONS
             if (value := getattr(settings, option.field)) is not UNSET
         ],
     )
+
+
+def what_it_keeps(settings: Settings, work: Work) -> str:
+    if work.stored_examples:
+        return plural(work.stored_examples, "old example")
+    if work.stored_parameters:
+        return f"{settings.method.keeps} ({plural(work.stored_parameters, 'number')})"
+    return "nothing" if CAPACITY in settings.options else settings.method.keeps

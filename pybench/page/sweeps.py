@@ -14,13 +14,14 @@ from pybench.files.tables import sweep_csv
 from pybench.maths.recipes import Recipe, Settings
 from pybench.maths.strategies.options import OPTIONS, STRENGTH
 from pybench.maths.tasks import DEVICES
-from pybench.page.frontier import FrontierPoint, frontier, what_it_keeps
+from pybench.page.frontier import FrontierPoint, frontier
 from pybench.page.session import Download, Request, Session
+from pybench.page.strategies import what_it_keeps
 from pybench.record import Record, Time
 from pybench.typed_numbers import read_decimals, read_whole, read_wholes
 from pybench.units import write_typical_error
 
-STEP_SECONDS = 0.1
+STEP_SECONDS = 0.08
 """How long Python works between two chances to cancel."""
 
 

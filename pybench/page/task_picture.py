@@ -1,12 +1,14 @@
 """The task as the page draws it: each device's points, in the user's names and units."""
 
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pybench.maths.tasks import Axis, Examples, Scenario, Task
+from pybench.decision.assessment import retained_devices
+from pybench.decision.experiment import Experiment
+from pybench.maths.tasks import Axis, Examples, Interval, Scenario, Task
 from pybench.record import Record
 from pybench.units import decimals
 
@@ -43,14 +45,35 @@ class TaskPicture(Record, frozen=True):
     note: str
 
 
-def task_picture(scenario: Scenario, unsealed: bool) -> TaskPicture:
-    """The devices that are still supported, and the new one."""
-    return _task_picture(scenario.task, (*scenario.supported, scenario.link), unsealed)
+class Drawn(NamedTuple):
+    """The devices that are still supported and the new one, and whose sealed rows are shown."""
 
+    task: Task
+    devices: tuple[int, ...]
+    unsealed: tuple[int, ...] = ()
 
-def drawn_inputs(scenario: Scenario) -> tuple[float, float]:
-    """The span of x that the pictures cover, in the network's units."""
-    return _span(scenario.task, (*scenario.supported, scenario.link))
+    @classmethod
+    def of(cls, scenario: Scenario, experiment: Experiment | None) -> "Drawn":
+        """Sealed rows are drawn only from a receipt that has evaluated them."""
+        devices = (*scenario.supported, scenario.link)
+        for receipts in experiment.history.evaluations.values() if experiment else ():
+            if receipts and (suite := receipts[0].suite).version == "sealed-v1":
+                measured = (*retained_devices(scenario, receipts[0].rule), scenario.link)
+                return cls(suite.scenario.task, devices, measured)
+        return cls(scenario.task, devices)
+
+    @property
+    def rows(self) -> list[Examples]:
+        task = self.task
+        public = [part(d) for d in self.devices for part in (task.training, task.monitoring)]
+        return public + [task.sealed(device) for device in self.unsealed]
+
+    @property
+    def inputs(self) -> Interval:
+        """The span of x that the pictures cover, in the network's units."""
+        ends = [self.task.inputs(device) for device in self.devices]
+        x = np.concatenate([*ends, *(each.x for each in self.rows)])
+        return float(x.min()), float(x.max())
 
 
 def in_user_units(axis: Axis, values: ArrayLike) -> list[float]:
@@ -66,13 +89,12 @@ def points(task: Task, examples: Examples | None) -> Points:
 
 
 @lru_cache(maxsize=4)
-def _task_picture(task: Task, devices: tuple[int, ...], unsealed: bool) -> TaskPicture:
-    shown = [part(device) for device in devices for part in (task.training, task.monitoring)]
-    y = np.concatenate([each.y for each in shown])
+def task_picture(drawn: Drawn) -> TaskPicture:
+    task, y = drawn.task, np.concatenate([each.y for each in drawn.rows])
     room = _HEADROOM * (float(np.ptp(y)) or 1)
     stride = -(-len(y) // _MOST_POINTS)
     notes = []
-    if task.measured and not unsealed:
+    if task.measured and drawn.unsealed != drawn.devices:
         notes.append("Sealed rows stay out of sight until they are evaluated.")
     if stride > 1:
         notes.append(f"One row in {stride} is drawn; every row counts.")
@@ -80,16 +102,16 @@ def _task_picture(task: Task, devices: tuple[int, ...], unsealed: bool) -> TaskP
         task.measured,
         task.x_axis.label if task.measured else "input x",
         task.y_axis.label if task.measured else "answer y",
-        in_user_units(task.x_axis, _span(task, devices)),
+        in_user_units(task.x_axis, drawn.inputs),
         in_user_units(task.y_axis, [y.min() - room, y.max() + room]),
-        [_device_picture(task, devices, device, stride, unsealed) for device in devices],
+        [_device_picture(drawn, device, stride) for device in drawn.devices],
         " ".join(notes),
     )
 
 
-def _device_picture(
-    task: Task, devices: tuple[int, ...], device: int, stride: int, unsealed: bool
-) -> DevicePicture:
+def _device_picture(drawn: Drawn, device: int, stride: int) -> DevicePicture:
+    task, devices, unsealed = drawn
+
     def thinned(examples: Examples) -> Points:
         return points(task, Examples(examples.x[::stride], examples.y[::stride]))
 
@@ -102,10 +124,5 @@ def _device_picture(
         Points() if task.measured else points(task, Examples(x, task.answers(device, x))),
         thinned(task.training(device)),
         thinned(task.monitoring(device)),
-        thinned(task.sealed(device)) if unsealed and device in devices[-2:] else Points(),
+        thinned(task.sealed(device)) if device in unsealed else Points(),
     )
-
-
-def _span(task: Task, devices: tuple[int, ...]) -> tuple[float, float]:
-    ends = [end for d in devices for end in (*task.inputs(d), *task.monitoring(d).x[[0, -1]])]
-    return float(min(ends)), float(max(ends))

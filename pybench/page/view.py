@@ -26,7 +26,7 @@ from pybench.page.cards import (
 from pybench.page.pictures import Pictures, pictures
 from pybench.page.session import Controls, Session
 from pybench.page.strategies import StrategyNote, strategy_note
-from pybench.page.task_picture import TaskPicture, task_picture
+from pybench.page.task_picture import Drawn, TaskPicture, task_picture
 from pybench.page.trace import Trace, trace
 from pybench.record import Record
 
@@ -91,7 +91,6 @@ class Bench(Record, frozen=True):
 class Listed(Record, frozen=True):
     id: str
     name: str
-    imported: bool
 
 
 class View(Record, frozen=True):
@@ -116,11 +115,8 @@ def view(session: Session) -> View:
         len(workspace.store),
         controls,
         controls.scenario.title,
-        [
-            Listed(e.id, experiment_name(e, n), bool(e.baseline.imported))
-            for n, e in enumerate(workspace.experiments, 1)
-        ],
-        _task_picture(session),
+        [Listed(e.id, experiment_name(e, n)) for n, e in enumerate(workspace.experiments, 1)],
+        task_picture(Drawn.of(controls.scenario, session.current)),
         rule,
         controls.scenario.links,
         limits_in_units(controls.scenario, rule),
@@ -170,14 +166,6 @@ def _worse_than(receipt: Receipt, other: Receipt | None) -> str:
     return worse and f"{worse}, within the limit on {public_cases(receipt.scenario.task)}"
 
 
-def _task_picture(session: Session) -> TaskPicture:
-    """Sealed rows are drawn only from a receipt that has evaluated them."""
-    for receipts in session.current.history.evaluations.values() if session.current else ():
-        if receipts and receipts[0].suite.version == "sealed-v1":
-            return task_picture(receipts[0].suite.scenario, unsealed=True)
-    return task_picture(session.controls.scenario, unsealed=False)
-
-
 def _blocked(experiment: Experiment | None) -> Blocked:
     if experiment is None:
         return Blocked(None, *[_NO_BASELINE] * 6)
@@ -194,7 +182,7 @@ def _blocked(experiment: Experiment | None) -> Blocked:
 
 def _bench(session: Session, experiment: Experiment) -> Bench:
     history, working = experiment.history, experiment.working
-    candidate, released = working.model, history.released
+    candidate, released, lineage = working.model, history.released, history.setup.lineage
     found, own = experiment.assess(candidate.parameters), own_baseline(candidate, experiment)
     before, after = found.baseline, found.candidate
     recipe, last = candidate.own_recipe, history.events[-1] if history.events else None
@@ -203,7 +191,7 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
     return Bench(
         active=frozen_card(experiment, released)
         if released
-        else baseline_card(experiment.baseline),
+        else baseline_card(experiment.baseline, experiment.scenario, lineage),
         active_is="candidate" if released else "baseline",
         active_warnings=_active_warnings(experiment, failures),
         failed_evaluation=bool(failures),
@@ -216,7 +204,9 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
         candidate_scores=after,
         looks=experiment.store.looks[history.suite.identity],
         candidate_import=import_notes("candidate", candidate, after, experiment.scenario),
-        baseline_import=import_notes("baseline", experiment.baseline, before, experiment.scenario),
+        baseline_import=None  # a file's claims are about the link that it was imported into
+        if lineage
+        else import_notes("baseline", experiment.baseline, before, experiment.scenario),
         other_baseline=OtherBaseline(str(own), own.scenario is not None) if own else None,
         stopped_early=bool(history.working and history.runs[history.working].stopped_early)
         and not experiment.progress,

@@ -176,3 +176,49 @@ def test_a_recipe_on_a_table_that_is_not_here_stops_no_other_retraining():
     found = tab.send("ReproduceReceipt", source=tab.bench["selection"]["receipt"])
     assert [each["status"] for each in found.values()] == ["reproduced", "no recipe"]
     assert "is not here" in found["candidate"]["summary"]
+
+
+def test_every_evaluated_sealed_row_is_drawn_inside_the_picture():
+    for rule, drawn in zip(RULES, ([0, 8, 8], [8, 8, 8]), strict=True):
+        tab = released(rule, table=True)
+        tab.send("NextDevice")
+        tab.send("Freeze")
+        evaluate(tab, tab.send("DeclareSealed"))
+        picture = tab.view["picture"]
+        assert [len(device["sealed"]["x"]) for device in picture["devices"]] == drawn
+        furthest = max(picture["devices"][-1]["sealed"]["x"])
+        assert furthest == picture["x_range"][1] == tab.bench["pictures"]["x"][-1]
+
+
+def test_an_import_that_was_released_is_not_the_next_links_imported_baseline():
+    tab = released()
+    tab.send("ImportCandidate", file=tab.send("ExportModel", role="candidate", form="json"))
+    tab.release()
+    tab.send("NextDevice")
+    tab.send("Freeze")
+    card = tab.send("OpenReceipt", source=tab.bench["selection"]["receipt"])["baseline"]
+    assert card == tab.bench["active"]
+    assert (card["name"], card["origin"][:13]) == ("Release for device 2", "imported from")
+    assert tab.bench["baseline_import"] is None  # its claims were about the link before
+    assert tab.view["experiments"][1]["name"].endswith("link 2, seed 16")
+
+
+def test_a_links_name_says_how_its_chain_began():
+    tab = released(RULES[1])
+    tab.send("ImportBaseline", file=tab.send("ExportModel", role="baseline", form="json"))
+    tab.adapt()
+    tab.release()
+    tab.send("NextDevice")
+    name = tab.view["experiments"][-1]["name"]
+    assert name == f"3. Five drifting devices, link 2, imported baseline, {RULES[1]}"
+
+
+def test_a_clicker_moves_on_from_a_withdrawn_link():
+    tab = released()
+    tab.send("NextDevice")
+    tab.adapt()
+    tab.release()
+    visit(tab, 1)
+    tab.send("RollBack")
+    visit(tab, 2)
+    assert tab.send("NextAct")["kind"] == "choose"

@@ -35,6 +35,13 @@ def test_a_link_carries_every_built_in_task(scenario):
     assert followed(client) == client.view["controls"]
 
 
+@pytest.mark.parametrize("strength", ["0", "0.0000001", "1000000"])
+def test_a_link_carries_a_strength_at_either_extreme(strength):
+    client = Client()
+    client.send("FollowLink", query=f"strategy=anchor&strength={strength}")
+    assert followed(client)["settings"]["strength"] == float(strength)
+
+
 def test_a_control_that_does_not_apply_is_refused():
     client = Client()
     assert "takes no strength" in client.refusal("FollowLink", query="strategy=replay&strength=1")

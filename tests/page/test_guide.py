@@ -133,6 +133,25 @@ def test_one_update_does_not_answer_a_question_about_a_whole_run():
     assert state["unfinished"] == "This run has 1 update, and the question is about 200."
 
 
+def test_the_ratchet_chapter_takes_up_a_chain_that_was_begun_outside_it():
+    learner = Learner()
+    learner.set("scenario", "drifting-devices-v1")
+    learner.set("rule", "adaptation-release-v2")
+    learner.send("TrainBaseline")
+    learner.send("KeepBaseline", reason="Not yet")
+    learner.send("NextDevice")
+    learner.send("Freeze")
+    assert learner.observe("every-promise")["seen"]["numbers"] == ["Released: 0 of 4"]
+
+    learner.set("rule", "adaptation-release-v1")
+    learner.send("TrainBaseline")
+    learner.send("KeepBaseline", reason="Not yet")
+    learner.send("NextDevice")
+    assert not learner.observe("small-step")["on_bench"]
+    learner.do("small-step")
+    assert learner.observe("small-step")["seen"]["outcome"] == "eligible"
+
+
 def test_a_sample_opens_once_under_its_own_name_and_task():
     learner = Learner()
     learner.set("scenario", "conflicting-device-v1")

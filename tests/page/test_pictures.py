@@ -6,12 +6,14 @@ import json
 import numpy as np
 import pytest
 
-from pybench import Scenario, Workspace, predict, write_checkpoint
+from pybench import Model, Scenario, Workspace, predict, write_checkpoint
 from pybench.decision.chain import Chain
+from pybench.decision.gate import EVERY_DEVICE_RULE, RULE
 from pybench.decision.suites import sealed_suite
 from pybench.evidence.evaluation import declare, evaluate
 from pybench.maths.strategies import STRATEGIES
 from pybench.maths.tasks.table import DeviceRows, Table
+from pybench.page.advice import receipt_advice
 from tests.page.client import Client, upload
 from tests.reference import REFERENCE, reference_model
 
@@ -71,6 +73,25 @@ def test_each_strategy_shows_its_idea_and_its_cost():
     }
 
 
+def test_a_strategy_keeps_what_it_says_unless_that_is_an_empty_buffer(monkeypatch):
+    monkeypatch.setattr(STRATEGIES["new-only"], "keeps", "a diary")
+    client = Client()
+    client.set("strategy", "new-only")
+    assert client.view["strategy"]["cost"].startswith("Keeps a diary. ")
+    client.send("FollowLink", query="strategy=a-gem&capacity=0")
+    assert client.view["strategy"]["cost"].startswith("Keeps nothing. ")
+
+
+def test_a_receipt_states_the_recipe_that_reproduce_runs():
+    client, recipes = adapted("ewc"), []
+    for _ in range(2):
+        client.send("Freeze")
+        opened = client.send("OpenReceipt", source=client.bench["selection"]["receipt"])
+        recipes.append(opened["recipe"])
+        client.send("ImportCandidate", file=upload(REFERENCE / "replay.json"))
+    assert recipes == ["EWC (strength 30), seed 16, 20 updates", None]
+
+
 def test_measurements_are_drawn_and_judged_in_their_own_names_and_units():
     client = adapted("replay", sensors(40))
     picture, pictures = client.view["picture"], client.bench["pictures"]
@@ -126,6 +147,21 @@ def test_a_close_up_is_drawn_only_of_a_change_that_the_grid_misses():
     advice = client.send("InspectCandidate", update=None)
     assert max(advice["closeup"]["candidate"]) == pytest.approx(advice["change"]["candidate"], 1e-3)
     assert [x < -0.5 for x in advice["closeup"]["cases"]["x"]] == [True] * 3 + [False] * 3
+
+
+def test_a_close_up_counts_the_points_of_every_device_that_the_rule_measures():
+    """Only the first device has a monitoring row under the spike."""
+    grids = [np.linspace(-2, 2, 41) + shift for shift in (0, 0.05, 0)]
+    devices = tuple(DeviceRows.split(f"d{n}", x, np.sin(x)) for n, x in enumerate(grids))
+    scenario = Scenario.of(Table(devices=devices))
+    x, closeups = scenario.task.monitoring(0).x[5], []
+    spike = Model.of([90, 90, 0, 0, 1 - 90 * x, -1 - 90 * x, 0, 0, 1, -1, 0, 0, 0])
+    for rule in (RULE, EVERY_DEVICE_RULE):
+        workspace = Workspace()
+        first = workspace.import_baseline(Model.of([0] * 13), scenario, rule=rule)
+        first.keep_baseline("Only the next link matters here.")
+        closeups.append(receipt_advice(Chain(workspace, first).next_device().gate(spike)).closeup)
+    assert [closeup is not None for closeup in closeups] == [True, False]
 
 
 @pytest.mark.parametrize("start", ["seed", "import", "table"])

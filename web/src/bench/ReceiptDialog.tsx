@@ -88,6 +88,8 @@ function Receipt({ source, receipt }: Shown) {
         <dd>
           <ModelCard card={receipt.candidate} />
         </dd>
+        <dt>Stated recipe</dt>
+        <dd>{receipt.recipe ?? "none"}</dd>
         <dt>Task and rule</dt>
         <dd>
           {receipt.task}; {receipt.rule}
