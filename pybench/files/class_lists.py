@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from pybench.classroom.project.assignment import check_class, tidy_learner
@@ -121,27 +122,37 @@ def _learners(text: str, column: str, notes: list[str]) -> tuple[list[str], str]
 def _headings(top: list[TextRow], column: str) -> Iterator[tuple[TextRow, list[int]]]:
     """Each row that may hold the headings, with the columns that make up an ID. Best first."""
 
-    def headed(*names: str) -> Iterator[tuple[TextRow, list[int]]]:
+    def headed(rows: list[TextRow], *names: str) -> Iterator[tuple[TextRow, list[int]]]:
         for name in names:
-            for row in top:
+            for row in rows:
                 for at, cell in enumerate(row.cells):
                     if heading_key(cell) in (name, f"{name}s", f"{name}es"):
                         yield row, [at]
 
     if column:
-        yield from headed(heading_key(column))
+        yield from headed(top, heading_key(column))
         return
-    yield from headed(*_IDS)
+    yield from headed(top, *_IDS)
     yield from ((row, columns) for row in top if (columns := name_columns(row)))
-    yield from headed(*_NAMES)
-    for row in top:
-        yield from ((row, [at]) for at, cell in enumerate(row.cells) if _ID_LIKE.fullmatch(cell))
+    # The rest could as well be values: "Student" as a role, or "Kim No" as a name.
+    widths = [sum(map(bool, row.cells)) for row in top]
+    opening = [row for n, row in enumerate(top) if max([1, *widths[:n]]) < max(2, widths[n])]
+    yield from headed(opening, *_NAMES)
+    for row, below in pairwise(top):
+        for at, cell in enumerate(row.cells if row in opening else ()):
+            if _ID_LIKE.fullmatch(cell) and " " not in below.cell(at):
+                yield row, [at]
 
 
 def _body(heading: TextRow, rows: list[TextRow], notes: list[str]) -> list[TextRow]:
-    body, left_out = [], []
-    for row in rows[rows.index(heading) + 1 :]:
-        if what := not_a_learner(heading, row):
+    body, at = [], rows.index(heading)
+    left_out = [
+        f"{quote(', '.join(filter(None, row.cells)))} above the headings (line {row.line})"
+        for row in rows[:at]
+    ]
+    for row in rows[at + 1 :]:
+        again = row.cells == heading.cells
+        if what := "the headings again" if again else not_a_learner(heading, row):
             left_out.append(f"{what} (line {row.line})")
         else:
             body.append(row)

@@ -148,3 +148,9 @@ def test_a_stored_name_of_no_strategy_is_reported(change):
 def test_a_bad_choice_is_named(choice, cause):
     with pytest.raises(BenchError, match=cause):
         assign(["ana"], **choice)
+
+
+@pytest.mark.parametrize("learners", ["ana", [429, 431]])
+def test_learner_ids_are_a_list_of_text(learners):
+    with pytest.raises(BenchError, match="as a list of strings"):
+        assign(learners)

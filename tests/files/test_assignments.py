@@ -57,6 +57,7 @@ def test_a_bad_version_2_file_names_its_fault(change, cause):
         (lambda f: f.update(seats=[]), "number of learners is 0"),
         (lambda f: f["seats"][1].update(learner="ANA"), "listed twice"),
         (lambda f: f["seats"][0].update(seed=-1), "Seed is -1"),
+        (lambda f: f["seats"][0].update(capacity=4), "unknown field capacity"),
         (lambda f: f["terms"]["budget"].update(updates=10**9), "update count"),
         (lambda f: f["terms"]["budget"].update(capacity=33), "Capacity is 33"),
         (lambda f: f["terms"]["scenario"].update(name="other"), "Unknown scenario"),

@@ -105,3 +105,24 @@ def test_other_headings_and_exports(text):
 def test_a_name_that_ends_like_a_heading_is_a_learner():
     names = ["David", "DAVID R", "ASTRID", "Bruno", "Al-Rashid"]
     assert read_class_list("\n".join(names).encode()).learners == names
+
+
+@pytest.mark.parametrize("separator", ["\n", ", "])
+def test_a_name_that_could_be_a_heading_costs_no_learner(separator):
+    names = ["Ana Silva", "Kim No", "Sam Id", "Ben Okafor"]
+    assert read_class_list(separator.join(names).encode()).learners == names
+
+
+def test_a_value_that_reads_like_a_heading_is_not_one():
+    table = "{},Role\nAna,Student\nBen,Student"
+    assert read_class_list(table.format("Name").encode()).learners == ["Ana", "Ben"]
+    with pytest.raises(BenchError, match="no heading says which is the ID"):
+        read_class_list(table.format("Nom").encode())
+
+
+def test_every_line_that_is_not_taken_is_named():
+    listed = read_class_list(b"Lab 3\nName,ID\nAna,1\nName,ID\nBen,2")
+    assert listed.learners == ["1", "2"]
+    assert listed.notes == [
+        "Left out: 'Lab 3' above the headings (line 1), the headings again (line 4)."
+    ]

@@ -186,7 +186,9 @@ class Terms(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
                 raise BenchError(f"“{CRITERIA[extra].title}” has a weight, but is not required.")
 
 
-class Seat(Record, frozen=True, omit_defaults=True, repr_omit_defaults=True):
+class Seat(
+    Record, frozen=True, omit_defaults=True, repr_omit_defaults=True, forbid_unknown_fields=True
+):
     learner: str
     seed: int
     budget: Budget | None = None

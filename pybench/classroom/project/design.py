@@ -71,8 +71,9 @@ def assign(
 
     With `withhold` this is the instructor's own copy: hand out its `for_learners()`.
     """
-    if isinstance(learners, str):
-        raise BenchError("Give the learner IDs as a list, and not as one string.")
+    listed = list(learners)
+    if isinstance(learners, str) or not all(isinstance(learner, str) for learner in listed):
+        raise BenchError('Give the learner IDs as a list of strings, such as ["007", "ana"].')
     choices = Choices(
         title,
         scenario or Scenario.named(),
@@ -85,7 +86,7 @@ def assign(
         weights or {},
         withhold,
     )
-    return choices.search(learners).run()
+    return choices.search(listed).run()
 
 
 class Choices(NamedTuple):
