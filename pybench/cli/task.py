@@ -50,7 +50,7 @@ def _task(arguments: argparse.Namespace) -> int:
     columns = Columns(arguments.device, arguments.x, arguments.y, arguments.split)
     reading = read_devices(sheets, columns)
     if reading.unusable and not arguments.drop_bad_rows:
-        raise BenchError(f"{reading.unusable_summary} Mend them, or add --drop-bad-rows.")
+        raise BenchError(f"{reading.unusable_summary} Correct them, or add --drop-bad-rows.")
     given = {label: text for label in _LABELS if (text := getattr(arguments, label)) is not None}
     labels = guess_labels(sheets, columns) | given
     table = Table(devices=tuple(reading.split(arguments.order or ())), **labels)

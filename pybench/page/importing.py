@@ -105,7 +105,9 @@ class UseTable(Request, frozen=True):
         columns = self.choices.columns or guess_columns(sheets)
         reading = _reading(sheets, columns)
         if reading.unusable and not self.choices.drop_bad_rows:
-            raise BenchError(f"{reading.unusable_summary} Mend them, or agree to leave them out.")
+            raise BenchError(
+                f"{reading.unusable_summary} Correct them, or agree to leave them out."
+            )
         show_table(session, _table(sheets, columns, self.choices))
         for cached in (_sheets, _reading, _devices):
             cached.cache_clear()

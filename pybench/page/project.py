@@ -16,6 +16,7 @@ from pybench.evidence.comparison import Comparison
 from pybench.files.names import file_name
 from pybench.page.project_words import Words, words_for
 from pybench.page.session import Download, Request, Session, Upload
+from pybench.page.strategies import what_it_keeps
 from pybench.page.workspaces import Elsewhere, Stored, place_of
 from pybench.record import Record
 from pybench.studio.records import studio_status
@@ -77,6 +78,8 @@ class ProjectView(Record, frozen=True):
     requirements: list[Requirement]
     progress: str
     comparison: Comparison
+    keeps: list[str]
+    """What each compared run keeps, if any keeps something other than examples."""
     excesses: list[str]
     """Under a constraint, what each compared run has that the limits do not allow."""
     choices: dict[str, str]
@@ -109,6 +112,7 @@ class ShowProject(Request, frozen=True):
             requirements=asked,
             progress=f"{sum(r.met for r in asked)} of {len(asked)} done",
             comparison=project.comparison,
+            keeps=_keeps(project),
             excesses=[
                 listing(project.breaches(each.recipe))
                 for each in project.checkpoints.values()
@@ -180,8 +184,8 @@ class CompleteRequirement(Request, frozen=True):
         if project.enrolment or project.experiment:
             _show(session, complete(project, self.key))
         else:  # self-study begins on the task and seed that the controls show
-            train = session.workspace.train_baseline
-            session.select(train(chosen.scenario, chosen.seed, chosen.settings))
+            train, rule = session.workspace.train_baseline, session.rule_for(chosen.scenario)
+            session.select(train(chosen.scenario, chosen.seed, chosen.settings, rule))
 
 
 class SelectProjectExperiment(Request, frozen=True):
@@ -237,6 +241,12 @@ class DownloadOwnReport(Request, frozen=True):
 
 def _project(session: Session) -> Project:
     return Project(session.workspace, session.current)
+
+
+def _keeps(project: Project) -> list[str]:
+    works = [(c.recipe, c.recipe.work(c.recipe.updates)) for c in project.checkpoints.values()]
+    shown = any(work.stored_parameters for _, work in works)
+    return [what_it_keeps(recipe, work) for recipe, work in works] if shown else []
 
 
 def _show(session: Session, experiment: Experiment) -> None:

@@ -27,6 +27,8 @@ def words_for(project: Project) -> Words:
         evidence += " Marking will also measure your choice on withheld cases, for no points."
     methods = [strategy_named(name) for name in terms.strategies]
     strengths = any(STRENGTH in method.options for method in methods)
+    others = listing([strategy_named(name).title for name in sorted(project.other_strategies)])
+    uncounted = others and f" Your runs of {others} stay in the record, but do not count here."
     if terms.constrained:
         allowed = listing([method.title for method in methods if method.trains])
         return Words(
@@ -35,7 +37,7 @@ def words_for(project: Project) -> Words:
             "A model within the limits",
             f"Adapt your baseline with {budget}. You may use {allowed}"
             f"{', at any strength' * strengths}. Freeze a run that is eligible. "
-            "One run of each strategy is shown here, an eligible one if there is any.",
+            f"One run of each strategy is shown here, an eligible one if there is any.{uncounted}",
             evidence,
         )
     count = _COUNTS.get(len(methods), str(len(methods)))
@@ -45,6 +47,6 @@ def words_for(project: Project) -> Words:
         f"{count.capitalize()} matched checkpoints",
         f"Run each strategy from your baseline with {budget}"
         f"{' and its default strength' * strengths}, and freeze it. "
-        "What you do on the bench counts here by itself.",
+        f"What you do on the bench counts here by itself.{uncounted}",
         evidence,
     )

@@ -50,7 +50,7 @@ def test_copper_goes_from_its_table_to_a_model_in_kelvin(run):
 
 def test_bad_rows_are_dropped_only_with_the_flag(run):
     Path("copper.csv").write_text(COPPER_CSV.read_text() + "warm,300,\n")
-    assert "line 238, 'expansion' is empty. Mend them, or add --drop-bad-rows" in run(MAKE, 2)
+    assert "line 238, 'expansion' is empty. Correct them, or add --drop-bad-rows" in run(MAKE, 2)
     assert not Path("task.json").exists()
     assert "Left out, since 1 row cannot be used" in run(MAKE + " --drop-bad-rows")
     assert read_task(Path("task.json").read_bytes()).table.identity == COPPER.table.identity

@@ -217,6 +217,30 @@ def test_a_choice_in_one_copy_and_a_brief_in_the_other_both_count():
     assert (decision["ships"], decision["brief"]["cost"]) == ("replay", "Little.")
 
 
+def second_week():
+    return as_file(write_assignment(replace(lab(), terms=replace(lab().terms, title="Week 2"))))
+
+
+def test_the_fuller_brief_also_counts_for_an_assignment_that_is_no_longer_open():
+    home, school = enrolled(), enrolled(hours_off=24)
+    home.decide(brief={"cost": "Eight stored examples."})
+    school.decide(brief={"cost": "Hm."})
+    school.enrol(second_week(), "ana")
+    assert "brief" in home.open(school.export())["consequences"][0]
+    home.merge(own=True)
+    home.enrol(as_file(write_assignment(lab())), "ana")
+    assert home.send("ShowProject")["decision"]["brief"]["cost"] == "Eight stored examples."
+
+
+def test_the_briefs_of_two_assignments_do_not_conflict():
+    home, school = enrolled(), enrolled()
+    home.decide(brief={"cost": "Week 1."})
+    school.enrol(second_week(), "ana")
+    school.decide(brief={"cost": "Week 2."})
+    assert home.open(school.export())["outcome"] == "opened"
+    assert home.send("ShowProject")["decision"]["brief"]["cost"] == "Week 2."
+
+
 def test_a_brief_shortened_on_a_clock_that_is_behind_stays_shortened():
     home, school = Tab(), Tab(Computer(hours_off=-24))
     for tab in (home, school):

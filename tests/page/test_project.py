@@ -2,11 +2,17 @@ import base64
 import json
 
 import pytest
+from msgspec.structs import replace
 
+from pybench import Budget, Scenario, assign
 from pybench.classroom.marking.checks import mark_submission
 from pybench.files.assignments import read_assignment, write_assignment
+from pybench.maths.tasks.built_in import DRIFTING_DEVICES
 from tests.classroom.learners import assignment, submission
 from tests.page.client import Client
+from tests.page.computers import Tab
+
+V2 = "adaptation-release-v2"
 
 
 def file(data, name="a.json"):
@@ -84,3 +90,69 @@ def test_an_open_case_is_sent_without_its_answer(client):
     shown = json.dumps(client.send("ShowProject")["transfer"])
     assert '"answer"' not in shown
     assert '"explanation"' not in shown
+
+
+def details(client):
+    return {each["key"]: each["detail"] for each in client.send("ShowProject")["requirements"]}
+
+
+def test_self_study_on_a_chain_keeps_the_chosen_rule_and_says_where_a_baseline_came_from(client):
+    client.set("scenario", DRIFTING_DEVICES)
+    client.set("rule", V2)
+    client.send("CompleteRequirement", key="baseline")
+    assert client.view["controls"]["rule"] == V2
+    client.adapt()
+    client.release()
+    client.send("NextDevice")
+    assert details(client)["baseline"].startswith("The model in service when link 1 ended")
+
+
+def test_a_checkpoint_that_was_frozen_under_the_other_rule_can_be_released():
+    tab, given = Tab(), assign(["ana"], scenario=Scenario.named(DRIFTING_DEVICES))
+    tab.enrol(file(write_assignment(given)), "ana")
+    tab.send("CompleteRequirement", key="replay")
+    tab.set("rule", V2)
+    tab.send("TrainBaseline")
+    tab.send("Freeze")
+    tab.decide(ships="replay")
+    tab.send("CompleteRequirement", key="recorded")
+    assert details(tab)["recorded"] == "The chosen checkpoint is the active model."
+
+
+def test_a_corrected_budget_reaches_the_bench_and_the_same_one_changes_nothing(client, lab):
+    terms = replace(assignment().terms, budget=Budget(100, 16, 2))
+    corrected = file(write_assignment(replace(assignment(), terms=terms)))
+    for given in (lab, corrected):
+        client.send("OpenAssignment", file=given, learner="ana")
+    client.adapt()
+    assert details(client)["new-only"] == "Run 1 is matched, but not frozen in a receipt."
+    client.set("capacity", 3)
+    client.send("OpenAssignment", file=corrected, learner="ana")
+    assert client.view["controls"]["settings"]["capacity"] == 3
+
+
+def test_runs_of_a_strategy_outside_the_project_are_said_not_to_count():
+    tab = Tab()
+    tab.set("strategy", "ewc")
+    tab.send("TrainBaseline")
+    assert "EWC" not in tab.send("ShowProject")["words"]["runs"]
+    tab.adapt()
+    tab.release()
+    assert "runs of EWC stay in the record, but" in tab.send("ShowProject")["words"]["runs"]
+    tab.decide(ships="ewc")  # as by taking up a draft from another assignment
+    assert details(tab)["choice"] == "EWC is chosen, but is not one of this project’s strategies."
+
+
+def test_the_table_says_what_a_strategy_keeps_in_place_of_examples(client):
+    given = assign(["ana"], updates=20, strategies=["anchor"])
+    client.send("OpenAssignment", file=file(write_assignment(given)), learner="ana")
+    for key in given.terms.strategies:
+        client.send("CompleteRequirement", key=key)
+    assert client.send("ShowProject")["keeps"] == ["nothing", "the baseline (13 numbers)"]
+
+
+def test_an_assignment_without_a_brief_claims_no_text(client):
+    weights = dict.fromkeys(("evidence", "retention", "cost", "limits"), 0)
+    given = assign(["ana"], updates=20, weights=weights)
+    client.send("OpenAssignment", file=file(write_assignment(given)), learner="ana")
+    assert details(client)["brief"] == "This assignment asks for no brief."

@@ -59,11 +59,9 @@ def holds_all(one: Workspace, other: Workspace) -> bool:
 def conflicts(here: Workspace, other: Workspace) -> list[str]:
     """What merging would decide for the learner, where both copies have more than a start."""
     found = []
-    decisions = [_decision(copy.store, _project_key(copy)) for copy in (here, other)]
-    if _diverged(here.store, other.store, *decisions):
-        briefs = [draft.decision.texts for draft in decisions if draft]
-        if briefs[0] != briefs[1] and all("".join(brief).strip() for brief in briefs):
-            found.append("Each has its own brief. The fuller stays, and the other is a draft.")
+    briefs = [{each.decision.texts for each in pair} for pair in _rivals(here.store, other.store)]
+    if any(sum(bool("".join(brief).strip()) for brief in pair) == 2 for pair in briefs):
+        found.append("Each has its own brief. The fuller stays, and the other is a draft.")
     codes = [_code(copy.store) for copy in (here, other)]
     written = {draft.code for draft in codes if draft}
     working = _checks_passed(here.store) and _checks_passed(other.store)
@@ -81,21 +79,18 @@ def merge_own(here: Workspace, other: Workspace, entries: Iterable[Entry]) -> Me
     """Merge `entries`, which `other` holds recomputed, and keep the fuller drafts in front."""
     store, theirs = here.store, other.store
     enrolment = _enrolment_in_front(here, other)
-    project = enrolment.project if enrolment else SELF_STUDY
-    decisions = [_decision(each, project) for each in (store, theirs)]
-    rivals = list(filter(None, decisions)) if _diverged(store, theirs, *decisions) else []
-    code = None
+    rivals, code = _rivals(store, theirs), None
     if _diverged(store, theirs, _code(store), _code(theirs)):
         code = _code(max(store, theirs, key=_studio_progress))
 
     merged = merge(here, entries)
     # The latest draft is the one that counts, so a choice is recorded as a later draft.
-    if enrolment and _project_key(here) != project:
+    if enrolment and _project_key(here) != enrolment.project:
         time = time_after(store.of(Enrolment))
         store.add(Enrolment(enrolment.terms, enrolment.seat, time=time))
-    if rivals:
-        fuller, lesser = sorted(rivals, key=lambda draft: _fullness(draft.decision), reverse=True)
-        decision = _filled_in(fuller.decision, lesser.decision)
+    for pair in rivals:
+        fuller, lesser = sorted(pair, key=lambda draft: _fullness(draft.decision), reverse=True)
+        project, decision = fuller.project, _filled_in(fuller.decision, lesser.decision)
         if (_decision(store, project), decision) != (fuller, fuller.decision):
             save_draft(store, project, decision, fuller.id, own=False)
     if code and _code(store) != code:
@@ -117,6 +112,13 @@ def _project_key(workspace: Workspace) -> str:
 
 def _decision(store: Store, project: str) -> DecisionDraft | None:
     return next(iter(open_drafts(store, project)), None)
+
+
+def _rivals(store: Store, other: Store) -> list[list[DecisionDraft]]:
+    """The two decisions of each project, open or not, in which both copies have gone on."""
+    projects = sorted({draft.project for draft in store.of(DecisionDraft)})
+    pairs = ([_decision(each, project) for each in (store, other)] for project in projects)
+    return [list(filter(None, pair)) for pair in pairs if _diverged(store, other, *pair)]
 
 
 def _code(store: Store) -> StudioDraft | None:

@@ -59,7 +59,9 @@ class Project:
         ]
         self.family = family
         """Every experiment on the project's baseline."""
-        found = (checkpoint for member in family for checkpoint in _checkpoints(member))
+        found = [checkpoint for member in family for checkpoint in _checkpoints(member)]
+        self.other_strategies = {each.recipe.strategy for each in found} - set(terms.strategies)
+        """Those that were run on the project's baseline, but are no part of the project."""
         saved = [each for each in found if each.recipe.strategy in terms.strategies]
         self.budget = terms.budget if enrolment else _fullest_budget(saved)
         by_strategy = {each.recipe.strategy: each for each in sorted(saved, key=self._merit)}
@@ -127,18 +129,28 @@ class Project:
 
 def current_enrolment(workspace: Workspace) -> Enrolment | None:
     """The assignment that was opened last."""
-    return max(workspace.store.of(Enrolment), key=lambda e: (e.time, e.id), default=None)
+    return next(reversed(_enrolments(workspace)), None)
+
+
+def _enrolments(workspace: Workspace) -> list[Enrolment]:
+    return sorted(workspace.store.of(Enrolment), key=lambda each: (each.time, each.id))
 
 
 def enrol(workspace: Workspace, assignment: Assignment, learner: str) -> Experiment:
-    """Open an assignment as `learner`. Opening it again returns to the work that is there."""
+    """Open an assignment as `learner`. Opening it again returns to the work that is there.
+
+    If its budget has been corrected in the meantime, the experiment takes the new settings.
+    """
     seat = assignment.seat(learner)
     enrolment = Enrolment(assignment.terms.for_seat(seat), seat)
-    current = current_enrolment(workspace)
-    if current is None or (current.terms, current.seat) != (enrolment.terms, enrolment.seat):
-        time = time_after(workspace.store.of(Enrolment))
-        workspace.store.add(Enrolment(enrolment.terms, enrolment.seat, time=time))
-    return assigned_experiment(workspace, enrolment)
+    earlier, budget = _enrolments(workspace), enrolment.terms.budget
+    if not earlier or (earlier[-1].terms, earlier[-1].seat) != (enrolment.terms, seat):
+        workspace.store.add(Enrolment(enrolment.terms, seat, time=time_after(earlier)))
+    experiment = assigned_experiment(workspace, enrolment)
+    budgets = [each.terms.budget for each in earlier if is_assigned(experiment, each)]
+    if budgets and budgets[-1] != budget:
+        experiment.configure(capacity=budget.capacity, replay_frequency=budget.replay_frequency)
+    return experiment
 
 
 def assigned_experiment(workspace: Workspace, enrolment: Enrolment) -> Experiment:

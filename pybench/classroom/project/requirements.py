@@ -1,4 +1,4 @@
-"""What the project asks for, what is still missing, and the action that mends it.
+"""What the project asks for, what is still missing, and the action that supplies it.
 
 Keeping the baseline is always an allowed decision, since marks for passing the gate would reward
 cherry-picking. Only a constraint asks for an eligible model, and there everyone has one to find.
@@ -87,6 +87,8 @@ def _baseline(project: Project) -> Requirement:
         return found(False, "No baseline has been trained.", "Train it")
     setup = project.experiment.history.setup
     origin = "Imported" if setup.baseline.imported else f"Trained from seed {setup.seed}"
+    if setup.lineage:
+        origin = f"The model in service when link {setup.scenario.link - 1} ended"
     return found(
         True, f"{origin}, on {setup.scenario.title if setup.scenario.data else setup.scenario}."
     )
@@ -142,6 +144,8 @@ def _choice(project: Project) -> Requirement:
     if project.decision.keeps_baseline:
         return found(True, "The baseline stays, which the rule always allows.")
     title = strategy_named(ships).title
+    if ships not in project.terms.strategies:
+        return found(False, f"{title} is chosen, but is not one of this project’s strategies.")
     if not project.has_saved(ships):
         limited = project.terms.constrained
         wanted = "frozen checkpoint within the limits" if limited else "matched, frozen checkpoint"
@@ -183,11 +187,11 @@ def _figures(project: Project) -> Requirement:
 def _brief(project: Project) -> Requirement:
     sections = sections_of(project.terms, project.decision)
     empty = [section.title.lower() for section in sections if not section.text]
-    detail = (
-        f"No text yet on {', '.join(empty)}."
-        if empty
-        else "Text present in every section. Only a reader can judge it."
-    )
+    detail = "Text present in every section. Only a reader can judge it."
+    if empty:
+        detail = f"No text yet on {', '.join(empty)}."
+    elif not sections:
+        detail = "This assignment asks for no brief."
     return Requirement("brief", "decision", "Brief (text presence only)", not empty, detail)
 
 
@@ -222,7 +226,10 @@ def _save(project: Project, experiment: Experiment, strategy: str) -> Experiment
 def _record(project: Project, experiment: Experiment) -> Experiment:
     ships = project.decision.ships
     if ships and not project.decision.keeps_baseline:
-        experiment.release(project.checkpoints[ships].receipt)
+        chosen = project.checkpoints[ships]
+        if chosen.experiment.rule != experiment.rule:  # a receipt counts under its own rule alone
+            experiment = chosen.experiment
+        experiment.release(chosen.receipt)
         return experiment
     if experiment.history.released:
         experiment.roll_back()

@@ -16,7 +16,7 @@ export async function workOn(project: ProjectView, page: PageName): Promise<void
 }
 
 export function Checkpoints({ project }: { project: ProjectView }) {
-  const { words, excesses } = project;
+  const { words, keeps, excesses } = project;
   const { rows, matches } = project.comparison;
   const link = (
     <Button kind="link" onClick={() => workOn(project, "Bench")}>
@@ -44,6 +44,7 @@ export function Checkpoints({ project }: { project: ProjectView }) {
             "Updates",
             "Retained fitted",
             "Stored",
+            ...(keeps.length ? ["Keeps"] : []),
             "Verdict",
           ]}
           numeric={[1, 2, 3, 4, 5, 6, 7]}
@@ -56,6 +57,7 @@ export function Checkpoints({ project }: { project: ProjectView }) {
             count(updates),
             count(work?.retained_examples),
             count(work?.stored_examples),
+            ...keeps.slice(at, at + 1),
             <Mark key="verdict" passed={verdict.eligible && !excesses[at]}>
               {excesses[at] ? `Over the limits: ${excesses[at]}` : verdict.headline}
             </Mark>,
