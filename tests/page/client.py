@@ -3,6 +3,8 @@
 import base64
 import json
 
+from msgspec.json import decode
+
 from pybench.page.protocol import answer
 from pybench.page.session import Session
 
@@ -13,7 +15,7 @@ class Client:
         self.rows = {}
 
     def reply(self, request, **fields):
-        reply = json.loads(answer(self.session, json.dumps({"type": request, **fields})))
+        reply = decode(answer(self.session, json.dumps({"type": request, **fields})))
         self.rows |= {row["id"]: row["text"] for row in reply["save"]}
         self.view, self.bench = reply["view"], reply["view"]["bench"]
         return reply

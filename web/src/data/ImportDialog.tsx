@@ -122,7 +122,8 @@ function Refusal({ problem }: TablePreview) {
 
 function Conclusion({ task, unusable, notes }: TablePreview) {
   const agreed = choices.value.drop_bad_rows;
-  const undecided = unusable && !agreed ? "Agree to leave the rows out, or correct the table." : null;
+  const undecided =
+    unusable && !agreed ? "Agree to leave the rows out, or correct the table." : null;
   return (
     <>
       {task?.diagnosis.map((finding) => (
