@@ -52,11 +52,13 @@ def gradient(parameters: Array, x: Array, y: Array) -> Array:
     ∂c = 2·error/n, ∂v = ∂c·h, ∂b = ∂c·v·(1 − h²) and ∂w = ∂b·x.
     """
     hidden, output = _forward(parameters, x)
-    d_c = ((output - y) * (2 / x.shape[-1]))[..., None, :]
-    d_v = d_c * hidden
-    d_b = (d_c - d_v * hidden) * parameters[..., 8:12, None]
-    d_w = d_b * x[..., None, :]
-    return total(np.concatenate((d_w, d_b, d_v, d_c), -2))
+    error, n = output - y, x.shape[-1]
+    terms = np.empty_like(hidden, shape=(*error.shape[:-1], len(NAMES), n))
+    d_c = np.multiply(error[..., None, :], 2 / n, out=terms[..., 12:, :])
+    d_v = np.multiply(d_c, hidden, out=terms[..., 8:12, :])
+    d_b = np.multiply(d_c - d_v * hidden, parameters[..., 8:12, None], out=terms[..., 4:8, :])
+    np.multiply(d_b, x[..., None, :], out=terms[..., 0:4, :])
+    return total(terms)
 
 
 def sensitivities(parameters: Array, x: Array) -> Array:

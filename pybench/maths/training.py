@@ -19,6 +19,9 @@ BASELINE_UPDATES = 100
 # Batches are drawn for this many run-updates at a time: few NumPy calls, and bounded memory.
 _BLOCK = 4096
 _MOST_UPDATES_AT_ONCE = 256
+# NumPy copies operands into a buffer to lengthen its loops. Along a sweep's runs they are long
+# already, and with a buffer no longer than they are, it leaves the copying out.
+_BUFFER = 256
 
 
 class Trained(NamedTuple):
@@ -55,6 +58,7 @@ def descend(strategy: Strategy, parameters: Array, updates: range) -> Array:
     """`parameters`, and what they are after each numbered update. Shape (updates + 1, runs, 13)."""
     path = [parameters]
     with np.errstate(over="ignore", invalid="ignore"):  # `_carry_on` cuts such a path short
+        np.setbufsize(_BUFFER)  # until this block ends
         for number, x, y in zip(updates, *strategy.batches(updates), strict=True):
             path.append(strategy.update(np.asfortranarray(path[-1]), x, y, number))
     # Stacked so that the runs stay side by side in memory.
