@@ -4,13 +4,14 @@ Requests of the page's own protocol are timed from the page, so every figure inc
 batches, scoring and the reply. A single run's cost is that of a same-start comparison of every
 strategy at 2,000 updates, divided by all its updates. A sweep's cost for each run-update is for
 256 seeds of every strategy at 1,000 updates, baselines included. scikit-learn runs natively, on one
-thread, with the same network, rate and batch size. These take turns, and each is a median of five.
+thread, with the same network, rate and batch size. It and the single run are timed between the
+sweep's steps, so that a slow moment falls on all three. Each figure is a median of five sweeps.
 Scaling compares whole sweeps of the default plan, up to the reply that holds every point. Cancel
 waits for the step under way, so the longest step of any of these sweeps is its worst case.
 """
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from statistics import median
 
 from playwright.sync_api import Browser, Page
@@ -26,6 +27,7 @@ from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.strategy import LEARNING_RATE
 
 ROUNDS = 5
+STEPS_IN_A_TURN = 20
 _TRAINED = sum(strategy.trains for strategy in STRATEGIES.values())
 
 
@@ -33,9 +35,7 @@ def measure(browser: Browser) -> list[Row]:
     steps: list[float] = []
     with probed_bench(browser) as page:
         call(page, "TrainBaseline")
-        rounds = [
-            (_scikit_learn_us(), _single_us(page), _swept_us(page, steps)) for _ in range(ROUNDS)
-        ]
+        rounds = [_round(page, steps) for _ in range(ROUNDS)]
         native, single, swept = (median(column) for column in zip(*rounds, strict=True))
         scaling = [[sweep_ms(page, n, steps) for n in (1_000, 10_000)] for _ in range(3)]
         small, large = (median(column) / 1000 for column in zip(*scaling, strict=True))
@@ -93,23 +93,34 @@ def _single_us(page: Page, updates: int = 2_000) -> float:
     return call(page, "RunStrategies", strategies=[*STRATEGIES])[0] * 1000 / (_TRAINED * updates)
 
 
-def _swept_us(page: Page, steps: list[float], seeds: int = 256, updates: int = 1_000) -> float:
-    return sweep_ms(page, seeds, steps, updates, STRATEGIES) * 1000 / (_TRAINED * seeds * updates)
+def _round(
+    page: Page, steps: list[float], seeds: int = 256, updates: int = 1_000
+) -> tuple[float, float, float]:
+    """Microseconds for an update: in scikit-learn, in a single run and in a sweep."""
+    native, single, swept = [], [], 0.0
+    for number, elapsed in enumerate(_sweep(page, seeds, steps, updates, STRATEGIES)):
+        swept += elapsed
+        if number % STEPS_IN_A_TURN == 0:
+            native.append(_scikit_learn_us())
+            single.append(_single_us(page))
+    return median(native), median(single), swept * 1000 / (_TRAINED * seeds * updates)
 
 
-def sweep_ms(
-    page: Page,
-    seeds: int,
-    steps: list[float],
-    updates: int = DEFAULT_UPDATES,
-    strategies: Iterable[str] = CORE_STRATEGIES,
-) -> float:
-    """The time of a whole sweep. That of each of its steps is added to `steps`."""
+def sweep_ms(page: Page, seeds: int, steps: list[float]) -> float:
+    """The time of a whole sweep of the default plan. That of each step is added to `steps`."""
+    return sum(_sweep(page, seeds, steps, DEFAULT_UPDATES, CORE_STRATEGIES))
+
+
+def _sweep(
+    page: Page, seeds: int, steps: list[float], updates: int, strategies: Iterable[str]
+) -> Iterator[float]:
+    """Make a sweep's requests one by one, and yield the milliseconds of each."""
     call(page, "SetControl", name="updates", text=str(updates))
     plan = {"seeds": str(seeds), "first_seed": "1", "strategies": [*strategies], "options": {}}
-    total, progress = call(page, "DeclareSweep", **plan)
+    elapsed, progress = call(page, "DeclareSweep", **plan)
+    yield elapsed
     while progress["more"]:
         elapsed, progress = call(page, "StepSweep")
         steps.append(elapsed)
-        total += elapsed
-    return total + call(page, "ShowSweep")[0]
+        yield elapsed
+    yield call(page, "ShowSweep")[0]
