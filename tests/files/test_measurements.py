@@ -4,9 +4,9 @@ import pytest
 
 from pybench import BenchError, make_task
 from pybench.files.kinds import kind_of
-from pybench.files.measurements.guess import guess_columns, guess_labels, split_unit
+from pybench.files.measurements.guess import guess_columns, guess_labels
 from pybench.files.measurements.reading import Columns, read_devices
-from pybench.files.measurements.sheet import read_sheet
+from pybench.files.measurements.sheet import read_sheet, split_unit
 from pybench.maths.tasks import Table
 
 DEVICES = {
@@ -34,6 +34,7 @@ def identity(found, order=()):
 HEADER = "device,raw_mV,ppm"
 PLAIN = table("{},{},{}", HEADER)
 SEMICOLONS = table("{};{};{}", "device;raw_mV;ppm").replace(".", ",")
+MERGED = table(rows=[(name * (x == 900.5), x, y) for name, x, y in ROWS])
 TEXTS = {
     "plain": PLAIN,
     "no header": table(),
@@ -60,7 +61,11 @@ TEXTS = {
     "a row behind a #": PLAIN + "# probe B,3000,1\n",
     "numbered devices": PLAIN.replace("probe A", "#1").replace("probe B", "#2"),
     "a name in other letters": PLAIN.replace("probe B,1025", "Probe  b,1025"),
-    "merged cells": table(rows=[(name * (x == 900.5), x, y) for name, x, y in ROWS]),
+    "merged cells": MERGED,
+    "merged cells and totals": MERGED.replace("probe B", "Total,9,9\nprobe B") + "Total,8,8\n",
+    "a name behind a #": MERGED.replace("probe B", "#probe B,1,1\n"),
+    "statistics": PLAIN + "\nMean,1400.5,3\nSD,3.5,7\nCount,18,18\n",
+    "a device named like one": PLAIN.replace("probe A", "Mean").replace("probe B", "max"),
 }
 
 
@@ -121,6 +126,22 @@ def test_rows_without_a_number_or_a_device_are_counted_and_named():
     )
 
 
+def test_a_row_that_may_be_no_measurement_or_another_devices_is_named():
+    sums = reading(MERGED + "\n,25209,52.5\n")
+    assert identity(sums) == IDENTITY
+    assert sums.unusable == [("20", "the values are the columns’ sums")]
+    parted = reading(MERGED.replace("\n,1900.5", "\nSubtotal,9,9\n,1900.5", 1))
+    assert list(parted.devices) == list(DEVICES)
+    assert parted.unusable == [("10", "'column 1' is empty")]
+
+
+def test_tables_in_different_units_are_refused():
+    volts, millivolts, bare = (table("{1},{2}", f"{x},T") for x in ("U (V)", "U (mV)", "U"))
+    with pytest.raises(BenchError, match=r"a.csv has 'U \(V\)', but b.csv has 'U \(mV\)'"):
+        reading(volts, millivolts)
+    assert list(reading(volts, bare).devices) == ["a", "b"]
+
+
 def test_names_and_units_come_from_the_headings():
     sheets = [read_sheet(table("{},{},{}", "d,area,level", ",µm²,[%]").encode(), "Lab 3.csv")]
     assert list(guess_labels(sheets, guess_columns(sheets)).values()) == [
@@ -142,6 +163,8 @@ def test_names_and_units_come_from_the_headings():
         (SEMICOLONS.replace("900,5", "900.5", 1), "line 2 has a point, and line 3 a comma"),
         (PLAIN.replace("-3.25", '"3,250"'), "line 2 it is ambiguous"),
         ("".join(f"{d}\t{i},250\t{i}\n" for d in "ab" for i in range(1, 9)), "ambiguous"),
+        ("a\t900\t1\na\t1.000\t2\n", "line 2 it is ambiguous whether a point"),
+        ("a;900;1\na;1,000;2\n", "line 2 it is ambiguous whether a comma"),
         (table('{},{},{},"5 inch', HEADER + ",note"), "Line 2 has a quotation mark"),
         (PLAIN.replace("probe B", "probe A"), "only one device"),
         (table("{},{},7", HEADER), "constant"),

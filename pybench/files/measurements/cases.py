@@ -5,9 +5,8 @@ from msgspec.structs import replace
 from pybench.decision.suites import MAX_TARGET, Case, Suite
 from pybench.errors import BenchError
 from pybench.files.documents import quote
-from pybench.files.measurements.guess import split_unit
 from pybench.files.measurements.reading import Columns, name_key, read_devices
-from pybench.files.measurements.sheet import Sheet, read_sheet
+from pybench.files.measurements.sheet import Sheet, read_sheet, split_unit
 from pybench.maths.tasks import DEVICES, Axis, Device, Scenario
 from pybench.units import decimals
 

@@ -5,16 +5,11 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from pybench.files.measurements.reading import PART_NAMES, Columns
-from pybench.files.measurements.sheet import Sheet
+from pybench.files.measurements.sheet import Sheet, split_unit
 from pybench.maths.tasks.table import MAX_DEVICES, MAX_NAME, MIN_DISTINCT_X
 
 _DEVICE = re.compile(r"device|sensor|instrument|probe|machine|channel|group|series", re.I)
 _INDEX = re.compile(r"column 1|unnamed.*|index|idx|id|row|no\.?|nr\.?|n|#|date|timestamp", re.I)
-_UNITS = (
-    r"(?:[pnuµμmckMG]?(?:V|A|W|Hz|Pa|m|g|s|N|J|[lL]|[oO]hm|Ω|mol|bar)"
-    r"|K|°?[CF]|deg[CF]?|rad|ppm|ppb|%|pct|dB|rpm|lux|psi|min|h|hPa)"
-)
-_WITH_UNIT = re.compile(rf"(.+?) ?(?:\((.+)\)|\[(.+)\]| / (.+)|[_/]({_UNITS}))")
 
 
 def guess_columns(sheets: Sequence[Sheet]) -> Columns:
@@ -55,9 +50,3 @@ def guess_labels(sheets: Sequence[Sheet], columns: Columns) -> dict[str, str]:
         heading = sheet.headings[sheet.column(column)]
         labels[f"{axis}_name"], labels[f"{axis}_unit"] = split_unit(heading)
     return {key: text[:MAX_NAME] for key, text in labels.items()}
-
-
-def split_unit(heading: str) -> tuple[str, str]:
-    """The name and the unit in "mass (kg)", "mass [kg]", "mass / kg" or "mass_kg"."""
-    found = _WITH_UNIT.fullmatch(heading[:200])
-    return (found[1], found[found.lastindex or 0]) if found else (heading, "")

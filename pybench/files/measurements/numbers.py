@@ -58,6 +58,13 @@ def _decimal_mark(rows: Sequence[Row], texts: list[list[str]], separator: str) -
                 f"decimals or thousands. Save the table with decimal {_MARKS[mark]}s, and with "
                 "no mark for thousands."
             )
+        marked = [at for at, cell in enumerate(cells) if mark in cell and looks_numeric(cell)]
+        if marked and not certain and separator != "," and any(map(str.isdecimal, cells)):
+            raise BenchError(
+                f"On line {rows[marked[0]].line} it is ambiguous whether a {_MARKS[mark]} marks "
+                "decimals or thousands. Save the table with no mark for thousands, or with the "
+                "same number of decimals in every row."
+            )
     return mark
 
 

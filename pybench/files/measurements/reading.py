@@ -12,8 +12,8 @@ from pybench.errors import BenchError
 from pybench.files.cells import Row
 from pybench.files.documents import quote
 from pybench.files.measurements.numbers import looks_numeric, read_columns
-from pybench.files.measurements.sheet import Sheet, too_many_rows
-from pybench.maths.tasks.table import MAX_DEVICES, MAX_ROWS, DeviceRows, Part
+from pybench.files.measurements.sheet import Sheet, split_unit, too_many_rows
+from pybench.maths.tasks.table import MAX_DEVICES, MAX_ROWS, MIN_DISTINCT_X, DeviceRows, Part
 from pybench.record import Record
 from pybench.wording import plural
 
@@ -26,6 +26,7 @@ PART_NAMES: dict[str, Part] = {
 _MOST_EXPLAINED = 5
 _MOST_LISTED = 50
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|mean:?|average:?", re.I)
+_STATISTIC = re.compile(r"(avg|median|min|max|count|sd|st\.? ?dev|std|variance)[.:]?", re.I)
 
 
 class Columns(Record, frozen=True):
@@ -87,6 +88,8 @@ class Reading(NamedTuple):
 def read_devices(sheets: Sequence[Sheet], columns: Columns) -> Reading:
     """Each device's rows. Nothing is left out without being counted."""
     reading = Reading({}, [], [])
+    for column in (columns.x, columns.y):
+        _check_one_unit(sheets, column)
     stems = [PurePath(sheet.name).stem for sheet in sheets]
     if len(set(map(name_key, stems))) < len(stems):
         stems = [f"{stem} {number}" for number, stem in enumerate(stems, 1)]
@@ -97,21 +100,34 @@ def read_devices(sheets: Sequence[Sheet], columns: Columns) -> Reading:
     return reading
 
 
+def _check_one_unit(sheets: Sequence[Sheet], column: str) -> None:
+    headings = ((sheet.name, sheet.headings[sheet.column(column)]) for sheet in sheets)
+    stated = {split_unit(text)[1]: f"{name} has {quote(text)}" for name, text in headings}
+    if len(units := [where for unit, where in stated.items() if unit]) > 1:
+        raise BenchError(
+            f"The units differ: {units[0]}, but {units[1]}. Give both in one unit, spelt alike."
+        )
+
+
 def _add_sheet(reading: Reading, sheet: Sheet, columns: Columns, stem: str, source: str) -> None:
     x, y = sheet.column(columns.x), sheet.column(columns.y)
     device, split = (sheet.column(c) if c else None for c in (columns.device, columns.split))
     used = [column for column in (x, y, device, split) if column is not None]
     if twice := [column for column in used if used.count(column) > 1]:
         raise BenchError(f"The column {quote(sheet.headings[twice[0]])} is chosen twice.")
-    names = [stem] * len(sheet.rows) if device is None else _filled_down(sheet.cells(device))
+    totals = _totals(sheet.rows, device)
+    names = [stem] * len(sheet.rows) if device is None else _filled_down(sheet, device, totals)
     spelled = {name_key(name): name for name in reading.devices}  # the first spelling counts
     counts = Counter(names)
     known = {name: spelled.setdefault(name_key(name), name) for name in counts}
-    skipped = sheet.comments
+    skipped = len(sheet.comments)
     xs, ys = read_columns(sheet.rows, (x, y), sheet.separator)
     for row, name, at, answer in zip(sheet.rows, names, xs, ys, strict=True):
-        if (device is None or not name or counts[name] <= 2) and _is_remark(row):
+        nameless = device is None or not name or counts[name] <= 2
+        if row.line in totals or (nameless and _is_remark(row)):
             skipped += 1
+        elif row is sheet.rows[-1] and _is_sum(at, xs[:-1]) and _is_sum(answer, ys[:-1]):
+            reading.unusable.append((f"{row.line}{source}", "the values are the columns’ sums"))
         elif name and math.isfinite(at) and math.isfinite(answer):
             rows = reading.devices.get(known[name])
             if rows is None:
@@ -129,20 +145,41 @@ def _add_sheet(reading: Reading, sheet: Sheet, columns: Columns, stem: str, sour
         reading.notes.append(f"Skipped {plural(skipped, 'line')}{source} of remarks or totals.")
 
 
+def _totals(rows: list[Row], device: int | None) -> set[int]:
+    """The lines of totals and statistics. Such a word on many rows may be a name or a label."""
+    firsts = [next(filter(None, row.cells)) for row in rows]
+    counts = Counter(firsts)
+    return {
+        row.line
+        for row, first in zip(rows, firsts, strict=True)
+        if (counts[first] < MIN_DISTINCT_X and _STATISTIC.fullmatch(first))
+        or (
+            _TOTAL.fullmatch(first)
+            and (counts[first] < MIN_DISTINCT_X or device is None or not row.cell(device))
+        )
+    }
+
+
 def _is_remark(row: Row) -> bool:
     first, *others = filter(None, row.cells)
-    return bool(_TOTAL.fullmatch(first)) or not (others or looks_numeric(first))
+    return not (others or looks_numeric(first))
 
 
-def _filled_down(names: list[str]) -> list[str]:
-    """Merged cells are saved with the name in their first row alone."""
-    named = [name for name in names if name]
+def _is_sum(value: float, above: list[float]) -> bool:
+    return len(above) >= MIN_DISTINCT_X and value != 0 and math.isclose(value, sum(above))
+
+
+def _filled_down(sheet: Sheet, device: int, totals: set[int]) -> list[str]:
+    """Merged cells are saved with the name in their first row alone. A total ends a device."""
+    named = [row.cell(device) for row in sheet.rows if row.cell(device) and row.line not in totals]
     if len(named) != len(set(named)):
-        return names
-    filled = [""]
-    for name in names:
-        filled.append(name or filled[-1])
-    return filled[1:]
+        return sheet.cells(device)
+    name, names = "", []
+    for row in sorted(sheet.rows + sheet.comments):
+        if row.cell(device):
+            name = "" if row.line in totals else row.cell(device)
+        names += [name] * (not row.comment)
+    return names
 
 
 def _part(row: Row, column: int, source: str) -> Part:

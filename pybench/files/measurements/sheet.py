@@ -26,6 +26,11 @@ _SEPARATORS = ("\t", ";", "|", ",", " ")  # the order settles a tie
 _NARROW = {0xFF01 + at: 0x21 + at for at in range(94)} | str.maketrans(
     "\u3000\xa0\u202f", "   ", "\ufeff\u200b"
 )
+_UNITS = (
+    r"(?:[pnuµμmckMG]?(?:V|A|W|Hz|Pa|m|g|s|N|J|[lL]|[oO]hm|Ω|mol|bar)"
+    r"|K|°?[CF]|deg[CF]?|rad|ppm|ppb|%|pct|dB|rpm|lux|psi|min|h|hPa)"
+)
+_WITH_UNIT = re.compile(rf"(.+?) ?(?:\((.+)\)|\[(.+)\]| / (.+)|[_/]({_UNITS}))")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +42,8 @@ class Sheet:
     rows: list[Row]
     numeric: tuple[int, ...]
     """The columns that mostly hold numbers."""
-    comments: int
-    """How many rows of values were commented out with #."""
+    comments: list[Row]
+    """The rows of values that were commented out with #."""
 
     def cells(self, column: int) -> list[str]:
         return [row.cell(column) for row in self.rows]
@@ -78,6 +83,12 @@ def read_sheet(data: bytes, name: str) -> Sheet:
     return _sheet(name.encode(errors="replace").decode(), separator, rows)
 
 
+def split_unit(heading: str) -> tuple[str, str]:
+    """The name and the unit in "mass (kg)", "mass [kg]", "mass / kg" or "mass_kg"."""
+    found = _WITH_UNIT.fullmatch(heading[:200])
+    return (found[1], found[found.lastindex or 0]) if found else (heading, "")
+
+
 def too_many_rows() -> BenchError:
     return BenchError(f"The table has more rows than the limit of {MAX_ROWS:,}.")
 
@@ -104,7 +115,7 @@ def _sheet(name: str, separator: str, rows: list[Row]) -> Sheet:
                 f"Line {row.line} has {len(row.cells)} cells, but the table has {width} columns. "
                 "With decimal commas, empty cells or spaces in names, separate by semicolons."
             )
-    comments = sum(row.comment and _holds_values(row.cells) for row in rows[start:])
+    comments = [row for row in rows[start:] if row.comment and _holds_values(row.cells)]
     return Sheet(name, separator, _headings(header, width), body, numeric, comments)
 
 
