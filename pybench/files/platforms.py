@@ -45,7 +45,7 @@ _CANVAS = re.compile(
     r"(?:(?P<file>[1-9]\d{2,})_(?P<original>.+)|(?P<text>(?:text|link)\.html))"
 )
 _MOODLE = re.compile(r"(?P<stem>(?P<name>[^_]*)_(?P<id>\d+)_assignsubmission_[a-z]+_?)(?P<rest>.*)")
-_BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<rest>.+)")
+_BRIGHTSPACE = re.compile(r"(?!20\d\d-(?:20)?\d\d? )(?P<id>\d+)-\d+ - (?P<rest>.+)")  # no year
 _BRIGHTSPACE_TIME = re.compile(
     r" ?- (?P<time>(?:\w+\.? \d{1,2}|\d{1,2} \w+\.?),? \d{4} \d{1,2}[ _:]?\d\d(?:\s?[AaPp][Mm])?)"
 )

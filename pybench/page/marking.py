@@ -100,6 +100,9 @@ class AddClassFile(Request, frozen=True):
     def run(self, session: Session) -> Role:
         batch, file = batch_of(session), Member.of(self.file.name, self.file.data)
         role = self.role or self._role(batch, file)
+        if file.name.count("/") <= 1 and not upload_of(file.name):  # loose, or atop a folder
+            for assignment in assignments_among([file._replace(name="")]).values():
+                batch.check_same_class(assignment, file.name)
         if role == "assignment":
             batch.use_assignment(read_assignment(self.file.data), file.name)
         elif role == "gradebook":
@@ -120,10 +123,11 @@ class AddClassFile(Request, frozen=True):
             return "marks"
         if (self.alone or not batch.assignment) and assignments_among([file]):
             return "assignment"
-        if (self.alone or not batch.gradebook) and file.name.casefold().endswith(_TABLES):
+        if file.name.casefold().endswith(_TABLES):
             with suppress(BenchError):
-                Gradebook(self.file.data)
-                return "gradebook"
+                headings, held = Gradebook(self.file.data).heading.cells, batch.gradebook
+                if self.alone or not held or headings[0] == held.heading.cells[0]:
+                    return "gradebook"
         return "hand-ins"
 
 

@@ -62,6 +62,12 @@ def test_a_class_from_its_zip_to_its_gradebook(page, site_url, tmp_path):
 
     bench.reload()
     bench.go("Marking")
+    expect(summary).to_contain_text("1 not handed in")
+    week_2 = dropped[0][1].replace(assignment().terms.title, "Week 2")
+    mixed = [["li.json", own_work("李雷").decode()], ["week2.json", week_2]]
+    page.get_by_test_id("marking").evaluate(DROP, mixed)
+    expect(bench.problem).to_contain_text("Start again to mark another assignment")
+    expect(summary).to_contain_text("1 not handed in")
     expect(page.get_by_test_id("gradebook-notes")).to_contain_text("the points of 1 learner")
     filled = bench.download("Save the filled gradebook", tmp_path)
     assert filled.read_bytes().decode() == EXPORT.format("75.5")

@@ -1,5 +1,7 @@
 """A whole class: one row for each learner, what needs a look, and what goes back."""
 
+import csv
+import io
 from datetime import datetime
 
 import pytest
@@ -268,3 +270,52 @@ def test_a_tables_mark_for_a_brief_that_a_late_file_changed_stays_and_needs_a_lo
     row = graded(files, marks=b"learner,file,brief_mark\nana,a_41_910_w.json,30").rows[0]
     assert (row.points, row.status) == ("73", "needs a look")
     assert row.notes.startswith("The brief has changed since it was marked.")
+
+
+def with_mark(grades, mark="38", **cells):
+    """The command's table, with a mark typed on the first row."""
+    first, *rows = csv.DictReader(io.StringIO(grades.csv(every_file=True).decode("utf-8-sig")))
+    writer = csv.DictWriter(text := io.StringIO(), first)
+    writer.writeheader()
+    writer.writerows([first | {"brief_mark": mark} | cells, *rows])
+    return text.getvalue().encode()
+
+
+def test_a_table_keeps_which_brief_was_marked_until_that_is_confirmed():
+    table = with_mark(graded({"a.json": own_work("ana")}))
+    later = {"a.json": own_work("ana", "no-adaptation")}
+    for _ in range(2):
+        grades = graded(later, marks=table)
+        assert grades.rows[0].notes == "The brief has changed since it was marked."
+        table = grades.csv()
+    row = graded(later, marks=with_mark(grades, marked_brief="")).rows[0]
+    assert (row.status, row.brief_mark) == ("marked", "38")
+
+
+def test_another_assignments_table_is_refused():
+    files = {"a.json": own_work("ana")}
+    with pytest.raises(BenchError, match="Line 2 holds marks for “Week 1”"):
+        graded(files, marks=with_mark(graded(files), title="Week 1"))
+
+
+def test_the_comments_on_all_of_a_learners_rows_are_kept():
+    files = {"a_41_910_w.json": own_work("ana"), "a_41_990_w.json": own_work("ana")}
+    table = b"learner,file,brief_mark,comment\nana,a_41_910_w.json,,B\nana,a_41_990_w.json,3,A\n"
+    assert graded(files, marks=table).rows[0].comment == "A\nB"
+
+
+@pytest.mark.parametrize("platform", PATHS)
+@pytest.mark.parametrize(
+    "name",
+    ["CS_101_2027_lab3", "2026-27 - Lab 3", "gradebook_202710_12345_Lab3_2027-03-02-09-00-00"],
+)
+def test_the_name_of_a_classs_zip_does_not_matter(platform, name):
+    files = {PATHS[platform](who, 41 + n, 1): own_work(who) for n, who in enumerate(["ana", "Zoë"])}
+    assert graded({f"{name}.zip": zipped(files)}).rows == graded(files).rows
+
+
+@pytest.mark.parametrize("path", ["Lab_3_2027_{}.json", "2026-27 - Lab 3/{}.json"])
+def test_names_that_only_look_like_a_platforms_name_no_account(path):
+    grades = graded({path.format(who): own_work(who) for who in ("ana", "Zoë", "李雷")})
+    assert [(row.status, row.late) for row in grades.rows if row.file] == [("marked", "")] * 3
+    assert [report.name for report in grades.feedback()] == ["ana.html", "Zoë.html", "李雷.html"]

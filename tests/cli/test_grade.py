@@ -145,3 +145,12 @@ def test_grade_replaces_only_a_table_that_it_wrote(folder, tmp_path, edit):
     out.write_bytes(edited)
     assert main(["grade", str(folder), "--out", str(out)]) == 2
     assert out.read_bytes() == edited
+
+
+def test_a_pick_stays_when_the_table_is_graded_again(folder, tmp_path):
+    (folder / "ana 2.json").write_bytes(own_work("ana", "no-adaptation"))
+    out = tmp_path / "marks.csv"
+    for name in ("ana.json", "ana 2.json"):
+        picked = grade(folder, out, "--count", name)
+        assert picked[name]["points"]
+        assert grade(folder, out, "--marks", out) == picked

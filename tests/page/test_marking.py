@@ -4,6 +4,7 @@ import base64
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from pybench.files.assignments import write_assignment
 from tests.classroom.classes import own_work, unzipped, zipped
@@ -124,3 +125,28 @@ def test_a_damaged_zip_is_refused_alone_and_gets_a_row_among_others(marker):
     marker.send("AddClassFile", file=file, role=None, alone=False)
     marker.send("MarkNext")
     assert "Zoë.zip may be later. The zip is damaged" in marker.row("zoë")["notes"]
+
+
+def test_opened_marks_name_a_learner_whichever_side_gives_way(marker):
+    marker.type("ana", FULL)
+    table, typed = (content(marker.send("DownloadMarks", what=each)) for each in ("table", "typed"))
+    marker.type("ana", FULL | {"cost": "9"})
+    notes = marker.send("OpenMarks", file=upload("marks.json", typed))["notes"]
+    assert notes[1:] == ["Later changes here overrule the file, for: ana."]
+    notes = marker.send("OpenMarks", file=upload("marks.csv", table))["notes"]
+    assert notes[1:] == ["They replaced earlier marks or comments of: ana."]
+
+
+@pytest.mark.parametrize(("name", "alone"), [("b.json", True), ("b.json", False), ("b/b", False)])
+def test_the_next_assignment_waits_until_the_class_is_put_away(marker, name, alone):
+    given = replace(assignment(), terms=replace(assignment().terms, title="Week 2"))
+    file = upload(name, write_assignment(given))
+    assert "Start again" in marker.refusal("AddClassFile", file=file, role=None, alone=alone)
+
+
+def test_a_newer_export_among_other_files_is_the_gradebook_and_a_stray_table_is_not(marker):
+    marker.add("export.csv", b"ID,Lab (7)\nana,\n")
+    for data, role in (b"ID,Lab (7),Exam (8)\nana,,9\n", "gradebook"), (b"x,y\n1,2\n", "hand-ins"):
+        file = upload("newer.csv", data)
+        assert marker.send("AddClassFile", file=file, role=None, alone=False) == role
+    assert "Exam (8)" in marker.send("ShowClass")["gradebook_columns"]

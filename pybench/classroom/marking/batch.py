@@ -13,7 +13,7 @@ from pybench.classroom.marking.intake import assignments_among, without_bookkeep
 from pybench.classroom.marking.learners import Learner, sort_by_learner
 from pybench.classroom.marking.marks import Marks
 from pybench.classroom.marking.results import Result
-from pybench.classroom.project.assignment import Assignment, Terms
+from pybench.classroom.project.assignment import Assignment, Terms, learner_key
 from pybench.errors import BenchError
 from pybench.files.archives import MAX_FILES, Member
 from pybench.files.gradebooks import Gradebook
@@ -66,6 +66,17 @@ class MarkingBatch:
         self._waiting.extendleft(self._marked.values())
         self._marked.clear()
         self._forget()
+
+    def check_same_class(self, assignment: Assignment, file: str) -> None:
+        """Refuse the next assignment while the hand-ins of an earlier one are held."""
+        stated = {learner_key(each.work.title) for each in self._marked.values() if each.work}
+        if learner_key(self.title) in stated - {""} and (
+            learner_key(title := assignment.terms.title) not in stated
+        ):
+            raise BenchError(
+                f"{file} is “{title}”, but the hand-ins here are for “{self.title}”. "
+                "Start again to mark another assignment. Your marks are kept."
+            )
 
     def _is_a_copy(self, other: Assignment) -> bool:
         return (

@@ -208,6 +208,7 @@ def _not_counted(hand_in: HandIn, counted: MarkRow, due: datetime | None) -> Mar
     return replace(
         row,
         learner=counted.learner,
+        title=counted.title,
         file=hand_in.file.name,
         notes=f"Not counted: {counted.file} is. {row.notes}".strip(),
         handed_in=hand_in.when,

@@ -94,17 +94,17 @@ class HandIn(NamedTuple):
     def open(self, assignment: Assignment | None, data: bytes | None = None) -> Marking:
         """Mark the file in full. What was retrained once is not retrained again."""
         data = self.file.read() if data is None else data
-        if _identify(self.file.name, self.upload, data) != self.id:
+        if _identify(self.file.name, data) != self.id:
             raise BenchError(f"{self.file.name} has changed since marking began. Mark it again.")
         return mark_submission(data, assignment, self.work.retraining if self.work else None)
 
 
 def hand_in(file: Member) -> HandIn:
     """A file that has not been marked yet."""
-    upload, data = upload_of(file.name), b""
+    data = b""
     with suppress(BenchError):  # marking it will give the cause
         data = file.read()
-    return HandIn(file, upload, _identify(file.name, upload, data))
+    return HandIn(file, upload_of(file.name), _identify(file.name, data))
 
 
 def in_order(hand_ins: list[HandIn]) -> list[HandIn]:
@@ -126,7 +126,8 @@ def in_order(hand_ins: list[HandIn]) -> list[HandIn]:
     return sorted(hand_ins, key=order)
 
 
-def _identify(name: str, upload: Upload | None, data: bytes) -> str:
+def _identify(name: str, data: bytes) -> str:
+    upload = upload_of(name)
     place = f"{upload.feedback}\n{upload.original}\n{upload.time}" if upload else name
     return hashlib.sha256(place.encode(errors="replace") + b"\n" + data).hexdigest()[:16]
 

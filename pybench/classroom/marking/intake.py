@@ -22,7 +22,10 @@ def files_in(file: Member) -> list[Member]:
     if not is_zip(file.name):
         return members
     several = sum(each.name.casefold().endswith(".json") for each in members) > 1
-    if not upload_of(file.name) and (several or any(upload_of(each.name) for each in members)):
+    accounts = {upload.uploader for each in members if (upload := upload_of(each.name))}
+    # Canvas's names are so plain that one such name, of the zip or in it, may be a coincidence.
+    certain = len(accounts) > 1 or any(each.platform != "Canvas" for each in accounts)
+    if certain or (not upload_of(file.name) and (several or accounts)):
         return members
     return [each._replace(name=f"{file.name}/{each.name}") for each in members]
 

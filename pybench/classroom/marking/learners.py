@@ -52,6 +52,9 @@ def sort_by_learner(
     for each in hand_ins:
         if each.upload and each.work:
             named[each.upload.uploader].add(directory.spelt(each.work.learner))
+    if len(named) == 1 and sum(map(len, named.values())) > 2:  # no account: "Lab_3_2027_ana.json"
+        hand_ins = [each._replace(upload=None) for each in hand_ins]
+        named.clear()
     files: dict[str, list[HandIn]] = {learner: [] for learner in listed}
     for each in hand_ins:
         files.setdefault(_whose(each, directory, named), []).append(each)

@@ -18,6 +18,7 @@ FORMAT = "pybench-marking"
 MAX_COMMENT = 20_000
 _MAX_NAME = 4 * MAX_LEARNER  # room for an account's name, where a file gives no ID
 _TABLE = "The table of marks"
+_DIGEST = "digest "
 # The apostrophes with which `write_csv` keeps text from being run as a formula.
 _ESCAPE = re.compile(r"(?:^|(?<=[;\t\r\n]))'(?=\s*\"*[-=+@\uff1d\uff0b\uff0d\uff20])")
 
@@ -69,6 +70,15 @@ class TypedRow(NamedTuple):
     file: str
     brief_mark: str
     comment: str
+    title: str
+    brief: str
+    """The digest of the brief that the row was written for."""
+    picked: str
+
+
+def digest_cell(digest: str) -> str:
+    """With a word in front, since a spreadsheet would take some digests for numbers."""
+    return digest and _DIGEST + digest
 
 
 def write_marks(marks: list[Marks]) -> bytes:
@@ -87,8 +97,11 @@ def read_marks(data: bytes, brief_weight: int) -> list[Marks] | list[TypedRow]:
     typed = []
     for row in rows[top.index(keys) + 1 :]:
         cells = dict(zip(keys, (_ESCAPE.sub("", cell) for cell in row.cells), strict=False))
-        learner, file, mark, comment = (
-            cells.get(key, "") for key in ("learner", "file", "briefmark", "comment")
+        learner, file, mark, comment, title = (
+            cells.get(key, "") for key in ("learner", "file", "briefmark", "comment", "title")
+        )
+        brief, picked = (
+            cells.get(key, "").removeprefix(_DIGEST) for key in ("markedbrief", "picked")
         )
         if any(row.cells[len(keys) :]):
             raise BenchError(
@@ -97,8 +110,8 @@ def read_marks(data: bytes, brief_weight: int) -> list[Marks] | list[TypedRow]:
             )
         if mark:
             read_mark(f"The brief_mark on line {row.line}", mark, brief_weight)
-        if mark or comment:
-            typed.append(TypedRow(row.line, learner, file, mark, comment))
+        if mark or comment or picked:
+            typed.append(TypedRow(row.line, learner, file, mark, comment, title, brief, picked))
     return typed
 
 

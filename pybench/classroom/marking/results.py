@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pybench.classroom.marking.hand_ins import HandIn, Work
 from pybench.classroom.marking.learners import Learner
-from pybench.classroom.marking.marks import Marks
+from pybench.classroom.marking.marks import Marks, digest_cell
 from pybench.classroom.marking.points import Earned, ScoreSheet, score_sheet, write_points
 from pybench.classroom.marking.table import MarkRow, Status
 from pybench.classroom.project.assignment import Terms
@@ -87,6 +87,7 @@ class Result(NamedTuple):
         others = [each for each in self.learner.hand_ins if each is not counted]
         listed = [each.describe(self.due) for each in others[-_MOST_LISTED:]]
         listed += [f"and {len(others) - len(listed):,} more"] * (len(others) > len(listed))
+        brief = self.marks.brief or (self.work.fingerprint.brief if self.work else "")
         return replace(
             self.work.row if self.work else MarkRow(),
             learner=self.learner.name,
@@ -102,6 +103,9 @@ class Result(NamedTuple):
             handed_in=counted.when if counted else "",
             late=counted.lateness(self.due) if counted else "",
             other_files="; ".join(listed),
+            title=self.marks.title,
+            marked_brief=digest_cell(brief),
+            picked=digest_cell(self.marks.counts * self.is_picked),
         )
 
 

@@ -55,6 +55,9 @@ class MarkRow(Record, frozen=True, kw_only=True):
     withheld_verdict: str = ""
     withheld_old_mse: str = ""
     withheld_new_mse: str = ""
+    title: str = ""
+    marked_brief: str = ""
+    picked: str = ""
     format: str = FORMAT
     version: int = 1
 

@@ -24,27 +24,39 @@ class Taken(NamedTuple):
 def take_marks(batch: MarkingBatch, data: bytes) -> Taken:
     """Add a file of marks or an earlier table. No mark is removed, and changed ones are named."""
     read = read_marks(data, brief_weight(batch.terms))
-    results = batch.results()
+    here, before = {result.marks.id for result in batch.results()}, dict(batch.marks)
     rows, strangers = _by_learner(batch, [row for row in read if isinstance(row, TypedRow)])
-    before = dict(batch.marks)
-    taken = [_take_row(batch, key, row) for key, row in rows.items()]
-    here = {result.marks.id for result in results}
+    taken, overruled = [_take_row(batch, key, row) for key, row in rows.items()], []
     for marks in (each for each in read if isinstance(each, Marks)):
-        batch.hold([merged(batch.marks.get(marks.id, marks), marks)])
-        taken.append(batch.marks[marks.id])
+        batch.hold([joined := merged(batch.marks.get(marks.id, marks), marks)])
+        taken.append(joined)
+        overruled += [marks.learner] * _loses(batch, marks, joined)
         if marks.id not in here:
             strangers.append(f"{marks.learner} ({marks.title})")
-    changed = [
-        marks.learner
-        for marks in taken
-        if marks.id in before and not before[marks.id].typed.items() <= marks.typed.items()
-    ]
+    named = {
+        "They replaced earlier marks or comments of": [
+            marks.learner for marks in taken if _loses(batch, before.get(marks.id, marks), marks)
+        ],
+        "Later changes here overrule the file, for": overruled,
+        "Read the changed brief, then empty marked_brief to confirm the mark, for": [
+            result.learner.name for result in map(batch.result, rows) if result.brief_changed
+        ],
+        "Not in this class": strangers,
+    }
     notes = [f"Took in the marks of {plural(sum(m.id in here for m in taken), 'learner')}."]
-    if changed:
-        notes.append(f"They replaced earlier marks or comments of: {', '.join(changed)}.")
-    if strangers:
-        notes.append(f"Not in this class: {', '.join(strangers)}.")
+    notes += [f"{lead}: {', '.join(names)}." for lead, names in named.items() if names]
     return Taken(taken, notes, not strangers)
+
+
+def _loses(batch: MarkingBatch, marks: Marks, result: Marks) -> bool:
+    """Whether something in `marks` no longer counts. A whole brief's mark hides its sections'."""
+    sections = {key for key, criterion, _ in batch.terms.marked_parts if criterion.in_brief}
+
+    def counting(each: Marks) -> set[tuple[str, str]]:
+        hidden = sections if WHOLE_BRIEF in each.typed else ()
+        return {(key, text) for key, text in each.typed.items() if key not in hidden}
+
+    return not counting(marks) <= counting(result)
 
 
 def _by_learner(batch: MarkingBatch, rows: list[TypedRow]) -> tuple[dict[str, TypedRow], list[str]]:
@@ -61,24 +73,34 @@ def _by_learner(batch: MarkingBatch, rows: list[TypedRow]) -> tuple[dict[str, Ty
 
 
 def _one_row(result: Result, rows: list[TypedRow]) -> TypedRow:
-    """A table may have a row for each of a learner's files. The counted file's row decides."""
-    counted = result.hand_in.file.name if result.hand_in else ""
-    rows = [row for row in rows if row.brief_mark] or rows
-    first, *others = [row for row in rows if row.file == counted] or rows
+    """A table may have a row for each of a learner's files. The counted file's mark decides."""
+    title = result.marks.title
+    for row in rows:
+        if row.title and learner_key(row.title) != learner_key(title):
+            raise BenchError(
+                f"Line {row.line} holds marks for “{row.title}”, but this is “{title}”. "
+                "If they are one assignment, empty the column title."
+            )
+    picked = next((row.picked for row in rows if row.picked), result.marks.counts)
+    counted = result.learner.counted(picked)
+    marked = [row for row in rows if row.brief_mark] or rows
+    first, *others = [row for row in marked if counted and row.file == counted.file.name] or marked
     if other := next((row for row in others if row.brief_mark != first.brief_mark), None):
         raise BenchError(
             f"Lines {first.line} and {other.line} give “{result.learner.name}” two different marks."
         )
-    return first
+    comments = dict.fromkeys(row.comment for row in (first, *rows) if row.comment)
+    return first._replace(comment="\n".join(comments), picked=picked)
 
 
 def _take_row(batch: MarkingBatch, key: str, row: TypedRow) -> Marks:
+    batch.pick(key, row.picked)
     result = batch.result(key)
     points, brief = dict(result.marks.points), result.sheet.brief
     if row.brief_mark and read_mark("The mark", row.brief_mark, brief.possible) != brief.mark:
         points[WHOLE_BRIEF] = row.brief_mark
     marks = batch.type_marks(key, points, row.comment or result.marks.comment)
-    read = [each.work for each in result.learner.hand_ins if each.file.name == row.file]
-    if points != result.marks.points and read and read[-1]:
-        batch.hold([marks := replace(marks, brief=read[-1].fingerprint.brief)])
+    if points != result.marks.points:
+        briefs = {h.file.name: h.work.fingerprint.brief for h in result.learner.hand_ins if h.work}
+        batch.hold([marks := replace(marks, brief=row.brief or briefs.get(row.file, marks.brief))])
     return marks

@@ -38,20 +38,25 @@ export function resume(): Promise<unknown> {
 
 export function addFiles(chosen: File[], role: storage.Role | null = null): Promise<void> {
   return inTurn(async () => {
-    const [mine, marks] = [round, [] as File[]];
+    const [mine, taken] = [round, [] as storage.ClassFile[]];
     takenNotes.value = [];
     for (const [done, file] of chosen.entries()) {
       if (mine !== round) return;
       progress.value = { doing: "Reading", done, total: chosen.length };
-      const taken = { file, role: await add({ file, role }, chosen.length === 1) };
-      if (taken.role === "marks") marks.push(file);
-      else if (taken.role && mine === round) {
-        files.set(storage.keyOf(taken), taken);
-        await storage.storeFile(taken);
+      try {
+        taken.push({ file, role: await add({ file, role }, chosen.length === 1) });
+      } catch (refusal) {
+        if (done) await begin(); // none of the chosen files stays
+        throw refusal;
       }
     }
+    for (const each of taken) {
+      if (!each.role || each.role === "marks" || mine !== round) continue;
+      files.set(storage.keyOf(each), each);
+      await storage.storeFile(each);
+    }
     await markWaiting();
-    for (const file of marks) await openMarks(file);
+    for (const each of taken) if (each.role === "marks") await openMarks(each.file);
   });
 }
 
