@@ -100,18 +100,33 @@ def results(store: Store) -> list[StudioResult]:
     return sorted(store.of(StudioResult), key=lambda result: result.time)
 
 
+def runs_of_draft(store: Store) -> list[StudioResult]:
+    """Every run of the code that the last draft holds."""
+    digests = [code_digest(draft.code) for draft in drafts(store)[-1:]]
+    return [run for run in results(store) if run.code_digest in digests]
+
+
 def current_result(store: Store) -> StudioResult | None:
-    """The last run. One that found nothing written counts only while its code is the last draft,
-    so trying the starter on another computer does not hide finished work.
+    """The last run of the last draft, or else the last of any code that had something written.
+
+    So what was tried on another computer does not hide finished work.
     """
-    ran, digests = results(store), [code_digest(draft.code) for draft in drafts(store)[-1:]]
-    telling = [run for run in ran if not run.nothing_written or run.code_digest in digests]
+    ran = results(store)
+    telling = runs_of_draft(store) or [run for run in ran if not run.nothing_written]
     return next(reversed(telling or ran), None)
+
+
+def claimed_result(store: Store) -> StudioResult | None:
+    """`current_result`, unless that ended early and the same code has got further before."""
+    if (last := current_result(store)) is None or not last.ended_early:
+        return last
+    same = [run for run in results(store) if run.code_digest == last.code_digest]
+    return max(reversed(same), key=lambda run: run.passed)
 
 
 def studio_status(store: Store) -> str:
     """The learner's claim in one line, with what can be said of it without running any code."""
-    saved, last = drafts(store), current_result(store)
+    saved, last = drafts(store), claimed_result(store)
     if last is None:
         return "draft saved, never run" if saved else "not started"
     parts = [f"claimed: {_passed(last.required)}"]
@@ -119,7 +134,7 @@ def studio_status(store: Store) -> str:
         parts.append(f"own update step: {_passed(optional)}")
     if last.ended_early:
         parts.append("the last run ended early")
-    manifest = _last_manifest(store)
+    manifest = _claimed_manifest(store, last.code_digest)
     parts += _plan_status(manifest, last.code_digest) if manifest else ["no plan run"]
     if not saved:
         parts.append("no draft is saved")
@@ -134,11 +149,11 @@ def studio_shortfall(store: Store) -> tuple[bool, list[str]]:
     Full marks need every required check passed and every planned run reported. The optional
     function costs nothing.
     """
-    if (last := current_result(store)) is None:
+    if (last := claimed_result(store)) is None:
         return False, ["The checks were never run." if drafts(store) else "It was not started."]
     failing = {check.function for check in last.required if check.status != "passed"}
     reasons = [f"{_passed(last.required)}."] if failing or not last.required else []
-    if (manifest := _last_manifest(store)) is None:
+    if (manifest := _claimed_manifest(store, last.code_digest)) is None:
         reasons.append("No plan was run.")
     elif audit(manifest):
         reasons.append("The plan's rows are incomplete, or do not recompute.")
@@ -151,8 +166,11 @@ def _passed(checks: list[CheckOutcome]) -> str:
     return f"{sum(check.status == 'passed' for check in checks)} of {len(checks)} checks passed"
 
 
-def _last_manifest(store: Store) -> Manifest | None:
-    return next((run.manifest for run in reversed(results(store)) if run.manifest), None)
+def _claimed_manifest(store: Store, digest: str) -> Manifest | None:
+    """The last plan, of this code if it ran one. One with no result hides none that has any."""
+    manifests = [run.manifest for run in reversed(results(store)) if run.manifest]
+    own = [manifest for manifest in manifests if manifest.code_digest == digest]
+    return next((manifest for manifest in own if manifest.ran), next(iter(own or manifests), None))
 
 
 def _plan_status(manifest: Manifest, checked_digest: str) -> list[str]:

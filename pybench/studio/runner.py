@@ -1,16 +1,16 @@
 """Carry out one job. This runs the learner's code: call it in a subprocess or a sandbox only."""
 
 import contextlib
-import io
 import json
 import sys
 import warnings
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 
 import msgspec
 
 from pybench.studio.checks import CHECKS, OPTIONAL_CHECKS, run_checks
-from pybench.studio.manifest import MAX_TEXT
+from pybench.studio.checks.trial import Check
+from pybench.studio.manifest import MAX_TEXT, StudioPlan
 from pybench.studio.messages import (
     MAX_OUTPUT,
     MAX_OUTPUT_KEPT,
@@ -24,17 +24,18 @@ from pybench.studio.messages import (
 )
 from pybench.studio.plan import run_plan
 from pybench.studio.records import OPTIONAL
-from pybench.studio.solution import SIGNATURES, Failure, Halt, Solution, own_line
+from pybench.studio.solution import SIGNATURES, Failure, Halt, Solution, Stream, own_line
 
 FLOODED = f"Stopped after {MAX_OUTPUT:,} characters of output. Look for a print in a loop."
 
 Send = Callable[[Message], None]
 
 
-class _Output(io.TextIOBase):
+class _Output(Stream):
     """Passes on the start of what is printed, counts the rest, and halts a flood."""
 
     def __init__(self, send: Send) -> None:
+        super().__init__()
         self._send, self._written = send, 0
 
     def write(self, text: str) -> int:
@@ -59,7 +60,7 @@ def carry_out(job_json: str, send_line: Callable[[str], object]) -> Iterator[Non
         text = json.dumps(msgspec.to_builtins(message), ensure_ascii=False)
         send_line(text.encode(errors="replace").decode())
 
-    output, keyboard, sys.stdin = _Output(send), sys.stdin, io.StringIO()
+    output, keyboard, sys.stdin = _Output(send), sys.stdin, Stream()
     try:
         with (
             contextlib.redirect_stdout(output),
@@ -84,21 +85,38 @@ def _work(job: Job, send: Send) -> Generator[None, None, Ended]:
     except Failure as failure:
         problem = f"The code could not be loaded. {failure.got}. {failure.cause}"
         return Ended(problem.strip(), failure.line)
-    unwritten = {}
-    for outcome in run_checks(solution, (*CHECKS, *OPTIONAL_CHECKS)):
-        if outcome.status == "not written":
-            unwritten[outcome.function] = True
-        if outcome.function != OPTIONAL or OPTIONAL not in unwritten:
-            send(Checked(outcome))
-            yield
-    has_step = not unwritten.pop(OPTIONAL, False)
-    if job.plan and unwritten:
+    unwritten = yield from _check(solution, CHECKS, send)
+    plan = job.plan
+    if plan and not unwritten and not plan.own_step:  # a fault in the step must not hold it up
+        yield from _run(solution, plan, send)
+    has_step = not (yield from _check(solution, OPTIONAL_CHECKS, send))
+    if plan and unwritten:
         return Ended(
             f"The plan needs the first four functions. Not written yet: {', '.join(unwritten)}."
         )
-    if job.plan and job.plan.own_step and not has_step:
-        return Ended(f"The plan runs your update step. Write `def {SIGNATURES[OPTIONAL]}` first.")
-    for row in run_plan(solution, job.plan) if job.plan else ():
+    if plan and plan.own_step:
+        if not has_step:
+            signature = SIGNATURES[OPTIONAL]
+            return Ended(f"The plan runs your update step. Write `def {signature}` first.")
+        yield from _run(solution, plan, send)
+    return Ended()
+
+
+def _check(
+    solution: Solution, checks: Iterable[Check], send: Send
+) -> Generator[None, None, list[str]]:
+    """Returns the functions that are not written. An optional one's checks are then left out."""
+    unwritten = {}
+    for outcome in run_checks(solution, checks):
+        if outcome.status == "not written":
+            unwritten[outcome.function] = True
+        if outcome.function != OPTIONAL or not unwritten:
+            send(Checked(outcome))
+            yield
+    return list(unwritten)
+
+
+def _run(solution: Solution, plan: StudioPlan, send: Send) -> Iterator[None]:
+    for row in run_plan(solution, plan):
         send(Ran(row))
         yield
-    return Ended()

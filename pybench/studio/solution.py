@@ -74,6 +74,13 @@ class NotWritten(Failure):
         self.function = function
 
 
+class Stream(io.StringIO):
+    """Stands in for the console, which many programs reconfigure in their first lines."""
+
+    def reconfigure(self, **settings: object) -> None:
+        """Text stays text here, so no setting matters."""
+
+
 class Solution:
     """Calls the learner's functions. Each gets copies, so editing an argument harms nothing."""
 
@@ -90,9 +97,13 @@ class Solution:
 
     def restarted(self) -> "Solution":
         """The code as another start of Python would load it: afresh, and hashing text otherwise."""
-        quiet = io.StringIO()
+        return self.reloaded(hash=_hash_after_restart)
+
+    def reloaded(self, **given: object) -> "Solution":
+        """The code loaded afresh, so that it remembers no call."""
+        quiet = Stream()
         with contextlib.redirect_stdout(quiet), contextlib.redirect_stderr(quiet):
-            return Solution(self._code, hash=_hash_after_restart)
+            return Solution(self._code, **given)
 
     def predict(self, parameters: Array, x: Array) -> Array:
         answer = self._call("predict", parameters.copy(), x.copy())

@@ -336,3 +336,15 @@ def test_a_large_file_and_its_rows_cross_in_parts(monkeypatch):
     again.send("StageRows", rows=rows[:10])
     assert again.send("Restore", rows=rows[10:], controls="") == 0
     assert_finished(again)
+
+
+def test_of_two_drafts_after_one_good_run_the_one_that_passes_stays():
+    tab, other = Tab(), Tab()
+    for each in (tab, other):
+        each.open(handed_in())
+    run_checks(tab, "# tidied", "passed")
+    run_checks(other, "# a longer experiment", "failed")
+    tab.open(other.export())
+    tab.merge(own=True)
+    assert tab.send("ReadDraft", draft=None)["text"] == "# tidied"
+    assert "19 of 19" in tab.send("ShowProject")["studio"]

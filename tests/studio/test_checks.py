@@ -60,6 +60,7 @@ MISTAKES = {
     "monitoring point": ((' if e["use"] == "training"', ""), "replay_batch.no-monitoring", "monitoring point"),
     "monitoring point in the buffer": (('buffer = [e for e in training', 'buffer = [e for e in examples'), "replay_batch.no-monitoring", "monitoring point"),
     "relabelled monitoring point": (('[e for e in examples if e["use"] == "training"]', '[e | {"use": "training"} for e in examples]'), "replay_batch.no-monitoring", "monitoring point"),
+    "the first call's examples": (("new = [", "new = vars(mse)['new'] = vars(mse).get('new') or ["), "replay_batch.no-monitoring", "earlier call"),
     "replay adds work": (("new, k=8", "new, k=16"), "replay_batch.size", "adds work"),
     "one mixed pool": (("rng.choices(new, k=8) + rng.choices(buffer, k=8)", "rng.choices(new + buffer, k=16)"), "replay_batch.half", "apart"),
     "unseeded": ((SEEDED, "random"), "replay_batch.seeded", "unseeded"),
@@ -166,6 +167,7 @@ def test_an_update_step_of_any_method_passes(lines):
         ("return parameters / (parameters - baseline)", "finite", "division by zero"),
         (f"return {STEP} * random.SystemRandom().random()", "repeats", "arguments alone"),
         (f"return {STEP} * (1 + hash('a') % 10**6 / 10**6)", "repeats", "hash()"),
+        (f"return ({STEP} + vars(mse).setdefault('a', baseline)) / 2", "repeats", "earlier call"),
         ("return parameters", "learns", "Nothing moves"),
         (f"return {STEP.replace('-', '+')}", "learns", "subtract"),
     ],
@@ -239,6 +241,11 @@ def test_printing_to_debug_is_shown_and_does_no_harm():
     assert result.passed == 19
     assert output.startswith("é [")
     assert output[MAX_OUTPUT_KEPT:] == "\n… only the first 10,000 characters are kept."
+
+
+def test_code_may_reconfigure_the_console():
+    lines = "import sys\nfor each in sys.stdin, sys.stdout: each.reconfigure(encoding='utf-8')\n"
+    assert run(edited("import math\n", f"import math\n{lines}")).passed == 19
 
 
 def test_a_flood_is_stopped_and_keeps_the_checks_that_had_passed():

@@ -76,6 +76,19 @@ def test_the_optional_function_costs_no_marks():
     )
 
 
+def test_a_step_that_halts_does_not_hold_up_a_plan_without_it():
+    result = run(with_step("while True: print('x' * 999)"), PLAN)
+    assert (result.ended_early, studio_shortfall(store_of(result))) == (True, (True, []))
+
+
+@pytest.mark.parametrize("plan", [None, PLAN])
+def test_finished_work_counts_after_a_broken_off_run_or_one_of_other_code(plan):
+    store = store_of(StudioDraft(LOOPS), run(LOOPS, PLAN))
+    for later in (declare(Job.of(LOOPS, plan)), run("def predict(:", plan)):
+        store.add(later)
+        assert studio_shortfall(store) == (True, [])
+
+
 def test_a_shortfall_gives_its_reasons():
     assert studio_shortfall(store_of()) == (False, ["It was not started."])
     assert studio_shortfall(store_of(run(starter(), PLAN))) == (

@@ -26,7 +26,7 @@ from pybench.decision.store import Store
 from pybench.decision.workspace import Workspace
 from pybench.evidence.merge import Merged, merge
 from pybench.record import Entry, Record, time_after
-from pybench.studio.records import StudioDraft, StudioResult, drafts, results
+from pybench.studio.records import StudioDraft, StudioResult, drafts, results, runs_of_draft
 from pybench.wording import plural
 
 R = TypeVar("R", bound=Record)
@@ -64,7 +64,7 @@ def conflicts(here: Workspace, other: Workspace) -> list[str]:
         found.append("Each has its own brief. The fuller stays, and the other is a draft.")
     codes = [_code(copy.store) for copy in (here, other)]
     written = {draft.code for draft in codes if draft}
-    working = _checks_passed(here.store) and _checks_passed(other.store)
+    working = all(any(run.passed for run in results(copy.store)) for copy in (here, other))
     if working and len(written) == 2 and _diverged(here.store, other.store, *codes):
         found.append("Each has its own studio code. The better stays, and the other is a draft.")
     if twice := _first_attempts(here.store, other.store) & _first_attempts(other.store, here.store):
@@ -162,7 +162,8 @@ def _either(first: R, second: R) -> R:
 
 
 def _checks_passed(store: Store) -> int:
-    return max((result.passed for result in results(store)), default=0)
+    """By the latest draft, or if that never ran, by any code before it."""
+    return max((result.passed for result in runs_of_draft(store) or results(store)), default=0)
 
 
 def _studio_progress(store: Store) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pybench.maths.batches import BATCH_SIZE, REPLAY_SLOTS
-from pybench.maths.tasks import DEVICES, Scenario
+from pybench.maths.tasks import DEFAULT_SCENARIO, DEVICES, Scenario
 from pybench.studio.checks.draws import expect_fair
 from pybench.studio.checks.trial import RESTART_CAUSE, Check, Trial, listed
 from pybench.studio.plan import examples_on_file
@@ -16,11 +16,13 @@ _MANY_UPDATES = 100  # a fair draw misses one of 32 examples in 800 slots with a
 class _Run:
     """A generated seed and buffer, from which to ask for batches."""
 
-    def __init__(self, trial: Trial, capacity: int = 8, frequency: int = 1) -> None:
+    def __init__(
+        self, trial: Trial, capacity: int = 8, frequency: int = 1, task: str = DEFAULT_SCENARIO
+    ) -> None:
         self.trial, self.capacity, self.frequency = trial, capacity, frequency
         self.solution = trial.solution
         self.seed = trial.random.randint(1, 999)
-        self.examples = examples_on_file(Scenario.named(), self.seed, capacity)
+        self.examples = examples_on_file(Scenario.named(task), self.seed, capacity)
 
     def batch(self, update: int, seed: int | None = None) -> list[Example]:
         seed = self.seed if seed is None else seed
@@ -51,8 +53,8 @@ def _expect_size(batch: list[Example]) -> None:
 
 
 def _no_monitoring(trial: Trial) -> None:
-    for capacity, frequency in ((8, 1), (8, 2), (0, 1)):
-        run = _Run(trial, capacity, frequency)
+    for case in ((8, 1), (8, 2), (0, 1), (8, 1, "similar-device-v1")):
+        run = _Run(trial, *case)
         on_file = {(example["device"], example["x"]): example for example in run.examples}
         for batch in run.batches(10):
             for example in batch:
@@ -64,7 +66,10 @@ def _no_monitoring(trial: Trial) -> None:
                     )
                     raise Failure(f"a batch with {original}", "training examples only", cause)
                 if example != original:
-                    cause = "An example was made up or changed. Return them as they are."
+                    cause = (
+                        "An example was made up, changed or kept from an earlier call. "
+                        "Return this call's, as they are."
+                    )
                     raise Failure(f"a batch with {example}", "items of `examples`", cause)
 
 

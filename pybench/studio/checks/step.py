@@ -18,8 +18,8 @@ _SEED = 1
 _UPDATES = 20
 
 
-def _baseline() -> Array:
-    return start_from_seeds(Scenario.named(), [_SEED]).baseline.ravel()
+def _baseline(seed: int = _SEED) -> Array:
+    return start_from_seeds(Scenario.named(), [seed]).baseline.ravel()
 
 
 def _batch(trial: Trial, old: int) -> list[Example]:
@@ -53,12 +53,12 @@ def _finite(trial: Trial) -> None:
 
 
 def _repeats(trial: Trial) -> None:
-    baseline = _baseline()
+    one, other = _baseline(), _baseline(_SEED + 1)
     calls = [
         partial(
             _step, trial, parameters=baseline + shift, batch=_batch(trial, old), baseline=baseline
         )
-        for shift, old in ((0, 0), (0.1, 8), (-0.1, 0))
+        for baseline, shift, old in ((one, 0, 0), (one, 0.1, 8), (other, -0.1, 0))
     ]
     firsts = [call(trial.solution) for call in calls]
     unseeded = (
@@ -67,6 +67,7 @@ def _repeats(trial: Trial) -> None:
     )
     for solution, cause in (
         (trial.solution, unseeded),
+        (trial.solution.reloaded(), unseeded),
         (trial.solution.restarted(), RESTART_CAUSE),
     ):
         for call, first in zip(reversed(calls), reversed(firsts), strict=True):
