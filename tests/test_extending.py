@@ -3,26 +3,29 @@
 import csv
 import json
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from pybench.cli import main
 from pybench.maths.strategies import STRATEGIES
-from pybench.maths.tasks import SCENARIOS
+from pybench.maths.tasks import SCENARIOS, built_in
 from tests.page.client import Client
 
 ROOT = Path(__file__).parents[1]
+PAGE = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+STRATEGY, TASK = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 @pytest.fixture(autouse=True)
 def extended(monkeypatch, tmp_path):
-    names = {}
-    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-    for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
-        exec(block, names)
+    names = vars(built_in) | {"SCENARIOS": {}}
+    exec(STRATEGY + TASK, names)
     monkeypatch.setitem(STRATEGIES, "leash", names["Leash"])
-    monkeypatch.setitem(SCENARIOS, "bell-v1", names["BELL"])
+    monkeypatch.setitem(SCENARIOS, "bell-v1", names["SCENARIOS"]["bell-v1"])
     monkeypatch.chdir(tmp_path)
 
 
@@ -43,6 +46,19 @@ def test_the_commands_take_both():
     pybench("sweep --scenario bell-v1 --strategies leash --strengths 5 50 --seeds 2 --out runs.csv")
     assert len({row["old_mse"] for row in rows("runs.csv")}) == 4
     pybench("assign --scenario bell-v1 --learners ana --out assignment.json")
+
+
+def test_both_work_when_pasted_where_the_page_says():
+    shutil.copytree(ROOT / "pybench", "pybench", ignore=shutil.ignore_patterns("site"))
+    tasks, listed = Path("pybench/maths/tasks/built_in.py"), Path("pybench/maths/strategies")
+    tasks.write_bytes(tasks.read_bytes() + TASK.encode())
+    (listed / "leash.py").write_bytes(STRATEGY.encode())
+    source = (listed / "__init__.py").read_bytes()
+    entry = b"from pybench.maths.strategies.leash import Leash\n_FURTHER = (Leash, "
+    (listed / "__init__.py").write_bytes(source.replace(b"_FURTHER = (", entry))
+    command = ["-m", "pybench", "run", "--scenario=bell-v1", "--strategies=leash", "--out=run"]
+    subprocess.run([sys.executable, *command], check=True)
+    assert Path("run/leash.receipt.json").is_file()
 
 
 def test_the_page_takes_both():
