@@ -3,6 +3,8 @@
 import inspect
 import typing
 
+from msgspec.structs import replace
+
 import pybench
 from pybench import Plan, Scenario, Sweep, Workspace, api
 
@@ -54,3 +56,11 @@ def test_a_repr_says_what_the_thing_is_in_a_line_or_two():
     }
     for words, thing in shown.items():
         assert (words in repr(thing), len(repr(thing)) < 200) == (True, True), repr(thing)
+
+
+def test_a_receipt_says_when_its_candidate_was_trained_from_another_model():
+    own, other = (pybench.Workspace().train_baseline(seed=seed) for seed in (1, 2))
+    itself = replace(other.candidate.recipe, seed=1, start=other.baseline.parameters)
+    assert pybench.gate(own.baseline, own.candidate).notes() == []
+    for candidate in (other.candidate, replace(other.candidate, recipe=itself)):
+        assert "does not start from" in pybench.gate(own.baseline, candidate).notes()[0]

@@ -13,7 +13,7 @@ from pybench.decision.lineage import Lineage, Promise
 from pybench.decision.models import Model
 from pybench.decision.suites import Suite, identify, monitoring_suite
 from pybench.errors import BenchError
-from pybench.maths.network import digest
+from pybench.maths.network import digest, same_parameters
 from pybench.maths.recipes import CONTROL
 from pybench.maths.tasks import Scenario
 from pybench.record import Entry, fits_version_1
@@ -80,8 +80,14 @@ class Receipt(Entry, frozen=True, kw_only=True, tag="receipt"):
         return self.assessment.explain()
 
     def notes(self) -> list[str]:
-        """What a later link's receipt must also say: where it comes from, and what was given up."""
-        return self.lineage.notes(self.suite.scenario) if self.lineage else []
+        """What it must also say: where its models come from, and what a chain has given up."""
+        notes = self.lineage.notes(self.suite.scenario) if self.lineage else []
+        recipe, trained = self.candidate.own_recipe, self.baseline.own_recipe
+        if recipe and recipe.start:
+            elsewhere = not same_parameters(recipe.start, self.baseline.parameters)
+        else:
+            elsewhere = bool(recipe and trained and recipe.seed != trained.seed)
+        return notes + ["The candidate’s recipe does not start from this baseline."] * elsewhere
 
 
 def gate(
