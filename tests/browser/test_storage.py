@@ -75,6 +75,7 @@ def test_a_killed_worker_loses_neither_the_run_nor_a_brief_typed_meanwhile(cold_
     with python_killed(page):
         bench.type("Cost", "Eight examples are stored.")
         expect(bench.button("Restart Python")).to_be_visible()
+    expect(page.get_by_label("Cost")).to_have_value("Eight examples are stored.")
     expect(page.get_by_text("Saved as you type")).to_have_count(0)
     assert page.evaluate(ASKS_BEFORE_LEAVING)
 

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { hasStopped } from "../runtime/python";
 import { type Answer, type Fields, type RequestName, send } from "./requests";
 import { reuse, revision, training } from "./state";
 
@@ -22,7 +23,10 @@ export function useAnswer<N extends RequestName>(
         answered.current = question;
         setKnown((before) => reuse(before, answer));
       },
-      () => wanted && setKnown(undefined),
+      (error) => {
+        // While Python is down, what it last said stays, and so does any field being typed in.
+        if (wanted && !(hasStopped(error) && answered.current === question)) setKnown(undefined);
+      },
     );
     return () => {
       wanted = false;
