@@ -7,7 +7,7 @@ import msgspec
 
 from pybench.classroom.marking.batch import MarkingBatch
 from pybench.classroom.marking.grades import Grades
-from pybench.classroom.marking.intake import assignments_among, files_in, holds_marks
+from pybench.classroom.marking.intake import assignment_in, files_in, holds_marks
 from pybench.classroom.marking.marks import Marks
 from pybench.classroom.marking.overview import Overview, overview, summary
 from pybench.classroom.marking.points import write_points
@@ -99,12 +99,12 @@ class AddClassFile(Request, frozen=True):
 
     def run(self, session: Session) -> Role:
         batch, file = batch_of(session), Member.of(self.file.name, self.file.data)
-        role = self.role or self._role(batch, file)
-        if file.name.count("/") <= 1 and not upload_of(file.name):  # loose, or atop a folder
-            for assignment in assignments_among([file._replace(name="")]).values():
-                batch.check_same_class(assignment, file.name)
+        at_top = file.name.count("/") <= 1 and not upload_of(file.name)  # loose, or in one folder
+        if assignment := assignment_in(file) if at_top else None:
+            batch.check_same_class(assignment, file.name)
+        role = self.role or self._role(batch, file, is_assignment=assignment is not None)
         if role == "assignment":
-            batch.use_assignment(read_assignment(self.file.data), file.name)
+            batch.use_assignment(assignment or read_assignment(self.file.data), file.name)
         elif role == "gradebook":
             batch.use_gradebook(Gradebook(self.file.data))
         elif role == "hand-ins":
@@ -116,12 +116,12 @@ class AddClassFile(Request, frozen=True):
                 batch.add([Member.refused(file.name, str(error))])
         return role
 
-    def _role(self, batch: MarkingBatch, file: Member) -> Role:
+    def _role(self, batch: MarkingBatch, file: Member, *, is_assignment: bool) -> Role:
         if upload_of(file.name) or "/" in file.name:
             return "hand-ins"
         if holds_marks(file):
             return "marks"
-        if (self.alone or not batch.assignment) and assignments_among([file]):
+        if (self.alone or not batch.assignment) and is_assignment:
             return "assignment"
         if file.name.casefold().endswith(_TABLES):
             with suppress(BenchError):

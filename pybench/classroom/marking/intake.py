@@ -37,10 +37,16 @@ def assignments_among(files: list[Member]) -> dict[str, Assignment]:
     found = {}
     for file in files:
         at_top = file.name.count("/") == len(top) and not upload_of(file.name)
-        if at_top and "pybench-assignment" in _start(file):
-            with suppress(BenchError):
-                found[file.name] = read_assignment(file.read())
+        if at_top and (assignment := assignment_in(file)):
+            found[file.name] = assignment
     return found
+
+
+def assignment_in(file: Member) -> Assignment | None:
+    if "pybench-assignment" in _start(file):
+        with suppress(BenchError):
+            return read_assignment(file.read())
+    return None
 
 
 def holds_marks(file: Member) -> bool:

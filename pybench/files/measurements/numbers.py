@@ -50,7 +50,7 @@ def _decimal_mark(rows: Sequence[Row], texts: list[list[str]], separator: str) -
     mark = next(iter(certain), "," if separator == ";" else ".")
     other = _GROUPING[mark][0]
     for cells in texts:
-        grouped = [at for at, cell in enumerate(cells) if other in cell and looks_numeric(cell)]
+        grouped = _numbers_with(other, cells)
         doubtful = grouped and all(_EITHER.fullmatch(cells[at]) for at in grouped)
         if doubtful and (not certain or any(mark in cell for cell in cells)):
             raise BenchError(
@@ -58,14 +58,18 @@ def _decimal_mark(rows: Sequence[Row], texts: list[list[str]], separator: str) -
                 f"decimals or thousands. Save the table with decimal {_MARKS[mark]}s, and with "
                 "no mark for thousands."
             )
-        marked = [at for at, cell in enumerate(cells) if mark in cell and looks_numeric(cell)]
-        if marked and not certain and separator != "," and any(map(str.isdecimal, cells)):
+        unsettled = not certain and separator != "," and any(map(str.isdecimal, cells))
+        if unsettled and (marked := _numbers_with(mark, cells)):
             raise BenchError(
                 f"On line {rows[marked[0]].line} it is ambiguous whether a {_MARKS[mark]} marks "
                 "decimals or thousands. Save the table with no mark for thousands, or with the "
                 "same number of decimals in every row."
             )
     return mark
+
+
+def _numbers_with(mark: str, cells: list[str]) -> list[int]:
+    return [at for at, cell in enumerate(cells) if mark in cell and looks_numeric(cell)]
 
 
 def _first_only_with(mark: str, texts: list[list[str]]) -> int | None:

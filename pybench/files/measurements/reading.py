@@ -178,7 +178,8 @@ def _filled_down(sheet: Sheet, device: int, totals: set[int]) -> list[str]:
     for row in sorted(sheet.rows + sheet.comments):
         if row.cell(device):
             name = "" if row.line in totals else row.cell(device)
-        names += [name] * (not row.comment)
+        if not row.comment:
+            names.append(name)
     return names
 
 
