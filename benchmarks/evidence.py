@@ -8,7 +8,6 @@ with the workspace just restored, so that opening Evidence includes indexing eve
 import time
 from statistics import median
 
-import msgspec
 from playwright.sync_api import Browser, Page
 
 from benchmarks.inside import call, probed_bench
@@ -16,7 +15,8 @@ from benchmarks.rig import Row
 from pybench import Settings, Workspace, declare, evaluate, fresh_suite
 from pybench.classroom.marking.checks import mark_submission
 from pybench.classroom.project.project import Project
-from pybench.files.submissions import write_submission
+from pybench.codec import encode
+from pybench.formats.course_files import write_submission
 
 FEW, MANY = 20, 200
 MOST_GROWTH = 12
@@ -63,7 +63,7 @@ def _marking_ms(data: bytes) -> float:
 
 
 def _restore(page: Page, workspace: Workspace) -> None:
-    rows = [msgspec.json.encode(entry).decode() for entry in workspace.store]
+    rows = [encode(entry).decode() for entry in workspace.store]
     if call(page, "Restore", rows=rows, controls="")[1]:
         raise RuntimeError("The page could not read the workspace.")
 

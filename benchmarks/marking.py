@@ -29,9 +29,8 @@ from pybench.classroom.project.requirements import complete
 from pybench.classroom.project.seeds import assign_seeds
 from pybench.classroom.project.transfer.practice import KINDS, answer, generate
 from pybench.cli import main
-from pybench.files.archives import zip_chunks
-from pybench.files.assignments import write_assignment
-from pybench.files.submissions import write_submission
+from pybench.formats.course_files import write_assignment, write_submission
+from pybench.importers.archives import zip_chunks
 from pybench.maths.strategies import CORE_STRATEGIES
 
 SMALL, LARGE = 30, 300

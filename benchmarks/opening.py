@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 from playwright.sync_api import Browser
 
 import pybench
 from benchmarks.inside import heap_mb, probed_bench
 from benchmarks.rig import Row
+from pybench.codec import encode
 from pybench.decision.entries import Evaluated
 from pybench.record import new_id
 
@@ -52,7 +52,7 @@ def _file(grower: Callable[..., Callable[[], None]]) -> bytes:
     size = 0
     while size < FILE_MB * 1e6:
         grow()
-        new = [msgspec.json.encode(entry) for entry in workspace.store.take_unsaved()]
+        new = [encode(entry) for entry in workspace.store.take_unsaved()]
         lines += new
         size += sum(map(len, new))
     return b'{"format":"pybench-workspace","version":1,"entries":[' + b",".join(lines) + b"]}"

@@ -1,5 +1,12 @@
 """The public names. `pybench` offers each of them, and imports this module on first use."""
 
+from pybench.analysis.advice import Advice, PairedInterval, Region, Sampling, inspect
+from pybench.analysis.chain_sweep import ChainEnd, ChainSweep
+from pybench.analysis.comparison import Comparison, compare, run_strategies
+from pybench.analysis.diagnosis import diagnose
+from pybench.analysis.drift import Drift, Version, drifts, versions
+from pybench.analysis.largest_change import LargestChange
+from pybench.analysis.sweep import ArmSummary, Plan, Sweep, SweptRun
 from pybench.classroom.marking.grades import FilledGradebook, Grades, Report, grade
 from pybench.classroom.marking.table import MarkRow
 from pybench.classroom.project.assignment import Assignment, Budget, Seat, Terms
@@ -27,26 +34,24 @@ from pybench.decision.suites import (
 )
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
-from pybench.evidence.advice import Advice, PairedInterval, Region, Sampling, inspect
-from pybench.evidence.chain_sweep import ChainEnd, ChainSweep
-from pybench.evidence.comparison import Comparison, compare, run_strategies
-from pybench.evidence.diagnosis import diagnose
-from pybench.evidence.drift import Drift, Version, drifts, versions
 from pybench.evidence.evaluation import declare, evaluate
 from pybench.evidence.exposure import Exposure, exposure
-from pybench.evidence.largest_change import LargestChange
 from pybench.evidence.merge import Merged, merge
 from pybench.evidence.reproduction import Reproduction, reproduce
-from pybench.evidence.sweep import ArmSummary, Plan, Sweep, SweptRun
 from pybench.evidence.verify import verify, verify_chain
-from pybench.files.assignments import read_assignment, write_assignment
-from pybench.files.checkpoints import read_checkpoint, write_checkpoint
-from pybench.files.receipts import read_receipt, write_receipt
-from pybench.files.suites import read_suite, write_suite
-from pybench.files.tables import sweep_csv
-from pybench.files.tasks import make_task, read_task, write_task
-from pybench.files.usable import write_model
-from pybench.files.workspaces import open_workspace, write_workspace
+from pybench.formats.bench_files import (
+    make_task,
+    read_receipt,
+    read_task,
+    write_receipt,
+    write_task,
+)
+from pybench.formats.course_files import read_assignment, write_assignment
+from pybench.formats.model_export import write_model
+from pybench.formats.result_tables import sweep_csv
+from pybench.formats.workspace_files import open_workspace, write_workspace
+from pybench.importers.checkpoints import read_checkpoint, write_checkpoint
+from pybench.importers.suites import read_suite, write_suite
 from pybench.maths.network import mse, predict
 from pybench.maths.recipes import Recipe, Settings
 from pybench.maths.strategies import STRATEGIES

@@ -1,7 +1,7 @@
 """The bases of every typed record."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
@@ -14,12 +14,8 @@ Time = Annotated[datetime, msgspec.Meta(tz=True)]
 class Record(msgspec.Struct, frozen=True):
     """Immutable, compared by value, and validated when it is decoded."""
 
-    def needs_version_2(self) -> bool:
-        """Whether this record's own fields use something that version 1 files cannot hold."""
-        return False
-
-    def parts(self) -> Iterable[object]:
-        """The fields in which to look for further records."""
+    def parts(self) -> tuple[object, ...]:
+        """The fields that can hold a scenario. A large record names fewer, for speed."""
         return msgspec.structs.astuple(self)
 
 
@@ -52,21 +48,3 @@ def time_after(earlier: Iterable[Entry]) -> datetime:
     """
     plausible = (entry.time for entry in earlier if entry.time.year < datetime.max.year)
     return max([now(), *(time + timedelta(milliseconds=1) for time in plausible)])
-
-
-def records_in(value: object) -> Iterator[Record]:
-    """Every record in `value`, at any depth."""
-    if isinstance(value, Record):
-        yield value
-        for field in value.parts():
-            yield from records_in(field)
-    elif isinstance(value, dict):
-        yield from records_in(list(value.values()))
-    elif isinstance(value, list | tuple) and value and not isinstance(value[0], float):
-        for item in value:
-            yield from records_in(item)
-
-
-def fits_version_1(*values: object) -> bool:
-    """Whether release 1.0 reads all of `values` rightly, so that their file can be version 1."""
-    return not any(record.needs_version_2() for record in records_in(values))

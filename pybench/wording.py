@@ -22,3 +22,9 @@ def write_number(value: Decimal | float, places: int = PLACES_SHOWN) -> str:
 def listing(names: list[str]) -> str:
     """Names as a sentence lists them: "a, b and c"."""
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def quote(text: object) -> str:
+    """A user's text for a message: in quotes, short, and with control characters spelled out."""
+    text = str(text)
+    return repr(text if len(text) <= 40 else text[:39] + "…")

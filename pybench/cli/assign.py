@@ -13,9 +13,10 @@ from pybench.classroom.project.rubric import CRITERIA
 from pybench.cli import options
 from pybench.cli.console import check_writable, load, say, say_table, write_file
 from pybench.errors import BenchError
-from pybench.files.assignments import write_assignment
-from pybench.files.class_lists import read_class_list
-from pybench.files.documents import MB, as_text
+from pybench.formats.course_files import write_assignment
+from pybench.formats.documents import as_text
+from pybench.formats.versions import MB
+from pybench.importers.class_lists import read_class_list
 from pybench.typed_numbers import read_whole
 
 

@@ -3,16 +3,16 @@
 import argparse
 from pathlib import Path
 
+from pybench.analysis.chain_sweep import ChainSweep
+from pybench.analysis.drift import drifts, versions
 from pybench.cli import options
 from pybench.cli.console import check_writable, say, say_table, write_file
 from pybench.decision.chain import Chain, run_chain
 from pybench.decision.explanation import THRESHOLD_CAVEAT
 from pybench.decision.gate import RULE, RULES, rule_named
 from pybench.errors import check_count
-from pybench.evidence.chain_sweep import ChainSweep
-from pybench.evidence.drift import drifts, versions
-from pybench.files.chains import chain_sweep_csv, errors_csv
-from pybench.files.receipts import write_receipt
+from pybench.formats.bench_files import write_receipt
+from pybench.formats.result_tables import chain_sweep_csv, errors_csv
 from pybench.maths.recipes import DEFAULT_SEED, MAX_UPDATES, Settings
 from pybench.maths.strategies import STRATEGIES
 from pybench.maths.tasks.built_in import DRIFTING_DEVICES

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import TextIO, TypeVar
 
 from pybench.errors import BenchError
-from pybench.files.disk import replace_file
-from pybench.files.documents import MAX_BYTES, MB, Misplaced, as_text
+from pybench.formats.disk import replace_file
+from pybench.formats.documents import as_text
+from pybench.formats.versions import MAX_BYTES, MB, Misplaced
 
 T = TypeVar("T")
 

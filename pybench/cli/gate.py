@@ -17,9 +17,9 @@ from pybench.decision.receipts import Receipt, ScoredModel, gate
 from pybench.decision.suites import Suite, monitoring_suite
 from pybench.errors import BenchError
 from pybench.evidence.evaluation import size_caution
-from pybench.files.checkpoints import read_checkpoint
-from pybench.files.receipts import write_receipt
-from pybench.files.suites import read_suite
+from pybench.formats.bench_files import write_receipt
+from pybench.importers.checkpoints import read_checkpoint
+from pybench.importers.suites import read_suite
 from pybench.maths.network import agrees, same_parameters
 from pybench.maths.tasks import DEFAULT_SCENARIO, DEVICES, Scenario
 from pybench.wording import PLACES_SHOWN, write_number
@@ -47,8 +47,9 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
 
 def read_inputs(arguments: argparse.Namespace) -> tuple[Model, Model, Suite, list[str]]:
     """The baseline, the candidate, the suite, and what the user should know about them."""
+    tables = options.tables_given(arguments)
     models = {
-        role: load(path, partial(read_checkpoint, name=path.name))
+        role: load(path, partial(read_checkpoint, name=path.name, tables=tables))
         for role, path in (("baseline", arguments.baseline), ("candidate", arguments.candidate))
     }
     scenario, notes = _choose_scenario(arguments, models)
@@ -61,7 +62,7 @@ def read_inputs(arguments: argparse.Namespace) -> tuple[Model, Model, Suite, lis
             notes += [f"{role.capitalize()}: {note}" for note in model.imported.notes]
     baseline, candidate = models.values()
     if (recipe := candidate.recipe) and recipe.scenario == scenario:
-        start = baseline_of(replace(recipe, scenario=scenario))  # a checkpoint brings no table
+        start = baseline_of(recipe)
         if not same_parameters(start, baseline.parameters):
             origin = "" if recipe.start else f" (seed {recipe.seed}'s)"
             notes.append(f"The candidate says that it was adapted from another baseline{origin}.")

@@ -19,11 +19,11 @@ from pybench.classroom.marking.taking_marks import take_marks
 from pybench.cli import options
 from pybench.cli.console import check_writable, load, read_file, say, write_file
 from pybench.errors import BenchError
-from pybench.files.archives import Member, zip_chunks
-from pybench.files.assignments import read_assignment
-from pybench.files.delimited import TextTable
-from pybench.files.documents import as_text
-from pybench.files.gradebooks import Gradebook
+from pybench.formats.course_files import read_assignment
+from pybench.formats.documents import as_text
+from pybench.importers.archives import Member, zip_chunks
+from pybench.importers.delimited import TextTable
+from pybench.importers.gradebooks import Gradebook
 
 _SHOWN = 240
 

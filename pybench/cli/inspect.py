@@ -6,12 +6,12 @@ import sys
 
 import msgspec
 
+from pybench.analysis.advice import Advice, inspect
+from pybench.analysis.advice_text import describe_advice, region_row
 from pybench.cli import options
 from pybench.cli.console import say, say_table
 from pybench.cli.gate import add_inputs, read_inputs
 from pybench.decision.receipts import gate
-from pybench.evidence.advice import Advice, inspect
-from pybench.evidence.advice_text import describe_advice, region_row
 from pybench.maths.tasks import Scenario
 
 

@@ -11,10 +11,10 @@ from pybench.cli.console import load, say, write_file
 from pybench.decision.models import Model
 from pybench.errors import BenchError
 from pybench.evidence.verify import verify
-from pybench.files import documents
-from pybench.files.checkpoints import read_checkpoint
-from pybench.files.receipts import read_receipt
-from pybench.files.usable import write_model
+from pybench.formats import documents
+from pybench.formats.bench_files import read_receipt
+from pybench.formats.model_export import write_model
+from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.tasks import Scenario
 
 
@@ -41,7 +41,7 @@ def _model(arguments: argparse.Namespace) -> int:
         if scenario and scenario.first_link.key != given.key:
             raise BenchError(f"{path} is for {scenario}, not for {given}.")
         scenario = replace(given, link=scenario.link if scenario else given.links)
-    if not (scenario and scenario.at_hand):
+    if not (scenario and scenario.has_data):
         raise BenchError(f"{path} does not hold its task. Give --task or --scenario.")
     write_file(out, write_model(model, scenario, "py" if suffix == ".py" else "safetensors"))
     x, y = scenario.task.x_axis, scenario.task.y_axis

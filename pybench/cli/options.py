@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
+from pybench.analysis.sweep import Plan
 from pybench.cli.console import load
+from pybench.codec import tables_of
 from pybench.errors import BenchError
-from pybench.evidence.sweep import Plan
-from pybench.files import tasks
+from pybench.formats.bench_files import MAX_TASK_BYTES, read_task
 from pybench.maths.recipes import DEFAULT_UPDATES, Settings
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.options import OPTIONS, STRENGTH
-from pybench.maths.tasks import DEFAULT_SCENARIO, SCENARIOS, Scenario
+from pybench.maths.tasks import DEFAULT_SCENARIO, SCENARIOS, Scenario, Table
 from pybench.typed_numbers import read_decimal, read_decimals, read_wholes
 from pybench.wording import listing
 
@@ -53,7 +54,7 @@ def scenario_of(arguments: argparse.Namespace, default: str = DEFAULT_SCENARIO) 
 
 
 def load_task(path: Path) -> Scenario:
-    return load(path, tasks.read_task, tasks.MAX_BYTES)
+    return load(path, read_task, MAX_TASK_BYTES)
 
 
 def add_settings(parser: argparse.ArgumentParser, *, strength: bool = False) -> None:
@@ -142,3 +143,8 @@ def _flag_type(read: Callable[[str, str], T]) -> Callable[[str], T]:
 _decimal = _flag_type(read_decimal)
 _decimals = _flag_type(read_decimals)
 _numbers = _flag_type(read_wholes)
+
+
+def tables_given(arguments: argparse.Namespace) -> list[Table]:
+    """The table of --task, if that is given, for a checkpoint that names it."""
+    return tables_of(arguments.task and load_task(arguments.task))

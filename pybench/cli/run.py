@@ -3,15 +3,15 @@
 import argparse
 from pathlib import Path
 
+from pybench.analysis.diagnosis import weak_baseline
 from pybench.cli import options
 from pybench.cli.console import check_writable, say, say_table, write_file
 from pybench.decision.explanation import THRESHOLD_CAVEAT
 from pybench.decision.workspace import Workspace
 from pybench.errors import check_count
-from pybench.evidence.diagnosis import weak_baseline
 from pybench.evidence.exposure import public_cases
-from pybench.files.checkpoints import write_checkpoint
-from pybench.files.receipts import write_receipt
+from pybench.formats.bench_files import write_receipt
+from pybench.importers.checkpoints import write_checkpoint
 from pybench.maths.recipes import DEFAULT_SEED, MAX_UPDATES
 from pybench.maths.strategies import CORE_STRATEGIES
 from pybench.wording import write_number

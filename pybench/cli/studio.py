@@ -8,8 +8,8 @@ from pybench.cli.console import load, read_file, say, say_table, write_file
 from pybench.cli.options import Commands, add_plan, plan_fields
 from pybench.errors import BenchError
 from pybench.evidence.exposure import public_cases
-from pybench.files.documents import MB
-from pybench.files.manifests import MAX_BYTES, read_manifest, write_manifest
+from pybench.formats.course_files import MAX_MANIFEST_BYTES, read_manifest, write_manifest
+from pybench.formats.versions import MB
 from pybench.studio.audit import audit, audit_summary, tally
 from pybench.studio.comparison import compare
 from pybench.studio.manifest import OWN_STEP_BATCHES, Manifest, StudioPlan
@@ -125,7 +125,7 @@ def _keep(path: Path) -> None:
 
 
 def _manifest(path: Path) -> Manifest:
-    return load(path, read_manifest, MAX_BYTES)
+    return load(path, read_manifest, MAX_MANIFEST_BYTES)
 
 
 def _job(arguments: argparse.Namespace, plan: StudioPlan | None) -> Job:

@@ -8,7 +8,7 @@ from pybench.cli import options
 from pybench.cli.console import say, write_file
 from pybench.decision.suites import DEFAULT_CELLS, fresh_suite, sealed_suite
 from pybench.errors import BenchError
-from pybench.files.suites import write_suite
+from pybench.importers.suites import write_suite
 from pybench.maths.draws import MAX_SEED
 
 

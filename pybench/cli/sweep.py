@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pybench.analysis.sweep import ArmSummary, Plan, Sweep, SweptRun
+from pybench.analysis.sweep_text import seeds_not_passed, write_medians
 from pybench.cli import options
 from pybench.cli.console import INTERRUPTED, check_writable, say, say_table, write_file
 from pybench.evidence.exposure import public_cases
-from pybench.evidence.sweep import ArmSummary, Plan, Sweep, SweptRun
-from pybench.evidence.sweep_text import seeds_not_passed, write_medians
-from pybench.files.tables import sweep_csv
+from pybench.formats.result_tables import sweep_csv
 from pybench.wording import plural
 
 _STEP_SECONDS = 0.2

@@ -4,14 +4,14 @@ import argparse
 from functools import partial
 from pathlib import Path
 
+from pybench.analysis.diagnosis import diagnose, limits_in_units
 from pybench.cli import options
 from pybench.cli.console import load, say, say_table, write_file
 from pybench.errors import BenchError
-from pybench.evidence.diagnosis import diagnose, limits_in_units
-from pybench.files.measurements.guess import guess_labels
-from pybench.files.measurements.reading import Columns, read_devices
-from pybench.files.measurements.sheet import MAX_BYTES, read_sheet
-from pybench.files.tasks import write_task
+from pybench.formats.bench_files import write_task
+from pybench.importers.measurements.guess import guess_labels
+from pybench.importers.measurements.reading import Columns, read_devices
+from pybench.importers.measurements.sheet import MAX_BYTES, read_sheet
 from pybench.maths.tasks import Scenario, Table
 from pybench.maths.tasks.table import PARTS
 from pybench.wording import plural

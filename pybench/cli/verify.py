@@ -18,11 +18,11 @@ from pybench.errors import BenchError
 from pybench.evidence.merge import merge
 from pybench.evidence.reproduction import Reproduction, reproduce
 from pybench.evidence.verify import verify, verify_chain
-from pybench.files import documents
-from pybench.files.checkpoints import read_checkpoint
-from pybench.files.receipts import read_receipt
-from pybench.files.workspaces import entries_of, load_fields
-from pybench.maths.tasks.references import tables_in_scope, tables_of
+from pybench.formats import documents
+from pybench.formats.bench_files import read_receipt
+from pybench.formats.workspace_files import entries_of, load_fields
+from pybench.importers.checkpoints import read_checkpoint
+from pybench.maths.tasks import Table
 from pybench.record import Entry
 from pybench.wording import plural
 
@@ -55,10 +55,10 @@ def _verify(arguments: argparse.Namespace) -> int:
         return _verify_chain(chain, retrain)
     if path.is_dir():
         raise BenchError(f"The folder {path} holds no chain (1.receipt.json…). Name a file in it.")
-    with tables_in_scope(tables_of(arguments.task and options.load_task(arguments.task))):
-        record = load(path, partial(_read, name=path.name, retrain=retrain))
+    tables = options.tables_given(arguments)
+    record = load(path, partial(_read, name=path.name, retrain=retrain, tables=tables))
     if isinstance(record, Model):
-        if record.recipe and not record.recipe.scenario.at_hand:
+        if record.recipe and not record.recipe.scenario.has_data:
             task = record.recipe.scenario
             raise BenchError(f"{path} was trained on {task}. Give that task's file as --task.")
         result = reproduce(record)
@@ -71,14 +71,14 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 
 def _read(
-    data: bytes, name: str, retrain: bool
+    data: bytes, name: str, retrain: bool, tables: list[Table]
 ) -> Model | Receipt | tuple[list[Entry], list[Finding], SubmissionHeader | None]:
     try:
         fields = load_fields(data, *_HISTORIES, "pybench-receipt")
     except BenchError:
         kind = documents.format_of(data)
         if retrain and kind in (None, "pybench-checkpoint"):
-            return read_checkpoint(data, name)
+            return read_checkpoint(data, name, tables)
         if kind == "pybench-checkpoint":
             raise BenchError(
                 "This is a checkpoint, which holds no verdict. "

@@ -168,9 +168,6 @@ class SupportEnded(Event, frozen=True, tag="support-ended"):
     end: EndOfSupport
     successor: Id
 
-    def needs_version_2(self) -> bool:
-        return True
-
 
 class Declared(Event, frozen=True, tag="declared"):
     """A suite, the rule and a frozen selection were named before any result was shown."""

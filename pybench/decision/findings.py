@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from pybench.codec import to_builtins
 from pybench.maths.network import agrees
 from pybench.record import Record
 
@@ -44,7 +45,7 @@ def _leaves(a: object, b: object, path: str) -> Iterator[tuple[str, object, obje
     elif isinstance(a, list | tuple) and isinstance(b, list | tuple) and len(a) == len(b):
         for index, (one, other) in enumerate(zip(a, b, strict=True)):
             yield from _leaves(one, other, f"{path}[{index}]")
-    elif (a := msgspec.to_builtins(a)) != (b := msgspec.to_builtins(b)):
+    elif (a := to_builtins(a)) != (b := to_builtins(b)):
         yield path, a, b
 
 

@@ -25,9 +25,6 @@ class Rule(Record, frozen=True, forbid_unknown_fields=True):
     def keeps_every_device(self) -> bool:
         return self.name == EVERY_DEVICE_RULE.name
 
-    def needs_version_2(self) -> bool:
-        return self.name != RULE.name
-
 
 RULE = Rule("adaptation-release-v1", float(MAX_REGRESSION), float(MIN_IMPROVEMENT))
 EVERY_DEVICE_RULE = Rule("adaptation-release-v2", RULE.max_regression, RULE.min_improvement)

@@ -36,9 +36,6 @@ class Lineage(Record, frozen=True, forbid_unknown_fields=True):
     """One for each earlier device. The last is this link's baseline."""
     ended: tuple[EndOfSupport, ...] = ()
 
-    def needs_version_2(self) -> bool:
-        return True
-
     def check(self, scenario: Scenario, baseline: Model) -> None:
         """Refuse a lineage that does not lead to this link and this baseline."""
         if scenario.link == 1 or len(self.served) != scenario.link:

@@ -16,7 +16,7 @@ from pybench.errors import BenchError
 from pybench.maths.network import digest, same_parameters
 from pybench.maths.recipes import CONTROL
 from pybench.maths.tasks import Scenario
-from pybench.record import Entry, fits_version_1
+from pybench.record import Entry
 
 
 class ScoredModel(Model, frozen=True, kw_only=True):
@@ -33,8 +33,6 @@ class ScoredModel(Model, frozen=True, kw_only=True):
 
 
 class Receipt(Entry, frozen=True, kw_only=True, tag="receipt"):
-    format: Literal["pybench-receipt"] = "pybench-receipt"
-    version: Literal[1, 2] = 1
     architecture: Literal["tanh-1-4-1"] = "tanh-1-4-1"
     eligible: bool
     selection: Literal["baseline", "candidate"]
@@ -112,7 +110,6 @@ def gate(
     found = assess(baseline.parameters, candidate.parameters, suite, rule, lineage)
     verdict = found.verdict
     return Receipt(
-        version=1 if fits_version_1(baseline, candidate, suite, rule) else 2,
         eligible=verdict.eligible,
         selection="candidate" if verdict.eligible else "baseline",
         evidence="development",

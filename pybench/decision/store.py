@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import TypeVar, cast
 
+from pybench.codec import tables_of
 from pybench.decision.entries import KnownSuite, KnownTable, Look
 from pybench.decision.suites import Suite
 from pybench.errors import BenchError
 from pybench.maths.tasks import Table
-from pybench.maths.tasks.references import tables_of
 from pybench.record import Entry
 
 E = TypeVar("E", bound=Entry)

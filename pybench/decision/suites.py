@@ -57,7 +57,7 @@ class Suite(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
         cases = f", {len(self.cases):,} cases" if self.cases else ""
         return f"<Suite {self.version} {self.identity[:8]} on {self.scenario}{cases}>"
 
-    def parts(self) -> Iterable[object]:
+    def parts(self) -> tuple[object, ...]:
         return (self.scenario,)
 
     @property

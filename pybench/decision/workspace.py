@@ -74,8 +74,6 @@ class Workspace:
             self._derive_experiments()
         return added
 
-    unite = add_entries  # its name in release 1.0
-
     def open(self, setup: Setup) -> Experiment:
         experiment = Experiment(self.store, setup.id, History(self.store, setup))
         self.store.add(setup)

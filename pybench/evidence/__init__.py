@@ -1,1 +1,1 @@
-"""What a record shows: verifying, merging, exposure, evaluations, comparisons and sweeps."""
+"""What a record shows: verifying, merging, evaluations and the ledger of looks."""

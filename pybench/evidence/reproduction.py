@@ -17,7 +17,7 @@ def reproduce(model: Model) -> Reproduction:
     """Run `model`'s recipe here, and compare the parameters within 1e-9."""
     if model.recipe is None:
         return Reproduction("no recipe", None, "No recipe: there is nothing to retrain.")
-    if not model.recipe.scenario.at_hand:
+    if not model.recipe.scenario.has_data:
         summary = f"No recipe that can be run: the data of {model.recipe.scenario} is not here."
         return Reproduction("no recipe", None, summary)
     outcome = train(model.recipe)

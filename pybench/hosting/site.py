@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pybench.errors import BenchError
-from pybench.files.disk import replace_file
+from pybench.formats.disk import replace_file
 
 SITE = Path(__file__).resolve().parent.parent / "site"
 INDEX = "index.html"

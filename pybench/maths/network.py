@@ -23,15 +23,22 @@ Parameters = tuple[float, ...]
 
 ARCHITECTURE = "tanh-1-4-1"
 NAMES = ("w1", "w2", "w3", "w4", "b1", "b2", "b3", "b4", "v1", "v2", "v3", "v4", "c")
+W, B, V, C = slice(0, 4), slice(4, 8), slice(8, 12), slice(12, 13)
+"""Where each kind of parameter stands among the 13."""
 BOUND = 100
 TOLERANCE = 1e-9
 
 
+def layers(parameters: Array) -> tuple[Array, Array, Array, Array]:
+    """The w, b, v and c of each run, as views."""
+    return parameters[..., W], parameters[..., B], parameters[..., V], parameters[..., C]
+
+
 def _forward(parameters: Array, x: Array) -> tuple[Array, Array]:
     """Return the hidden units, shape (..., 4, n), and the output, shape (..., n)."""
-    w, b, v = parameters[..., 0:4, None], parameters[..., 4:8, None], parameters[..., 8:12, None]
+    w, b, v = parameters[..., W, None], parameters[..., B, None], parameters[..., V, None]
     hidden = np.tanh(w * x[..., None, :] + b)
-    return hidden, np.add.reduce(v * hidden, -2) + parameters[..., 12:]
+    return hidden, np.add.reduce(v * hidden, -2) + parameters[..., C]
 
 
 def predict(parameters: ArrayLike, x: ArrayLike) -> Array:
@@ -54,17 +61,17 @@ def gradient(parameters: Array, x: Array, y: Array) -> Array:
     hidden, output = _forward(parameters, x)
     error, n = output - y, x.shape[-1]
     terms = np.empty_like(hidden, shape=(*error.shape[:-1], len(NAMES), n))
-    d_c = np.multiply(error[..., None, :], 2 / n, out=terms[..., 12:, :])
-    d_v = np.multiply(d_c, hidden, out=terms[..., 8:12, :])
-    d_b = np.multiply(d_c - d_v * hidden, parameters[..., 8:12, None], out=terms[..., 4:8, :])
-    np.multiply(d_b, x[..., None, :], out=terms[..., 0:4, :])
+    d_c = np.multiply(error[..., None, :], 2 / n, out=terms[..., C, :])
+    d_v = np.multiply(d_c, hidden, out=terms[..., V, :])
+    d_b = np.multiply(d_c - d_v * hidden, parameters[..., V, None], out=terms[..., B, :])
+    np.multiply(d_b, x[..., None, :], out=terms[..., W, :])
     return total(terms)
 
 
 def sensitivities(parameters: Array, x: Array) -> Array:
     """The derivative of the output by each parameter, at each input. Shape (..., 13, n)."""
     hidden, output = _forward(parameters, x)
-    d_b = (1 - hidden * hidden) * parameters[..., 8:12, None]
+    d_b = (1 - hidden * hidden) * parameters[..., V, None]
     d_c = np.ones_like(output)[..., None, :]
     return np.concatenate((d_b * x[..., None, :], d_b, hidden, d_c), -2)
 

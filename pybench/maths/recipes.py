@@ -6,7 +6,7 @@ from msgspec.structs import force_setattr, replace
 from pybench.errors import BenchError, check_count
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.network import Parameters, check_parameters
-from pybench.maths.strategies import CORE_STRATEGIES, strategy_named
+from pybench.maths.strategies import strategy_named
 from pybench.maths.strategies.new_only import NewOnly
 from pybench.maths.strategies.no_adaptation import NoAdaptation
 from pybench.maths.strategies.options import CAPACITY, OPTIONS, STRENGTH, Option
@@ -38,9 +38,6 @@ class Settings(Record, frozen=True, forbid_unknown_fields=True):
         if STRENGTH in self.method.options:
             strength = self.method.default_strength if self.strength is UNSET else self.strength
             force_setattr(self, "strength", strength + 0.0)
-
-    def needs_version_2(self) -> bool:
-        return self.strategy not in CORE_STRATEGIES
 
     @property
     def method(self) -> type[Strategy]:
@@ -112,4 +109,6 @@ class Recipe(Settings, frozen=True, kw_only=True):
         return Settings(*(getattr(self, field) for field in Settings.__struct_fields__))
 
     def work(self, updates: int, scenario: Scenario | None = None) -> Work:
-        return super().work(updates, scenario or (self.scenario if self.scenario.at_hand else None))
+        return super().work(
+            updates, scenario or (self.scenario if self.scenario.has_data else None)
+        )

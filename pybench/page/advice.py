@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from pybench.analysis.advice import Region, inspect
+from pybench.analysis.advice_text import AdviceText, describe_advice, region_row
+from pybench.analysis.largest_change import LargestChange
 from pybench.decision.assessment import retained_devices
 from pybench.decision.receipts import Receipt
-from pybench.evidence.advice import Region, inspect
-from pybench.evidence.advice_text import AdviceText, describe_advice, region_row
-from pybench.evidence.largest_change import LargestChange
 from pybench.maths.network import predict
 from pybench.maths.tasks import Axis, Examples
 from pybench.page.pictures import curve_inputs

@@ -8,9 +8,9 @@ from pybench.classroom.project.design import KINDS, Choices, usual_weights
 from pybench.classroom.project.further import SWEEP_SEEDS
 from pybench.classroom.project.rubric import criterion
 from pybench.errors import BenchError
-from pybench.files.names import file_name
+from pybench.formats.file_names import file_name
 from pybench.maths.strategies import STRATEGIES
-from pybench.maths.tasks import Scenario
+from pybench.maths.tasks import Scenario, Table
 from pybench.page.controls import task_called
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.record import Record
@@ -55,8 +55,8 @@ class AssignmentForm(Record, frozen=True):
         usual = usual_weights(self.requires, len(self.questions))
         return {key: weight for key, weight in usual.items() if weight}
 
-    def choices(self) -> Choices:
-        scenario = task_called(self.scenario)
+    def choices(self, tables: list[Table]) -> Choices:
+        scenario = task_called(self.scenario, tables)
         if frequency := self.task_frequency.strip():
             scenario = replace(scenario, task_frequency=read_decimal("Task frequency", frequency))
         typed = {name: getattr(self, name) for name in _BUDGET}
@@ -157,7 +157,7 @@ class ReadClassFile(Request, frozen=True):
     file: Upload
 
     def run(self, session: Session) -> str:
-        from pybench.files.class_lists import class_list_text
+        from pybench.importers.class_lists import class_list_text
 
         return class_list_text(self.file.data)
 
@@ -169,7 +169,7 @@ class ShowClassList(Request, frozen=True):
     column: str
 
     def run(self, session: Session) -> FoundLearners:
-        from pybench.files.class_lists import read_class_list
+        from pybench.importers.class_lists import read_class_list
 
         try:
             listed = read_class_list(self.learners.encode(), self.column)
@@ -183,15 +183,15 @@ class BeginAssignment(Request, frozen=True):
     form: AssignmentForm
 
     def run(self, session: Session) -> None:
-        from pybench.files.class_lists import read_class_list
+        from pybench.importers.class_lists import read_class_list
 
         listed = read_class_list(self.form.learners.encode(), self.form.column)
-        session.search = self.form.choices().search(listed.learners)
+        session.search = self.form.choices(session.tables).search(listed.learners)
 
 
 class StepAssignment(Request, frozen=True):
     def run(self, session: Session) -> SeedProgress:
-        from pybench.files.assignments import write_assignment
+        from pybench.formats.course_files import write_assignment
 
         search, made = session.search, None
         if search is None:

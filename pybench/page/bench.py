@@ -2,14 +2,14 @@
 
 from typing import Literal
 
+from pybench.analysis.stopping import parameters_at
 from pybench.decision.explanation import Explanation
 from pybench.decision.gate import rule_named
 from pybench.decision.models import Imported, Model
 from pybench.decision.receipts import Receipt
 from pybench.errors import BenchError
-from pybench.evidence.stopping import parameters_at
-from pybench.files.checkpoints import read_checkpoint, write_checkpoint
-from pybench.files.names import file_name
+from pybench.formats.file_names import file_name
+from pybench.importers.checkpoints import read_checkpoint, write_checkpoint
 from pybench.maths.network import same_parameters
 from pybench.page.cards import BASELINE_IS_FROZEN, own_baseline
 from pybench.page.pictures import Pictures, pictures
@@ -144,7 +144,7 @@ class ImportCandidate(Request, frozen=True):
     file: Upload
 
     def run(self, session: Session) -> None:
-        model = read_checkpoint(self.file.data, self.file.name)
+        model = read_checkpoint(self.file.data, self.file.name, session.tables)
         session.at_rest().import_candidate(model)
 
 
@@ -154,7 +154,7 @@ class ImportBaseline(Request, frozen=True):
     file: Upload
 
     def run(self, session: Session) -> None:
-        model, c = read_checkpoint(self.file.data, self.file.name), session.controls
+        model, c = read_checkpoint(self.file.data, self.file.name, session.tables), session.controls
         scenario = (model.imported and model.imported.scenario) or c.scenario
         rule = session.rule_for(scenario)
         session.select(session.workspace.import_baseline(model, scenario, c.seed, c.settings, rule))

@@ -4,11 +4,11 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from pybench.analysis.comparison import run_name
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import RULE, Scores
 from pybench.decision.lineage import Lineage
 from pybench.decision.models import Model, baseline_of
-from pybench.evidence.comparison import run_name
 from pybench.maths.network import Parameters, agrees, digest, same_parameters
 from pybench.maths.tasks import Scenario
 from pybench.maths.training import BASELINE_UPDATES
@@ -63,9 +63,9 @@ def own_baseline(candidate: Model, experiment: Experiment) -> OwnBaseline | None
     """None unless `candidate` is an import whose recipe starts from another baseline."""
     if candidate.imported is None or (recipe := candidate.recipe) is None:
         return None
-    if recipe.scenario == experiment.scenario:
-        recipe = replace(recipe, scenario=experiment.scenario)  # a checkpoint brings no table
-    if not recipe.scenario.at_hand:
+    if recipe.scenario.key == experiment.scenario.key:  # the table may have come after the file
+        recipe = replace(recipe, scenario=experiment.scenario)
+    if not recipe.scenario.has_data:
         return None  # `import_notes` says that it is for another task
     if same_parameters(start := baseline_of(recipe), experiment.baseline.parameters):
         return None
@@ -118,7 +118,7 @@ def import_notes(role: Role, model: Model, scores: Scores, task: Scenario) -> Im
         if claimed is not None
     ]
     notes = list(said.notes)
-    if said.scenario and said.scenario != task:
+    if said.scenario and said.scenario.key != task.key:
         notes.append(f"The file is for {said.scenario}, but is measured here on {task}.")
     return ImportNotes(role, found, notes)
 

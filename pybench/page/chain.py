@@ -2,15 +2,15 @@
 
 from typing import Literal
 
+from pybench.analysis.chain_sweep import ChainSweep
+from pybench.analysis.drift import Drift, Status, Version, chain_events, drifts, versions
 from pybench.decision import entries as e
 from pybench.decision.chain import Chain
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Arithmetic
 from pybench.decision.receipts import Receipt
 from pybench.errors import BenchError, require
-from pybench.evidence.chain_sweep import ChainSweep
-from pybench.evidence.drift import Drift, Status, Version, chain_events, drifts, versions
-from pybench.files.chains import chain_sweep_csv, errors_csv
+from pybench.formats.result_tables import chain_sweep_csv, errors_csv
 from pybench.page.session import Download, Request, Session
 from pybench.record import Record
 from pybench.typed_numbers import read_whole

@@ -1,8 +1,8 @@
 """Comparisons of stored runs, and the strategies that they and the sweeps choose from."""
 
+from pybench.analysis.comparison import Comparison, Pick, compare, run_strategies
 from pybench.decision.experiment import Experiment
 from pybench.decision.history import StoredRun
-from pybench.evidence.comparison import Comparison, Pick, compare, run_strategies
 from pybench.evidence.exposure import public_cases
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.options import OPTIONS

@@ -8,12 +8,11 @@ from urllib.parse import parse_qsl, urlencode
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from pybench.codec import Decoder
 from pybench.decision.gate import RULE
 from pybench.errors import BenchError
 from pybench.maths.strategies.options import OPTIONS, Option
-from pybench.maths.tasks import Scenario
-from pybench.maths.tasks.references import TableReference
-from pybench.maths.tasks.table import TABLE
+from pybench.maths.tasks import Scenario, Table
 from pybench.page.session import Controls, Request, Session
 from pybench.typed_numbers import read_decimal, read_whole
 
@@ -21,28 +20,28 @@ from pybench.typed_numbers import read_decimal, read_whole
 class _Control(NamedTuple):
     value: Callable[[Controls], object]
     """What a link says of it, or None or UNSET to leave it out."""
-    changed: Callable[[Controls, str], Controls]
+    changed: Callable[[Controls, str, list[Table]], Controls]
+    """The controls with this one set to a text. The tables are the workspace's."""
 
 
 def _option(option: Option) -> _Control:
-    def changed(controls: Controls, text: str) -> Controls:
+    def changed(controls: Controls, text: str, _: list[Table]) -> Controls:
         change = {option.field: option.read(text)}
         return replace(controls, settings=replace(controls.settings, **change))
 
     return _Control(lambda c: getattr(c.settings, option.field), changed)
 
 
-def task_called(text: str) -> Scenario:
+def task_called(text: str, tables: list[Table]) -> Scenario:
     """A built-in task by its name, or one of the workspace's tables by its identity."""
     if not re.fullmatch("[0-9a-f]{64}", text):
         return Scenario.named(text)
-    scenario = Scenario(TABLE, data=TableReference(text))
-    if not scenario.at_hand:
+    if (table := Decoder(tables).table(text)) is None:
         raise BenchError(
             "The link is for a task from data, which a link cannot carry. "
             "Open its task file, then follow the link again."
         )
-    return scenario
+    return Scenario.of(table)
 
 
 # In the order in which a link applies them: a scenario brings its own task frequency, and a
@@ -50,24 +49,27 @@ def task_called(text: str) -> Scenario:
 _CONTROLS = {
     "scenario": _Control(
         lambda c: c.scenario.data.identity if c.scenario.data else c.scenario.name,
-        lambda c, text: replace(c, scenario=task_called(text)),
+        lambda c, text, tables: replace(c, scenario=task_called(text, tables)),
     ),
     "task-frequency": _Control(
         lambda c: c.scenario.task_frequency,
-        lambda c, text: replace(
+        lambda c, text, _: replace(
             c, scenario=replace(c.scenario, task_frequency=read_decimal("Task frequency", text))
         ),
     ),
-    "seed": _Control(lambda c: c.seed, lambda c, text: replace(c, seed=read_whole("Seed", text))),
+    "seed": _Control(
+        lambda c: c.seed, lambda c, text, _: replace(c, seed=read_whole("Seed", text))
+    ),
     "rule": _Control(
-        lambda c: None if c.rule == RULE.name else c.rule, lambda c, text: replace(c, rule=text)
+        lambda c: None if c.rule == RULE.name else c.rule, lambda c, text, _: replace(c, rule=text)
     ),
     "strategy": _Control(
-        lambda c: c.settings.strategy, lambda c, text: replace(c, settings=c.settings.under(text))
+        lambda c: c.settings.strategy,
+        lambda c, text, _: replace(c, settings=c.settings.under(text)),
     ),
     **{option.flag: _option(option) for option in OPTIONS},
     "updates": _Control(
-        lambda c: c.updates, lambda c, text: replace(c, updates=read_whole("Update count", text))
+        lambda c: c.updates, lambda c, text, _: replace(c, updates=read_whole("Update count", text))
     ),
 }
 
@@ -79,7 +81,9 @@ class SetControl(Request, frozen=True):
     def run(self, session: Session) -> None:
         if self.name not in _CONTROLS:
             raise BenchError(f"The bench has no control {self.name[:40]!r}.")
-        session.set_controls(_CONTROLS[self.name].changed(session.controls, self.text))
+        session.set_controls(
+            _CONTROLS[self.name].changed(session.controls, self.text, session.tables)
+        )
 
 
 class MakeLink(Request, frozen=True):
@@ -105,7 +109,7 @@ class FollowLink(Request, frozen=True):
         controls = Controls()
         for name, control in _CONTROLS.items():
             if name in given:
-                controls = control.changed(controls, given[name])
+                controls = control.changed(controls, given[name], session.tables)
         session.start_from(controls)
         return controls != Controls(seed=controls.seed)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pybench.evidence.frontier import on_frontier
+from pybench.analysis.frontier import on_frontier
 from pybench.record import Record
 
 

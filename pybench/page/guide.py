@@ -3,7 +3,7 @@
 from pybench.decision.chain import Chain
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import RULE
-from pybench.files.checkpoints import read_checkpoint
+from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.network import Parameters
 from pybench.maths.recipes import DEFAULT_UPDATES
 from pybench.maths.tasks import DEFAULT_SCENARIO, Scenario
@@ -131,7 +131,8 @@ class OpenSample(Request, frozen=True):
 
     def run(self, session: Session) -> None:
         baseline, candidate = (
-            read_checkpoint(file.data, file.name) for file in (self.baseline, self.candidate)
+            read_checkpoint(file.data, file.name, session.tables)
+            for file in (self.baseline, self.candidate)
         )
         for experiment in session.workspace.experiments:
             if _is_sample(experiment, baseline.parameters, candidate.parameters):

@@ -1,10 +1,10 @@
 """The history and the stored runs, newest first, a page at a time."""
 
+from pybench.analysis.comparison import run_name
 from pybench.decision import entries as e
 from pybench.decision.experiment import Experiment
 from pybench.decision.models import Outcome
 from pybench.decision.receipts import Receipt
-from pybench.evidence.comparison import run_name
 from pybench.evidence.evaluation import evidence_title
 from pybench.page.cards import baseline_card, card
 from pybench.page.paging import one_page

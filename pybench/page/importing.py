@@ -10,11 +10,11 @@ from functools import lru_cache
 import numpy as np
 from msgspec.structs import replace
 
+from pybench.analysis.diagnosis import diagnose, limits_in_units
 from pybench.errors import BenchError
-from pybench.evidence.diagnosis import diagnose, limits_in_units
-from pybench.files.measurements.guess import guess_columns, guess_labels
-from pybench.files.measurements.reading import Columns, Reading, read_devices
-from pybench.files.measurements.sheet import Sheet, read_sheet
+from pybench.importers.measurements.guess import guess_columns, guess_labels
+from pybench.importers.measurements.reading import Columns, Reading, read_devices
+from pybench.importers.measurements.sheet import Sheet, read_sheet
 from pybench.maths.network import Array
 from pybench.maths.tasks import Axis, Examples, Scenario, Table
 from pybench.maths.tasks.table import MAX_DEVICES, DeviceRows

@@ -6,7 +6,7 @@ from pybench.decision.suites import DEFAULT_CELLS
 from pybench.errors import check_range
 from pybench.evidence.exposure import FIRST_LOOK_OVERLAP
 from pybench.evidence.overlap import EXACT
-from pybench.files.documents import MAX_BYTES
+from pybench.formats.versions import MAX_BYTES
 from pybench.maths import batches, network, recipes, tasks, training
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.strategy import LEARNING_RATE

@@ -15,11 +15,11 @@ from pybench.classroom.marking.results import Result, read_due
 from pybench.classroom.marking.table import Status
 from pybench.classroom.marking.taking_marks import take_marks
 from pybench.errors import BenchError
-from pybench.files.archives import Member, zip_chunks
-from pybench.files.assignments import read_assignment
-from pybench.files.gradebooks import Gradebook
-from pybench.files.names import file_name
-from pybench.files.platforms import upload_of
+from pybench.formats.course_files import read_assignment
+from pybench.formats.file_names import file_name
+from pybench.importers.archives import Member, zip_chunks
+from pybench.importers.gradebooks import Gradebook
+from pybench.importers.platforms import upload_of
 from pybench.page.protocol import Row
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.record import Record

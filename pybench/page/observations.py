@@ -168,7 +168,7 @@ def _stopped_early(experiment: Experiment, run: StoredRun) -> Observation | None
 
 
 def _regions(experiment: Experiment, run: StoredRun) -> Observation:
-    from pybench.evidence.advice import inspect  # slow to import, and few steps need it
+    from pybench.analysis.advice import inspect  # slow to import, and few steps need it
 
     advice = inspect(experiment.baseline, run.model, experiment.history.suite)
     worst = max(region.regression or 0 for region in advice.regions)
@@ -181,7 +181,7 @@ def _regions(experiment: Experiment, run: StoredRun) -> Observation:
 
 
 def _largest_change(experiment: Experiment, run: StoredRun) -> Observation:
-    from pybench.evidence.advice import inspect
+    from pybench.analysis.advice import inspect
 
     change = inspect(experiment.baseline, run.model, experiment.history.suite).largest_change
     return Observation(

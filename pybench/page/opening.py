@@ -18,8 +18,8 @@ from pybench.decision.findings import Finding
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
 from pybench.evidence.merge import Merged, merge
-from pybench.files.kinds import FileKind, kind_of
-from pybench.files.workspaces import Place, WorkspaceFile, read_workspace_file
+from pybench.formats.workspace_files import Place, WorkspaceFile, read_workspace_file
+from pybench.importers.kinds import FileKind, kind_of
 from pybench.page.session import Request, Session, Upload
 from pybench.page.workspaces import Elsewhere, Stored, own_experiment, take_staged
 from pybench.record import Entry, Record, new_id

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from pybench.analysis.stopping import RunPath, candidate_path
 from pybench.decision.experiment import Experiment
-from pybench.evidence.stopping import RunPath, candidate_path
 from pybench.maths.network import NAMES, Array, Parameters, predict
 from pybench.maths.strategies.strategy import Picture
 from pybench.maths.tasks import Interval, Task

@@ -1,5 +1,6 @@
 """The learner's project: the assignment, the checklist, the decision, transfer cases, hand-in."""
 
+from pybench.analysis.comparison import Comparison
 from pybench.classroom.project.assignment import Terms, learner_key
 from pybench.classroom.project.brief import BriefSection, sections_of
 from pybench.classroom.project.drafts import other_drafts, save_draft
@@ -12,8 +13,7 @@ from pybench.classroom.project.transfer import practice
 from pybench.classroom.project.transfer.questions import Question
 from pybench.decision.experiment import Experiment
 from pybench.errors import BenchError
-from pybench.evidence.comparison import Comparison
-from pybench.files.names import file_name
+from pybench.formats.file_names import file_name
 from pybench.page.project_words import Words, words_for
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.page.strategies import what_it_keeps
@@ -135,9 +135,9 @@ class ReadAssignment(Request, frozen=True):
     file: Upload
 
     def run(self, session: Session) -> Offer:
-        from pybench.files.assignments import read_assignment
+        from pybench.formats.course_files import read_assignment
 
-        assignment = read_assignment(self.file.data)
+        assignment = read_assignment(self.file.data, session.tables)
         terms = AssignmentTerms.of(assignment.terms, assignment.terms.class_budget_text)
         return Offer(terms, bool(assignment.withheld))
 
@@ -150,9 +150,9 @@ class FindWorkspace(Request, frozen=True):
     stored: list[Stored]
 
     def run(self, session: Session) -> Elsewhere | None:
-        from pybench.files.assignments import read_assignment
+        from pybench.formats.course_files import read_assignment
 
-        learner = read_assignment(self.file.data).seat(self.learner).learner
+        learner = read_assignment(self.file.data, session.tables).seat(self.learner).learner
         if not is_another_learner(session.workspace, learner):
             return None
         named = (each for each in self.stored if learner_key(each.owner) == learner_key(learner))
@@ -165,9 +165,9 @@ class OpenAssignment(Request, frozen=True):
 
     def run(self, session: Session) -> str:
         """Answers the learner's ID as the instructor listed it."""
-        from pybench.files.assignments import read_assignment
+        from pybench.formats.course_files import read_assignment
 
-        assignment = read_assignment(self.file.data)
+        assignment = read_assignment(self.file.data, session.tables)
         learner = assignment.seat(self.learner).learner
         if is_another_learner(session.workspace, learner):
             raise BenchError("This workspace is another learner’s. Start one of your own.")
@@ -256,7 +256,7 @@ def _show(session: Session, experiment: Experiment) -> None:
 
 
 def _submission(session: Session, name: str) -> tuple[bytes, str]:
-    from pybench.files.submissions import write_submission
+    from pybench.formats.course_files import write_submission
 
     session.pause()
     project = _project(session)

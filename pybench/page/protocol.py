@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
 
+from pybench.codec import Decoder, encode
 from pybench.decision.store import Store
 from pybench.errors import BenchError
-from pybench.files.references import with_references
-from pybench.maths.tasks.references import tables_in_scope
+from pybench.formats.stored_entries import encode_entries
 from pybench.page.session import Request, Session
 from pybench.page.view import View, view
 from pybench.record import Record
@@ -72,25 +72,24 @@ def answer(session: Session, request: str) -> str:
     result, error = None, None
     try:
         kind = _request_named(msgspec.json.decode(request, type=_Envelope).type)
-        with tables_in_scope(session.workspace.store.tables):
-            result = msgspec.json.decode(request, type=kind).run(session)
+        result = Decoder(session.tables).decode(request, kind).run(session)
     except (BenchError, msgspec.DecodeError) as refusal:
         error = str(refusal)
     except Exception as fault:  # what was recorded before a fault must still reach storage
         traceback.print_exc()
         error = f"The bench met a fault of its own ({type(fault).__name__}). Your work is kept."
     shown = view(session)
-    return _text(Reply(result, error, *_unsaved_rows(session.workspace.store), shown))
+    return encode(Reply(result, error, *_unsaved_rows(session.workspace.store), shown)).decode()
 
 
 def _unsaved_rows(store: Store) -> tuple[list[Row], bool]:
     """A few megabytes of rows, since a reply is copied several times, and whether more wait."""
     entries, size = store.take_unsaved(), 0
     rows: list[Row] = []
-    for entry, written in zip(entries, with_references(entries, store), strict=True):
+    for entry, written in zip(entries, encode_entries(entries, store), strict=True):
         if size >= MAX_ROW_CHARACTERS:
             break
-        rows.append(Row(entry.id, _text(written)))
+        rows.append(Row(entry.id, written.decode()))
         size += len(rows[-1].text)
     store.put_back(entries[len(rows) :])
     return rows, len(rows) < len(entries)
@@ -119,7 +118,3 @@ def _names_in(area: str) -> tuple[str, ...]:
     loader = cast("InspectLoader", spec and spec.loader)
     code = loader.get_code(f"pybench.page.{area}")
     return code.co_names if code else ()
-
-
-def _text(record: object) -> str:
-    return msgspec.json.encode(record).decode()

@@ -2,16 +2,16 @@
 
 from typing import Literal
 
+from pybench.analysis.stopping import parameters_at
 from pybench.decision.explanation import Explanation
 from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt, recompute
 from pybench.evidence.evaluation import evidence_title, size_caution
 from pybench.evidence.ledger import record_receipt_look
 from pybench.evidence.reproduction import Reproduction, reproduce
-from pybench.evidence.stopping import parameters_at
 from pybench.evidence.verify import verify
-from pybench.files.names import file_name
-from pybench.files.receipts import read_receipt, write_receipt
+from pybench.formats.bench_files import read_receipt, write_receipt
+from pybench.formats.file_names import file_name
 from pybench.maths.recipes import Recipe
 from pybench.page.advice import AdviceView, receipt_advice
 from pybench.page.cards import Card, baseline_card, card
@@ -142,5 +142,5 @@ def _recipe_text(recipe: Recipe) -> str:
 
 def _receipt(session: Session, source: str | Upload) -> Receipt:
     if isinstance(source, Upload):
-        return read_receipt(source.data)
+        return read_receipt(source.data, session.tables)
     return session.workspace.store.get(Receipt, source)

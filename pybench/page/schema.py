@@ -4,6 +4,7 @@ from typing import Any, get_type_hints
 
 import msgspec
 
+from pybench.codec import schema_of
 from pybench.page.protocol import Reply, requests
 
 
@@ -11,7 +12,9 @@ def protocol_schema() -> dict[str, Any]:
     """`Protocol` maps each request's name to the types of its message and of its answer."""
     known = list(requests())
     answers = [get_type_hints(request.run)["return"] for request in known]
-    (reply, *schemas), definitions = msgspec.json.schema_components([Reply, *known, *answers])
+    (reply, *schemas), definitions = msgspec.json.schema_components(
+        [Reply, *known, *answers], schema_hook=schema_of
+    )
     names = [request.__name__ for request in known]
     for name, definition in definitions.items():
         if "properties" in definition:

@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from pybench.analysis.sweep import DeclaredSweep, Sweep
 from pybench.decision.entries import Adapted, Progress
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import RULE, Rule, rule_named
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError, check_count
-from pybench.evidence.sweep import DeclaredSweep, Sweep
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import DEFAULT_SEED, DEFAULT_UPDATES, MAX_UPDATES, Settings
-from pybench.maths.tasks import Scenario
+from pybench.maths.tasks import Scenario, Table
 from pybench.record import Record
 
 if TYPE_CHECKING:
+    from pybench.analysis.chain_sweep import ChainSweep
     from pybench.classroom.marking.batch import MarkingBatch
     from pybench.classroom.project.seeds import SeedSearch
-    from pybench.evidence.chain_sweep import ChainSweep
     from pybench.page.opening import Arrival
 
 
@@ -71,6 +71,11 @@ class Session:
         if self.current is None:
             raise BenchError("Train a baseline first.")
         return self.current
+
+    @property
+    def tables(self) -> list[Table]:
+        """The workspace's tables, which a file or a request may name without holding them."""
+        return self.workspace.store.tables
 
     def at_rest(self) -> Experiment:
         """The experiment, with this page's training paused."""

@@ -6,6 +6,7 @@ from typing import Literal
 
 import msgspec
 
+from pybench.codec import encode
 from pybench.decision.suites import monitoring_suite
 from pybench.errors import check_length
 from pybench.page.session import Request, Session, Upload
@@ -176,7 +177,7 @@ def start_job(session: Session, code: str, plan: StudioPlan | None) -> StudioJob
     store.add(declared)
     return StudioJob(
         declared.id,
-        msgspec.json.encode(job).decode(),
+        encode(job).decode(),
         job.seconds,
         len(declared.checks) + (plan.runs if plan else 0),
         str(plan) if plan else None,

@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import UNSET
 
 from pybench.errors import BenchError
-from pybench.files.manifests import read_manifest, write_manifest
+from pybench.formats.course_files import read_manifest, write_manifest
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.options import CAPACITY, REPLAY_FREQUENCY
 from pybench.page.session import Download, Request, Session, Upload
@@ -93,7 +93,9 @@ class RepeatStudioPlan(Request, frozen=True):
 
     def run(self, session: Session) -> StudioJob:
         if isinstance(self.source, Upload):
-            return start_job(session, self.code, read_manifest(self.source.data).plan)
+            return start_job(
+                session, self.code, read_manifest(self.source.data, session.tables).plan
+            )
         return start_job(session, self.code, _manifest(session, self.source).plan)
 
 
@@ -125,7 +127,7 @@ class ShowPlanRuns(Request, frozen=True):
                 against = next((id for id in whole if manifests[id].plan == plan), None)
         earlier = _audited(names[against], manifests[against]) if against else None
         if self.file:
-            earlier = _audited(self.file.name, read_manifest(self.file.data))
+            earlier = _audited(self.file.name, read_manifest(self.file.data, session.tables))
         return PlanRuns(
             [
                 ListedPlanRun(id, names[id], runs[id].time, bool(runs[id].problem))

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict, replace
 
+from pybench.analysis.sweep import ArmSummary, DeclaredSweep, Plan, Sweep, SweptRun
+from pybench.analysis.sweep_text import seeds_not_passed, write_medians
 from pybench.decision.experiment import Experiment
 from pybench.decision.suites import monitoring_suite
 from pybench.errors import BenchError, check_count
-from pybench.evidence.sweep import ArmSummary, DeclaredSweep, Plan, Sweep, SweptRun
-from pybench.evidence.sweep_text import seeds_not_passed, write_medians
-from pybench.files.tables import sweep_csv
+from pybench.formats.result_tables import sweep_csv
 from pybench.maths.recipes import Recipe, Settings
 from pybench.maths.strategies.options import OPTIONS, STRENGTH
 from pybench.maths.tasks import DEVICES

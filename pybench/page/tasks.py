@@ -4,10 +4,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from pybench.evidence.diagnosis import diagnose, weak_baseline
-from pybench.files.names import file_name
-from pybench.files.tasks import read_task, write_task
-from pybench.files.usable import write_model
+from pybench.analysis.diagnosis import diagnose, weak_baseline
+from pybench.formats.bench_files import read_task, write_task
+from pybench.formats.file_names import file_name
+from pybench.formats.model_export import write_model
 from pybench.maths.tasks import Scenario, Table
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.record import Record

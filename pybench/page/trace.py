@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from pybench.analysis.stopping import Judge, RunPath, candidate_path, eligible_stretches, judge_of
 from pybench.decision.experiment import Experiment
-from pybench.evidence.stopping import Judge, RunPath, candidate_path, eligible_stretches, judge_of
 from pybench.maths.network import Parameters
 from pybench.record import Record
 from pybench.wording import listing

@@ -2,13 +2,13 @@
 
 from typing import Literal
 
+from pybench.analysis.diagnosis import limits_in_units
 from pybench.decision.entries import Kept
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation, worse_on
 from pybench.decision.gate import Rule, Scores, rule_named
 from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
-from pybench.evidence.diagnosis import limits_in_units
 from pybench.evidence.evaluation import evidence_title, failed_evaluations
 from pybench.evidence.exposure import public_cases
 from pybench.maths.strategies.strategy import Work

@@ -4,12 +4,13 @@ from typing import Any
 
 import msgspec
 
-from pybench.decision.entries import Event, KnownSuite, Progress
+from pybench.codec import Decoder
+from pybench.decision.entries import Event, Progress
 from pybench.decision.experiment import Experiment
 from pybench.decision.workspace import Workspace
-from pybench.files.names import file_name
-from pybench.files.workspaces import Place, decode_rows, write_workspace
-from pybench.maths.tasks.references import tables_in_scope
+from pybench.formats.file_names import file_name
+from pybench.formats.stored_entries import decode_rows
+from pybench.formats.workspace_files import Place, write_workspace
 from pybench.page.session import Controls, Download, Request, Session
 from pybench.record import Entry, Record
 
@@ -55,8 +56,7 @@ class Restore(Request, frozen=True):
         session.reset()
         session.workspace.add_entries(entries, saved=True)
         try:
-            with tables_in_scope(session.workspace.store.tables):
-                session.start_from(msgspec.json.decode(self.controls, type=Controls))
+            session.start_from(Decoder(session.tables).decode(self.controls, Controls))
         except msgspec.DecodeError:  # only the place is lost
             session.select(own_experiment(session.workspace))
         return unreadable
@@ -115,5 +115,5 @@ def own_experiment(workspace: Workspace) -> Experiment | None:
 def take_staged(session: Session, rows: list[str]) -> tuple[list[Entry], int]:
     """The entries in the staged rows and in `rows`, and how many rows were unreadable."""
     rows, session.staged = session.staged + rows, []
-    entries = decode_rows(rows, session.workspace.store.of(KnownSuite))
+    entries = decode_rows(rows, session.workspace.store)
     return entries, len(rows) - len(entries)

@@ -8,15 +8,15 @@ import msgspec
 import numpy as np
 from msgspec import UNSET, UnsetType
 
+from pybench.analysis.sweep import Plan
+from pybench.codec import tables_of
 from pybench.decision.gate import Scores
 from pybench.errors import BenchError, check_count
-from pybench.evidence.sweep import Plan
 from pybench.maths.network import Parameters, check_parameters
 from pybench.maths.recipes import MAX_UPDATES, Settings
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.tasks import Table
-from pybench.maths.tasks.references import tables_of
-from pybench.record import Record, fits_version_1
+from pybench.record import Record
 from pybench.version import __version__
 
 # The learner's batches are drawn one by one in plain Python, so a plan is smaller than a sweep's.
@@ -78,9 +78,6 @@ class StudioPlan(Plan, frozen=True, kw_only=True, forbid_unknown_fields=True):
             bounds = f"{MAX_RUNS} runs and {MAX_PLAN_UPDATES:,} updates in all"
             raise BenchError(f"{error} A studio plan holds at most {bounds}.") from None
         super().__post_init__()
-
-    def needs_version_2(self) -> bool:
-        return self.own_step is not UNSET or not fits_version_1(self.arms)
 
     @property
     def studio_arms(self) -> list[Arm]:
@@ -150,16 +147,10 @@ class StudioRow(Record, frozen=True, forbid_unknown_fields=True):
 
 
 class Manifest(Record, frozen=True, kw_only=True):
-    format: Literal["pybench-studio-manifest"] = "pybench-studio-manifest"
-    version: Literal[1, 2] = 1
     plan: StudioPlan
     code_digest: Digest
     versions: Versions
     rows: Annotated[tuple[StudioRow, ...], msgspec.Meta(max_length=2 * MAX_RUNS)]
-
-    def __post_init__(self) -> None:
-        if self.version == 1 and not fits_version_1(self.plan):
-            raise BenchError("The manifest states version 1, but its plan needs version 2.")
 
     @property
     def ran(self) -> int:

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 import msgspec
 from msgspec.structs import replace
 
+from pybench.codec import Decoder
 from pybench.errors import check_range
 from pybench.maths.tasks import Table
-from pybench.maths.tasks.references import tables_in_scope
-from pybench.record import Record, fits_version_1
+from pybench.record import Record
 from pybench.studio.checks import CHECKS, OPTIONAL_CHECKS, not_run
 from pybench.studio.manifest import Manifest, StudioPlan, StudioRow, Text, Versions, public_tables
 from pybench.studio.records import CheckOutcome, StudioResult, code_digest
@@ -47,8 +47,7 @@ class Job(_Data, frozen=True):
 
     @classmethod
     def read(cls, text: str) -> "Job":
-        with tables_in_scope(msgspec.json.decode(text, type=_Data).tables):
-            return msgspec.json.decode(text, type=cls)
+        return Decoder(msgspec.json.decode(text, type=_Data).tables).decode(text, cls)
 
 
 def _seconds_for(plan: StudioPlan) -> float:
@@ -92,7 +91,6 @@ def declare(job: Job) -> StudioResult:
     if job.plan:
         rows = tuple(map(StudioRow.not_run, job.plan.planned))
         manifest = Manifest(
-            version=1 if fits_version_1(job.plan) else 2,
             plan=job.plan,
             code_digest=digest,
             versions=Versions.here(),

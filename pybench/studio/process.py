@@ -13,8 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-import msgspec
-
+from pybench.codec import encode
 from pybench.studio.messages import MAX_TRANSCRIPT, Ended, Job, conclude, declare, out_of_time
 from pybench.studio.records import StudioResult
 from pybench.studio.runner import carry_out
@@ -36,7 +35,7 @@ def run_job(job: Job, start_seconds: float = 60) -> tuple[StudioResult, str]:
         try:
             status = subprocess.run(
                 [sys.executable, "-m", __name__],
-                input=msgspec.json.encode(job),
+                input=encode(job),
                 stdout=transcript,
                 stderr=subprocess.DEVNULL,
                 cwd=folder,

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from pybench import grade
-from pybench.files.assignments import write_assignment
+from pybench.formats.course_files import write_assignment
 from tests.browser.bench import Bench
 from tests.browser.test_project import violations
 from tests.classroom import learners

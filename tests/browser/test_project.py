@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from pybench import grade
 from pybench.classroom.project.transfer.practice import KINDS, generate
-from pybench.files.assignments import read_assignment, write_assignment
+from pybench.formats.course_files import read_assignment, write_assignment
 from tests.browser.bench import Bench
 from tests.classroom.learners import assignment, submission, wrong_answer
 from tooling.tools import WEB

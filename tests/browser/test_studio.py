@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from pybench.cli import main
 from pybench.decision.workspace import Workspace
-from pybench.files.manifests import read_manifest
-from pybench.files.workspaces import open_workspace
+from pybench.formats.course_files import read_manifest
+from pybench.formats.workspace_files import open_workspace
 from pybench.studio.records import code_digest, studio_status
 from pybench.studio.source import starter
 from tests.browser.bench import Bench

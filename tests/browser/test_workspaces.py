@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from pybench.files.assignments import write_assignment
+from pybench.formats.course_files import write_assignment
 from tests.browser.bench import Bench
 from tests.browser.test_project import violations
 from tests.browser.test_storage import ON_STORE, start_slow_training

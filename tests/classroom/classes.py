@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pybench import grade
 from pybench.classroom.project.project import Project
-from pybench.files.submissions import write_submission
+from pybench.formats.course_files import write_submission
 from tests.classroom.learners import BRIEF, assignment, finished
 
 # By platform: the path of a file, from the account's name and number and the upload's day.

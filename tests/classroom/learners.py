@@ -12,7 +12,7 @@ from pybench.classroom.project.project import Project, enrol
 from pybench.classroom.project.requirements import complete
 from pybench.classroom.project.seeds import assign_seeds
 from pybench.classroom.project.transfer.practice import KINDS, answer, generate
-from pybench.files.submissions import write_submission
+from pybench.formats.course_files import write_submission
 
 BRIEF = Brief("Three matched runs.", "New only forgets.", "Eight stored.", "One public grid.")
 

@@ -12,10 +12,10 @@ from pybench.classroom.marking.directory import Directory
 from pybench.classroom.marking.overlap import fingerprint, overlaps
 from pybench.classroom.project.entries import Brief
 from pybench.classroom.project.project import Project, enrol
-from pybench.files.gradebooks import Gradebook
-from pybench.files.platforms import Uploader
-from pybench.files.submissions import write_submission
-from pybench.files.workspaces import open_workspace, write_workspace
+from pybench.formats.course_files import write_submission
+from pybench.formats.workspace_files import open_workspace, write_workspace
+from pybench.importers.gradebooks import Gradebook
+from pybench.importers.platforms import Uploader
 from tests.classroom import learners
 from tests.classroom.classes import PATHS, by_learner, graded, own_work, zipped
 from tests.classroom.learners import assignment, finished

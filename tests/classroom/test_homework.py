@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 import pybench
 from pybench import BenchError, Plan, Settings, Workspace, assign, grade, write_assignment
+from pybench.analysis.sweep import DeclaredSweep
 from pybench.classroom.project.entries import Brief
 from pybench.classroom.project.merging import merge_own
 from pybench.classroom.project.project import Project
 from pybench.classroom.project.requirements import requirements
-from pybench.evidence.sweep import DeclaredSweep
-from pybench.files.submissions import write_submission
+from pybench.formats.course_files import write_submission
 from tests.classroom import learners
 from tests.classroom.learners import decide, enrolled, finished
 

@@ -11,7 +11,7 @@ from pybench import BenchError, Scenario, Settings, assign, grade, write_assignm
 from pybench.classroom.project.design import Choices
 from pybench.classroom.project.project import Project
 from pybench.classroom.project.requirements import complete, requirements
-from pybench.files.submissions import write_submission
+from pybench.formats.course_files import write_submission
 from tests.classroom.learners import decide, enrolled, finished, with_checkpoints
 
 SIMILAR = Scenario.named("similar-device-v1")

@@ -21,7 +21,7 @@ from pybench.classroom.project.assignment import Budget, Seat, Terms
 from pybench.classroom.project.project import Project, enrol
 from pybench.decision.entries import Filed, Run
 from pybench.decision.models import Outcome
-from pybench.files.submissions import write_submission
+from pybench.formats.course_files import write_submission
 from pybench.studio.records import StudioDraft
 from tests.classroom import learners
 from tests.classroom.learners import altered, assignment, finished, of_kind, submission

@@ -9,7 +9,7 @@ from pybench.classroom.project.entries import Figures
 from pybench.classroom.project.project import Project
 from pybench.classroom.project.requirements import complete
 from pybench.classroom.project.rubric import Rubric
-from pybench.files.submissions import write_submission
+from pybench.formats.course_files import write_submission
 from tests.classroom import learners
 from tests.classroom.learners import assignment, finished, submission
 

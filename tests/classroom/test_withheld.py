@@ -11,7 +11,7 @@ import pybench
 from pybench import BenchError, Scenario, assign, grade, read_assignment, write_assignment
 from pybench.classroom.project.entries import Brief
 from pybench.classroom.project.project import Project
-from pybench.files.submissions import write_submission
+from pybench.formats.course_files import write_submission
 from pybench.wording import write_number
 from tests.classroom.learners import enrolled, finished, with_checkpoints
 

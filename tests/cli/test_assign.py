@@ -2,7 +2,7 @@ import pytest
 
 from pybench import Rubric, write_task
 from pybench.cli import main
-from pybench.files.assignments import read_assignment
+from pybench.formats.course_files import read_assignment
 from tests.classroom.learners import assignment
 from tests.classroom.test_withheld import measurements
 

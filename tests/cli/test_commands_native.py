@@ -12,7 +12,7 @@ import pytest
 
 from pybench import Sweep, __version__
 from pybench.cli import main
-from tests.files.saved import FORMATS, checkpoint
+from tests.importers.saved import FORMATS, checkpoint
 from tests.reference import REFERENCE
 
 BASELINE, REPLAY = REFERENCE / "baseline.json", REFERENCE / "replay.json"

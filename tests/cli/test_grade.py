@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from pybench.cli import main
-from pybench.files.assignments import write_assignment
+from pybench.formats.course_files import write_assignment
 from tests.classroom import learners
 from tests.classroom.classes import own_work, unzipped, zipped
 from tests.classroom.learners import altered, assignment, submission

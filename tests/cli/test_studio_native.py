@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from pybench.cli import main
-from pybench.files.manifests import read_manifest
+from pybench.formats.course_files import read_manifest
 from pybench.studio.messages import Job
 from pybench.studio.process import run_job
 from pybench.studio.records import code_digest

@@ -1,5 +1,5 @@
 import pybench
-from pybench.files.submissions import write_submission
+from pybench.formats.course_files import write_submission
 from tests.classroom.test_withheld import handed_in, holds_a_secret, measurements, own_copy
 from tests.page.client import Client
 from tests.page.test_project import content, file

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pytest
 
-from pybench.files import arrays
+from pybench.importers import arrays
 from tests.copper import COPPER_CSV
 from tests.page.client import Client, upload
 

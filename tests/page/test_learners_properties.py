@@ -6,8 +6,8 @@ from itertools import count
 import pytest
 
 from pybench.classroom.project.entries import DecisionDraft, Enrolment
-from pybench.files.assignments import write_assignment
-from pybench.files.workspaces import read_workspace_file
+from pybench.formats.course_files import write_assignment
+from pybench.formats.workspace_files import read_workspace_file
 from pybench.studio.records import StudioDraft
 from tests.classroom.learners import assignment
 from tests.page.computers import Computer, Tab, as_file, content

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from pybench.files.assignments import write_assignment
+from pybench.formats.course_files import write_assignment
 from tests.classroom.classes import own_work, unzipped, zipped
 from tests.classroom.learners import assignment
 from tests.page.client import Client

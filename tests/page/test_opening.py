@@ -11,8 +11,7 @@ from pybench.classroom.marking.checks import mark_submission
 from pybench.classroom.project.assignment import Budget
 from pybench.classroom.project.project import Project
 from pybench.classroom.project.transfer.practice import KINDS, generate
-from pybench.files.assignments import write_assignment
-from pybench.files.submissions import write_submission
+from pybench.formats.course_files import write_assignment, write_submission
 from pybench.studio.records import CheckOutcome, StudioResult, code_digest
 from tests.classroom.learners import BRIEF, altered, assignment, finished, wrong_answer
 from tests.page.client import upload

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from pybench import Budget, Scenario, assign
 from pybench.classroom.marking.checks import mark_submission
-from pybench.files.assignments import read_assignment, write_assignment
+from pybench.formats.course_files import read_assignment, write_assignment
 from pybench.maths.tasks.built_in import DRIFTING_DEVICES
 from tests.classroom.learners import assignment, submission
 from tests.page.client import Client

@@ -3,7 +3,7 @@
 import pytest
 
 from pybench import Recipe, Workspace, open_workspace, reproduce, train, write_workspace
-from pybench.evidence import stopping
+from pybench.analysis import stopping
 from pybench.maths.strategies import STRATEGIES
 from tests.page.client import Client, upload
 from tests.reference import REFERENCE

@@ -6,8 +6,12 @@ import pytest
 
 import pybench
 from pybench.cli import main
-from pybench.files.assignments import read_assignment, write_assignment
-from pybench.files.manifests import read_manifest, write_manifest
+from pybench.formats.course_files import (
+    read_assignment,
+    read_manifest,
+    write_assignment,
+    write_manifest,
+)
 from tests.released.pinned import FORMATS, RELEASED, assert_same_file, table
 from tests.released.programs import COMMANDS, every_action
 

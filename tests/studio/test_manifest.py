@@ -6,10 +6,10 @@ import pytest
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from pybench.analysis.sweep import Plan, Sweep
 from pybench.decision.gate import Scores
 from pybench.errors import BenchError
-from pybench.evidence.sweep import Plan, Sweep
-from pybench.files.manifests import read_manifest, write_manifest
+from pybench.formats.course_files import read_manifest, write_manifest
 from pybench.maths.strategies import STRATEGIES
 from pybench.maths.tasks import Scenario
 from pybench.studio.audit import audit, tally

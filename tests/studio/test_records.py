@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from pybench.decision.store import Store
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
-from pybench.files.workspaces import open_workspace, write_workspace
+from pybench.formats.workspace_files import open_workspace, write_workspace
 from pybench.studio.manifest import StudioPlan
 from pybench.studio.messages import Job, declare
 from pybench.studio.records import StudioDraft, drafts, studio_shortfall, studio_status

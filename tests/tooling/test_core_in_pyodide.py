@@ -7,7 +7,17 @@ import pytest
 from tooling.runtime import STDLIB, compiled_runtime
 from tooling.tools import ROOT, run_in_pyodide, unpack_wheels, wheels
 
-CORE = ("maths", "decision", "evidence", "classroom", "studio", "files", "page")
+CORE = (
+    "maths",
+    "decision",
+    "evidence",
+    "classroom",
+    "studio",
+    "formats",
+    "importers",
+    "analysis",
+    "page",
+)
 
 
 @pytest.mark.full

@@ -15,8 +15,8 @@ from pybench.classroom.marking.marks import Marks
 from pybench.classroom.marking.results import Result
 from pybench.classroom.project.assignment import Assignment, Terms, learner_key
 from pybench.errors import BenchError
-from pybench.files.archives import MAX_FILES, Member
-from pybench.files.gradebooks import Gradebook
+from pybench.importers.archives import MAX_FILES, Member
+from pybench.importers.gradebooks import Gradebook
 from pybench.record import now
 from pybench.wording import listing
 

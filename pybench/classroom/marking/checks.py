@@ -25,9 +25,9 @@ from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
 from pybench.evidence.merge import merge
-from pybench.files import documents
-from pybench.files.submissions import FORMAT as SUBMISSION
-from pybench.files.workspaces import entries_of, load_fields
+from pybench.formats import documents
+from pybench.formats.course_files import SUBMISSION
+from pybench.formats.workspace_files import entries_of, load_fields
 from pybench.maths.network import same_parameters
 from pybench.record import Entry, Record
 from pybench.wording import plural

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from pybench.classroom.project.assignment import learner_key
-from pybench.files.class_lists import name_columns
-from pybench.files.delimited import TextRow
-from pybench.files.gradebooks import Gradebook
-from pybench.files.platforms import Uploader
+from pybench.importers.class_lists import name_columns
+from pybench.importers.delimited import TextRow
+from pybench.importers.gradebooks import Gradebook
+from pybench.importers.platforms import Uploader
 
 K = TypeVar("K")
 V = TypeVar("V")

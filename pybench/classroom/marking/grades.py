@@ -19,10 +19,10 @@ from pybench.classroom.marking.table import MarkRow
 from pybench.classroom.marking.taking_marks import take_marks
 from pybench.classroom.project.assignment import Assignment, learner_key
 from pybench.errors import BenchError
-from pybench.files.archives import Member, folder_members
-from pybench.files.gradebooks import Gradebook
-from pybench.files.names import file_name
-from pybench.files.tables import write_csv
+from pybench.formats.csv_writer import write_csv
+from pybench.formats.file_names import file_name
+from pybench.importers.archives import Member, folder_members
+from pybench.importers.gradebooks import Gradebook
 from pybench.wording import plural
 
 _ANOTHER_ID = "The file that was handed in is under another learner ID. Please ask your instructor."

@@ -14,10 +14,10 @@ from pybench.classroom.marking.retraining import Retraining
 from pybench.classroom.marking.table import MarkRow, findings_of, row_of
 from pybench.classroom.project.assignment import Assignment, Terms
 from pybench.errors import BenchError
-from pybench.files import documents
-from pybench.files.archives import Member
-from pybench.files.platforms import Upload, upload_of
-from pybench.files.submissions import FORMAT as SUBMISSION
+from pybench.formats import documents
+from pybench.formats.course_files import SUBMISSION
+from pybench.importers.archives import Member
+from pybench.importers.platforms import Upload, upload_of
 from pybench.maths.tasks import Scenario
 
 

@@ -8,10 +8,10 @@ from pybench.classroom.marking.marks import FORMAT as MARKS_FILE
 from pybench.classroom.marking.table import FORMAT as TABLE
 from pybench.classroom.project.assignment import Assignment
 from pybench.errors import BenchError
-from pybench.files.archives import Member, is_zip, members_of
-from pybench.files.assignments import read_assignment
-from pybench.files.documents import as_text
-from pybench.files.platforms import FEEDBACK, upload_of
+from pybench.formats.course_files import read_assignment
+from pybench.formats.documents import as_text
+from pybench.importers.archives import Member, is_zip, members_of
+from pybench.importers.platforms import FEEDBACK, upload_of
 
 _PEEK = 4096
 

@@ -8,7 +8,7 @@ from pybench.classroom.marking.directory import Directory
 from pybench.classroom.marking.hand_ins import HandIn, in_order
 from pybench.classroom.marking.overlap import overlaps
 from pybench.classroom.project.assignment import learner_key
-from pybench.files.platforms import Uploader
+from pybench.importers.platforms import Uploader
 from pybench.wording import listing
 
 _MOST_NAMED = 5

@@ -1,7 +1,7 @@
 """What a marker types, and the two files that carry it: a file of marks, and an earlier table."""
 
 import re
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -10,8 +10,8 @@ from pybench.classroom.marking.points import WHOLE_BRIEF, read_mark
 from pybench.classroom.project.assignment import MAX_LEARNER, MAX_TITLE, learner_key
 from pybench.classroom.project.numerals import MAX_TYPED
 from pybench.errors import BenchError, check_length
-from pybench.files import documents
-from pybench.files.delimited import TextTable, heading_key, table_text
+from pybench.formats import documents, versions
+from pybench.importers.delimited import TextTable, heading_key, table_text
 from pybench.record import Record, Time, now
 
 FORMAT = "pybench-marking"
@@ -57,8 +57,6 @@ class Marks(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class MarksFile(Record, frozen=True, kw_only=True):
-    format: Literal["pybench-marking"] = "pybench-marking"
-    version: Literal[1] = 1
     marks: list[Marks]
 
 
@@ -82,14 +80,14 @@ def digest_cell(digest: str) -> str:
 
 
 def write_marks(marks: list[Marks]) -> bytes:
-    return documents.write_document(MarksFile(marks=marks))
+    return documents.write_document(FORMAT, MarksFile(marks=marks))
 
 
 def read_marks(data: bytes, brief_weight: int) -> list[Marks] | list[TypedRow]:
     """The marks in either kind of file."""
     if documents.as_text(data[:4096]).lstrip().startswith("{"):
         return documents.read_document(data, FORMAT, MarksFile).marks
-    rows = TextTable(table_text(data, _TABLE, documents.KINDS[FORMAT].max_bytes), _TABLE).rows
+    rows = TextTable(table_text(data, _TABLE, versions.FORMATS[FORMAT].max_bytes), _TABLE).rows
     top = [list(map(heading_key, row.cells)) for row in rows[:10]]
     keys = next((keys for keys in top if {"learner", "briefmark"} <= set(keys)), None)
     if keys is None:

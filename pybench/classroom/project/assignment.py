@@ -14,7 +14,7 @@ from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import CONTROL, DEFAULT_UPDATES, Recipe, Settings
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES, strategy_named
 from pybench.maths.tasks import DEVICES, Scenario
-from pybench.record import Record, fits_version_1
+from pybench.record import Record
 from pybench.wording import listing, plural
 
 Kind = Literal["standard", "mixed", "constraint"]
@@ -135,9 +135,6 @@ class Terms(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
             if getattr(self, name) == usual:  # only the very same object is omitted
                 force_setattr(self, name, usual)
 
-    def needs_version_2(self) -> bool:
-        return any(getattr(self, name) != usual for name, usual in _USUAL.items())
-
     @property
     def constrained(self) -> bool:
         return self.kind == "constraint"
@@ -200,13 +197,8 @@ class Seat(
         if self.budget:
             check_count("A learner’s update count", self.budget.updates, 1, MAX_BUDGET)
 
-    def needs_version_2(self) -> bool:
-        return self.budget is not None
-
 
 class Assignment(Record, frozen=True, kw_only=True, dict=True):
-    format: Literal["pybench-assignment"] = "pybench-assignment"
-    version: Literal[1, 2] = 1
     withheld: Suite | UnsetType = UNSET
     """Only in the instructor's own copy."""
     terms: Terms
@@ -220,7 +212,6 @@ class Assignment(Record, frozen=True, kw_only=True, dict=True):
                 raise BenchError("The withheld cases are not those of this assignment.")
             for device in DEVICES:
                 self.withheld.examples(device)
-        force_setattr(self, "version", 1 if fits_version_1(self.terms, self.seats) else 2)
 
     def __repr__(self) -> str:
         copy = ", the instructor’s own copy" * bool(self.withheld)

@@ -10,7 +10,7 @@ from pybench.classroom.project.assignment import MAX_QUESTIONS, Seat, Terms, lea
 from pybench.classroom.project.numerals import MAX_TYPED
 from pybench.errors import check_count, check_length
 from pybench.maths.draws import MAX_SEED
-from pybench.maths.strategies import CORE_STRATEGIES, strategy_named
+from pybench.maths.strategies import strategy_named
 from pybench.record import Entry, Id, Record
 
 MAX_SECTION = 20_000
@@ -73,9 +73,6 @@ class Decision(Record, frozen=True):
             check_length(f"The answer to question {number}", text, MAX_SECTION)
         if not any(self.answers or ()):
             msgspec.structs.force_setattr(self, "answers", UNSET)
-
-    def needs_version_2(self) -> bool:
-        return bool(self.answers) or self.ships not in (None, *CORE_STRATEGIES)
 
     @property
     def keeps_baseline(self) -> bool:

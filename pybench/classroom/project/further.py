@@ -6,10 +6,10 @@ Each is met by doing it, whatever its results.
 from collections.abc import Callable
 from typing import NamedTuple
 
+from pybench.analysis.sweep import DeclaredSweep
 from pybench.classroom.project.assignment import Extra
 from pybench.classroom.project.project import Project
 from pybench.evidence.ledger import first_look_warning
-from pybench.evidence.sweep import DeclaredSweep
 from pybench.maths.strategies import strategy_named
 from pybench.studio.records import studio_shortfall
 from pybench.wording import listing

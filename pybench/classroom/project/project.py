@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from pybench.analysis.comparison import Comparison, compare
 from pybench.classroom.project.assignment import Assignment, Budget, Terms
 from pybench.classroom.project.drafts import open_drafts
 from pybench.classroom.project.entries import SELF_STUDY, Decision, Enrolment
@@ -14,7 +15,6 @@ from pybench.decision.history import StoredRun
 from pybench.decision.models import Outcome
 from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
-from pybench.evidence.comparison import Comparison, compare
 from pybench.maths.network import same_parameters
 from pybench.maths.recipes import Recipe
 from pybench.record import time_after

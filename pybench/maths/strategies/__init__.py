@@ -17,7 +17,7 @@ _FURTHER = (Anchor, Ewc, Distill, PseudoReplay, AGem, HeadOnly)
 
 STRATEGIES: dict[str, type[Strategy]] = {each.name: each for each in (*_CORE, *_FURTHER)}
 CORE_STRATEGIES = tuple(each.name for each in _CORE)
-"""The three: the default of every command, plan and assignment, and all that version 1 knows."""
+"""The three: the default of every command, plan and assignment."""
 
 
 def strategy_named(name: str) -> type[Strategy]:

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from pybench.errors import BenchError, check_count, check_range
 from pybench.maths.network import Array
 from pybench.maths.tasks.built_in import DEFAULT_SCENARIO, SCENARIOS, Definition
-from pybench.maths.tasks.references import TableReference
-from pybench.maths.tasks.table import MAX_DEVICES, TABLE, Table, TableTask
+from pybench.maths.tasks.table import MAX_DEVICES, TABLE, Table, TableTask, TaskData
 from pybench.maths.tasks.task import Examples, Interval, Task
 from pybench.record import Record
 from pybench.wording import listing
@@ -19,7 +18,6 @@ Device = Literal["old", "new"]
 
 DEVICES: tuple[Device, Device] = ("old", "new")
 MIN_TASK_FREQUENCY, MAX_TASK_FREQUENCY = 0.1, 10
-_IN_VERSION_1 = (DEFAULT_SCENARIO, "similar-device-v1", "conflicting-device-v1")
 
 
 class Scenario(
@@ -32,7 +30,7 @@ class Scenario(
 
     name: str
     task_frequency: float | None = None
-    data: TableReference | None = None
+    data: TaskData | None = None
     link: int = 1
     ended: tuple[int, ...] = ()
     """The earlier devices that are no longer supported, in ascending order."""
@@ -49,7 +47,7 @@ class Scenario(
             limits = MIN_TASK_FREQUENCY, MAX_TASK_FREQUENCY
             check_range("Task frequency", self.task_frequency, *limits)
         if self.link != 1 or self.ended:
-            check_count("The link", self.link, 1, self.links if self.at_hand else MAX_DEVICES - 1)
+            check_count("The link", self.link, 1, self.links if self.has_data else MAX_DEVICES - 1)
             if self.ended != tuple(d for d in range(self.link) if d in self.ended):
                 raise BenchError("Support can end only for earlier devices, each named once.")
             if not self.supported:
@@ -63,10 +61,7 @@ class Scenario(
 
     @classmethod
     def of(cls, table: Table) -> "Scenario":
-        return cls(TABLE, data=TableReference.to(table))
-
-    def needs_version_2(self) -> bool:
-        return self.name not in _IN_VERSION_1
+        return cls(TABLE, data=TaskData(table.identity, table))
 
     def __str__(self) -> str:
         return self._qualified(f"{TABLE} {self.data.identity[:8]}" if self.data else self.name)
@@ -89,7 +84,7 @@ class Scenario(
     # The task
 
     @property
-    def at_hand(self) -> bool:
+    def has_data(self) -> bool:
         """False only for a claim, such as a checkpoint's, on a table that did not come with it."""
         return self.data is None or self.data.table is not None
 
@@ -104,7 +99,7 @@ class Scenario(
     @property
     def table(self) -> Table | None:
         """The measurements, whether they are a user's or built in."""
-        return self.task.table if self.at_hand and isinstance(self.task, TableTask) else None
+        return self.task.table if self.has_data and isinstance(self.task, TableTask) else None
 
     # The devices of this link
 
@@ -155,7 +150,7 @@ class Scenario(
         if self.link > 1:
             name += f", link {self.link}"
         if self.ended:
-            names = [self.task.names[d] if self.at_hand else f"device {d + 1}" for d in self.ended]
+            names = [self.task.names[d] if self.has_data else f"device {d + 1}" for d in self.ended]
             name += f" without {listing(names)}"
         return name
 

@@ -1,7 +1,7 @@
 """A task from measurements (`table-v1`): each device's rows, in three parts."""
 
 import hashlib
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, get_args
 
@@ -130,10 +130,7 @@ class Table(Record, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
         names = [device.name for device in self.devices]
         return f"<Table {self.title!r}: {self.row_count:,} rows of {names}>"
 
-    def needs_version_2(self) -> bool:
-        return True
-
-    def parts(self) -> Iterable[object]:
+    def parts(self) -> tuple[object, ...]:
         return ()
 
     @property
@@ -165,6 +162,31 @@ class Table(Record, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
             for number, device in enumerate(self.devices)
         )
         return replace(self, devices=tuple(devices))
+
+
+class TaskData:
+    """Which table a scenario is on. `table` is None if only its identity is known.
+
+    That happens in a claim, such as a checkpoint's, and a claim never equals the real thing.
+    """
+
+    __slots__ = ("identity", "table")
+
+    def __init__(self, identity: str, table: Table | None) -> None:
+        self.identity, self.table = identity, table
+
+    def __repr__(self) -> str:
+        return f"<TaskData {self.identity[:8]}{'' if self.table else ', without its rows'}>"
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, TaskData)
+            and self.identity == other.identity
+            and (self.table is None) == (other.table is None)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.identity)
 
 
 class TableTask(Task):

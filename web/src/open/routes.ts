@@ -22,7 +22,7 @@ interface Route {
   openMany?: (files: File[]) => unknown;
 }
 
-/** A row for each kind that `pybench/files/kinds.py` tells apart. */
+/** A row for each kind that `pybench/importers/kinds.py` tells apart. */
 const ROUTES: Record<Answer<"IdentifyFile">, Route> = {
   workspace: { open: openWorkspaceFile, openMany: markClass },
   submission: { open: openWorkspaceFile, openMany: markClass },

@@ -1,0 +1,112 @@
+"""How far a chain gets, over many seeds. Each seed's result is that of `run_chain`."""
+
+from collections import Counter
+
+import numpy as np
+from msgspec.structs import replace
+
+from pybench.analysis.sweep import MAX_SEEDS
+from pybench.decision.assessment import assess
+from pybench.decision.gate import RULE, Rule
+from pybench.decision.lineage import Lineage, Served
+from pybench.decision.models import Model
+from pybench.decision.suites import monitoring_suite
+from pybench.errors import check_count
+from pybench.maths.batches import Start
+from pybench.maths.draws import MAX_SEED
+from pybench.maths.network import mse
+from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Settings
+from pybench.maths.tasks import Scenario
+from pybench.maths.training import BASELINE_UPDATES, adapt, start_from_seeds
+from pybench.record import Record
+
+_EXAMPLES_AT_ONCE = 400_000  # fitted between two chances to report progress or cancel
+
+
+class ChainEnd(Record, frozen=True):
+    seed: int
+    releases: int
+    diverged: bool
+    first_device_drift: float
+    """The first device's error under the last release, less its error under the baseline."""
+
+
+class ChainSweep:
+    """Seeds `first_seed` and up, some at a time. To cancel it, stop calling `step`."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        settings: Settings,
+        seeds: int,
+        rule: Rule = RULE,
+        first_seed: int = 1,
+        updates: int = DEFAULT_UPDATES,
+    ) -> None:
+        check_count("The number of seeds", seeds, 1, MAX_SEEDS)
+        check_count("The first seed", first_seed, 0, MAX_SEED - seeds + 1)
+        check_count("Update count", updates, 1, MAX_UPDATES)
+        self.scenario, self.settings, self.rule = scenario.first_link, settings, rule
+        self.seeds, self.updates = range(first_seed, first_seed + seeds), updates
+        self.ends: list[ChainEnd] = []
+
+    def __repr__(self) -> str:
+        return (
+            f"<ChainSweep of {len(self.seeds):,} seeds; chains by releases made: {self.reached()}>"
+        )
+
+    def run(self) -> "ChainSweep":
+        while self.step():
+            pass
+        return self
+
+    def step(self) -> int:
+        """Run the next seeds' chains to their ends. Return how many."""
+        rows = len(self.scenario.training_examples("old").x)
+        per_seed = (
+            BASELINE_UPDATES * rows
+            + self.scenario.links * self.settings.work(self.updates).new_examples
+        )
+        seeds = self.seeds[len(self.ends) :][: max(1, _EXAMPLES_AT_ONCE // per_seed)]
+        if seeds:
+            self.ends += self._run(seeds)
+        return len(seeds)
+
+    def reached(self) -> list[int]:
+        """How many chains ended after 0, 1, 2… releases."""
+        counts = Counter(end.releases for end in self.ends)
+        return [counts[releases] for releases in range(self.scenario.links + 1)]
+
+    def median_drift(self, releases: int) -> float | None:
+        drifts = [end.first_device_drift for end in self.ends if end.releases == releases]
+        return float(np.median(drifts)) if drifts else None
+
+    def _run(self, seeds: range) -> list[ChainEnd]:
+        baselines = start_from_seeds(self.scenario, seeds).baseline.tolist()
+        served = {seed: [Model.of(row)] for seed, row in zip(seeds, baselines, strict=True)}
+        going, diverged = list(seeds), set()
+        for link in range(1, self.scenario.links + 1):
+            scenario = replace(self.scenario, link=link)
+            start = Start(scenario, going, [served[seed][-1].parameters for seed in going])
+            (trained,) = adapt(start, [self.settings], range(1, self.updates + 1))
+            suite = monitoring_suite(scenario)
+            for seed, before, after, lost in zip(
+                going, start.baseline, trained.parameters, trained.diverged, strict=True
+            ):
+                lineage = Lineage(tuple(map(Served, served[seed])))
+                if lost:
+                    diverged.add(seed)
+                elif assess(before, after, suite, self.rule, lineage).verdict.eligible:
+                    served[seed].append(Model.of(after.tolist()))
+            if not (going := [seed for seed in going if len(served[seed]) > link]):
+                break
+        first = self.scenario.task.monitoring(0)
+        return [
+            ChainEnd(
+                seed,
+                len(models) - 1,
+                seed in diverged,
+                float(mse(models[-1].parameters, *first) - mse(models[0].parameters, *first)),
+            )
+            for seed, models in served.items()
+        ]

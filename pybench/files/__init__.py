@@ -1,1 +1,0 @@
-"""Files that the bench reads and writes."""

@@ -1,0 +1,1 @@
+"""The bench's own files, with their versions and upgrades."""

@@ -1,0 +1,109 @@
+"""A workspace's entries as JSON, in a file or in the browser's store.
+
+Large things are stored once. A scenario names its table, and a receipt names its imported suite.
+Both stand in earlier entries, so entries are read in order.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, cast
+
+import msgspec
+from msgspec import UNSET, Raw
+from msgspec.structs import asdict, replace
+
+from pybench import codec
+from pybench.analysis.sweep import DeclaredSweep
+from pybench.classroom.project.entries import ProjectEntry
+from pybench.decision.entries import AnyEvent, KnownSuite, KnownTable, Look, Progress, Run, Setup
+from pybench.decision.receipts import Receipt
+from pybench.decision.store import Store
+from pybench.decision.suites import Suite
+from pybench.errors import BenchError
+from pybench.formats import documents
+from pybench.record import Entry
+from pybench.studio.records import StudioDraft, StudioResult
+
+AnyEntry = (
+    Setup
+    | Run
+    | Progress
+    | KnownSuite
+    | KnownTable
+    | Look
+    | AnyEvent
+    | Receipt
+    | DeclaredSweep
+    | StudioDraft
+    | StudioResult
+    | ProjectEntry
+)
+
+_ANY_ENTRY = cast("type[Entry]", AnyEntry)
+_KEYS = msgspec.json.Decoder(dict[str, Raw])
+
+
+def encode_entries(entries: Sequence[Entry], store: Store) -> Iterator[bytes]:
+    """The JSON of each of `entries`, which `store` holds."""
+    to_come = {entry.id for entry in entries}
+    for entry in entries:
+        to_come.discard(entry.id)
+        written: object = entry
+        if isinstance(entry, Receipt) and entry.suite.cases:
+            known = store.find(KnownSuite, entry.suite.identity)
+            if known and known.id not in to_come and known.suite == entry.suite:
+                fields = {key: value for key, value in asdict(entry).items() if value is not UNSET}
+                written = {"kind": "receipt", **fields, "suite": known.id}
+        yield codec.encode(written)
+
+
+def decode_rows(rows: Iterable[str], store: Store | None = None) -> list[Entry]:
+    """The entries that a browser stored after those of `store`. Unreadable rows are skipped."""
+    reader, entries = EntryReader(store), []
+    for row in rows:
+        with suppress(BenchError):
+            entries.append(reader.decode(row))
+    return entries
+
+
+class EntryReader:
+    """Decodes entries in order, and remembers the tables and suites that later ones name."""
+
+    def __init__(self, store: Store | None = None) -> None:
+        self._decoder = codec.Decoder(store.tables if store else ())
+        self._suites: dict[str, Suite] = {}
+        for known in store.of(KnownSuite) if store else ():
+            self.note(known)
+
+    def decode(self, text: str | bytes) -> Entry:
+        """One row as the bench itself stored it, without the limits for a file from elsewhere."""
+        try:
+            keys = _KEYS.decode(text)
+            if bytes(keys.get("suite", b""))[:1] == b'"':
+                entry = self.convert(msgspec.json.decode(text))
+            else:
+                entry = self._decoder.decode(text, _ANY_ENTRY)
+            missing = documents.unstated(entry, keys)
+        except (ValueError, RecursionError) as error:
+            raise BenchError(f"A stored entry cannot be read: {str(error)[:300]}") from None
+        if missing:
+            raise BenchError(f"A stored entry cannot be read: its {missing} is missing.")
+        return self.note(entry)
+
+    def convert(self, fields: Any) -> Entry:
+        """The entry in parsed JSON. Pass it to `note` once it is accepted."""
+        is_receipt = isinstance(fields, dict) and fields.get("kind") == "receipt"
+        if is_receipt and isinstance(identity := fields.get("suite"), str):
+            fields = {**fields, "suite": self._suites.get(identity, identity)}
+        return self._decoder.convert(fields, _ANY_ENTRY)
+
+    def note(self, entry: Entry) -> Entry:
+        """Remember a table or a suite. A receipt that repeats a suite gets the remembered copy."""
+        if isinstance(entry, KnownTable):
+            self._decoder.add(entry.table)
+        elif isinstance(entry, KnownSuite):
+            self._suites.setdefault(entry.id, entry.suite)
+        elif isinstance(entry, Receipt) and entry.suite.cases:
+            known = self._suites.get(entry.suite.identity)
+            return replace(entry, suite=known) if known == entry.suite else entry
+        return entry

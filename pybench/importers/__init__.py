@@ -1,0 +1,1 @@
+"""Readers of other people's files: weights, measurements, class lists and gradebooks."""
