@@ -18,8 +18,8 @@ from playwright.sync_api import Browser, Page
 from benchmarks.inside import heap_mb, probed_bench
 from benchmarks.rig import Row
 from pybench import Recipe, Workspace, train
+from pybench.formats.checkpoint_files import write_checkpoint
 from pybench.formats.workspace_files import write_workspace
-from pybench.importers.checkpoints import write_checkpoint
 
 WARM_UP, ROUNDS = 3, 15
 ACTS = {

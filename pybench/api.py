@@ -46,12 +46,14 @@ from pybench.formats.bench_files import (
     write_receipt,
     write_task,
 )
+from pybench.formats.checkpoint_files import write_checkpoint
 from pybench.formats.course_files import read_assignment, write_assignment
 from pybench.formats.model_export import write_model
 from pybench.formats.result_tables import sweep_csv
+from pybench.formats.suite_files import write_suite
 from pybench.formats.workspace_files import open_workspace, write_workspace
-from pybench.importers.checkpoints import read_checkpoint, write_checkpoint
-from pybench.importers.suites import read_suite, write_suite
+from pybench.importers.checkpoints import read_checkpoint
+from pybench.importers.suite_reader import read_suite
 from pybench.maths.network import mse, predict
 from pybench.maths.recipes import Recipe, Settings
 from pybench.maths.strategies import STRATEGIES

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from socketserver import BaseRequestHandler, TCPServer
 
-from pybench.hosting.addresses import LOOPBACK
-from pybench.hosting.server import SiteHandler, SiteServer
+from pybench.hosting.server import LOOPBACK, SiteHandler, SiteServer
 
 
 @contextmanager

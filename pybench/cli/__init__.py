@@ -5,43 +5,38 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from types import ModuleType
 from typing import NoReturn
 
 from pybench.cli import (
     assign,
-    chain,
-    gate,
+    data_commands,
+    gate_commands,
     grade,
-    hosting,
-    inspect,
-    model,
-    run,
-    studio,
-    suite,
-    sweep,
-    task,
-    verify,
+    hosting_commands,
+    studio_commands,
+    training_commands,
+    verify_command,
 )
 from pybench.cli.console import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, say
 from pybench.errors import BenchError
 from pybench.version import __version__
 
-# Each has `register(commands)`, which adds parsers whose `handler(arguments)` returns the status.
-MODULES: tuple[ModuleType, ...] = (
-    hosting,
-    gate,
-    inspect,
-    verify,
-    run,
-    sweep,
-    chain,
-    suite,
-    task,
-    model,
-    studio,
-    assign,
-    grade,
+# Each function adds one command's parser. The help lists the commands in this order.
+COMMANDS = (
+    hosting_commands.add_serve,
+    hosting_commands.add_export,
+    gate_commands.add_gate,
+    gate_commands.add_inspect,
+    verify_command.add_verify,
+    training_commands.add_run,
+    training_commands.add_sweep,
+    training_commands.add_chain,
+    data_commands.add_suite,
+    data_commands.add_task,
+    data_commands.add_model,
+    studio_commands.add_studio,
+    assign.register,
+    grade.register,
 )
 
 
@@ -59,8 +54,8 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"pybench {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in MODULES:
-        module.register(commands)
+    for add_command in COMMANDS:
+        add_command(commands)
     return parser
 
 

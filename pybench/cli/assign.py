@@ -10,7 +10,7 @@ from tqdm import tqdm
 from pybench.classroom.project.assignment import DEFAULT_TITLE, Budget, Extra
 from pybench.classroom.project.design import KINDS, Choices
 from pybench.classroom.project.rubric import CRITERIA
-from pybench.cli import options
+from pybench.cli import flags
 from pybench.cli.console import check_writable, load, say, say_table, write_file
 from pybench.errors import BenchError
 from pybench.formats.course_files import write_assignment
@@ -20,7 +20,7 @@ from pybench.importers.class_lists import read_class_list
 from pybench.typed_numbers import read_whole
 
 
-def register(commands: options.Commands) -> None:
+def register(commands: flags.Commands) -> None:
     about = "make an assignment file that gives each learner a seed"
     parser = commands.add_parser("assign", help=about, description=about)
     parser.add_argument(
@@ -32,8 +32,8 @@ def register(commands: options.Commands) -> None:
     )
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.json")
     parser.add_argument("--title", default=DEFAULT_TITLE, help="(default: %(default)s)")
-    options.add_scenario(parser)
-    options.add_settings(parser)
+    flags.add_scenario(parser)
+    flags.add_settings(parser)
     parser.set_defaults(handler=_assign, **dict.fromkeys(Budget.__struct_fields__))
     _add_homework(parser)
 
@@ -47,7 +47,7 @@ def _add_homework(parser: argparse.ArgumentParser) -> None:
         help="mixed: half can release and half cannot. constraint: find an eligible model with "
         f"any strategy; the budget is then a set of limits, by default {limits}",
     )
-    options.add_strategies(parser)
+    flags.add_strategies(parser)
     add("--instructions", type=Path, metavar="FILE.txt", help="plain text for the learners")
     add("--question", action="append", default=[], metavar="TEXT", help="added to the brief")
     extras = ", ".join(get_args(Extra)).replace("_", "-")
@@ -93,7 +93,7 @@ def _assign(arguments: argparse.Namespace) -> int:
 def _choices(arguments: argparse.Namespace) -> Choices:
     return Choices(
         arguments.title,
-        options.scenario_of(arguments),
+        flags.scenario_of(arguments),
         arguments.kind,
         {name: getattr(arguments, name) for name in Budget.__struct_fields__},
         sum(arguments.strategies, ()) if arguments.strategies else None,

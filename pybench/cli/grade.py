@@ -16,7 +16,7 @@ from pybench.classroom.marking.points import brief_weight
 from pybench.classroom.marking.results import read_due
 from pybench.classroom.marking.table import MarkRow
 from pybench.classroom.marking.taking_marks import take_marks
-from pybench.cli import options
+from pybench.cli import flags
 from pybench.cli.console import check_writable, load, read_file, say, write_file
 from pybench.errors import BenchError
 from pybench.formats.course_files import read_assignment
@@ -28,7 +28,7 @@ from pybench.importers.gradebooks import Gradebook
 _SHOWN = 240
 
 
-def register(commands: options.Commands) -> None:
+def register(commands: flags.Commands) -> None:
     about = "mark a class: one table of points, and a report for each learner"
     parser = commands.add_parser("grade", help=about, description=about)
     add = parser.add_argument

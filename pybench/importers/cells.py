@@ -27,7 +27,7 @@ _WORDS = {"true": True, "false": False, "none": None, "null": None}
 _PLAIN = str.maketrans({"−": "-", "–": "-", "\ufeff": "", "\u200b": ""})
 
 
-class Row(NamedTuple):
+class CellRow(NamedTuple):
     line: int
     cells: list[str]
     comment: bool
@@ -46,7 +46,7 @@ def lines_of(text: str) -> list[str]:
     return lines
 
 
-def read_rows(text: str) -> list[Row]:
+def read_rows(text: str) -> list[CellRow]:
     """The rows that are not blank, split at the separator under which they read as numbers."""
     lines = list(map(plain, lines_of(text)))
     filled = list(islice(filter(_FILLED_LINE.search, lines), MAX_ROWS + 1))
@@ -87,7 +87,7 @@ def check_decimal_marks(cells: Iterable[str]) -> None:
         )
 
 
-def split_rows(lines: list[str], separator: str) -> Iterator[Row]:
+def split_rows(lines: list[str], separator: str) -> Iterator[CellRow]:
     import csv
 
     if separator == " ":
@@ -106,11 +106,11 @@ def split_rows(lines: list[str], separator: str) -> Iterator[Row]:
             if comment:
                 first = cells[0].lstrip("# ")
                 cells = cells[1:] if separator == " " and not first else [first, *cells[1:]]
-            yield Row(number, cells, comment)
+            yield CellRow(number, cells, comment)
     except csv.Error:
         raise BenchError("The table has a quotation mark that is never closed.") from None
 
 
-def _digits(rows: Iterable[Row]) -> int:
+def _digits(rows: Iterable[CellRow]) -> int:
     numbers = (cell for row in rows if not row.comment for cell in row.cells if is_number(cell))
     return sum(char.isdigit() for number in numbers for char in number)

@@ -1,4 +1,4 @@
-"""Checkpoints: the one reader of every form, and the writers.
+"""Reading a checkpoint, in any of the forms that the bench or another tool saves.
 
 A form is recognised by its content, since pasted text has no extension. Each form's module yields
 arrays or values, `layouts` puts them in order, and `check_parameters` judges them.
@@ -8,28 +8,24 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any
 
-from pybench.codec import encode
 from pybench.decision.models import MAX_LABEL, Imported, Model
-from pybench.decision.suites import monitoring_suite, score
 from pybench.errors import BenchError
 from pybench.formats import documents, versions
-from pybench.formats.array_files import write_npy, write_safetensors
+from pybench.formats.checkpoint_files import FORMAT, JSON_FIELDS
 from pybench.formats.documents import convert
 from pybench.importers import arrays
 from pybench.importers.architecture import check_architecture, is_statement
 from pybench.importers.foreign import refuse_foreign
 from pybench.importers.layouts import Tensor, Values, in_order, limited, place
-from pybench.importers.nested import tensors_of
-from pybench.importers.printed import looks_printed, parse_printed
-from pybench.importers.sheets import read_sheet
+from pybench.importers.nested import looks_printed, parse_printed, tensors_of
+from pybench.importers.weight_tables import read_weight_table
 from pybench.maths.network import ARCHITECTURE, check_parameters
 from pybench.maths.recipes import TRAINER, Recipe
 from pybench.maths.tasks import Scenario, Table
 from pybench.wording import plural, quote
 
-FORMAT = "pybench-checkpoint"
 TANH_ASSUMED = "Weights do not record their activation, so tanh was assumed."
 ORDER_ASSUMED = (
     "The values have no names, so PyTorch's order was assumed: w, b, v, c. scikit-learn flattens "
@@ -41,8 +37,7 @@ _UNKNOWN = (
     'weights and biases as NumPy arrays: np.savez("model.npz", w=w, b=b, v=v, c=c)'
 )
 _FEW_DIGITS = 9
-_STRUCTURED_CLAIMS = ("version", "scenario", "provenance", "metrics")
-_CLAIMS = ("format", "label", "architecture", "activation", *_STRUCTURED_CLAIMS)
+_CLAIMS = ("format", "label", "architecture", "activation", *JSON_FIELDS)
 
 Claims = dict[str, Any]
 Contents = tuple[Values, Claims, list[Tensor]]
@@ -73,39 +68,12 @@ def read_checkpoint(data: bytes, name: str = "", tables: Sequence[Table] = ()) -
     return Model.of(parameters, label, recipe=recipe, imported=imported)
 
 
-def write_checkpoint(
-    model: Model, scenario: Scenario, form: Literal["json", "npy", "safetensors"] = "json"
-) -> bytes:
-    """Every form holds the exact parameters. A .npy file has no room for anything else."""
-    if form == "npy":
-        return write_npy(model.parameters)
-    fields: Claims = {
-        **versions.header(FORMAT),
-        "architecture": ARCHITECTURE,
-        "label": model.label,
-        "scenario": scenario,
-        "parameters": model.parameters,
-        **({"provenance": {"recipe": model.recipe}} if model.recipe else {}),
-        "metrics": score(model.parameters, monitoring_suite(scenario)),
-    }
-    if form == "json":
-        return documents.write_document(FORMAT, fields)
-    if form != "safetensors":
-        raise BenchError(f"Unknown form {quote(form)}. Known: json, npy, safetensors.")
-    metadata = {  # which is all text
-        key: encode(value).decode() if key in _STRUCTURED_CLAIMS else value
-        for key, value in fields.items()
-        if key != "parameters"
-    }
-    return write_safetensors(model.parameters, metadata)
-
-
 def _read(data: bytes, notes: list[str]) -> Contents:
     if arrays.is_safetensors(data):
         tensors, metadata = arrays.read_safetensors(data)
         if not metadata.get("format", "").startswith("pybench-"):
             return _contents(tensors, {"metadata": metadata})
-        structured = metadata.keys() & _STRUCTURED_CLAIMS
+        structured = metadata.keys() & JSON_FIELDS
         decoded = {key: documents.parse_json(metadata[key].encode()) for key in structured}
         return _contents(tensors, metadata | decoded)
     if data.startswith((arrays.NPY_MAGIC, *arrays.ZIP_MAGIC)):
@@ -130,7 +98,7 @@ def _read(data: bytes, notes: list[str]) -> Contents:
         values, claims, held = _from_tree(parse_printed(text))
         text = re.sub(r"\{(?:[^{}]|\{[^{}]*+\})*+\}", "", text)  # a dict is held already, by key
     else:
-        values, claims, held = read_sheet(text, notes), {}, []
+        values, claims, held = read_weight_table(text, notes), {}, []
     parameters = check_parameters(in_order(values, ())[0])
     digits = max(len(Decimal(repr(value)).as_tuple().digits) for value in parameters)
     if digits <= _FEW_DIGITS:
@@ -157,7 +125,7 @@ def _from_tree(tree: object) -> Contents:
 def _contents(tensors: Iterable[Tensor], fields: Claims) -> Contents:
     """Place the `tensors` that hold weights. `fields` stand beside them."""
     claims, tensors = _claims(fields), limited(tensors)
-    free = ("label", *_STRUCTURED_CLAIMS) if claims.get("format") == FORMAT else ("label",)
+    free = ("label", *JSON_FIELDS) if claims.get("format") == FORMAT else ("label",)
     beside = {key: value for key, value in fields.items() if key not in free and value is not None}
     values = place([tensor for tensor in tensors if not is_statement(tensor)])
     return values, claims, [*tensors, *tensors_of(beside)]

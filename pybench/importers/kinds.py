@@ -6,8 +6,8 @@ from typing import Literal
 
 from pybench.errors import BenchError
 from pybench.formats import documents
-from pybench.importers.measurements.numbers import read_columns
-from pybench.importers.measurements.sheet import read_sheet
+from pybench.importers.number_columns import read_columns
+from pybench.importers.sheets import read_sheet
 from pybench.maths.network import NAMES
 from pybench.maths.tasks.table import MIN_DISTINCT_X
 from pybench.wording import quote

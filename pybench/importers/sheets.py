@@ -1,200 +1,212 @@
-"""Thirteen values in a table: one row or one column, with any title, header, names or index."""
+"""The headings and the rows of one file, whatever stands above, between and below them."""
 
 import re
 from collections import Counter
-from itertools import pairwise, zip_longest
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeVar
 
 from pybench.errors import BenchError
-from pybench.formats.versions import misplaced
-from pybench.importers import layouts
-from pybench.importers.cells import Row, check_decimal_marks, read_rows, value_of
-from pybench.importers.layouts import is_array_name, is_bookkeeping, is_parameter, words
-from pybench.maths.network import NAMES
+from pybench.formats import versions
+from pybench.importers.cells import CellRow, lines_of, split_rows
+from pybench.importers.delimited import table_text
+from pybench.importers.foreign import refuse_foreign
+from pybench.importers.number_columns import looks_numeric
+from pybench.maths.tasks.table import MAX_ROWS
 from pybench.wording import quote
 
-_MOST = len(NAMES) // 2 + 1
-_MAX_CELLS = 2_000
-_INTEGER = re.compile(r"\d{1,9}")
-_PANDAS_FOOTER = re.compile(r"^(Name: .{0,200})?dtype: \w+|^\[\d+ rows x \d+ columns\]", re.M)
+T = TypeVar("T")
+
+MAX_BYTES = 8 * versions.MB
+MAX_COLUMNS = 200
+_SPARE_LINES = 1_000  # for titles, headings and rows that are left out
+_SAMPLE = 100
+_SEPARATORS = ("\t", ";", "|", ",", " ")  # the order settles a tie
+# Unlike `cells.plain`, this leaves the µ and the ² of a unit as they are.
+_NARROW = {0xFF01 + at: 0x21 + at for at in range(94)} | str.maketrans(
+    "\u3000\xa0\u202f", "   ", "\ufeff\u200b"
+)
+_UNITS = (
+    r"(?:[pnuµμmckMG]?(?:V|A|W|Hz|Pa|m|g|s|N|J|[lL]|[oO]hm|Ω|mol|bar)"
+    r"|K|°?[CF]|deg[CF]?|rad|ppm|ppb|%|pct|dB|rpm|lux|psi|min|h|hPa)"
+)
+_WITH_UNIT = re.compile(rf"(.+?) ?(?:\((.+)\)|\[(.+)\]| / (.+)|[_/]({_UNITS}))")
 
 
-def read_sheet(text: str, notes: list[str]) -> layouts.Values:
-    """The table's values. `notes` gains whatever was assumed."""
-    rows = read_rows(_PANDAS_FOOTER.sub("", text))
-    if any({"device", "x", "y"} <= {cell.lower() for cell in row.cells} for row in rows[:20]):
-        raise misplaced("pybench-suite", "pybench-checkpoint")
-    if sum(bool(cell) for row in rows for cell in row.cells) > _MAX_CELLS:
-        raise BenchError(f"The table has more filled cells than the limit of {_MAX_CELLS:,}.")
-    data = [row for row in rows if _value_columns(row)]
-    if not data:
-        raise BenchError("Found no numbers. A checkpoint is 13 values in one row or one column.")
-    if len(data) == 1 or any(len(_value_columns(row)) >= _MOST for row in data):
-        names, cells = _from_row(rows, data)
-    else:
-        names, cells = _from_column(rows, data, notes)
-    check_decimal_marks(cells)
-    if not names and rows[0].cells[0] == "0" and _is_zero_then_floats(cells, len(NAMES) - 1):
-        raise BenchError(
-            "It is ambiguous whether the first 0 is w1, or a header or index before 12 values. "
-            "If it is w1, write it as 0.0."
-        )
-    values = [value_of(cell) for cell in cells]
-    return layouts.place_named(list(zip(names, values, strict=True))) if names else [*values]
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    name: str
+    separator: str
+    headings: tuple[str, ...]
+    """One for each column, and no two alike. A column that has none is "column 3"."""
+    rows: list[CellRow]
+    numeric: tuple[int, ...]
+    """The columns that mostly hold numbers."""
+    comments: list[CellRow]
+    """The rows of values that were commented out with #."""
+
+    def cells(self, column: int) -> list[str]:
+        return [row.cell(column) for row in self.rows]
+
+    def column(self, wanted: str) -> int:
+        """The column with this heading, in any case and with or without its unit, or number."""
+        for key in (str, str.casefold, _without_unit):
+            found = [at for at, heading in enumerate(self.headings) if key(heading) == key(wanted)]
+            if len(found) == 1:
+                return found[0]
+        if wanted in map(str, range(1, len(self.headings) + 1)):
+            return int(wanted) - 1
+        headings = ", ".join(map(quote, self.headings[:12]))
+        raise BenchError(f"{self.name} has no column {quote(wanted)}. Its columns are {headings}.")
 
 
-def _is_zero_then_floats(cells: list[str], count: int) -> bool:
-    """pandas calls an unnamed column 0, and writes every float with a point or an exponent."""
-    floats = not any(_INTEGER.fullmatch(cell.lstrip("-")) for cell in cells[1:])
-    return len(cells) == 1 + count and cells[0] == "0" and floats
+def read_sheet(data: bytes, name: str) -> Sheet:
+    refuse_foreign(data, "", "a table")
+    text = table_text(data, "The table", MAX_BYTES)
+    if not text.strip():
+        raise BenchError("The file is empty.")
+    if re.match(r'\s*+(\{\s*+"|\[\s*+[\[{]|<(!doctype|html|\?xml))', text, re.I) or "\0" in text:
+        raise BenchError("This is not a table of text. Save the measurements as CSV.")
+    if max(text.count("\n"), text.count("\r")) > 2 * (MAX_ROWS + _SPARE_LINES):
+        raise too_many_rows()
+    lines = lines_of(text if text.isascii() else text.translate(_NARROW))
+    filled = [line for line in lines if line.strip("\t;|, ")]
+    if len(filled) > MAX_ROWS + _SPARE_LINES:
+        raise too_many_rows()
+    if all(re.match(r"#\d", line) for line in _sample(filled)[-3:]):  # devices "#1" and "#2"
+        lines, filled = ([re.sub(r"^#(?=\d)", "", s) for s in each] for each in (lines, filled))
+    separator = _separator(_sample(filled))
+    rows = list(split_rows(lines, separator))
+    _check_quotes(rows, lines, separator)
+    return _sheet(name.encode(errors="replace").decode(), separator, rows)
 
 
-def _from_row(rows: list[Row], data: list[Row]) -> tuple[list[str], list[str]]:
-    wide = [row for row in data if len(_value_columns(row)) >= _MOST] or data
-    if len(wide) == 2 and _counts_up([wide[0].cells[at] for at in _value_columns(wide[0])]):
-        wide = wide[1:]  # the first is a header of column numbers
-    row = wide[0]
-    others = wide[1:] or [r for r in data if r is not row and _is_data(r, below=row)]
-    if others:
-        raise _not_one_line(row, others[0])
-    cells = _trim(row.cells)
-    if sum(map(is_parameter, cells[::2])) >= _MOST:  # w1 = 0.5, w2 = …
-        return cells[::2], [*cells[1::2], ""][: len(cells[::2])]
-    for title in (r for r in rows if r.line < row.line and len(cells) == len(NAMES)):
-        if names := _filled_on([title.cell(at) for at in range(len(cells))]):
-            return names, cells
-    above = [r for r in rows if r.line < row.line and sum(map(bool, r.cells)) >= _MOST]
-    header = _trim(above[-1].cells) if above else []
-    if len(header) == len(cells) - 1 and (cells[0] in ("0", "1") or not _is_value(cells[0])):
+def split_unit(heading: str) -> tuple[str, str]:
+    """The name and the unit in "mass (kg)", "mass [kg]", "mass / kg" or "mass_kg"."""
+    found = _WITH_UNIT.fullmatch(heading[:200])
+    return (found[1], found[found.lastindex or 0]) if found else (heading, "")
+
+
+def too_many_rows() -> BenchError:
+    return BenchError(f"The table has more rows than the limit of {MAX_ROWS:,}.")
+
+
+def _sheet(name: str, separator: str, rows: list[CellRow]) -> Sheet:
+    full = [row for row in _sample(rows) if _holds_values(row.cells) and not row.comment]
+    if not full:
+        raise BenchError("Found no two columns of numbers. Each row needs an x and a y.")
+    counts = Counter(at for row in full for at, cell in enumerate(row.cells) if looks_numeric(cell))
+    numeric = tuple(sorted(at for at, count in counts.items() if 2 * count > len(full)))
+    width = Counter(len(row.cells) for row in full).most_common(1)[0][0]
+    if width > MAX_COLUMNS:
+        raise BenchError(f"The table has more columns than the limit of {MAX_COLUMNS}.")
+    header, start = _find_header(rows, full, numeric, width)
+    if len(header) == width - 1 and (separator == " " or _is_index(full)):
         header = ["", *header]  # R and print() leave out the index's own heading
-    # Names are numbered or are the bench's own. A long title, split at its spaces, is neither.
-    names_them = sum(map(_is_numbered, header)) >= _MOST or len(header) == len(NAMES)
-    if names_them or (len(header) == len(cells) and "" in header):
-        columns = enumerate(zip_longest(header, cells, fillvalue=""))
-        pairs = [pair for at, pair in columns if _keep(at, *pair)]
-        return [name for name, _ in pairs], [cell for _, cell in pairs]
-    first = next(at for at, cell in enumerate(cells) if cell)
-    labelled = not _is_value(cells[first]) and len(cells) - first != len(NAMES)
-    return [], cells[_value_columns(row)[0] if labelled else first :]
+    above = {tuple(row.cells) for row in rows[:start]}  # repeated on each page of a print-out
+    body = [row for row in rows[start:] if not row.comment and tuple(row.cells) not in above]
+    width = len(header) or width
+    for row in body:
+        misfit = separator == " " and len(row.cells) != width and _holds_values(row.cells)
+        if misfit or any(map(looks_numeric, row.cells[width:])):
+            raise BenchError(
+                f"Line {row.line} has {len(row.cells)} cells, but the table has {width} columns. "
+                "With decimal commas, empty cells or spaces in names, separate by semicolons."
+            )
+    comments = [row for row in rows[start:] if row.comment and _holds_values(row.cells)]
+    return Sheet(name, separator, _headings(header, width), body, numeric, comments)
 
 
-def _keep(column: int, name: str, cell: str) -> bool:
-    """Whether a column of a one-row table holds a parameter, and not an index or a remark."""
-    if not name:
-        return _is_value(cell) and not (column == 0 and _INTEGER.fullmatch(cell))
-    named = _is_numbered(name) or is_parameter(name)
-    return not is_bookkeeping(name) and (_is_value(cell) or named)
+def _find_header(
+    rows: list[CellRow], full: list[CellRow], numeric: tuple[int, ...], width: int
+) -> tuple[list[str], int]:
+    """The headings, with any units from the row below them, and where the rows of values begin."""
 
+    def numbers_in(row: CellRow) -> int:
+        return 0 if row.comment else sum(looks_numeric(row.cell(at)) for at in numeric)
 
-def _is_numbered(name: str) -> bool:
-    return any(word.isdecimal() for word in words(name))
-
-
-def _from_column(rows: list[Row], data: list[Row], notes: list[str]) -> tuple[list[str], list[str]]:
-    numeric = Counter(map(_value_columns, data)).most_common(1)[0][0]
-    regular = [row for row in data if _value_columns(row) == numeric]
-    first, last = regular[0], regular[-1]
-    body = [
-        row
-        for row in rows
-        if not row.comment
-        and (first.line <= row.line <= last.line or _is_data(row, last) or _is_named(row))
+    first = next(at for at, row in enumerate(rows) if numbers_in(row) >= min(2, len(numeric)))
+    if [cell for cell in rows[first].cells if cell] == [str(at) for at in range(width)]:
+        return [], first + 1  # pandas numbers the columns that have no name
+    labels = {(at, cell) for row in full for at, cell in enumerate(row.cells) if at not in numeric}
+    found = [
+        at
+        for at, row in enumerate(rows[:first])
+        if (len(row.cells) >= width - 1 or at == first - 1 == 0)
+        and sum(map(bool, row.cells)) >= 2
+        and not numbers_in(row)
+        and not any(cell and (column, cell) in labels for column, cell in enumerate(row.cells))
     ]
-    above = [row for row in rows if row.line < body[0].line]
-    header = above[-1] if above else Row(0, [], False)
-    last_column = [row.cell(numeric[-1]) for row in body]
-    if _is_zero_then_floats(last_column, len(NAMES)) and not _is_named(body[0]):
-        header, body = body[0], body[1:]
-        notes.append('The "0" above the values was taken for the header that pandas writes.')
-    below = [row for row in rows if row.line > body[-1].line and not row.comment]
-    if len(body) == len(NAMES) - 1 and below and len(below[0].cells) == len(last.cells):
-        body.append(below[0])  # the last value is not a number: let it be named
-    if stray := next((row for row in body if set(_value_columns(row)) - set(numeric)), None):
-        raise _not_one_line(first, stray)
-    width = max(len(_trim(row.cells)) for row in body)
-    columns = {at: [row.cell(at) for row in body] for at in range(width)}
-    value = _value_column(columns, numeric, header)
-    cells = columns[value]
-    if all("," in cell for cell in cells) and _counts_up([cell.split(",")[0] for cell in cells]):
-        raise BenchError(
-            f"It is ambiguous whether {quote(cells[-1])} is an index and a value, or one value "
-            "with a decimal comma. Save the values without the index."
-        )
-    others = {at: other for at, other in columns.items() if at != value and len(set(other)) > 1}
-    comments = {below.line: " ".join(row.cells) for row, below in pairwise(rows) if row.comment}
-    blocks = _filled_on([comments.get(row.line, "") for row in body])
-    return _names(others, header) or blocks, cells
+    if not found:
+        while first and len(rows[first - 1].cells) == width and numbers_in(rows[first - 1]):
+            first -= 1
+        return [], first
+    header = rows[found[-1]].cells
+    if found[-1] - 1 in found and _are_units(header, names := rows[found[-1] - 1].cells, numeric):
+        header = [
+            f"{name} ({unit.strip('()[]')})" if at in numeric and unit.strip("-") else name
+            for at, (name, unit) in enumerate(zip(names, header, strict=True))
+        ]
+    return header, found[-1] + 1
 
 
-def _filled_on(cells: list[str]) -> list[str]:
-    """Each value's array, where the four arrays are named once each, as in merged cells."""
-    named = [cell for cell in cells if cell]
-    merged = len(named) == 4 and cells[0] and all(map(is_array_name, named))
-    return [next(filter(None, cells[at::-1])) for at in range(len(cells))] if merged else []
+def _are_units(cells: list[str], names: list[str], numeric: tuple[int, ...]) -> bool:
+    """Units stand in brackets, or else under the columns of numbers alone."""
+    if len(cells) != len(names) or not all(names[at] for at in numeric if at < len(names)):
+        return False
+    others = [cell.lower() for at, cell in enumerate(cells) if at not in numeric]
+    bracketed = all(cell[0] in "([" for cell in cells if cell)
+    return bracketed or (bool(others) and set(others) <= {"", "-", "unit", "units"})
 
 
-def _value_column(columns: dict[int, list[str]], numeric: tuple[int, ...], header: Row) -> int:
-    """The one column of numbers that is neither an index nor bookkeeping."""
-    found = [at for at in numeric if not is_bookkeeping(header.cell(at))] or list(numeric)
-    found = [at for at in found if not _counts_up(columns[at])] or found
-    found = [at for at in found if not all(map(_INTEGER.fullmatch, columns[at]))] or found
-    if len(found) > 1:
-        raise BenchError(
-            f"It is ambiguous which values to take: columns {found[0] + 1} and {found[1] + 1} "
-            "both hold numbers. Keep one row or one column of 13 values."
-        )
-    return found[0]
-
-
-def _names(columns: dict[int, list[str]], header: Row) -> list[str]:
-    """The bench's names if a column has them; else the texts with their numbering, or the index."""
-    for cells in columns.values():
-        if sum(map(is_parameter, cells)) >= _MOST:
-            return cells
-    columns = {at: _filled_on(cells) or cells for at, cells in columns.items()}
-    index = next((cells for cells in columns.values() if _counts_up(cells)), [])
-    parts = [
-        cells
-        for at, cells in columns.items()
-        if cells is not index and all(cells)
-        if not is_bookkeeping(header.cell(at))
-        or any(all(map(naming, cells)) for naming in (_INTEGER.fullmatch, is_array_name))
-    ]
-    return [" ".join(name) for name in zip(*parts, strict=True)] or index
-
-
-def _not_one_line(one: Row, other: Row) -> BenchError:
-    first, second = sorted((one.line, other.line))
-    return BenchError(
-        f"The order of the values is ambiguous: lines {first} and {second} do not form one row "
-        "or one column. Keep 13 values in one, or put them in brackets."
+def _headings(header: list[str], width: int) -> tuple[str, ...]:
+    names = [" ".join(cell.split()) for cell in header] or [""] * width
+    return tuple(
+        f"{name} column {at}".lstrip() if not name or names.count(name) > 1 else name
+        for at, name in enumerate(names, 1)
     )
 
 
-def _is_data(row: Row, below: Row) -> bool:
-    """Numbers alone are never skipped as a title, except whole ones above the values: a header."""
-    cells = [cell for cell in row.cells if cell]
-    numbers = not row.comment and all(map(_is_value, cells))
-    return numbers and (row.line > below.line or not all(map(_INTEGER.fullmatch, cells)))
+def _separator(lines: Sequence[str]) -> str:
+    """The separator under which the most digits stand in rows with two or more numbers."""
+
+    def digits(separator: str) -> int:
+        rows = (row for line in lines for row in split_rows([line], separator))
+        cells = (cell for row in rows if _holds_values(row.cells) for cell in row.cells)
+        return sum(sum(map(str.isdigit, cell)) for cell in cells if looks_numeric(cell))
+
+    found = {mark: digits(mark) for mark in _SEPARATORS if any(mark in line for line in lines)}
+    # Only spaces could also split a date or a name into numbers, so they must win by far.
+    best = max((count / (3 if mark == " " else 1) for mark, count in found.items()), default=0)
+    for mark, count in found.items():
+        everywhere = mark in "\t;" and sum(mark in line for line in lines) > 0.8 * len(lines)
+        if count and (everywhere or count >= 0.8 * best):
+            return mark
+    return ","
 
 
-def _is_named(row: Row) -> bool:
-    names = [cell for cell in row.cells if is_parameter(cell)]
-    return len(names) == 1 and len(row.cells) > 1 and sum(map(bool, row.cells)) <= 3
+def _check_quotes(rows: list[CellRow], lines: list[str], separator: str) -> None:
+    """A quotation mark that is left open would swallow the rows below it without a word."""
+    for above, last in pairwise([0, *(row.line for row in rows)]):
+        if last - above > 1:
+            joined = [at for at in range(above, last) if _holds_values(lines[at].split(separator))]
+            if len(joined) > 1:
+                raise BenchError(f"Line {joined[0] + 1} has a quotation mark that is not closed.")
 
 
-def _is_value(cell: str) -> bool:
-    return not isinstance(value_of(cell), str) or cell.upper().lstrip("#") in ("NA", "N/A")
+def _holds_values(cells: list[str]) -> bool:
+    return sum(map(looks_numeric, cells)) >= 2
 
 
-def _value_columns(row: Row) -> tuple[int, ...]:
-    return () if row.comment else tuple(at for at, c in enumerate(row.cells) if c and _is_value(c))
+def _is_index(rows: list[CellRow]) -> bool:
+    cells = [row.cells[0] for row in rows]
+    return all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells)
 
 
-def _counts_up(cells: list[str]) -> bool:
-    """Whether `cells` are 0, 1, 2… or 1, 2, 3…, in any order."""
-    numbers = sorted(int(cell) for cell in cells if _INTEGER.fullmatch(cell))
-    return numbers in (list(range(len(cells))), list(range(1, len(cells) + 1)))
+def _sample(items: Sequence[T]) -> Sequence[T]:
+    return items[:: max(1, len(items) // _SAMPLE)]
 
 
-def _trim(cells: list[str]) -> list[str]:
-    return cells[: max((at for at, cell in enumerate(cells) if cell), default=-1) + 1]
+def _without_unit(heading: str) -> str:
+    return re.split(r"[(\[]", heading)[0].strip().casefold()

@@ -8,8 +8,9 @@ from pybench.decision.gate import rule_named
 from pybench.decision.models import Imported, Model
 from pybench.decision.receipts import Receipt
 from pybench.errors import BenchError
+from pybench.formats.checkpoint_files import write_checkpoint
 from pybench.formats.file_names import file_name
-from pybench.importers.checkpoints import read_checkpoint, write_checkpoint
+from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.network import same_parameters
 from pybench.page.cards import BASELINE_IS_FROZEN, own_baseline
 from pybench.page.pictures import Pictures, pictures

@@ -116,7 +116,9 @@ class DeclareFile(Request, frozen=True):
     receipt: str | None = None
 
     def run(self, session: Session) -> str:
-        from pybench.importers.suites import read_suite  # the readers would slow the page's opening
+        from pybench.importers.suite_reader import (
+            read_suite,  # the readers would slow the page's opening
+        )
 
         suite = read_suite(self.file.data, session.experiment.scenario)
         return _declare(session, suite, self.receipt, self.file.name)

@@ -12,9 +12,14 @@ from msgspec.structs import replace
 
 from pybench.analysis.diagnosis import diagnose, limits_in_units
 from pybench.errors import BenchError
-from pybench.importers.measurements.guess import guess_columns, guess_labels
-from pybench.importers.measurements.reading import Columns, Reading, read_devices
-from pybench.importers.measurements.sheet import Sheet, read_sheet
+from pybench.importers.measurements import (
+    Columns,
+    Reading,
+    guess_columns,
+    guess_labels,
+    read_devices,
+)
+from pybench.importers.sheets import Sheet, read_sheet
 from pybench.maths.network import Array
 from pybench.maths.tasks import Axis, Examples, Scenario, Table
 from pybench.maths.tasks.table import MAX_DEVICES, DeviceRows

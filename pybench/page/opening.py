@@ -23,7 +23,7 @@ from pybench.importers.kinds import FileKind, kind_of
 from pybench.page.session import Request, Session, Upload
 from pybench.page.workspaces import Elsewhere, Stored, own_experiment, take_staged
 from pybench.record import Entry, Record, new_id
-from pybench.studio.records import studio_status
+from pybench.studio.status import studio_status
 from pybench.wording import plural
 
 _MOST_FINDINGS = 200

@@ -19,7 +19,7 @@ from pybench.page.session import Download, Request, Session, Upload
 from pybench.page.strategies import what_it_keeps
 from pybench.page.workspaces import Elsewhere, Stored, place_of
 from pybench.record import Record
-from pybench.studio.records import studio_status
+from pybench.studio.status import studio_status
 from pybench.wording import listing
 
 _MOST_DRAFTS = 10

@@ -11,9 +11,8 @@ from pybench.maths.strategies.options import CAPACITY, REPLAY_FREQUENCY
 from pybench.page.session import Download, Request, Session, Upload
 from pybench.page.studio import StudioJob, start_job
 from pybench.record import Record, Time
-from pybench.studio.audit import Tally, audit, audit_summary, tally
-from pybench.studio.comparison import ManifestComparison, compare
-from pybench.studio.manifest import OWN_STEP_BATCHES, Arm, Manifest, StudioPlan
+from pybench.studio.audit import ManifestComparison, Tally, audit, audit_summary, compare, tally
+from pybench.studio.manifest import OWN_STEP_BATCHES, Manifest, StudioArm, StudioPlan
 from pybench.studio.records import StudioResult, results
 from pybench.typed_numbers import read_whole
 
@@ -166,5 +165,5 @@ def _audited(name: str, manifest: Manifest) -> AuditedManifest:
     return AuditedManifest(name, str(plan), manifest, titles, tally(manifest), summary, listed)
 
 
-def _title(arm: Arm) -> str:
+def _title(arm: StudioArm) -> str:
     return "Your step" if arm.own_step else arm.settings.method.title

@@ -32,7 +32,7 @@ Name = Annotated[str, msgspec.Meta(max_length=80)]
 OWN_STEP_BATCHES = tuple(name for name in CORE_STRATEGIES if STRATEGIES[name].trains)
 
 
-class Arm(NamedTuple):
+class StudioArm(NamedTuple):
     """A built-in strategy, or the learner's own step on that strategy's batches."""
 
     settings: Settings
@@ -46,7 +46,7 @@ class Arm(NamedTuple):
 
 class Key(NamedTuple):
     seed: int
-    arm: Arm
+    arm: StudioArm
 
     def __str__(self) -> str:
         return f"seed {self.seed}, {self.arm.name}"
@@ -80,11 +80,11 @@ class StudioPlan(Plan, frozen=True, kw_only=True, forbid_unknown_fields=True):
         super().__post_init__()
 
     @property
-    def studio_arms(self) -> list[Arm]:
-        arms = [Arm(settings) for settings in super().arms]
+    def studio_arms(self) -> list[StudioArm]:
+        arms = [StudioArm(settings) for settings in super().arms]
         if self.own_step is not UNSET:
             settings = Settings(self.own_step, self.capacities[0], self.replay_frequencies[0])
-            arms.append(Arm(settings, own_step=True))
+            arms.append(StudioArm(settings, own_step=True))
         return arms
 
     @property
@@ -143,7 +143,7 @@ class StudioRow(Record, frozen=True, forbid_unknown_fields=True):
 
     @property
     def key(self) -> Key:
-        return Key(self.seed, Arm(self.settings, self.own_step is not UNSET))
+        return Key(self.seed, StudioArm(self.settings, self.own_step is not UNSET))
 
 
 class Manifest(Record, frozen=True, kw_only=True):

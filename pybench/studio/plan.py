@@ -20,7 +20,13 @@ from pybench.maths.strategies.strategy import Strategy
 from pybench.maths.tasks import DEVICES, Examples, Scenario
 from pybench.maths.training import start_from_seeds
 from pybench.studio.manifest import MAX_TEXT, Key, StudioPlan, StudioRow
-from pybench.studio.solution import Checkpoint, Example, Failure, Solution, inputs_and_targets
+from pybench.studio.solution import (
+    CheckpointDict,
+    ExampleDict,
+    Failure,
+    Solution,
+    inputs_and_targets,
+)
 from pybench.wording import plural
 
 _STRIDE = 7919  # a prime, so stepping by it visits every index once unless it divides the length
@@ -37,7 +43,7 @@ class _LearnersDraws(Start):
         return np.arange(len(self.new.x), dtype=np.intp)[None, None]
 
 
-def examples_on_file(scenario: Scenario, seed: int, capacity: int) -> list[Example]:
+def examples_on_file(scenario: Scenario, seed: int, capacity: int) -> list[ExampleDict]:
     """The new training examples, the seed's buffer and the monitoring grid, mixed.
 
     The bench's own trainer cannot reach the grid. The learner's can, and has to leave it alone.
@@ -46,19 +52,19 @@ def examples_on_file(scenario: Scenario, seed: int, capacity: int) -> list[Examp
     kept = start.old_in_order[0, :capacity]
     training = zip(DEVICES, (start.old.at(kept), start.new), strict=True)
     examples = [
-        Example(x=float(x), y=float(y), device=device, use="training")
+        ExampleDict(x=float(x), y=float(y), device=device, use="training")
         for device, (inputs, targets) in training
         for x, y in zip(inputs, targets, strict=True)
     ] + [
-        Example(x=case.x, y=case.y, device=case.device, use="monitoring")
+        ExampleDict(x=case.x, y=case.y, device=case.device, use="monitoring")
         for case in monitoring_suite(scenario).all_cases()
     ]
     stride = _STRIDE if len(examples) % _STRIDE else 1
     return [examples[index * stride % len(examples)] for index in range(len(examples))]
 
 
-def checkpoint(parameters: Array, claimed: Scores) -> Checkpoint:
-    return Checkpoint(parameters=parameters, metrics=asdict(claimed))
+def checkpoint(parameters: Array, claimed: Scores) -> CheckpointDict:
+    return CheckpointDict(parameters=parameters, metrics=asdict(claimed))
 
 
 def run_plan(solution: Solution, plan: StudioPlan) -> Iterator[StudioRow]:

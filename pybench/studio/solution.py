@@ -44,14 +44,14 @@ _HINTS: tuple[tuple[type[BaseException], str], ...] = (
 )
 
 
-class Example(TypedDict):
+class ExampleDict(TypedDict):
     x: float
     y: float
     device: Device
     use: Literal["training", "monitoring"]
 
 
-class Checkpoint(TypedDict):
+class CheckpointDict(TypedDict):
     parameters: Array
     metrics: dict[str, float]
 
@@ -119,15 +119,15 @@ class Solution:
         return float(answer)
 
     def replay_batch(
-        self, examples: list[Example], seed: int, update: int, replay_frequency: int
-    ) -> list[Example]:
+        self, examples: list[ExampleDict], seed: int, update: int, replay_frequency: int
+    ) -> list[ExampleDict]:
         copies = [example.copy() for example in examples]
         answer = self._call("replay_batch", copies, seed, update, replay_frequency)
         try:
             if not isinstance(answer, Iterable):
                 raise TypeError
             batch = [
-                Example(
+                ExampleDict(
                     x=float(item["x"]), y=float(item["y"]), device=item["device"], use=item["use"]
                 )
                 for item in answer
@@ -138,10 +138,10 @@ class Solution:
         return batch
 
     def gate(
-        self, baseline: Checkpoint, candidate: Checkpoint, suite: Mapping[Device, Examples]
+        self, baseline: CheckpointDict, candidate: CheckpointDict, suite: Mapping[Device, Examples]
     ) -> bool:
         files = [
-            Checkpoint(parameters=file["parameters"].copy(), metrics=file["metrics"].copy())
+            CheckpointDict(parameters=file["parameters"].copy(), metrics=file["metrics"].copy())
             for file in (baseline, candidate)
         ]
         cases = {device: {"x": x.copy(), "y": y.copy()} for device, (x, y) in suite.items()}
@@ -150,7 +150,7 @@ class Solution:
             raise Failure(show(answer), "True or False", "Return the verdict alone.")
         return bool(answer)
 
-    def update_step(self, parameters: Array, batch: list[Example], baseline: Array) -> Array:
+    def update_step(self, parameters: Array, batch: list[ExampleDict], baseline: Array) -> Array:
         copies = [example.copy() for example in batch]
         answer = self._call("update_step", parameters.copy(), copies, baseline.copy(), _gradient)
         cause = "Return all the parameters after the update, in one flat list."
@@ -181,7 +181,7 @@ class Solution:
         return answer
 
 
-def inputs_and_targets(examples: Iterable[Example]) -> Examples:
+def inputs_and_targets(examples: Iterable[ExampleDict]) -> Examples:
     return Examples(*np.array([(e["x"], e["y"]) for e in examples], np.float64).T.copy())
 
 
@@ -211,7 +211,7 @@ def _numbers(answer: object, count: int, expected: str, wrong_shape: str) -> Arr
     return values.astype(np.float64)
 
 
-def _gradient(parameters: Array, examples: Iterable[Example]) -> Array:
+def _gradient(parameters: Array, examples: Iterable[ExampleDict]) -> Array:
     """What `update_step` is handed. No examples have no slope."""
     if not (given := list(examples)):
         return np.zeros(len(NAMES))

@@ -9,8 +9,9 @@ from pybench.cli import main
 from pybench.decision.workspace import Workspace
 from pybench.formats.course_files import read_manifest
 from pybench.formats.workspace_files import open_workspace
-from pybench.studio.records import code_digest, studio_status
+from pybench.studio.records import code_digest
 from pybench.studio.source import starter
+from pybench.studio.status import studio_status
 from tests.browser.bench import Bench
 from tests.browser.time_limits import shortened
 from tests.listener import listening

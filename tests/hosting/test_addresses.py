@@ -1,7 +1,7 @@
 import ifaddr
 import pytest
 
-from pybench.hosting.addresses import announcement
+from pybench.hosting.server import announcement
 
 
 def adapter(name, *addresses):

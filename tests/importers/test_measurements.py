@@ -4,9 +4,8 @@ import pytest
 
 from pybench import BenchError, make_task
 from pybench.importers.kinds import kind_of
-from pybench.importers.measurements.guess import guess_columns, guess_labels
-from pybench.importers.measurements.reading import Columns, read_devices
-from pybench.importers.measurements.sheet import read_sheet, split_unit
+from pybench.importers.measurements import Columns, guess_columns, guess_labels, read_devices
+from pybench.importers.sheets import read_sheet, split_unit
 from pybench.maths.tasks import Table
 
 DEVICES = {

@@ -2,7 +2,7 @@ import base64
 from datetime import timedelta
 
 from pybench.record import now
-from pybench.studio import sandbox
+from pybench.studio import runner
 from pybench.studio.records import StudioDraft
 from pybench.studio.source import starter
 from tests.page.client import Client
@@ -22,9 +22,9 @@ FORM = {
 
 def finish(client, job):
     """Carry out a job step by step, as the page's sandbox does."""
-    parts = [sandbox.handle(job["json"])]
+    parts = [runner.handle(job["json"])]
     while parts[-1]:
-        parts.append(sandbox.handle(""))
+        parts.append(runner.handle(""))
     assert len(parts) == job["steps"] + 2  # the end, and then nothing
     ending = {"ending": "crashed", "reason": "", "seconds": job["seconds"]}
     return client.send("FinishStudioRun", id=job["run"], transcript="".join(parts), **ending)

@@ -12,8 +12,7 @@ from pybench.errors import BenchError
 from pybench.formats.course_files import read_manifest, write_manifest
 from pybench.maths.strategies import STRATEGIES
 from pybench.maths.tasks import Scenario
-from pybench.studio.audit import audit, tally
-from pybench.studio.comparison import compare
+from pybench.studio.audit import audit, compare, tally
 from pybench.studio.manifest import StudioPlan, Versions
 from pybench.studio.messages import Ended, Job, conclude, declare
 from pybench.studio.records import code_digest

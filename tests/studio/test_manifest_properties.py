@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from pybench.studio.audit import audit
-from pybench.studio.comparison import compare
+from pybench.studio.audit import audit, compare
 from pybench.studio.manifest import Manifest, StudioPlan
 from tests.studio.solutions import LOOPS, manifest_of
 

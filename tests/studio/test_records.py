@@ -9,8 +9,9 @@ from pybench.errors import BenchError
 from pybench.formats.workspace_files import open_workspace, write_workspace
 from pybench.studio.manifest import StudioPlan
 from pybench.studio.messages import Job, declare
-from pybench.studio.records import StudioDraft, drafts, studio_shortfall, studio_status
+from pybench.studio.records import StudioDraft, drafts
 from pybench.studio.source import starter
+from pybench.studio.status import studio_shortfall, studio_status
 from tests.studio.solutions import LOOPS, edited, run, with_step
 
 PLAN = StudioPlan(seeds=1, updates=5)

@@ -11,7 +11,7 @@ from pybench.classroom.project.requirements import requirements
 from pybench.classroom.project.rubric import Criterion
 from pybench.errors import BenchError
 from pybench.record import Record
-from pybench.studio.records import studio_shortfall
+from pybench.studio.status import studio_shortfall
 from pybench.typed_numbers import read_decimal
 from pybench.wording import listing
 

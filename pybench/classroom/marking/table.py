@@ -8,7 +8,7 @@ from pybench.classroom.project.requirements import Requirement, requirements
 from pybench.decision.findings import Finding
 from pybench.maths.strategies import CORE_STRATEGIES
 from pybench.record import Record
-from pybench.studio.records import studio_status
+from pybench.studio.status import studio_status
 
 FORMAT = "pybench-marks"
 

@@ -11,7 +11,7 @@ from pybench.classroom.project.assignment import Extra
 from pybench.classroom.project.project import Project
 from pybench.evidence.ledger import first_look_warning
 from pybench.maths.strategies import strategy_named
-from pybench.studio.records import studio_shortfall
+from pybench.studio.status import studio_shortfall
 from pybench.wording import listing
 
 SWEEP_SEEDS = 50

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from pybench.studio.checks import batch, gate, network, step
+from pybench.studio.checks import batch_checks, gate_checks, network_checks, step_checks
 from pybench.studio.checks.trial import Check, Trial
 from pybench.studio.manifest import MAX_TEXT
 from pybench.studio.records import CheckOutcome
 from pybench.studio.solution import Failure, NotWritten, Solution
 
-CHECKS = (*network.CHECKS, *batch.CHECKS, *gate.CHECKS)
-OPTIONAL_CHECKS = step.CHECKS
+CHECKS = (*network_checks.CHECKS, *batch_checks.CHECKS, *gate_checks.CHECKS)
+OPTIONAL_CHECKS = step_checks.CHECKS
 _USES = {"gate": ("predict", "mse")}
 
 

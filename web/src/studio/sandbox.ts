@@ -104,7 +104,7 @@ export class Sandbox {
     return connect({
       port: python.port1,
       assets,
-      entry: "pybench.studio.sandbox",
+      entry: "pybench.studio.runner",
       failure: this.#end.signal,
       terminate() {
         failures.port1.close();

@@ -24,7 +24,7 @@ from pybench.classroom.project.requirements import requirements
 from pybench.classroom.project.transfer.practice import Standing
 from pybench.decision.explanation import PROOFS, REVIEW_CAVEAT
 from pybench.decision.findings import Finding
-from pybench.studio.records import studio_status
+from pybench.studio.status import studio_status
 from pybench.version import __version__
 
 __all__ = ["write_notice", "write_report"]

@@ -3,17 +3,16 @@
 import argparse
 from pathlib import Path
 
+from pybench.cli import flags
 from pybench.cli.console import say
-from pybench.cli.options import Commands
 from pybench.hosting import export, serve
-from pybench.hosting.addresses import LOOPBACK
-from pybench.hosting.server import DEFAULT_PORT
+from pybench.hosting.server import DEFAULT_PORT, LOOPBACK
 from pybench.hosting.site import names_single_file
 
 
-def register(commands: Commands) -> None:
+def add_serve(commands: flags.Commands) -> None:
     summary = "serve the page, to this computer or to a room"
-    parser = commands.add_parser("serve", help=summary, description=summary)
+    parser = flags.add_command(commands, "serve", _serve, summary)
     parser.add_argument(
         "--host",
         default=LOOPBACK,
@@ -26,12 +25,12 @@ def register(commands: Commands) -> None:
         help="if it is busy the next free one is used; 0 means any (default: %(default)s)",
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open the page")
-    parser.set_defaults(handler=_serve)
 
+
+def add_export(commands: flags.Commands) -> None:
     summary = "write the bench as a static site, or as one file that needs no server"
-    parser = commands.add_parser("export", help=summary, description=summary)
+    parser = flags.add_command(commands, "export", _export, summary)
     parser.add_argument("target", type=Path, help="a folder, or a file name that ends in .html")
-    parser.set_defaults(handler=_export)
 
 
 def _serve(arguments: argparse.Namespace) -> int:

@@ -12,7 +12,7 @@ from pybench.maths.tasks import DEVICES, Scenario
 from pybench.maths.training import start_from_seeds
 from pybench.studio.checks.trial import RESTART_CAUSE, Check, Trial, listed
 from pybench.studio.plan import examples_on_file
-from pybench.studio.solution import Example, Failure, Solution
+from pybench.studio.solution import ExampleDict, Failure, Solution
 
 _SEED = 1
 _UPDATES = 20
@@ -22,14 +22,14 @@ def _baseline(seed: int = _SEED) -> Array:
     return start_from_seeds(Scenario.named(), [seed]).baseline.ravel()
 
 
-def _batch(trial: Trial, old: int) -> list[Example]:
+def _batch(trial: Trial, old: int) -> list[ExampleDict]:
     examples = [e for e in examples_on_file(Scenario.named(), _SEED, 8) if e["use"] == "training"]
     olds, news = ([e for e in examples if e["device"] == device] for device in DEVICES)
     return trial.random.choices(news, k=BATCH_SIZE - old) + trial.random.choices(olds, k=old)
 
 
 def _step(
-    trial: Trial, solution: Solution, parameters: Array, batch: list[Example], baseline: Array
+    trial: Trial, solution: Solution, parameters: Array, batch: list[ExampleDict], baseline: Array
 ) -> Array:
     old = sum(example["device"] == "old" for example in batch)
     trial.case = (

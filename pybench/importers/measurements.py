@@ -1,4 +1,4 @@
-"""From sheets and the user's choice of columns to each device's rows."""
+"""Tables of measurements: proposing which column is which, and reading each device's rows."""
 
 import math
 import re
@@ -9,10 +9,17 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from pybench.errors import BenchError
-from pybench.importers.cells import Row
-from pybench.importers.measurements.numbers import looks_numeric, read_columns
-from pybench.importers.measurements.sheet import Sheet, split_unit, too_many_rows
-from pybench.maths.tasks.table import MAX_DEVICES, MAX_ROWS, MIN_DISTINCT_X, DeviceRows, Part
+from pybench.importers.cells import CellRow
+from pybench.importers.number_columns import looks_numeric, read_columns
+from pybench.importers.sheets import Sheet, split_unit, too_many_rows
+from pybench.maths.tasks.table import (
+    MAX_DEVICES,
+    MAX_NAME,
+    MAX_ROWS,
+    MIN_DISTINCT_X,
+    DeviceRows,
+    Part,
+)
 from pybench.record import Record
 from pybench.wording import plural, quote
 
@@ -26,6 +33,8 @@ _MOST_EXPLAINED = 5
 _MOST_LISTED = 50
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|mean:?|average:?", re.I)
 _STATISTIC = re.compile(r"(avg|median|min|max|count|sd|st\.? ?dev|std|variance)[.:]?", re.I)
+_DEVICE = re.compile(r"device|sensor|instrument|probe|machine|channel|group|series", re.I)
+_INDEX = re.compile(r"column 1|unnamed.*|index|idx|id|row|no\.?|nr\.?|n|#|date|timestamp", re.I)
 
 
 class Columns(Record, frozen=True):
@@ -144,7 +153,7 @@ def _add_sheet(reading: Reading, sheet: Sheet, columns: Columns, stem: str, sour
         reading.notes.append(f"Skipped {plural(skipped, 'line')}{source} of remarks or totals.")
 
 
-def _totals(rows: list[Row], device: int | None) -> set[int]:
+def _totals(rows: list[CellRow], device: int | None) -> set[int]:
     """The lines of totals and statistics. Such a word on many rows may be a name or a label."""
     firsts = [next(filter(None, row.cells)) for row in rows]
     counts = Counter(firsts)
@@ -159,7 +168,7 @@ def _totals(rows: list[Row], device: int | None) -> set[int]:
     }
 
 
-def _is_remark(row: Row) -> bool:
+def _is_remark(row: CellRow) -> bool:
     first, *others = filter(None, row.cells)
     return not (others or looks_numeric(first))
 
@@ -182,7 +191,7 @@ def _filled_down(sheet: Sheet, device: int, totals: set[int]) -> list[str]:
     return names
 
 
-def _part(row: Row, column: int, source: str) -> Part:
+def _part(row: CellRow, column: int, source: str) -> Part:
     if part := PART_NAMES.get(row.cell(column).lower()):
         return part
     raise BenchError(f"The part on line {row.line}{source} is not training, monitoring or sealed.")
@@ -190,3 +199,43 @@ def _part(row: Row, column: int, source: str) -> Part:
 
 def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def guess_columns(sheets: Sequence[Sheet]) -> Columns:
+    """Several files are a device each, unless a column of theirs is plainly the device's."""
+    sheet = sheets[0]
+    cells = {heading: sheet.cells(at) for at, heading in enumerate(sheet.headings)}
+    values = {heading: {*map(str.casefold, each)} - {""} for heading, each in cells.items()}
+    numeric = [sheet.headings[at] for at in sheet.numeric]
+    few = [
+        heading
+        for heading, found in values.items()
+        if 0 < len(found) <= len(sheet.rows) / 2 and not found <= PART_NAMES.keys()
+    ]
+    devices = [h for h in few if _DEVICE.search(h) and (h not in numeric or len(values[h]) < 8)]
+    if len(sheets) == 1:
+        texts = [heading for heading in few if heading not in numeric]
+        several = [h for h in texts + few if 2 <= len(values[h]) <= MAX_DEVICES]
+        devices += [h for h in several if h in texts or len(numeric) > 2] + texts
+    device = next(iter(devices), None)
+
+    def unlikely(heading: str) -> tuple[bool, ...]:
+        index = bool(_INDEX.fullmatch(heading)) and all(map(str.isdecimal, cells[heading][:20]))
+        constant = len(values[heading]) < MIN_DISTINCT_X
+        return heading not in numeric, heading == device, index, constant
+
+    likely = sorted(sorted(sheet.headings, key=unlikely)[:2], key=sheet.headings.index)
+    named = {split_unit(heading)[0].lower(): heading for heading in numeric}
+    x = named.get("x") or next(heading for heading in likely if heading != named.get("y"))
+    y = named.get("y") or next(heading for heading in likely if heading != x)
+    return Columns(device, x, y)
+
+
+def guess_labels(sheets: Sequence[Sheet], columns: Columns) -> dict[str, str]:
+    """A title from the file's name, and names and units from the headings."""
+    sheet = sheets[0]
+    labels = {"title": PurePath(sheet.name).stem} if len(sheets) == 1 else {}
+    for axis, column in (("x", columns.x), ("y", columns.y)):
+        heading = sheet.headings[sheet.column(column)]
+        labels[f"{axis}_name"], labels[f"{axis}_unit"] = split_unit(heading)
+    return {key: text[:MAX_NAME] for key, text in labels.items()}

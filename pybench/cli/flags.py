@@ -27,6 +27,15 @@ T = TypeVar("T")
 _UPDATES = "updates for each candidate"
 
 
+def add_command(
+    commands: Commands, name: str, handler: Callable[[argparse.Namespace], int], summary: str
+) -> argparse.ArgumentParser:
+    """A command's parser. `handler` runs the command and returns the exit status."""
+    parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(handler=handler)
+    return parser
+
+
 def add_scenario(parser: argparse.ArgumentParser, default: str = DEFAULT_SCENARIO) -> None:
     """The flags that choose a task. `default` only words the help: they all default to None."""
     either = parser.add_mutually_exclusive_group()

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from pybench.classroom.project.submission import SubmissionHeader, claims_of, project_of
-from pybench.cli import options
+from pybench.cli import flags
 from pybench.cli.console import load, say
-from pybench.cli.gate import show_receipt
+from pybench.cli.gate_commands import show_receipt
 from pybench.decision.entries import Setup
 from pybench.decision.findings import Finding, differences
 from pybench.decision.models import Model
@@ -31,9 +31,9 @@ _HISTORIES = ("pybench-workspace", "pybench-submission")
 Models = list[tuple[str, Model]]
 
 
-def register(commands: options.Commands) -> None:
+def add_verify(commands: flags.Commands) -> None:
     summary = "recompute a receipt, a chain of receipts, a workspace or a submission"
-    parser = commands.add_parser("verify", help=summary, description=summary)
+    parser = flags.add_command(commands, "verify", _verify, summary)
     meaning = "one file; or a chain, as several receipts or their folder"
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help=meaning)
     parser.add_argument(
@@ -44,7 +44,6 @@ def register(commands: options.Commands) -> None:
     parser.add_argument(
         "--task", type=Path, metavar="TASK.json", help="the data that a checkpoint was trained on"
     )
-    parser.set_defaults(handler=_verify)
 
 
 def _verify(arguments: argparse.Namespace) -> int:
@@ -55,7 +54,7 @@ def _verify(arguments: argparse.Namespace) -> int:
         return _verify_chain(chain, retrain)
     if path.is_dir():
         raise BenchError(f"The folder {path} holds no chain (1.receipt.json…). Name a file in it.")
-    tables = options.tables_given(arguments)
+    tables = flags.tables_given(arguments)
     record = load(path, partial(_read, name=path.name, retrain=retrain, tables=tables))
     if isinstance(record, Model):
         if record.recipe and not record.recipe.scenario.has_data:

@@ -1,24 +1,23 @@
-"""Suite files: JSON, or CSV with the columns device, x and y."""
+"""Reading a suite: JSON, CSV with the columns device, x and y, or further measurements."""
 
 import re
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from pybench.decision.suites import MAX_CASES, MAX_TARGET, Case, Suite, imported_suite
 from pybench.errors import BenchError, check_range
 from pybench.formats import documents, versions
-from pybench.formats.csv_writer import write_csv
 from pybench.formats.documents import convert
+from pybench.formats.suite_files import COLUMNS, FORMAT
 from pybench.importers import arrays
-from pybench.importers.cells import Row, check_decimal_marks, is_number, read_rows, value_of
+from pybench.importers.cells import CellRow, check_decimal_marks, is_number, read_rows, value_of
 from pybench.importers.foreign import refuse_foreign
 from pybench.importers.layouts import words
-from pybench.importers.measurements.cases import in_network_units, in_user_units, read_cases
-from pybench.importers.measurements.reading import name_key
-from pybench.maths.tasks import DEVICES, Scenario
+from pybench.importers.measurements import Columns, name_key, read_devices
+from pybench.importers.sheets import Sheet, read_sheet, split_unit
+from pybench.maths.tasks import DEVICES, Axis, Device, Scenario
 from pybench.wording import quote
-
-FORMAT = "pybench-suite"
-COLUMNS = ("device", "x", "y")
 
 _NOT_A_SUITE = "A suite is JSON, or CSV with the columns device, x and y."
 
@@ -37,22 +36,8 @@ def read_suite(data: bytes, scenario: Scenario) -> Suite:
     if is_json:
         cases = _from_json(documents.parse_json(data), scenario)
     else:
-        cases = read_cases(data, scenario) if measured else _from_csv(text, scenario)
-    return imported_suite(scenario, in_network_units(cases, scenario) if measured else cases)
-
-
-def write_suite(suite: Suite, form: Literal["json", "csv"] = "json") -> bytes:
-    """Every case with its target. Only JSON has room for the scenario."""
-    cases = in_user_units(suite) if suite.scenario.task.measured else suite.all_cases()
-    if form == "csv" and set(DEVICES) & set(map(name_key, suite.scenario.task.names)):
-        # A reader would take "old" and "new" for the devices that are called so.
-        return write_csv(COLUMNS, ([suite.scenario.device_name(c.device), c.x, c.y] for c in cases))
-    if form == "csv":
-        lines = [",".join(COLUMNS), *(f"{case.device},{case.x!r},{case.y!r}" for case in cases)]
-        return "".join(line + "\r\n" for line in lines).encode()
-    if form != "json":
-        raise BenchError(f"Unknown form {quote(form)}. Known: json, csv.")
-    return documents.write_document(FORMAT, {"scenario": suite.scenario, "cases": cases})
+        cases = _from_measurements(data, scenario) if measured else _from_csv(text, scenario)
+    return imported_suite(scenario, _in_network_units(cases, scenario) if measured else cases)
 
 
 def _from_json(parsed: Any, scenario: Scenario) -> list[Case]:
@@ -88,7 +73,7 @@ def _from_csv(text: str, scenario: Scenario) -> list[Case]:
     return [_case(row, columns, width, scenario) for row in body]
 
 
-def _find_columns(rows: list[Row]) -> tuple[int, list[int]]:
+def _find_columns(rows: list[CellRow]) -> tuple[int, list[int]]:
     """The header's line, and where device, x and y stand. With no header they are in that order."""
     for row in rows:
         names = _headings(row)
@@ -118,12 +103,12 @@ def _find_columns(rows: list[Row]) -> tuple[int, list[int]]:
     raise BenchError(f"Found no header that names the columns{cause}. {_NOT_A_SUITE}")
 
 
-def _headings(row: Row) -> list[str]:
+def _headings(row: CellRow) -> list[str]:
     """The cells as names of columns: "X (metres)" is x."""
     return [" ".join(words(cell.partition("(")[0])) for cell in row.cells]
 
 
-def _holds_a_case(row: Row, columns: list[int]) -> bool:
+def _holds_a_case(row: CellRow, columns: list[int]) -> bool:
     """False for a comment, a repeated header, a total or a remark. Any other numbers count."""
     device, x, y = (row.cell(at) for at in columns)
     if (
@@ -135,12 +120,12 @@ def _holds_a_case(row: Row, columns: list[int]) -> bool:
     return any(map(_device, row.cells)) or is_number(x) or is_number(y) or _is_unsplit(row)
 
 
-def _is_unsplit(row: Row) -> bool:
+def _is_unsplit(row: CellRow) -> bool:
     """A case that was typed with another separator than the rest."""
     return re.match(r"(?i)(old|new)\W+\d", row.cells[0]) is not None
 
 
-def _case(row: Row, columns: list[int], width: int, scenario: Scenario) -> Case:
+def _case(row: CellRow, columns: list[int], width: int, scenario: Scenario) -> Case:
     if any(row.cells[width:]):
         raise BenchError(
             f"Line {row.line} has more cells than the table has columns. "
@@ -155,7 +140,7 @@ def _case(row: Row, columns: list[int], width: int, scenario: Scenario) -> Case:
     return Case(device, x, _number(row, columns[2], "y", -MAX_TARGET, MAX_TARGET))
 
 
-def _number(row: Row, column: int, name: str, low: float, high: float) -> float:
+def _number(row: CellRow, column: int, name: str, low: float, high: float) -> float:
     value = value_of(row.cell(column))
     if not isinstance(value, float):
         raise BenchError(f"On line {row.line}, {name} is {quote(row.cell(column))}, not a number.")
@@ -171,3 +156,62 @@ def _device(cell: str) -> Literal["old", "new"] | None:
 def _check_count(cases: int) -> None:
     if cases > MAX_CASES:
         raise BenchError(f"The suite has {cases:,} cases; the limit is {MAX_CASES:,}.")
+
+
+def _from_measurements(data: bytes, scenario: Scenario) -> list[Case]:
+    """The rows of the old and the new device. In a chain, those of the others are passed over."""
+    sheet, task = read_sheet(data, "The suite"), scenario.task
+    x, y = _heading_for(sheet, task.x_axis, "x"), _heading_for(sheet, task.y_axis, "y")
+    if x is None or y is None:
+        raise BenchError(
+            f"The columns must be called {quote(task.x_axis.name)} and {quote(task.y_axis.name)}, "
+            "as in the task, or x and y."
+        )
+    roles: dict[str, Device | None] = {role: role for role in DEVICES}
+    roles |= dict.fromkeys(map(name_key, task.names))
+    roles |= {name_key(scenario.device_name(role)): role for role in DEVICES}
+    either = " or ".join(quote(scenario.device_name(role)) for role in DEVICES)
+    named = {
+        heading: sum(name_key(cell) in roles for cell in sheet.cells(at))
+        for at, heading in enumerate(sheet.headings)
+        if heading not in (x, y)
+    }
+    if not any(named.values()):
+        raise BenchError(f"No column says which rows are of {either}.")
+    reading = read_devices([sheet], Columns(max(named, key=named.__getitem__), x, y))
+    if reading.unusable:
+        raise BenchError(reading.unusable_summary)
+    if unknown := [name for name in reading.devices if name_key(name) not in roles]:
+        raise BenchError(f"A row's device is {quote(unknown[0])}, not {either}.")
+    return [
+        Case(role, *pair)
+        for name, rows in reading.devices.items()
+        if (role := roles[name_key(name)])
+        for pair in zip(rows.x, rows.y, strict=True)
+    ]
+
+
+def _in_network_units(cases: list[Case], scenario: Scenario) -> list[Case]:
+    def scaled(axis: Axis, value: float) -> float:
+        if not abs(value - axis.centre) <= MAX_TARGET * axis.scale:
+            raise BenchError(
+                f"A value of {quote(axis.name)}, {value:g}, lies far outside the task's range. "
+                "Are the units the task's?"
+            )
+        return float(axis.to_network(value))
+
+    x, y = scenario.task.x_axis, scenario.task.y_axis
+    return [replace(case, x=scaled(x, case.x), y=scaled(y, case.y)) for case in cases]
+
+
+def _heading_for(sheet: Sheet, axis: Axis, letter: str) -> str | None:
+    for wanted in (axis.name.casefold(), letter):
+        for heading in sheet.headings:
+            name, unit = split_unit(heading)
+            if wanted == name.casefold() and unit and axis.unit and unit != axis.unit:
+                raise BenchError(
+                    f"The column {quote(heading)} is not in the task's unit, {quote(axis.unit)}."
+                )
+            if wanted in (name.casefold(), heading.casefold()):
+                return heading
+    return None

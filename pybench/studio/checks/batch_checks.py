@@ -1,16 +1,19 @@
-"""Checks of `replay_batch`. They ask what a batch is made of, never which generator drew it."""
+"""Checks of `replay_batch`. They test what a batch holds, not which generator drew it."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator
 
 from pybench.maths.batches import BATCH_SIZE, REPLAY_SLOTS
 from pybench.maths.tasks import DEFAULT_SCENARIO, DEVICES, Scenario
-from pybench.studio.checks.draws import expect_fair
 from pybench.studio.checks.trial import RESTART_CAUSE, Check, Trial, listed
 from pybench.studio.plan import examples_on_file
-from pybench.studio.solution import Example, Failure
+from pybench.studio.solution import ExampleDict, Failure
 from pybench.wording import plural
 
 _MANY_UPDATES = 100  # a fair draw misses one of 32 examples in 800 slots with a chance of 3e-10
+_SIGMAS = 6
+_LARGE_POOL = 8  # from a smaller pool, fair draws often repeat a whole batch
 
 
 class _Run:
@@ -24,7 +27,7 @@ class _Run:
         self.seed = trial.random.randint(1, 999)
         self.examples = examples_on_file(Scenario.named(task), self.seed, capacity)
 
-    def batch(self, update: int, seed: int | None = None) -> list[Example]:
+    def batch(self, update: int, seed: int | None = None) -> list[ExampleDict]:
         seed = self.seed if seed is None else seed
         self.trial.case = (
             f"seed = {seed}, update = {update}, replay_frequency = {self.frequency}; `examples` "
@@ -32,7 +35,7 @@ class _Run:
         )
         return self.solution.replay_batch(self.examples, seed, update, self.frequency)
 
-    def batches(self, updates: int) -> Iterator[list[Example]]:
+    def batches(self, updates: int) -> Iterator[list[ExampleDict]]:
         return map(self.batch, range(1, updates + 1))
 
 
@@ -41,7 +44,7 @@ def _size(trial: Trial) -> None:
         _expect_size(batch)
 
 
-def _expect_size(batch: list[Example]) -> None:
+def _expect_size(batch: list[ExampleDict]) -> None:
     if len(batch) != BATCH_SIZE:
         cause = (
             "Replay adds work. Old examples take the place of new ones; otherwise replay "
@@ -73,7 +76,7 @@ def _no_monitoring(trial: Trial) -> None:
                     raise Failure(f"a batch with {example}", "items of `examples`", cause)
 
 
-def _expect_old(batch: list[Example], old: int, cause: str) -> None:
+def _expect_old(batch: list[ExampleDict], old: int, cause: str) -> None:
     _expect_size(batch)
     if _old(batch) != old:
         raise Failure(_made_of(batch), f"{BATCH_SIZE - old} new and {old} old examples", cause)
@@ -158,7 +161,7 @@ def _fair(trial: Trial) -> None:
             f"update = {_MANY_UPDATES}", f"updates 1 to {_MANY_UPDATES}"
         )
         for device in DEVICES if old else ("new",):
-            expect_fair([_from(device, batch) for batch in batches], _from(device, training))
+            _expect_fair([_from(device, batch) for batch in batches], _from(device, training))
     _seeds_differ(_Run(trial, capacity=32))
 
 
@@ -171,20 +174,75 @@ def _seeds_differ(run: _Run) -> None:
             raise Failure(f"the batch of seed {earlier}: x = {inputs}", "another batch", cause)
 
 
-def _from(device: str, examples: list[Example]) -> list[Example]:
+def _from(device: str, examples: list[ExampleDict]) -> list[ExampleDict]:
     return [example for example in examples if example["device"] == device]
 
 
-def _old(batch: list[Example]) -> int:
+def _old(batch: list[ExampleDict]) -> int:
     return len(_from("old", batch))
 
 
-def _made_of(batch: list[Example]) -> str:
+def _made_of(batch: list[ExampleDict]) -> str:
     return f"{plural(len(batch), 'example')}: {len(batch) - _old(batch)} new and {_old(batch)} old"
 
 
-def _inputs(batch: list[Example]) -> str:
+def _inputs(batch: list[ExampleDict]) -> str:
     return listed([round(example["x"], 3) for example in batch[:BATCH_SIZE]])
+
+
+def _expect_fair(parts: list[list[ExampleDict]], pool: list[ExampleDict]) -> None:
+    """Check that the draws from `pool`, one device's training examples, look fair.
+
+    `parts` holds what each update drew. Each test allows about six standard deviations, which a
+    fair generator that draws with replacement almost never exceeds.
+    """
+    device, draws = pool[0]["device"], [[example["x"] for example in part] for part in parts]
+    _expect_replacement(draws, len(pool), device)
+    _expect_variety(draws, len(pool), device)
+    _expect_even(Counter(x for draw in draws for x in draw), pool)
+
+
+def _expect_replacement(draws: list[list[float]], n: int, device: str) -> None:
+    """k fair draws from n miss any one example with chance (1 − 1/n)ᵏ, any two with (1 − 2/n)ᵏ."""
+    k = len(draws[0])
+    missed = n * (1 - 1 / n) ** k
+    variance = n * (n - 1) * (1 - 2 / n) ** k + missed - missed**2
+    different = sum(len(set(draw)) for draw in draws) / len(draws)
+    if abs(different - (n - missed)) > _SIGMAS * math.sqrt(variance / len(draws)):
+        cause = (
+            "Too few repeats: the draw is without replacement, as with sample or replace=False. "
+            "Draw with replacement, so that no slot depends on the others."
+            if different > n - missed
+            else "Too many repeats, as when one example is drawn and then copied. A batch of "
+            "copies carries the information of one. Draw anew for each slot, from all of them."
+        )
+        got = f"on average {different:.1f} different {device} examples in {k} slots"
+        raise Failure(got, f"about {n - missed:.1f}", cause)
+
+
+def _expect_variety(draws: list[list[float]], n: int, device: str) -> None:
+    different = len(set(map(tuple, draws)))
+    if different < (0.75 * len(draws) if n >= _LARGE_POOL else 5):
+        distinct = plural(different, "distinct draw")
+        got = f"only {distinct} of {device} examples in {len(draws)} updates"
+        cause = "Updates share their draws. Seed the generator with `update` as it is."
+        raise Failure(got, "a new draw for each update", cause)
+
+
+def _expect_even(counts: Counter[float], pool: list[ExampleDict]) -> None:
+    rarest = min(pool, key=lambda example: counts[example["x"]])
+    if not counts[rarest["x"]]:
+        cause = "The range of the draw is too short, perhaps by one."
+        raise Failure(f"never {rarest}", "every training example sooner or later", cause)
+    # Pearson's chi-squared, whose cube root is close to normal (Wilson and Hilferty).
+    share, freedom = counts.total() / len(pool), len(pool) - 1
+    chi_squared = sum((count - share) ** 2 / share for count in counts.values())
+    variance = 2 / (9 * freedom)
+    if (chi_squared / freedom) ** (1 / 3) > 1 - variance + _SIGMAS * math.sqrt(variance):
+        least, most = min(counts.values()), max(counts.values())
+        got = f"one example {plural(least, 'time')}, and another {most} times"
+        cause = "Some examples are favoured. Give each the same chance."
+        raise Failure(got, f"each about {share:.0f} times", cause)
 
 
 CHECKS = (

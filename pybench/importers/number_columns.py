@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from pybench.errors import BenchError
-from pybench.importers.cells import Row, plain
+from pybench.importers.cells import CellRow, plain
 
 _MARKS = {".": "point", ",": "comma"}
 _GROUPING = {".": ", '’", ",": ". '’"}
@@ -25,7 +25,9 @@ def looks_numeric(cell: str) -> bool:
     return any(pattern.fullmatch(text) for pattern in _PATTERNS.values())
 
 
-def read_columns(rows: Sequence[Row], columns: Sequence[int], separator: str) -> list[list[float]]:
+def read_columns(
+    rows: Sequence[CellRow], columns: Sequence[int], separator: str
+) -> list[list[float]]:
     """Each column's values, with NaN where a cell is no number.
 
     A refusal names lines and quotes no number, which might belong to a sealed row.
@@ -39,7 +41,7 @@ def read_columns(rows: Sequence[Row], columns: Sequence[int], separator: str) ->
     ]
 
 
-def _decimal_mark(rows: Sequence[Row], texts: list[list[str]], separator: str) -> str:
+def _decimal_mark(rows: Sequence[CellRow], texts: list[list[str]], separator: str) -> str:
     """The mark that the cells leave no doubt about. "1,250" alone could hold either."""
     certain = {mark: at for mark in _MARKS if (at := _first_only_with(mark, texts)) is not None}
     if len(certain) > 1:

@@ -4,14 +4,13 @@ import argparse
 from itertools import count, groupby
 from pathlib import Path
 
+from pybench.cli import flags
 from pybench.cli.console import load, read_file, say, say_table, write_file
-from pybench.cli.options import Commands, add_plan, plan_fields
 from pybench.errors import BenchError
 from pybench.evidence.exposure import public_cases
 from pybench.formats.course_files import MAX_MANIFEST_BYTES, read_manifest, write_manifest
 from pybench.formats.versions import MB
-from pybench.studio.audit import audit, audit_summary, tally
-from pybench.studio.comparison import compare
+from pybench.studio.audit import audit, audit_summary, compare, tally
 from pybench.studio.manifest import OWN_STEP_BATCHES, Manifest, StudioPlan
 from pybench.studio.messages import Job, declare
 from pybench.studio.process import run_job
@@ -20,7 +19,7 @@ from pybench.studio.source import read_code, starter
 from pybench.wording import plural
 
 
-def register(commands: Commands) -> None:
+def add_studio(commands: flags.Commands) -> None:
     summary = "write the prediction, the MSE, the replay batch and the gate yourself"
     studio = commands.add_parser("studio", help=summary)
     studio.description = "Write the prediction, the MSE, the replay batch and the gate yourself."
@@ -54,7 +53,7 @@ def register(commands: Commands) -> None:
     run.add_argument(
         "--repeat", type=Path, metavar="MANIFEST", help="run its plan again, and compare with it"
     )
-    add_plan(run, StudioPlan(), seeds_required=False)
+    flags.add_plan(run, StudioPlan(), seeds_required=False)
     run.add_argument(
         "--own-step",
         nargs="?",
@@ -134,7 +133,7 @@ def _job(arguments: argparse.Namespace, plan: StudioPlan | None) -> Job:
 
 
 def _plan(arguments: argparse.Namespace, earlier: Manifest | None) -> StudioPlan:
-    given = plan_fields(arguments)
+    given = flags.plan_fields(arguments)
     if arguments.own_step is not None:
         given["own_step"] = arguments.own_step
     if earlier and given:

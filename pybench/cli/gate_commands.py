@@ -1,4 +1,4 @@
-"""`pybench gate`: the verdict on two checkpoint files."""
+"""The commands that compare two checkpoint files: `gate` and `inspect`."""
 
 import argparse
 import json
@@ -6,10 +6,13 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from pybench.cli import options
+from pybench.analysis.advice import Advice, inspect
+from pybench.analysis.advice_text import describe_advice, region_row
+from pybench.cli import flags
 from pybench.cli.console import load, say, say_table
 from pybench.decision.explanation import EVIDENCE_TITLES, IMPORT_CAVEAT, THRESHOLD_CAVEAT
 from pybench.decision.models import Model, baseline_of
@@ -19,7 +22,7 @@ from pybench.errors import BenchError
 from pybench.evidence.evaluation import size_caution
 from pybench.formats.bench_files import write_receipt
 from pybench.importers.checkpoints import read_checkpoint
-from pybench.importers.suites import read_suite
+from pybench.importers.suite_reader import read_suite
 from pybench.maths.network import agrees, same_parameters
 from pybench.maths.tasks import DEFAULT_SCENARIO, DEVICES, Scenario
 from pybench.wording import PLACES_SHOWN, write_number
@@ -27,27 +30,26 @@ from pybench.wording import PLACES_SHOWN, write_number
 _NOTABLE_TARGET_GAP = 1e-3  # more than rounding explains
 
 
-def register(commands: options.Commands) -> None:
+def add_gate(commands: flags.Commands) -> None:
     summary = "recompute two checkpoints and say whether the candidate is eligible"
-    parser = commands.add_parser("gate", help=summary, description=summary)
-    add_inputs(parser)
+    parser = flags.add_command(commands, "gate", _gate, summary)
+    _add_inputs(parser)
     parser.add_argument("--json", action="store_true", help="print the receipt")
-    parser.set_defaults(handler=_gate)
 
 
-def add_inputs(parser: argparse.ArgumentParser) -> None:
+def _add_inputs(parser: argparse.ArgumentParser) -> None:
     """Two checkpoints, and the flags that say what to measure them on."""
     parser.add_argument("baseline", type=Path, help="JSON, .npy, .npz, .safetensors, CSV or text")
     parser.add_argument("candidate", type=Path, help="in any of the same forms")
     parser.add_argument(
         "--suite", type=Path, metavar="FILE", help="measure on these cases, not the public ones"
     )
-    options.add_scenario(parser, f"what the files claim, else {DEFAULT_SCENARIO}")
+    flags.add_scenario(parser, f"what the files claim, else {DEFAULT_SCENARIO}")
 
 
-def read_inputs(arguments: argparse.Namespace) -> tuple[Model, Model, Suite, list[str]]:
+def _read_inputs(arguments: argparse.Namespace) -> tuple[Model, Model, Suite, list[str]]:
     """The baseline, the candidate, the suite, and what the user should know about them."""
-    tables = options.tables_given(arguments)
+    tables = flags.tables_given(arguments)
     models = {
         role: load(path, partial(read_checkpoint, name=path.name, tables=tables))
         for role, path in (("baseline", arguments.baseline), ("candidate", arguments.candidate))
@@ -70,7 +72,7 @@ def read_inputs(arguments: argparse.Namespace) -> tuple[Model, Model, Suite, lis
 
 
 def _gate(arguments: argparse.Namespace) -> int:
-    baseline, candidate, suite, notes = read_inputs(arguments)
+    baseline, candidate, suite, notes = _read_inputs(arguments)
     receipt = gate(baseline, candidate, suite)
     if arguments.json:
         print(json.dumps(json.loads(write_receipt(receipt)), indent=2))  # ASCII suits every console
@@ -133,7 +135,7 @@ def _choose_scenario(
         for role, model in models.items()
         if model.imported and model.imported.scenario
     }
-    scenario = options.scenario_of(arguments) if arguments.task else _named(arguments, claims)
+    scenario = flags.scenario_of(arguments) if arguments.task else _named(arguments, claims)
     for claim in claims.values():  # in a chain, the candidate's link if it states one
         if claim.first_link == scenario.first_link:
             scenario = replace(scenario, link=claim.link, ended=claim.ended)
@@ -175,3 +177,41 @@ def _suite_notes(suite: Suite) -> list[str]:
                 f"{gap:.3g}. The suite's own were used."
             )
     return notes
+
+
+def add_inspect(commands: flags.Commands) -> None:
+    summary = "show regression by region, sampling error and the proved largest change"
+    parser = flags.add_command(commands, "inspect", _inspect, summary)
+    _add_inputs(parser)
+    parser.add_argument("--json", action="store_true", help="print the numbers")
+
+
+def _inspect(arguments: argparse.Namespace) -> int:
+    baseline, candidate, suite, notes = _read_inputs(arguments)
+    advice = inspect(baseline, candidate, suite)
+    if arguments.json:
+        print(json.dumps(msgspec.to_builtins(advice), indent=2))
+    else:
+        verdict = gate(baseline, candidate, suite).explain()
+        say(f"{verdict.headline}, with an average regression of {verdict.retention.value}.")
+        _show_advice(advice, suite.scenario)
+    for note in notes:
+        say(f"Note: {note}", sys.stderr if arguments.json else sys.stdout)
+    return 0
+
+
+def _show_advice(advice: Advice, scenario: Scenario) -> None:
+    axis, words = scenario.task.x_axis, describe_advice(advice, scenario)
+    say()
+    say_table(
+        [
+            [axis.name, "regression", "cases worse"],
+            *(region_row(axis, each) for each in advice.regions),
+        ]
+    )
+    sampling = words.sampling or [
+        "The cases are a fixed grid and no sample, so there is no interval."
+    ]
+    say()
+    for line in (words.regions, *sampling, words.largest_change):
+        say(line)

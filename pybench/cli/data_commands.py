@@ -1,0 +1,156 @@
+"""The commands that write a task, a suite or an exported model: `task`, `suite` and `model`."""
+
+import argparse
+import secrets
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from pybench.analysis.diagnosis import diagnose, limits_in_units
+from pybench.cli import flags
+from pybench.cli.console import load, say, say_table, write_file
+from pybench.decision.models import Model
+from pybench.decision.suites import DEFAULT_CELLS, fresh_suite, sealed_suite
+from pybench.errors import BenchError
+from pybench.evidence.verify import verify
+from pybench.formats import documents
+from pybench.formats.bench_files import read_receipt, write_task
+from pybench.formats.model_export import write_model
+from pybench.formats.suite_files import write_suite
+from pybench.importers.checkpoints import read_checkpoint
+from pybench.importers.measurements import Columns, guess_labels, read_devices
+from pybench.importers.sheets import MAX_BYTES, read_sheet
+from pybench.maths.draws import MAX_SEED
+from pybench.maths.tasks import Scenario, Table
+from pybench.maths.tasks.table import PARTS
+from pybench.wording import plural
+
+_LABELS = {
+    "title": "(default: the file's name)",
+    "x_name": "(default: from the heading)",
+    "x_unit": "(default: from the heading)",
+    "y_name": "(default: from the heading)",
+    "y_unit": "(default: from the heading)",
+    "credit": "who measured the data",
+}
+
+
+def add_task(commands: flags.Commands) -> None:
+    summary = "make a task from your own measurements, for --task"
+    parser = flags.add_command(commands, "task", _task, summary)
+    add = parser.add_argument
+    add("data", type=Path, nargs="+", metavar="DATA", help="a CSV table, or one for each device")
+    add("--device", metavar="COL", help="the column of devices (default: each file is one)")
+    add("--x", required=True, metavar="COL", help="the input: a heading, or a number from 1")
+    add("--y", required=True, metavar="COL", help="the answer")
+    add("--split", metavar="COL", help="a column that says training, monitoring or sealed")
+    add("--order", nargs="+", metavar="NAME", help="the devices, oldest first (default: as listed)")
+    add("--drop-bad-rows", action="store_true", help="leave out rows that lack a device, x or y")
+    add("--out", type=Path, required=True, metavar="TASK.json")
+    for label, meaning in _LABELS.items():
+        add(f"--{label.replace('_', '-')}", metavar="TEXT", help=meaning)
+
+
+def _task(arguments: argparse.Namespace) -> int:
+    if arguments.out.resolve() in (path.resolve() for path in arguments.data):
+        raise BenchError("--out would overwrite the measurements. Give another name.")
+    sheets = [load(path, partial(read_sheet, name=path.name), MAX_BYTES) for path in arguments.data]
+    columns = Columns(arguments.device, arguments.x, arguments.y, arguments.split)
+    reading = read_devices(sheets, columns)
+    if reading.unusable and not arguments.drop_bad_rows:
+        raise BenchError(f"{reading.unusable_summary} Correct them, or add --drop-bad-rows.")
+    given = {label: text for label in _LABELS if (text := getattr(arguments, label)) is not None}
+    labels = guess_labels(sheets, columns) | given
+    table = Table(devices=tuple(reading.split(arguments.order or ())), **labels)
+    scenario, task = Scenario.of(table), table.task
+    write_file(arguments.out, write_task(scenario))
+
+    say(f"{table.title}: {task.y_axis.label} against {task.x_axis.label}; task {scenario}.")
+    counts = [(d.name, *(f"{len(rows.x):,}" for _, rows in d.held())) for d in table.devices]
+    say_table([("device, oldest first", *PARTS), *counts])
+    if reading.unusable:
+        say(f"Left out, since {reading.unusable_summary}")
+    if others := len(reading.devices) - len(table.devices):
+        say(f"Left out {plural(others, 'device')} that --order does not name.")
+    for line in (*reading.notes, limits_in_units(scenario), *diagnose(scenario)):
+        say(line)
+    say(f"Wrote {arguments.out}. Give it to other commands as --task, or open it on the page.")
+    return 0
+
+
+def add_suite(commands: flags.Commands) -> None:
+    summary = "draw a fresh evaluation suite, or write out the sealed rows of a task from data"
+    parser = flags.add_command(commands, "suite", _suite, summary)
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".json or .csv")
+    parser.add_argument("--seed", type=int, metavar="N", help="decides the draw (default: random)")
+    flags.add_count(parser, "--cells", DEFAULT_CELLS, "cases per device, one in each equal cell")
+    flags.add_scenario(parser)
+
+
+def _suite(arguments: argparse.Namespace) -> int:
+    path, suffix = arguments.out, arguments.out.suffix.lower()
+    if suffix not in (".json", ".csv"):
+        raise BenchError(f"--out is {path}, but must end in .json or .csv.")
+    scenario = flags.scenario_of(arguments)
+    if scenario.task.measured:
+        if (arguments.seed, arguments.cells) != (None, DEFAULT_CELLS):
+            raise BenchError("Measurements cannot be drawn afresh. Leave out --seed and --cells.")
+        suite = sealed_suite(scenario)
+        advice = "They are its sealed rows, in its own units. Whoever has the file can see them."
+    else:
+        seed = secrets.randbelow(MAX_SEED + 1) if arguments.seed is None else arguments.seed
+        suite = fresh_suite(scenario, seed, arguments.cells)
+        advice = (
+            f"Seed {seed} draws them again. Whoever has the file or the seed can see the cases."
+        )
+    write_file(path, write_suite(suite, "json" if suffix == ".json" else "csv"))
+    say(f"Wrote {len(suite.all_cases()):,} cases for {suite.scenario} to {path}.")
+    say(advice)
+    return 0
+
+
+def add_model(commands: flags.Commands) -> None:
+    summary = "write a model for your own programs, in the units of its data"
+    parser = flags.add_command(commands, "model", _model, summary)
+    parser.add_argument("file", type=Path, help="a checkpoint, or a receipt for what it selects")
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help=".py or .safetensors"
+    )
+    flags.add_scenario(parser, "what the file states")
+
+
+def _model(arguments: argparse.Namespace) -> int:
+    path, out = arguments.file, arguments.out
+    if (suffix := out.suffix.lower()) not in (".py", ".safetensors"):
+        raise BenchError(f"--out is {out}, but must end in .py or .safetensors.")
+    if out.resolve() == path.resolve():
+        raise BenchError("--out would overwrite the checkpoint. Give another name.")
+    model, scenario, what = load(path, partial(_read_model, name=path.name))
+    if arguments.task or arguments.scenario or arguments.task_frequency:
+        given = flags.scenario_of(arguments)
+        if scenario and scenario.first_link.key != given.key:
+            raise BenchError(f"{path} is for {scenario}, not for {given}.")
+        scenario = replace(given, link=scenario.link if scenario else given.links)
+    if not (scenario and scenario.has_data):
+        raise BenchError(f"{path} does not hold its task. Give --task or --scenario.")
+    write_file(out, write_model(model, scenario, "py" if suffix == ".py" else "safetensors"))
+    x, y = scenario.task.x_axis, scenario.task.y_axis
+    say(f"Wrote {what} to {out}. It takes {x.label} and gives {y.label}.")
+    return 0
+
+
+def _read_model(data: bytes, name: str) -> tuple[Model, Scenario | None, str]:
+    if documents.format_of(data) != "pybench-receipt":
+        model = read_checkpoint(data, name)
+        return model, model.imported.scenario if model.imported else None, model.label
+    receipt = read_receipt(data)
+    if verify(receipt):
+        raise BenchError("The receipt does not recompute. See pybench verify.")
+    if receipt.eligible:
+        return receipt.candidate.model, receipt.scenario, "the candidate"
+    return (
+        receipt.baseline.model,
+        receipt.scenario,
+        "the baseline, which the receipt selects,",
+    )
