@@ -60,10 +60,9 @@ def inspect(
 ) -> Advice:
     """Look under the averages that `gate` compares, by default on the default public grid."""
     suite = suite or monitoring_suite(Scenario.named())
-    scenario, promised, device = suite.scenario, baseline, suite.scenario.number("old")
-    worst = assess(baseline.parameters, candidate.parameters, suite, rule, lineage).worst_promise
-    if lineage and worst:
-        promised, device = lineage.served[worst.device].model, worst.device
+    found = assess(baseline.parameters, candidate.parameters, suite, rule, lineage)
+    scenario, device = suite.scenario, int(found.judgement.retention.limit.group)
+    promised = lineage.served[device].model if lineage and found.promises else baseline
     old, new = suite.examples_of(device), suite.examples("new")
     losses, gains = _rise(promised, candidate, old), _rise(candidate, baseline, new)
     sampling = Sampling(

@@ -6,10 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from pybench.analysis.sweep import MAX_SEEDS
-from pybench.decision.assessment import assess
+from pybench.decision.assessment import Gate
 from pybench.decision.gate import RULE, Rule
-from pybench.decision.lineage import Lineage, Served
-from pybench.decision.models import Model
 from pybench.decision.suites import monitoring_suite
 from pybench.errors import check_count
 from pybench.maths.batches import Start
@@ -82,31 +80,22 @@ class ChainSweep:
         return float(np.median(drifts)) if drifts else None
 
     def _run(self, seeds: range) -> list[ChainEnd]:
-        baselines = start_from_seeds(self.scenario, seeds).baseline.tolist()
-        served = {seed: [Model.of(row)] for seed, row in zip(seeds, baselines, strict=True)}
-        going, diverged = list(seeds), set()
+        baselines = start_from_seeds(self.scenario, seeds).baseline
+        served, going = [baselines], np.arange(len(seeds), dtype=np.intp)
+        releases, diverged = np.zeros(len(seeds), np.int64), np.zeros(len(seeds), np.bool_)
         for link in range(1, self.scenario.links + 1):
-            scenario = replace(self.scenario, link=link)
-            start = Start(scenario, going, [served[seed][-1].parameters for seed in going])
+            scenario, earlier = replace(self.scenario, link=link), [each[going] for each in served]
+            start = Start(scenario, np.array(seeds, np.uint64)[going], earlier[-1])
             (trained,) = adapt(start, [self.settings], range(1, self.updates + 1))
-            suite = monitoring_suite(scenario)
-            for seed, before, after, lost in zip(
-                going, start.baseline, trained.parameters, trained.diverged, strict=True
-            ):
-                lineage = Lineage(tuple(map(Served, served[seed])))
-                if lost:
-                    diverged.add(seed)
-                elif assess(before, after, suite, self.rule, lineage).verdict.eligible:
-                    served[seed].append(Model.of(after.tolist()))
-            if not (going := [seed for seed in going if len(served[seed]) > link]):
+            gate = Gate(monitoring_suite(scenario), self.rule, earlier[-1], earlier)
+            eligible = np.array([each.eligible for each in gate.judge(trained.parameters)])
+            released = eligible & ~trained.diverged
+            diverged[going], going = trained.diverged, going[released]
+            releases[going] += 1
+            served.append(served[-1].copy())
+            served[-1][going] = trained.parameters[released]
+            if not going.size:
                 break
         first = self.scenario.task.monitoring(0)
-        return [
-            ChainEnd(
-                seed,
-                len(models) - 1,
-                seed in diverged,
-                float(mse(models[-1].parameters, *first) - mse(models[0].parameters, *first)),
-            )
-            for seed, models in served.items()
-        ]
+        drifts = mse(served[-1], *first) - mse(baselines, *first)
+        return list(map(ChainEnd, seeds, releases.tolist(), diverged.tolist(), drifts.tolist()))

@@ -74,7 +74,7 @@ def compare(picks: Sequence[Pick], numbers: Mapping[str, int] | None = None) -> 
 
 
 def run_name(run: StoredRun) -> str:
-    return f"Run {run.number} · {run.model.label}"
+    return run.name
 
 
 def _names(picks: Sequence[Pick], numbers: Mapping[str, int]) -> list[str]:

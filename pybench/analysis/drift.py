@@ -3,10 +3,10 @@
 from typing import Literal
 
 from pybench.decision.chain import Chain
-from pybench.decision.entries import Event, Frozen, Released, RolledBack
+from pybench.decision.entries import AnyEvent, Frozen, Released, RolledBack
 from pybench.decision.experiment import Experiment
-from pybench.decision.explanation import Arithmetic, explain
-from pybench.decision.gate import Scores, decide
+from pybench.decision.explanation import Arithmetic, write_measured
+from pybench.decision.gate import judge
 from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt
 from pybench.maths.network import mse
@@ -58,7 +58,7 @@ def versions(chain: Chain) -> list[Version]:
     return found
 
 
-def chain_events(chain: Chain) -> list[tuple[Experiment, Event]]:
+def chain_events(chain: Chain) -> list[tuple[Experiment, AnyEvent]]:
     """The honoured events of every link, in the order in which the record took them in."""
     events = {
         event.id: (link, event)
@@ -80,9 +80,10 @@ def drifts(chain: Chain) -> list[Drift]:
         models.pop()
     found = []
     for device in range(link.scenario.link):
-        scores = [_on(link, device, model) for model in models[device:]]
-        values = [decide(scores[0], each, link.rule).retention.value for each in scores]
-        now = explain(scores[0], scores[-1]).retention
+        errors = [_error(link, device, model) for model in models[device:]]
+        limits = link.rule.limits([device])[:1]
+        steps = [each.retention for each in judge(limits, {device: errors[0]}, {device: errors})]
+        values, now = [step.value for step in steps], write_measured(steps[-1])
         found.append(Drift(device, device in link.scenario.supported, values, now))
     return found
 
@@ -103,10 +104,9 @@ def _version(
     model: Model,
     receipt: str | None = None,
 ) -> Version:
-    errors = [_on(link, device, model).old_mse for device in range(len(link.scenario.task.names))]
+    errors = [_error(link, device, model) for device in range(len(link.scenario.task.names))]
     return Version(name, number, status, model, errors, receipt)
 
 
-def _on(link: Experiment, device: int, model: Model) -> Scores:
-    error = float(mse(model.parameters, *link.history.suite.examples_of(device)))
-    return Scores(error, error)
+def _error(link: Experiment, device: int, model: Model) -> float:
+    return float(mse(model.parameters, *link.history.suite.examples_of(device)))

@@ -7,7 +7,7 @@ the best one seen are halved until none might, by more than `WIDTH`.
 
 import numpy as np
 
-from pybench.maths.network import Array, Parameters, predict
+from pybench.maths.network import Array, Parameters, layers, predict
 from pybench.record import Record
 
 WIDTH = 0.0005
@@ -65,7 +65,7 @@ def _curvature(models: Array, ends: Array) -> Array:
     A term adds |a|·w²·|tanh″(z)|, and |tanh″(z)| is below both 0.77 and 8·exp(−2|z|). So a steep
     unit counts only near the place where it turns.
     """
-    w, b, v = (models[:, first : first + 4].reshape(-1, 1) for first in (0, 4, 8))
+    w, b, v = (part.reshape(-1, 1) for part in layers(models)[:3])
     z = w * ends[:, None, :] + b
     nearest = np.maximum(np.maximum(z.min(0), -z.max(0)), 0)
     bends = np.minimum(0.77, 8 * np.exp(-2 * nearest))

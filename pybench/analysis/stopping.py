@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from pybench.decision.assessment import promised_errors
+from pybench.decision.assessment import Gate, retained_devices
 from pybench.decision.experiment import Experiment
-from pybench.decision.gate import Rule, Scores, decide
+from pybench.decision.gate import Rule
 from pybench.decision.lineage import Lineage
-from pybench.decision.suites import Suite, score
+from pybench.decision.suites import Suite
 from pybench.errors import BenchError, check_count
 from pybench.maths.batches import Start
-from pybench.maths.network import Array, Parameters, mse, same_parameters
+from pybench.maths.network import Array, Parameters, same_parameters
 from pybench.maths.recipes import Recipe
 from pybench.maths.training import descend
 
@@ -34,34 +34,30 @@ class Stop(NamedTuple):
 
 
 class Judge:
-    """An experiment's rule, applied to many models at once."""
+    """An experiment's gate, with the errors at which its limits lie, for drawing."""
 
     def __init__(
         self, suite: Suite, rule: Rule, lineage: Lineage | None, baseline: Parameters
     ) -> None:
-        before = score(baseline, suite)
-        kept = promised_errors(suite, rule, lineage) or {
-            suite.scenario.number("old"): before.old_mse
-        }
-        self._rule, self._before = rule, [Scores(old, before.new_mse) for old in kept.values()]
-        self._cases = [suite.examples_of(device) for device in (*kept, suite.scenario.link)]
-        self.case_count = sum(len(cases.x) for cases in self._cases)
-        self.devices = list(kept)
-        self.old_limits = [error + rule.max_regression for error in kept.values()]
-        self.new_limit = before.new_mse - rule.min_improvement
-        self.baseline_regression = self.stops(np.array([baseline], np.float64))[0].regression
+        self._gate = Gate(suite, rule, baseline, lineage.models if lineage else ())
+        (start,) = self._gate.judge(baseline)
+        self.case_count = sum(len(cases.x) for cases in self._gate.cases.values())
+        self.devices = retained_devices(suite.scenario, rule)
+        self.old_limits = [each.before + each.limit.amount for each in start.kept]
+        self.new_limit = start.improvement.before - start.improvement.limit.amount
+        self.baseline_regression = start.retention.value
 
     def stops(self, models: Array) -> list[Stop]:
-        errors = np.transpose([mse(models, *cases) for cases in self._cases]).tolist()
-        return [self._stop(old, new) for *old, new in errors]
-
-    def _stop(self, old: list[float], new: float) -> Stop:
-        verdicts = [
-            decide(before, Scores(error, new), self._rule)
-            for before, error in zip(self._before, old, strict=True)
+        return [
+            Stop(
+                [kept.after for kept in each.kept],
+                each.improvement.after,
+                each.retention.value,
+                each.improvement.value,
+                each.eligible,
+            )
+            for each in self._gate.judge(models)
         ]
-        worst = max(verdicts, key=lambda verdict: verdict.retention.value)
-        return Stop(old, new, worst.retention.value, worst.improvement.value, worst.eligible)
 
 
 class RunPath:

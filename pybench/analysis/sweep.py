@@ -10,12 +10,12 @@ import numpy as np
 from msgspec import UNSET, UnsetType
 from msgspec.structs import force_setattr, replace
 
-from pybench.decision.gate import Scores, decide
-from pybench.decision.suites import measure, monitoring_suite
+from pybench.decision.assessment import Gate
+from pybench.decision.gate import RULE, Rule, Scores
+from pybench.decision.suites import monitoring_suite
 from pybench.errors import BenchError, check_count
 from pybench.maths.batches import Start
 from pybench.maths.draws import MAX_SEED
-from pybench.maths.network import Array
 from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Settings
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES, strategy_named
 from pybench.maths.strategies.options import OPTIONS, STRENGTH, Option
@@ -53,6 +53,8 @@ class Plan(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
     updates: int = DEFAULT_UPDATES
     strengths: tuple[float, ...] | UnsetType = UNSET
     """By default, each strategy's own."""
+    rule: Rule | UnsetType = UNSET
+    """By default, `RULE`."""
 
     def __post_init__(self) -> None:
         check_count("The number of seeds", self.seeds, 1, MAX_SEEDS)
@@ -89,7 +91,8 @@ class Plan(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
             if values := self.values(option):
                 name = option.plural if len(values) > 1 else option.field
                 parts.append(f"{name.replace('_', ' ')} {', '.join(f'{v:.12g}' for v in values)}")
-        return "; ".join([*parts, plural(self.updates, "update")])
+        parts.append(plural(self.updates, "update"))
+        return "; ".join([*parts, f"under {self.rule.name}"] if self.rule else parts)
 
     @property
     def options(self) -> list[Option]:
@@ -257,42 +260,18 @@ class Sweep:
         for _ in range(BASELINE_UPDATES):
             baseline = fit_baseline(baseline, old, 1)
             yield
-        start, before = Start(plan.scenario, seeds, baseline), self._scores(baseline)
+        start = Start(plan.scenario, seeds, baseline)
+        gate = Gate(self._suite, plan.rule or RULE, baseline)
         for states in adapt_in_pieces(start, self._arms, range(1, plan.updates + 1)):
             self._training = states
             yield
         columns = []
         for arm, trained in zip(self._arms, self._training, strict=True):
-            columns.append(list(self._judge(arm, seeds, trained, before)))
+            columns.append(list(_swept(arm, seeds, trained, gate)))
             yield
         self._done += [run for of_seed in zip(*columns, strict=True) for run in of_seed]
         self.seeds_done += len(seeds)
         self._training = []
-
-    def _scores(self, parameters: Array) -> list[Scores]:
-        old, new = measure(parameters, self._suite)
-        return list(map(Scores, old.tolist(), new.tolist()))
-
-    def _judge(
-        self, arm: Settings, seeds: range, trained: Trained, before: list[Scores]
-    ) -> Iterator[SweptRun]:
-        ends = zip(trained.updates.tolist(), trained.diverged.tolist(), strict=True)
-        for seed, baseline, candidate, (made, diverged) in zip(
-            seeds, before, self._scores(trained.parameters), ends, strict=True
-        ):
-            verdict = decide(baseline, candidate)
-            run = SweptRun(
-                seed,
-                arm,
-                "finished",
-                made,
-                baseline,
-                candidate,
-                verdict.retention.value,
-                verdict.improvement.value,
-                verdict.eligible,
-            )
-            yield replace(run, status="diverged", eligible=False) if diverged else run
 
     def _summarise(self, arm: Settings, runs: list[SweptRun]) -> ArmSummary:
         eligible = sum(run.eligible for run in runs)
@@ -312,6 +291,23 @@ class Sweep:
             median_regression=_median([run.regression for run in runs]),
             median_improvement=_median([run.improvement for run in runs]),
             median_scores=None if old is None or new is None else Scores(old, new),
+        )
+
+
+def _swept(arm: Settings, seeds: range, trained: Trained, gate: Gate) -> Iterator[SweptRun]:
+    ends = trained.updates.tolist(), trained.diverged.tolist(), gate.judge(trained.parameters)
+    for seed, made, diverged, judgement in zip(seeds, *ends, strict=True):
+        old, new = judgement  # a sweep is on the first link, which has two devices
+        yield SweptRun(
+            seed,
+            arm,
+            "diverged" if diverged else "finished",
+            made,
+            Scores(old.before, new.before),
+            Scores(old.after, new.after),
+            old.value,
+            new.value,
+            judgement.eligible and not diverged,
         )
 
 

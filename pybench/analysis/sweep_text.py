@@ -10,7 +10,7 @@ _MOST_RANGES = 40
 def write_medians(summary: ArmSummary, runs: list[SweptRun]) -> tuple[str, str]:
     """The median regression and improvement. A lone run's are written as its verdict has them."""
     if len(runs) == 1 and (before := runs[0].baseline) and (after := runs[0].candidate):
-        verdict = explain(before, after)
+        verdict = explain(before, after)  # the two values are the same under any rule
         return verdict.retention.value, verdict.improvement.value
     if summary.median_regression is None or summary.median_improvement is None:
         return "", ""

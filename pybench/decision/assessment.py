@@ -1,20 +1,53 @@
-"""Measuring a candidate against all that a rule asks."""
+"""Measuring candidates on a suite, on every device that a rule asks about."""
+
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
-from pybench.decision.explanation import Explanation, explain, name_devices
-from pybench.decision.gate import RULE, Rule, Scores, Verdict, decide
+from pybench.decision.explanation import Explanation, write_judgement
+from pybench.decision.gate import RULE, Group, Judgement, Limit, Rule, Scores, Verdict, judge
 from pybench.decision.lineage import Lineage, Promise
 from pybench.decision.suites import Suite, score
 from pybench.errors import BenchError
-from pybench.maths.network import mse
-from pybench.maths.tasks import Scenario
+from pybench.maths.network import Array, mse
+from pybench.maths.tasks import Examples, Scenario
 from pybench.record import Record
-from pybench.wording import listing
+
+
+class Gate:
+    """A rule, a suite and a baseline, ready to judge any number of candidates.
+
+    `baseline` is one model, or one for each run. In a chain, `served` has the same for each
+    earlier device: the model that was active when that device's link ended.
+    """
+
+    def __init__(
+        self, suite: Suite, rule: Rule, baseline: ArrayLike, served: Sequence[ArrayLike] = ()
+    ) -> None:
+        scenario = suite.scenario
+        compared = dict.fromkeys(measured_devices(scenario, rule), baseline)
+        if has_promises(scenario, rule):
+            if not served:
+                raise BenchError(
+                    f"{rule.name} needs the earlier links' models, and they are not here."
+                )
+            compared |= {device: served[device] for device in scenario.supported}
+        self.limits = limits_of(scenario, rule)
+        self.cases: dict[Group, Examples] = {each: suite.examples_of(each) for each in compared}
+        self.before: dict[Group, Array] = {
+            device: mse(model, *self.cases[device]) for device, model in compared.items()
+        }
+
+    def judge(self, candidates: ArrayLike) -> list[Judgement]:
+        """One judgement for each run of `candidates`."""
+        after = {device: mse(candidates, *cases) for device, cases in self.cases.items()}
+        return judge(self.limits, self.before, after)
 
 
 class Assessment(Record, frozen=True):
+    """The errors that a verdict on one candidate rests on."""
+
     scenario: Scenario
     rule: Rule
     baseline: Scores
@@ -23,61 +56,34 @@ class Assessment(Record, frozen=True):
     """Empty where retention is the old device's error against the baseline's."""
 
     @property
-    def worst_promise(self) -> Promise | None:
-        return max(self.promises, key=lambda promise: promise.retention.value, default=None)
+    def judgement(self) -> Judgement:
+        old, new = self.scenario.number("old"), self.scenario.link
+        kept = {each.device: (each.promised_mse, each.mse) for each in self.promises} or {
+            old: (self.baseline.old_mse, self.candidate.old_mse)
+        }
+        errors = kept | {new: (self.baseline.new_mse, self.candidate.new_mse)}
+        before: dict[Group, float] = {device: pair[0] for device, pair in errors.items()}
+        after: dict[Group, float] = {device: pair[1] for device, pair in errors.items()}
+        return judge(self.rule.limits(list(kept), new), before, after)[0]
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.judgement.verdict
 
     @property
     def deciding(self) -> tuple[Scores, Scores]:
-        """The errors before and after that the rule's two limits apply to.
-
-        With promises, the old errors are those of the device that has drifted furthest.
-        """
-        if (worst := self.worst_promise) is None:
-            return self.baseline, self.candidate
-        return (
-            replace(self.baseline, old_mse=worst.promised_mse),
-            replace(self.candidate, old_mse=worst.mse),
-        )
+        """The errors before and after, with the old ones of the device that drifted furthest."""
+        worst = self.judgement.retention
+        before = replace(self.baseline, old_mse=worst.before)
+        return before, replace(self.candidate, old_mse=worst.after)
 
     @property
     def retained(self) -> list[int]:
         """The devices that retention was measured on."""
         return retained_devices(self.scenario, self.rule)
 
-    @property
-    def verdict(self) -> Verdict:
-        return decide(*self.deciding, self.rule)
-
     def explain(self) -> Explanation:
-        before, after = self.baseline, self.candidate
-        kept = {each.device: (each.promised_mse, each.mse) for each in self.promises} or {
-            self.scenario.number("old"): (before.old_mse, after.old_mse)
-        }
-        new = before.new_mse, after.new_mse
-        explanation = name_devices(explain(*self.deciding), self.scenario, kept, new)
-        if not self.scenario.names_devices:
-            return explanation
-        return replace(explanation, reason=self._reason_by_name())
-
-    def _reason_by_name(self) -> str:
-        """Name the devices, since "the old task" would hide which of them were measured."""
-        scenario, verdict = self.scenario, self.verdict
-        names, new = scenario.task.names, scenario.device_name("new")
-        outcomes = {promise.device: promise.retention.passed for promise in self.promises} or {
-            scenario.number("old"): verdict.retention.passed
-        }
-        broken = listing([names[device] for device, kept in outcomes.items() if not kept])
-        if verdict.eligible:
-            reason = f"It keeps {listing([names[d] for d in outcomes])}, and improves on {new}."
-        elif verdict.improvement.passed:
-            reason = f"It fails on retention: {broken} got too much worse."
-        elif broken:
-            reason = f"It fails on retention, for {broken}, and on improvement."
-        else:
-            change = "got worse" if verdict.improvement.value < 0 else "gained too little"
-            reason = f"It fails on improvement: {new} {change}."
-        unmeasured = listing([names[d] for d in scenario.supported if d not in outcomes])
-        return f"{reason} This rule does not measure {unmeasured}." if unmeasured else reason
+        return write_judgement(self.judgement, self.scenario)
 
 
 def assess(
@@ -87,13 +93,21 @@ def assess(
     rule: Rule = RULE,
     lineage: Lineage | None = None,
 ) -> Assessment:
-    before, after = score(baseline, suite), score(candidate, suite)
-    promises = []
-    for device, promised in promised_errors(suite, rule, lineage).items():
-        error = float(mse(candidate, *suite.examples_of(device)))
-        verdict = decide(replace(before, old_mse=promised), replace(after, old_mse=error), rule)
-        promises.append(Promise(device, promised, error, verdict.retention))
-    return Assessment(suite.scenario, rule, before, after, tuple(promises))
+    scenario, promises = suite.scenario, []
+    if has_promises(scenario, rule):
+        (judgement,) = Gate(suite, rule, baseline, lineage.models if lineage else ()).judge(
+            candidate
+        )
+        promises = [
+            Promise(device, each.before, each.after, each.condition)
+            for device, each in zip(scenario.supported, judgement.kept, strict=True)
+        ]
+    scores = score(baseline, suite), score(candidate, suite)
+    return Assessment(scenario, rule, *scores, tuple(promises))
+
+
+def limits_of(scenario: Scenario, rule: Rule) -> list[Limit]:
+    return rule.limits(retained_devices(scenario, rule), scenario.link)
 
 
 def retained_devices(scenario: Scenario, rule: Rule) -> list[int]:
@@ -101,13 +115,11 @@ def retained_devices(scenario: Scenario, rule: Rule) -> list[int]:
     return scenario.supported if rule.keeps_every_device else [scenario.number("old")]
 
 
-def promised_errors(suite: Suite, rule: Rule, lineage: Lineage | None) -> dict[int, float]:
-    """Each supported device's error when its own link ended, if the rule holds a model to that."""
-    if not rule.keeps_every_device or suite.scenario.link == 1:
-        return {}
-    if lineage is None:
-        raise BenchError(f"{rule.name} needs the earlier links' models, and they are not here.")
-    return {
-        device: float(mse(lineage.served[device].model.parameters, *suite.examples_of(device)))
-        for device in suite.scenario.supported
-    }
+def measured_devices(scenario: Scenario, rule: Rule) -> list[int]:
+    """The retained devices, and then the new one."""
+    return [*retained_devices(scenario, rule), scenario.link]
+
+
+def has_promises(scenario: Scenario, rule: Rule) -> bool:
+    """Whether each device is compared with the model that was active when its own link ended."""
+    return rule.keeps_every_device and scenario.link > 1

@@ -18,7 +18,7 @@ from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Recipe, Settings
 from pybench.maths.tasks import Scenario
 from pybench.wording import plural
 
-EventType = TypeVar("EventType", bound=e.Event)
+EventType = TypeVar("EventType", bound=e.AnyEvent)
 
 
 class Experiment:

@@ -1,22 +1,16 @@
 """A verdict in words, with as many digits as it needs to explain itself."""
 
+import math
 from decimal import Decimal
 from typing import Literal
 
 from msgspec.structs import replace
 
-from pybench.decision.gate import (
-    MAX_REGRESSION,
-    MIN_IMPROVEMENT,
-    PLACES,
-    Scores,
-    decide,
-    difference,
-)
+from pybench.decision.gate import PLACES, RULE, Judgement, Measured, Rule, Scores, difference, judge
 from pybench.maths.tasks import Axis, Scenario
 from pybench.record import Record
 from pybench.units import write_typical_error
-from pybench.wording import PLACES_SHOWN, write_number
+from pybench.wording import PLACES_SHOWN, listing, write_number
 
 Evidence = Literal["development", "first-look"]
 
@@ -98,57 +92,65 @@ class Explanation(Record, frozen=True):
         return replace(self, eligible=False, headline="Diverged", reason=reason)
 
 
-def explain(baseline: Scores, candidate: Scores) -> Explanation:
-    """Write out the gate's arithmetic for four finite errors.
+def explain(baseline: Scores, candidate: Scores, rule: Rule = RULE) -> Explanation:
+    """Write out what `decide` gives for the same arguments."""
+    return write_judgement(judge(rule.limits(), baseline.by_group, candidate.by_group)[0])
 
-    Every page, report and command prints a regression or an improvement as it is written here.
+
+def write_judgement(judgement: Judgement, scenario: Scenario | None = None) -> Explanation:
+    """Every page, report and command prints a regression or an improvement as it is written here.
+
+    Given the `scenario` whose devices were judged, this names them where "old" and "new" would
+    not do, and adds the user's units.
     """
-    verdict = decide(baseline, candidate)
-    kept, gained = verdict.retention.passed, verdict.improvement.passed
+    named = scenario if scenario and scenario.names_devices else None
+    kept = judgement.kept
     return Explanation(
-        verdict.eligible,
-        "Eligible" if verdict.eligible else "Not eligible",
-        _NEW_TASK_WORSE if kept and verdict.improvement.value < 0 else _REASONS[kept, gained],
-        _write(candidate.old_mse, baseline.old_mse, "≤" if kept else ">", MAX_REGRESSION, kept),
-        _write(
-            baseline.new_mse, candidate.new_mse, "≥" if gained else "<", MIN_IMPROVEMENT, gained
-        ),
+        judgement.eligible,
+        "Eligible" if judgement.eligible else "Not eligible",
+        _reason_by_name(judgement, named) if named else _reason(judgement),
+        write_measured(judgement.retention, named),
+        write_measured(judgement.improvement, named),
+        tuple(write_measured(each, named) for each in kept) if len(kept) > 1 else (),
     )
 
 
-def name_devices(
-    explanation: Explanation,
-    scenario: Scenario,
-    kept: dict[int, tuple[float, float]],
-    new: tuple[float, float],
-) -> Explanation:
-    """Add what a chain or a task from measurements needs: devices' names, and the user's units.
-
-    `kept` has the error before and after for each device that retention was measured on, and
-    `new` has them for the new device.
-    """
+def write_measured(measured: Measured, scenario: Scenario | None = None) -> Arithmetic:
+    limit, before, after, _, passed = measured
+    if limit.kind == "max_rise":
+        line = _write(after, before, "≤" if passed else ">", limit.bound, passed)
+        allowed = before + limit.amount
+    else:
+        line = _write(before, after, "≥" if passed else "<", limit.bound, passed)
+        allowed = before - limit.amount
+    if scenario is None:
+        return line
     task = scenario.task
-    if not scenario.names_devices:
-        return explanation
+    in_units = _in_units(task.y_axis, before, after, allowed) if task.measured else ""
+    return replace(line, device=task.names[int(limit.group)], in_units=in_units)
 
-    def named(
-        line: Arithmetic, device: int, before: float, after: float, limit: float
-    ) -> Arithmetic:
-        in_units = _in_units(task.y_axis, before, after, limit) if task.measured else ""
-        return replace(line, device=task.names[device], in_units=in_units)
 
-    lines = {}
-    for device, (before, after) in kept.items():
-        line = explain(Scores(before, new[0]), Scores(after, new[1])).retention
-        lines[device] = named(line, device, before, after, before + float(MAX_REGRESSION))
-    worst = max(kept, key=lambda device: difference(kept[device][1], kept[device][0]))
-    new_limit = new[0] - float(MIN_IMPROVEMENT)
-    return replace(
-        explanation,
-        retention=lines[worst],
-        improvement=named(explanation.improvement, scenario.link, *new, new_limit),
-        promises=tuple(lines.values()) if len(lines) > 1 else (),
-    )
+def _reason(judgement: Judgement) -> str:
+    kept, gain = judgement.retention.passed, judgement.improvement
+    return _NEW_TASK_WORSE if kept and gain.value < 0 else _REASONS[kept, gain.passed]
+
+
+def _reason_by_name(judgement: Judgement, scenario: Scenario) -> str:
+    """Name the devices, since "the old task" would hide which of them were measured."""
+    names, new, gain = scenario.task.names, scenario.device_name("new"), judgement.improvement
+    passed = {int(each.limit.group): each.passed for each in judgement.kept}
+    broken = listing([names[device] for device, kept in passed.items() if not kept])
+    if judgement.eligible:
+        reason = f"It keeps {listing([names[d] for d in passed])}, and improves on {new}."
+    elif gain.passed:
+        reason = f"It fails on retention: {broken} got too much worse."
+    elif broken:
+        reason = f"It fails on retention, for {broken}, and on improvement."
+    else:
+        change = "got worse" if gain.value < 0 else "gained too little"
+        reason = f"It fails on improvement: {new} {change}."
+    unmeasured = listing([names[d] for d in scenario.supported if d not in passed])
+    return f"{reason} This rule does not measure {unmeasured}." if unmeasured else reason
 
 
 def _in_units(axis: Axis, before: float, after: float, limit: float) -> str:
@@ -175,9 +177,11 @@ def worse_on(model: Scores, other: Scores, scenario: Scenario | None = None) -> 
 
 def _write(a: float, b: float, relation: str, limit: Decimal, passed: bool) -> Arithmetic:
     """Use the fewest places at which the shown difference is on the true side of the limit."""
+    if not (math.isfinite(a) and math.isfinite(b)):
+        return Arithmetic(str(a), str(b), "nan", "cannot be compared with", f"{limit:f}", False)
     side = difference(a, b).compare(limit)
     places = next(
         p for p in range(PLACES_SHOWN, PLACES + 1) if difference(a, b, p).compare(limit) == side
     )
     minuend, subtrahend, value = (write_number(n, places) for n in (a, b, difference(a, b, places)))
-    return Arithmetic(minuend, subtrahend, value, relation, str(limit), passed)
+    return Arithmetic(minuend, subtrahend, value, relation, f"{limit:f}", passed)

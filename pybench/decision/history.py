@@ -28,16 +28,20 @@ class StoredRun(Record, frozen=True):
     def model(self) -> Model:
         return self.outcome.model
 
+    @property
+    def name(self) -> str:
+        return f"Run {self.number} · {self.model.label}"
+
 
 class History:
     """The result of applying one chain of events to a set-up."""
 
-    def __init__(self, store: Store, setup: e.Setup, events: Iterable[e.Event] = ()) -> None:
+    def __init__(self, store: Store, setup: e.Setup, events: Iterable[e.AnyEvent] = ()) -> None:
         self._store = store
         self.setup = setup
         self.suite = monitoring_suite(setup.scenario)
         self.settings: Settings = setup.settings
-        self.events: list[e.Event] = []
+        self.events: list[e.AnyEvent] = []
         self.runs: dict[str, StoredRun] = {}
         self.working: str | None = None
         """The working run; None while the candidate is the untouched baseline."""
@@ -66,7 +70,7 @@ class History:
     def head(self) -> str:
         return self.events[-1].id if self.events else self.setup.id
 
-    def apply(self, event: e.Event) -> None:
+    def apply(self, event: e.AnyEvent) -> None:
         self.events.append(event)
         match event:
             case e.Configured():
@@ -142,14 +146,14 @@ class History:
             self.settings = recipe.settings
 
 
-def chains(setup: e.Setup, events: Iterable[e.Event]) -> dict[str, list[e.Event]]:
+def chains(setup: e.Setup, events: Iterable[e.AnyEvent]) -> dict[str, list[e.AnyEvent]]:
     """Sort one set-up's events into histories, keyed by experiment ID.
 
     Two events after the same one mean that two copies diverged, and each becomes a history of its
     own. An event whose predecessor is missing follows the gap, and an audit reports it. The result
     depends only on the set of events, so merging in any order gives the same experiments.
     """
-    found: dict[str, list[e.Event]] = {setup.id: []}
+    found: dict[str, list[e.AnyEvent]] = {setup.id: []}
     place = {setup.id: (setup.id, 0)}  # which chain holds an event, and its length up to there
     for event in sorted(events, key=lambda event: (event.number, event.time, event.id)):
         key, length = place.get(event.previous, (setup.id, len(found[setup.id])))

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from pybench.decision.gate import Condition
 from pybench.decision.models import Model
 from pybench.errors import BenchError, check_length
+from pybench.maths.network import Parameters
 from pybench.maths.tasks import Scenario
 from pybench.record import Id, Record
 
@@ -35,6 +36,10 @@ class Lineage(Record, frozen=True, forbid_unknown_fields=True):
     served: tuple[Served, ...]
     """One for each earlier device. The last is this link's baseline."""
     ended: tuple[EndOfSupport, ...] = ()
+
+    @property
+    def models(self) -> tuple[Parameters, ...]:
+        return tuple(each.model.parameters for each in self.served)
 
     def check(self, scenario: Scenario, baseline: Model) -> None:
         """Refuse a lineage that does not lead to this link and this baseline."""

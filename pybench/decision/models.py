@@ -78,6 +78,21 @@ class Model(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """The recipe by which the bench trained this model; None for an import."""
         return None if self.imported else self.recipe
 
+    @property
+    def origin(self) -> str:
+        """Where a candidate comes from, in words."""
+        if self.imported:
+            return f"imported from {self.imported.file or 'pasted text'}"
+        trained = self.recipe and self.recipe.updates
+        return "adapted from the baseline" if trained else "a copy of the baseline"
+
+    @property
+    def training(self) -> str:
+        """How many updates it had, in words."""
+        if self.recipe is None:
+            return "updates unknown"
+        return plural(self.recipe.updates, "update") + (" claimed" if self.imported else "")
+
     def as_import(self) -> "Model":
         """This model as one that came from elsewhere, so that its recipe is only a claim."""
         imported = self.imported or Imported("")
@@ -89,6 +104,12 @@ class Outcome(Record, frozen=True):
 
     model: Model
     diverged_at: int | None = None
+
+    @property
+    def summary(self) -> str:
+        """How far a run got, or where an import comes from."""
+        state = self.model.origin if self.model.imported else self.model.training
+        return f"{state}, diverged at update {self.diverged_at}" if self.diverged_at else state
 
 
 def train_baseline(scenario: Scenario, seed: int) -> Model:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
 
-from pybench.decision.assessment import Assessment, assess
+from pybench.decision.assessment import Assessment, assess, has_promises
 from pybench.decision.explanation import Evidence, Explanation
 from pybench.decision.findings import Finding, differences
 from pybench.decision.gate import RULE, RULES, Condition, Rule, Scores
@@ -51,7 +51,7 @@ class Receipt(Entry, frozen=True, kw_only=True, tag="receipt"):
     def __post_init__(self) -> None:
         if self.lineage is not UNSET:
             self.lineage.check(self.suite.scenario, self.baseline)
-        elif self.rule.keeps_every_device and self.suite.scenario.link > 1:
+        elif has_promises(self.suite.scenario, self.rule):
             raise BenchError(f"A later link under {self.rule.name} needs its lineage.")
         if self.rule.keeps_every_device and self.suite.version == "imported-v1":
             for device in self.suite.scenario.supported:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from pybench.decision.entries import Event, Progress, Setup
+from pybench.decision.entries import AnyEvent, Progress, Setup
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import RULE, Rule
 from pybench.decision.history import History, chains
@@ -94,9 +94,9 @@ class Workspace:
         }
 
     def _derive_experiments(self) -> None:
-        events: defaultdict[str, list[Event]] = defaultdict(list)
+        events: defaultdict[str, list[AnyEvent]] = defaultdict(list)
         for entry in self.store:
-            if isinstance(entry, Event):
+            if isinstance(entry, AnyEvent):
                 events[entry.experiment].append(entry)
         by_updates = sorted(self.store.of(Progress), key=lambda progress: progress.updates)
         unfinished = {progress.after: progress for progress in by_updates}

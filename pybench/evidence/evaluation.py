@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from pybench.decision.assessment import retained_devices
+from pybench.decision.assessment import measured_devices, retained_devices
 from pybench.decision.entries import Declared, Evaluated, KnownSuite, Look
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import EVIDENCE_TITLES
@@ -88,7 +88,7 @@ def evidence_title(store: Store, receipt: Receipt) -> str:
 
 def size_caution(suite: Suite, rule: Rule) -> str | None:
     """Return a caution if a device has too few different inputs for a verdict to mean much."""
-    devices = [*retained_devices(suite.scenario, rule), suite.scenario.link]
+    devices = measured_devices(suite.scenario, rule)
     fewest = min(len(set(suite.examples_of(device).x.tolist())) for device in devices)
     if fewest >= FEW_CASES:
         return None

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pybench.decision.assessment import retained_devices
+from pybench.decision.assessment import measured_devices, retained_devices
 from pybench.decision.entries import Declared, KnownSuite
 from pybench.decision.gate import RULE, Rule
 from pybench.decision.store import Store
@@ -36,7 +36,7 @@ def describe(suite: Suite, rule: Rule = RULE) -> str:
     scenario, public = suite.scenario, public_cases(suite.scenario.task).removeprefix("the ")
     kinds = {"fresh-v1": "Fresh draw", "sealed-v1": "Sealed rows", "imported-v1": "Imported"}
     kind = kinds.get(suite.version, public.capitalize())
-    devices = [*retained_devices(scenario, rule), scenario.link]
+    devices = measured_devices(scenario, rule)
     try:
         counts = {scenario.task.names[d]: len(suite.examples_of(d).x) for d in devices}
     except BenchError:

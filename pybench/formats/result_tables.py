@@ -68,7 +68,7 @@ def _sweep_row(plan: Plan, run: SweptRun) -> list[object]:
         *(run.status, run.eligible, *before, *after, run.regression, run.improvement),
         *(plan.updates_of(settings), run.updates, work.new_examples, work.retained_examples),
         *(work.stored_examples, scenario.name, scenario.task_frequency, "monitoring-v1"),
-        *("development", RULE.name, TRAINER, *header("pybench-sweep").values()),
+        *("development", (plan.rule or RULE).name, TRAINER, *header("pybench-sweep").values()),
         *(settings.options.get(STRENGTH), work.generated_examples, work.stored_parameters),
         *(table and table.identity, *map(scenario.device_name, DEVICES), *typical, axis.unit),
     ]

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any, cast
 
 import msgspec
-from msgspec import UNSET, Raw
+from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from pybench import codec
@@ -21,6 +21,7 @@ from pybench.decision.store import Store
 from pybench.decision.suites import Suite
 from pybench.errors import BenchError
 from pybench.formats import documents
+from pybench.formats.versions import upgrade_entry
 from pybench.record import Entry
 from pybench.studio.records import StudioDraft, StudioResult
 
@@ -40,7 +41,6 @@ AnyEntry = (
 )
 
 _ANY_ENTRY = cast("type[Entry]", AnyEntry)
-_KEYS = msgspec.json.Decoder(dict[str, Raw])
 
 
 def encode_entries(entries: Sequence[Entry], store: Store) -> Iterator[bytes]:
@@ -78,23 +78,20 @@ class EntryReader:
     def decode(self, text: str | bytes) -> Entry:
         """One row as the bench itself stored it, without the limits for a file from elsewhere."""
         try:
-            keys = _KEYS.decode(text)
-            if bytes(keys.get("suite", b""))[:1] == b'"':
-                entry = self.convert(msgspec.json.decode(text))
-            else:
-                entry = self._decoder.decode(text, _ANY_ENTRY)
-            missing = documents.unstated(entry, keys)
+            fields = msgspec.json.decode(text)
+            entry = self.convert(fields)
         except (ValueError, RecursionError) as error:
             raise BenchError(f"A stored entry cannot be read: {str(error)[:300]}") from None
-        if missing:
+        if missing := documents.unstated(entry, fields):
             raise BenchError(f"A stored entry cannot be read: its {missing} is missing.")
         return self.note(entry)
 
     def convert(self, fields: Any) -> Entry:
         """The entry in parsed JSON. Pass it to `note` once it is accepted."""
-        is_receipt = isinstance(fields, dict) and fields.get("kind") == "receipt"
-        if is_receipt and isinstance(identity := fields.get("suite"), str):
-            fields = {**fields, "suite": self._suites.get(identity, identity)}
+        if isinstance(fields, dict):
+            fields = upgrade_entry(fields)
+            if fields.get("kind") == "receipt" and isinstance(name := fields.get("suite"), str):
+                fields = {**fields, "suite": self._suites.get(name, name)}
         return self._decoder.convert(fields, _ANY_ENTRY)
 
     def note(self, entry: Entry) -> Entry:

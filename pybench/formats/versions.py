@@ -29,6 +29,17 @@ class Format(NamedTuple):
     version only adds fields that have defaults, or drops fields."""
 
 
+def upgrade_entry(fields: Fields) -> Fields:
+    """A receipt or another entry of any version as it is written today.
+
+    A row of the browser's store states no version, so this goes by what the fields lack.
+    """
+    rule = fields.get("rule")
+    if isinstance(rule, dict) and rule.get("name") == "adaptation-release-v2":
+        return {**fields, "rule": {"keeps_every_device": True, **rule}}  # only its name said so
+    return fields
+
+
 _SPREADSHEET = "Open it in a spreadsheet."
 _WORKSPACE = "Open it as a workspace."
 
@@ -36,7 +47,9 @@ FORMATS = {
     "pybench-checkpoint": Format(
         2, "a checkpoint", "Import it as a candidate or a baseline.", MB, "pybench gate"
     ),
-    "pybench-receipt": Format(2, "a receipt", "Open it to verify it.", 8 * MB, "pybench verify"),
+    "pybench-receipt": Format(
+        3, "a receipt", "Open it to verify it.", 8 * MB, "pybench verify", {2: upgrade_entry}
+    ),
     "pybench-suite": Format(
         2, "a suite", "Import it as an evaluation suite.", 8 * MB, "pybench gate --suite"
     ),

@@ -22,7 +22,21 @@ Array = NDArray[np.float64]
 Parameters = tuple[float, ...]
 
 ARCHITECTURE = "tanh-1-4-1"
-NAMES = ("w1", "w2", "w3", "w4", "b1", "b2", "b3", "b4", "v1", "v2", "v3", "v4", "c")
+NAMES: tuple[str, ...] = (
+    "w1",
+    "w2",
+    "w3",
+    "w4",
+    "b1",
+    "b2",
+    "b3",
+    "b4",
+    "v1",
+    "v2",
+    "v3",
+    "v4",
+    "c",
+)
 W, B, V, C = slice(0, 4), slice(4, 8), slice(8, 12), slice(12, 13)
 """Where each kind of parameter stands among the 13."""
 BOUND = 100

@@ -51,8 +51,17 @@ class Settings(Record, frozen=True, forbid_unknown_fields=True):
     @property
     def name(self) -> str:
         """The strategy, with the options that matter under it."""
+        return self.strategy + self._options_shown
+
+    @property
+    def title(self) -> str:
+        """`name`, with the strategy's title."""
+        return self.method.title + self._options_shown
+
+    @property
+    def _options_shown(self) -> str:
         shown = [f"{option.title.lower()} {value:.12g}" for option, value in self.options.items()]
-        return f"{self.strategy} ({', '.join(shown)})" if shown else self.strategy
+        return f" ({', '.join(shown)})" if shown else ""
 
     @property
     def stored_examples(self) -> int:

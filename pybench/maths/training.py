@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pybench.maths.batches import Start
 from pybench.maths.draws import Purpose, uniform
-from pybench.maths.network import BOUND, NAMES, Array, gradient
+from pybench.maths.network import BOUND, NAMES, Array, C, gradient
 from pybench.maths.recipes import Settings
 from pybench.maths.strategies.strategy import LEARNING_RATE, Strategy
 from pybench.maths.tasks import Examples, Scenario
@@ -36,7 +36,7 @@ def initial_parameters(seeds: ArrayLike) -> Array:
     """Uniform in [−1, 1) from each seed, with c = 0. Shape (runs, 13)."""
     column = np.asarray(seeds, np.uint64)[:, None]
     parameters = 2 * uniform(column, Purpose.INITIAL, 0, range(len(NAMES))) - 1
-    parameters[:, -1] = 0
+    parameters[:, C] = 0
     return parameters
 
 

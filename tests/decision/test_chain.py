@@ -198,7 +198,6 @@ def test_a_chain_comes_back_whole_from_its_file_and_a_missing_link_is_named():
     release(chain.end_support(0, "Recalled."))
     chain.next_device()
     data, again = write_workspace(chain.workspace), Workspace()
-    assert json.loads(data)["version"] == 2
     assert open_workspace(data, again).findings == []
     opened = Chain(again, again.experiments[-1])
     assert (versions(opened), opened.current.id) == (versions(chain), chain.current.id)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pybench import RULE, BenchError, Settings, Workspace, merge, train
 from pybench.decision.entries import Progress
-from pybench.maths.recipes import CORE_STRATEGIES
+from pybench.maths.strategies import CORE_STRATEGIES
 from tests.reference import EXPECTED, reference_model
 
 ALTERATIONS = [

@@ -3,9 +3,28 @@ import math
 from decimal import Decimal
 
 import pytest
+from msgspec.structs import replace
 
-from pybench import Scores, decide, explain, gate
+from pybench import (
+    RULE,
+    RULES,
+    ChainSweep,
+    Plan,
+    Recipe,
+    Rule,
+    Scenario,
+    Scores,
+    Settings,
+    Sweep,
+    decide,
+    explain,
+    gate,
+    sweep_csv,
+    train,
+    train_baseline,
+)
 from pybench.decision.explanation import worse_on
+from pybench.decision.gate import Limit, judge
 from tests.reference import EXPECTED, reference_model
 
 
@@ -69,3 +88,48 @@ def test_worse_on_names_each_task():
     assert worse_on(Scores(0.100001, 0.4), Scores(0.1, 0.3)) == (
         "the old task (0.100001 against 0.100000) and the new task (0.4000 against 0.3000)"
     )
+
+
+STRICT = Rule("strict-v1", 0.001, 0.01)
+
+
+def test_every_account_of_a_verdict_follows_the_rule():
+    scenario = Scenario.named()
+    baseline, candidate = train_baseline(scenario, 16), train(Recipe("replay")).model
+    for rule, eligible in ((RULE, True), (STRICT, False)):
+        receipt = gate(baseline, candidate, rule=rule)
+        scores = receipt.baseline.scores, receipt.candidate.scores
+        plan = Plan(seeds=1, first_seed=16, strategies=("replay",), rule=rule)
+        (swept,) = Sweep(plan).run().rows()
+        written = (receipt.explain(), explain(*scores, rule))
+        accounts = (receipt, decide(*scores, rule), swept, *written)
+        assert [each.eligible for each in accounts] == [eligible] * 5
+        assert {each.retention.limit for each in written} == {str(rule.max_regression)}
+        assert rule.name.encode() in sweep_csv(Sweep(plan).run())
+
+
+def test_a_rule_behaves_by_its_fields_whatever_its_name():
+    drifting = Scenario.named("drifting-devices-v1")
+    for known in RULES.values():
+        renamed = replace(known, name="another-name")
+        ends = [ChainSweep(drifting, Settings(), 2, rule).run().ends for rule in (known, renamed)]
+        assert ends[0] == ends[1]
+        assert {end.releases for end in ends[0]} == {1 if known.keeps_every_device else 4}
+
+
+def test_each_run_is_judged_by_itself_on_every_limit():
+    limits = [Limit("a", "max_rise", 0.1), Limit("b", "max_rise", 0), Limit("c", "min_fall", 1)]
+    after = {"a": [1.1, 1.05, 1, 1], "b": [2, 2.01, 2, math.nan], "c": [2, 0, 2.5, 0]}
+    runs = judge(limits, {"a": 1, "b": 2, "c": 3}, after)
+    assert [[each.passed for each in run] for run in runs] == [
+        [True, True, True],
+        [True, False, True],
+        [True, True, False],
+        [False, False, False],
+    ]
+    assert [run.eligible for run in runs] == [True, False, False, False]
+    assert runs[1].retention.limit.group == "b"  # it rose less than a, but past its own limit
+
+
+def test_a_value_that_is_not_finite_is_explained():
+    assert not explain(Scores(0.1, 0.8), Scores(math.nan, 0.5)).retention.passed

@@ -1,9 +1,7 @@
 """Freezing the hidden layer, as is common when a large model is fine-tuned."""
 
-from pybench.maths.network import NAMES, Array
+from pybench.maths.network import NAMES, Array, B, W
 from pybench.maths.strategies.strategy import Picture, Strategy
-
-_HIDDEN = 8  # the w and the b come first
 
 
 class HeadOnly(Strategy):
@@ -13,8 +11,8 @@ class HeadOnly(Strategy):
 
     def update(self, parameters: Array, x: Array, y: Array, number: int) -> Array:
         stepped = super().update(parameters, x, y, number)
-        stepped[:, :_HIDDEN] = parameters[:, :_HIDDEN]
+        stepped[:, W], stepped[:, B] = parameters[:, W], parameters[:, B]
         return stepped
 
     def picture(self, updates: int) -> Picture:
-        return Picture(frozen=NAMES[:_HIDDEN])
+        return Picture(frozen=NAMES[W] + NAMES[B])
