@@ -70,7 +70,7 @@ def _restore(page: Page, workspace: Workspace) -> None:
 
 def _look_again_ms(page: Page, declaration: str) -> float:
     """The look and its result, each followed by the page asking what to show."""
-    total, look = call(page, "RecordLook", declaration=declaration)
+    total, look = call(page, "BeginLook", declaration=declaration)
     total += call(page, "ShowEvidence")[0]
-    total += call(page, "Reveal", declaration=declaration, look=look)[0]
+    total += call(page, "RevealLook", declaration=declaration, look=look)[0]
     return total + call(page, "ShowEvidence")[0]

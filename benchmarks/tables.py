@@ -82,8 +82,8 @@ def _verdict_ms(page: Page, file: dict[str, str]) -> float:
         call(page, "SetControl", name="strategy", text="replay"),
         call(page, "TrainBaseline"),
         call(page, "DescribeData"),
-        call(page, "BeginTraining", resume=False),
-        call(page, "Advance", updates=200),
+        call(page, "Train", resume=False),
+        call(page, "StepJob", job="Train", amount=200),
         call(page, "Freeze"),
     ]
     return sum(elapsed for elapsed, _ in steps)

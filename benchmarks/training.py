@@ -90,7 +90,9 @@ def _scikit_learn_us(updates: int = 1_000) -> float:
 
 def _single_us(page: Page, updates: int = 2_000) -> float:
     call(page, "SetControl", name="updates", text=str(updates))
-    return call(page, "RunStrategies", strategies=[*STRATEGIES])[0] * 1000 / (_TRAINED * updates)
+    return (
+        call(page, "CompareStrategies", strategies=[*STRATEGIES])[0] * 1000 / (_TRAINED * updates)
+    )
 
 
 def _round(
@@ -117,10 +119,10 @@ def _sweep(
     """Make a sweep's requests one by one, and yield the milliseconds of each."""
     call(page, "SetControl", name="updates", text=str(updates))
     plan = {"seeds": str(seeds), "first_seed": "1", "strategies": [*strategies], "options": {}}
-    elapsed, progress = call(page, "DeclareSweep", **plan)
+    elapsed, step = call(page, "RunSweep", **plan)
     yield elapsed
-    while progress["more"]:
-        elapsed, progress = call(page, "StepSweep")
+    while step["state"] == "running":
+        elapsed, step = call(page, "StepJob", job="RunSweep")
         steps.append(elapsed)
         yield elapsed
     yield call(page, "ShowSweep")[0]

@@ -56,7 +56,7 @@ class Decoder:
     def table(self, identity: str) -> Table | None:
         return self._tables.get(identity)
 
-    def decode(self, text: str | bytes, kind: type[T]) -> T:
+    def decode(self, text: str | bytes | bytearray, kind: type[T]) -> T:
         if kind not in self._decoders:
             self._decoders[kind] = msgspec.json.Decoder(kind, dec_hook=self._resolve)
         record: T = self._decoders[kind].decode(text)

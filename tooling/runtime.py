@@ -15,6 +15,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
+from pybench.page.routing import ROUTES_FILE, write_routes
 from tooling.tools import (
     PINS,
     PYODIDE,
@@ -113,6 +114,7 @@ def compiled_package() -> bytes:
         work = Path(scratch)
         package = work / "pybench"
         shutil.copytree(ROOT / "pybench", package, ignore=_native_only)
+        (package / "page" / ROUTES_FILE.name).write_bytes(write_routes())
         run_in_pyodide(
             *("compileall", "-q", "-b", "-s", "/scratch", "/scratch/pybench"),
             mounts={"scratch": work},

@@ -13,52 +13,44 @@ from pybench.formats.file_names import file_name
 from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.network import same_parameters
 from pybench.page.cards import BASELINE_IS_FROZEN, own_baseline
+from pybench.page.jobs import Job
 from pybench.page.pictures import Pictures, pictures
-from pybench.page.session import Download, Request, Session, Upload
+from pybench.page.routing import request
+from pybench.page.session import Download, Session, UploadedFile
 from pybench.record import Record
 
 
-class TrainBaseline(Request, frozen=True):
-    def run(self, session: Session) -> None:
-        if session.current:
-            raise BenchError(BASELINE_IS_FROZEN)
-        c = session.controls
-        rule = rule_named(c.rule)
-        session.select(session.workspace.train_baseline(c.scenario, c.seed, c.settings, rule))
+@request
+def train_baseline(session: Session) -> None:
+    if session.current:
+        raise BenchError(BASELINE_IS_FROZEN)
+    c = session.controls
+    rule = rule_named(c.rule)
+    session.select(session.workspace.train_baseline(c.scenario, c.seed, c.settings, rule))
 
 
-class BeginTraining(Request, frozen=True):
-    """Plan the chosen number of updates, or what is left of a paused or interrupted plan."""
+@request
+def train(session: Session, resume: bool) -> Job[None, None]:
+    """Make the chosen number of updates, or the rest of a paused or interrupted plan.
 
-    resume: bool
-
-    def run(self, session: Session) -> None:
-        session.pause()
-        updates = session.remaining if self.resume else session.controls.updates
-        session.experiment.begin_training(updates)
-        session.training = True
-
-
-class Advance(Request, frozen=True):
-    """Make up to `updates` of the plan. The answer says whether any are left."""
-
-    updates: int
-
-    def run(self, session: Session) -> bool:
-        if session.training and session.experiment.progress:
-            session.experiment.advance(self.updates)
-        session.training = session.training and session.experiment.progress is not None
-        return session.training
+    Each step makes as many updates as the page asks for. Cancelling pauses the plan.
+    """
+    experiment = session.experiment
+    experiment.begin_training(session.remaining if resume else session.controls.updates)
+    try:
+        while experiment.progress:
+            updates = yield None
+            if experiment.progress:  # another tab may have acted on this experiment since
+                experiment.advance(updates)
+    finally:
+        if experiment.progress:  # a stored plan can be continued, even with no update made
+            experiment.store.add(experiment.progress)
+        experiment.stop_training()
 
 
-class Pause(Request, frozen=True):
-    def run(self, session: Session) -> None:
-        session.pause()
-
-
-class Step(Request, frozen=True):
-    def run(self, session: Session) -> None:
-        session.step()
+@request
+def step(session: Session) -> None:
+    session.step()
 
 
 class Moment(Record, frozen=True):
@@ -71,128 +63,108 @@ class Moment(Record, frozen=True):
     pictures: Pictures
 
 
-class Scrub(Request, frozen=True):
+@request
+def scrub(session: Session, update: int, leaves_end: bool) -> Moment:
     """Show an earlier update. Each time that the learner leaves the run's end is one look."""
-
-    update: int
-    leaves_end: bool
-
-    def run(self, session: Session) -> Moment:
-        experiment = session.experiment
-        found = experiment.assess(parameters_at(experiment, self.update))
-        if self.leaves_end:
-            experiment.store.look_at(experiment.history.suite)
-        return Moment(
-            self.update,
-            found.explain(),
-            found.verdict.retention.value,
-            found.verdict.improvement.value,
-            pictures(experiment, self.update),
-        )
+    experiment = session.experiment
+    found = experiment.assess(parameters_at(experiment, update))
+    if leaves_end:
+        experiment.store.look_at(experiment.history.suite)
+    return Moment(
+        update,
+        found.explain(),
+        found.verdict.retention.value,
+        found.verdict.improvement.value,
+        pictures(experiment, update),
+    )
 
 
-class TakeUpdate(Request, frozen=True):
-    update: int
-
-    def run(self, session: Session) -> None:
-        session.at_rest().take_update(self.update)
+@request
+def take_update(session: Session, update: int) -> None:
+    session.paused_experiment().take_update(update)
 
 
-class Restart(Request, frozen=True):
-    def run(self, session: Session) -> None:
-        session.at_rest().restart()
+@request
+def restart(session: Session) -> None:
+    session.paused_experiment().restart()
 
 
-class Recall(Request, frozen=True):
-    experiment: str
-    run_id: str
-
-    def run(self, session: Session) -> None:
-        experiment = session.workspace.experiment(self.experiment)
-        session.select(experiment)
-        experiment.recall(self.run_id)
+@request
+def recall(session: Session, experiment: str, run_id: str) -> None:
+    session.select(session.workspace.experiment(experiment))
+    session.experiment.recall(run_id)
 
 
-class Freeze(Request, frozen=True):
-    def run(self, session: Session) -> None:
-        session.at_rest().freeze()
+@request
+def freeze(session: Session) -> None:
+    session.paused_experiment().freeze()
 
 
-class KeepBaseline(Request, frozen=True):
-    reason: str
-
-    def run(self, session: Session) -> None:
-        session.at_rest().keep_baseline(self.reason)
+@request
+def keep_baseline(session: Session, reason: str) -> None:
+    session.paused_experiment().keep_baseline(reason)
 
 
-class Release(Request, frozen=True):
+@request
+def release(session: Session, receipt: str) -> None:
     """Release the receipt that the learner was shown, whatever another tab has frozen since."""
-
-    receipt: str
-
-    def run(self, session: Session) -> None:
-        session.at_rest().release(session.workspace.store.get(Receipt, self.receipt))
+    session.paused_experiment().release(session.workspace.store.get(Receipt, receipt))
 
 
-class RollBack(Request, frozen=True):
-    def run(self, session: Session) -> None:
-        link = session.at_rest().last_to_release
-        session.experiment.roll_back()
-        session.select(link)
+@request
+def roll_back(session: Session) -> None:
+    link = session.paused_experiment().last_to_release
+    session.experiment.roll_back()
+    session.select(link)
 
 
-class ImportCandidate(Request, frozen=True):
-    file: Upload
-
-    def run(self, session: Session) -> None:
-        model = read_checkpoint(self.file.data, self.file.name, session.tables)
-        session.at_rest().import_candidate(model)
+@request
+def import_candidate(session: Session, file: UploadedFile) -> None:
+    model = read_checkpoint(file.data, file.name, session.tables)
+    session.paused_experiment().import_candidate(model)
 
 
-class ImportBaseline(Request, frozen=True):
+@request
+def import_baseline(session: Session, file: UploadedFile) -> None:
     """Open an experiment on the file's baseline: on the task that it claims, else the one shown."""
-
-    file: Upload
-
-    def run(self, session: Session) -> None:
-        model, c = read_checkpoint(self.file.data, self.file.name, session.tables), session.controls
-        scenario = (model.imported and model.imported.scenario) or c.scenario
-        rule = session.rule_for(scenario)
-        session.select(session.workspace.import_baseline(model, scenario, c.seed, c.settings, rule))
+    model, c = read_checkpoint(file.data, file.name, session.tables), session.controls
+    scenario = (model.imported and model.imported.scenario) or c.scenario
+    rule = session.rule_for(scenario)
+    session.select(session.workspace.import_baseline(model, scenario, c.seed, c.settings, rule))
 
 
-class UseOwnBaseline(Request, frozen=True):
+@request
+def use_own_baseline(session: Session) -> None:
     """Judge the imported candidate in an experiment on the baseline that it says it came from."""
-
-    def run(self, session: Session) -> None:
-        model, workspace = session.experiment.candidate, session.workspace
-        own = own_baseline(model, session.experiment)
-        if own is None or own.scenario is None:
-            raise BenchError("The candidate names no other baseline that can be opened here.")
-        settings, scenario = session.controls.settings, own.scenario
-        rule = session.rule_for(scenario)
-        same = (
-            each
-            for each in reversed(workspace.experiments)
-            if (each.scenario, each.rule) == (scenario, rule)
-            and same_parameters(each.baseline.parameters, own.parameters)
-        )
-        experiment = next(same, None)
-        if experiment is None and own.from_seed:
-            experiment = workspace.train_baseline(scenario, own.seed, settings, rule)
-        elif experiment is None:
-            baseline = Model.of(own.parameters, "Stated baseline", imported=Imported(own.file))
-            experiment = workspace.import_baseline(baseline, scenario, own.seed, settings, rule)
-        session.select(experiment)
-        experiment.import_candidate(model)
+    model, workspace = session.experiment.candidate, session.workspace
+    own = own_baseline(model, session.experiment)
+    if own is None or own.scenario is None:
+        raise BenchError("The candidate names no other baseline that can be opened here.")
+    settings, scenario = session.controls.settings, own.scenario
+    rule = session.rule_for(scenario)
+    same = (
+        each
+        for each in reversed(workspace.experiments)
+        if (each.scenario, each.rule) == (scenario, rule)
+        and same_parameters(each.baseline.parameters, own.parameters)
+    )
+    experiment = next(same, None)
+    if experiment is None and own.from_seed:
+        experiment = workspace.train_baseline(scenario, own.seed, settings, rule)
+    elif experiment is None:
+        baseline = Model.of(own.parameters, "Stated baseline", imported=Imported(own.file))
+        experiment = workspace.import_baseline(baseline, scenario, own.seed, settings, rule)
+    session.select(experiment)
+    experiment.import_candidate(model)
 
 
-class ExportModel(Request, frozen=True):
-    role: Literal["candidate", "baseline", "active"]
-    form: Literal["json", "npy", "safetensors"]
-
-    def run(self, session: Session) -> Download:
-        experiment = session.experiment
-        model = getattr(experiment, self.role)
-        data = write_checkpoint(model, experiment.scenario, self.form)
-        return Download(file_name(f"{model.label} {model.digest[:8]}", f".{self.form}"), data)
+@request
+def export_model(
+    session: Session,
+    role: Literal["candidate", "baseline", "active"],
+    form: Literal["json", "npy", "safetensors"],
+) -> Download:
+    experiment = session.experiment
+    model = getattr(experiment, role)
+    data = write_checkpoint(model, experiment.scenario, form)
+    return Download(file_name(f"{model.label} {model.digest[:8]}", f".{form}"), data)

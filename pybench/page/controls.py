@@ -13,7 +13,8 @@ from pybench.decision.gate import RULE
 from pybench.errors import BenchError
 from pybench.maths.strategies.options import OPTIONS, Option
 from pybench.maths.tasks import Scenario, Table
-from pybench.page.session import Controls, Request, Session
+from pybench.page.routing import request
+from pybench.page.session import Controls, Session
 from pybench.typed_numbers import read_decimal, read_whole
 
 
@@ -74,48 +75,37 @@ _CONTROLS = {
 }
 
 
-class SetControl(Request, frozen=True):
-    name: str
-    text: str
-
-    def run(self, session: Session) -> None:
-        if self.name not in _CONTROLS:
-            raise BenchError(f"The bench has no control {self.name[:40]!r}.")
-        session.set_controls(
-            _CONTROLS[self.name].changed(session.controls, self.text, session.tables)
-        )
+@request
+def set_control(session: Session, name: str, text: str) -> None:
+    if name not in _CONTROLS:
+        raise BenchError(f"The bench has no control {name[:40]!r}.")
+    session.set_controls(_CONTROLS[name].changed(session.controls, text, session.tables))
 
 
-class MakeLink(Request, frozen=True):
+@request
+def make_link(session: Session) -> str:
     """The part of an address, after its #, that carries the controls."""
-
-    def run(self, session: Session) -> str:
-        values = {name: control.value(session.controls) for name, control in _CONTROLS.items()}
-        return urlencode({name: v for name, v in values.items() if v not in (None, UNSET)})
+    values = {name: control.value(session.controls) for name, control in _CONTROLS.items()}
+    return urlencode({name: v for name, v in values.items() if v not in (None, UNSET)})
 
 
-class FollowLink(Request, frozen=True):
+@request
+def follow_link(session: Session, query: str) -> bool:
     """Start from a link's settings, on an empty bench. A link with any bad part changes nothing.
 
     Answers whether it sets more than the seed, which is all that the guide leaves open.
     """
-
-    query: str
-
-    def run(self, session: Session) -> bool:
-        given = dict(parse_qsl(self.query, keep_blank_values=True))
-        if unknown := given.keys() - _CONTROLS.keys():
-            raise BenchError(f"The link has a setting {min(unknown)[:40]!r} that the bench lacks.")
-        controls = Controls()
-        for name, control in _CONTROLS.items():
-            if name in given:
-                controls = control.changed(controls, given[name], session.tables)
-        session.start_from(controls)
-        return controls != Controls(seed=controls.seed)
+    given = dict(parse_qsl(query, keep_blank_values=True))
+    if unknown := given.keys() - _CONTROLS.keys():
+        raise BenchError(f"The link has a setting {min(unknown)[:40]!r} that the bench lacks.")
+    controls = Controls()
+    for name, control in _CONTROLS.items():
+        if name in given:
+            controls = control.changed(controls, given[name], session.tables)
+    session.start_from(controls)
+    return controls != Controls(seed=controls.seed)
 
 
-class SelectExperiment(Request, frozen=True):
-    experiment: str | None
-
-    def run(self, session: Session) -> None:
-        session.select(session.workspace.experiment(self.experiment) if self.experiment else None)
+@request
+def select_experiment(session: Session, experiment: str | None) -> None:
+    session.select(session.workspace.experiment(experiment) if experiment else None)

@@ -8,7 +8,8 @@ from pybench.maths.network import Parameters
 from pybench.maths.recipes import DEFAULT_UPDATES
 from pybench.maths.tasks import DEFAULT_SCENARIO, Scenario
 from pybench.page.observations import Goal, Observation, observe, unfinished
-from pybench.page.session import Controls, Request, Session, Upload
+from pybench.page.routing import request
+from pybench.page.session import Controls, Session, UploadedFile
 from pybench.record import Record
 
 
@@ -76,69 +77,54 @@ class StepState(Record, frozen=True):
     unfinished: str | None
 
 
-class Observe(Request, frozen=True):
-    subject: Subject
-    step: str
-    """Sent back, so that the page never shows one step's finding under another."""
-
-    def run(self, session: Session) -> StepState:
-        subject, current = self.subject, session.current
-        experiment, on_bench = subject.find(session), subject.is_on_bench(session)
-        seen = observe(experiment, subject.goal) if experiment else None
-        working = current.history.working if current else None
-        return StepState(
-            self.step,
-            on_bench,
-            experiment is not None,
-            seen,
-            bool(on_bench and seen and seen.run in (None, working)),
-            unfinished(current, subject.goal) if on_bench and current and not seen else None,
-        )
+@request
+def observe_step(session: Session, subject: Subject, step: str) -> StepState:
+    """`step` is sent back, so that the page never shows one step's finding under another."""
+    current = session.current
+    experiment, on_bench = subject.find(session), subject.is_on_bench(session)
+    seen = observe(experiment, subject.goal) if experiment else None
+    working = current.history.working if current else None
+    return StepState(
+        step,
+        on_bench,
+        experiment is not None,
+        seen,
+        bool(on_bench and seen and seen.run in (None, working)),
+        unfinished(current, subject.goal) if on_bench and current and not seen else None,
+    )
 
 
-class EnterStep(Request, frozen=True):
+@request
+def enter_step(session: Session, subject: Subject) -> None:
     """Put the step's experiment on the bench, or an empty bench on its task. Records nothing."""
-
-    subject: Subject
-
-    def run(self, session: Session) -> None:
-        subject = self.subject
-        if experiment := subject.find(session):
-            session.select(experiment)
-        elif not (subject.sample or subject.is_on_bench(session)):
-            scenario = Scenario.named(subject.scenario)
-            session.start_from(Controls(scenario=scenario, rule=subject.rule))
-        session.set_updates(DEFAULT_UPDATES)
+    if experiment := subject.find(session):
+        session.select(experiment)
+    elif not (subject.sample or subject.is_on_bench(session)):
+        scenario = Scenario.named(subject.scenario)
+        session.start_from(Controls(scenario=scenario, rule=subject.rule))
+    session.set_updates(DEFAULT_UPDATES)
 
 
-class ShowObserved(Request, frozen=True):
+@request
+def show_observed(session: Session, subject: Subject) -> None:
     """Make the run that a step's finding is about the candidate again."""
-
-    subject: Subject
-
-    def run(self, session: Session) -> None:
-        experiment = self.subject.find(session)
-        seen = observe(experiment, self.subject.goal) if experiment else None
-        if experiment and seen and seen.run:
-            _show_run(session, experiment.first_link, seen.run)
+    experiment = subject.find(session)
+    seen = observe(experiment, subject.goal) if experiment else None
+    if experiment and seen and seen.run:
+        _show_run(session, experiment.first_link, seen.run)
 
 
-class OpenSample(Request, frozen=True):
+@request
+def open_sample(session: Session, baseline: UploadedFile, candidate: UploadedFile) -> None:
     """Open a sample as an experiment beside the learner's, or return to it if it is here."""
-
-    baseline: Upload
-    candidate: Upload
-
-    def run(self, session: Session) -> None:
-        baseline, candidate = (
-            read_checkpoint(file.data, file.name, session.tables)
-            for file in (self.baseline, self.candidate)
-        )
-        for experiment in session.workspace.experiments:
-            if _is_sample(experiment, baseline.parameters, candidate.parameters):
-                return _show_run(session, experiment, experiment.runs[0].id)
-        session.select(session.workspace.import_baseline(baseline))
-        return session.experiment.import_candidate(candidate)
+    start, adapted = (
+        read_checkpoint(file.data, file.name, session.tables) for file in (baseline, candidate)
+    )
+    for experiment in session.workspace.experiments:
+        if _is_sample(experiment, start.parameters, adapted.parameters):
+            return _show_run(session, experiment, experiment.runs[0].id)
+    session.select(session.workspace.import_baseline(start))
+    return session.experiment.import_candidate(adapted)
 
 
 def _is_sample(experiment: Experiment, baseline: Parameters, candidate: Parameters) -> bool:

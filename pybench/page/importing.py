@@ -23,8 +23,9 @@ from pybench.importers.sheets import Sheet, read_sheet
 from pybench.maths.network import Array
 from pybench.maths.tasks import Axis, Examples, Scenario, Table
 from pybench.maths.tasks.table import MAX_DEVICES, DeviceRows
-from pybench.page.session import Request, Session, Upload
-from pybench.page.tasks import show_table
+from pybench.page.data_tasks import show_table
+from pybench.page.routing import request
+from pybench.page.session import Session, UploadedFile
 from pybench.record import Record
 
 _MOST_LISTED = 24
@@ -78,54 +79,48 @@ class TablePreview(Record, frozen=True):
     problem: str | None
 
 
-class PreviewTable(Request, frozen=True):
-    files: tuple[Upload, ...]
-    choices: TableChoices
-
-    def run(self, session: Session) -> TablePreview:
-        shown = TablePreview((), None, {}, [], None, [], None, None)
-        try:
-            sheets = _sheets(self.files)
-            columns = self.choices.columns or guess_columns(sheets)
-            shown = replace(shown, headings=sheets[0].headings, columns=columns)
-            shown = replace(shown, labels=guess_labels(sheets, columns))
-            reading = _reading(sheets, columns)
-            shown = replace(
-                shown,
-                found=_found(reading),
-                unusable=reading.unusable_summary if reading.unusable else None,
-                notes=reading.notes,
-            )
-            return replace(shown, task=_previewed(_table(sheets, columns, self.choices)))
-        except BenchError as error:
-            return replace(shown, problem=str(error))
-
-
-class UseTable(Request, frozen=True):
-    files: tuple[Upload, ...]
-    choices: TableChoices
-
-    def run(self, session: Session) -> None:
-        sheets = _sheets(self.files)
-        columns = self.choices.columns or guess_columns(sheets)
+@request
+def preview_table(
+    session: Session, files: tuple[UploadedFile, ...], choices: TableChoices
+) -> TablePreview:
+    shown = TablePreview((), None, {}, [], None, [], None, None)
+    try:
+        sheets = _sheets(files)
+        columns = choices.columns or guess_columns(sheets)
+        shown = replace(shown, headings=sheets[0].headings, columns=columns)
+        shown = replace(shown, labels=guess_labels(sheets, columns))
         reading = _reading(sheets, columns)
-        if reading.unusable and not self.choices.drop_bad_rows:
-            raise BenchError(
-                f"{reading.unusable_summary} Correct them, or agree to leave them out."
-            )
-        show_table(session, _table(sheets, columns, self.choices))
-        for cached in (_sheets, _reading, _devices):
-            cached.cache_clear()
+        shown = replace(
+            shown,
+            found=_found(reading),
+            unusable=reading.unusable_summary if reading.unusable else None,
+            notes=reading.notes,
+        )
+        return replace(shown, task=_previewed(_table(sheets, columns, choices)))
+    except BenchError as error:
+        return replace(shown, problem=str(error))
+
+
+@request
+def use_table(session: Session, files: tuple[UploadedFile, ...], choices: TableChoices) -> None:
+    sheets = _sheets(files)
+    columns = choices.columns or guess_columns(sheets)
+    reading = _reading(sheets, columns)
+    if reading.unusable and not choices.drop_bad_rows:
+        raise BenchError(f"{reading.unusable_summary} Correct them, or agree to leave them out.")
+    show_table(session, _table(sheets, columns, choices))
+    for cached in (_sheets, _reading, _devices):
+        cached.cache_clear()
 
 
 @lru_cache(maxsize=1)
-def _sheets(files: tuple[Upload, ...]) -> tuple[Sheet, ...]:
+def _sheets(files: tuple[UploadedFile, ...]) -> tuple[Sheet, ...]:
     if not 1 <= len(files) <= MAX_DEVICES:
         raise BenchError(f"Give one table, or one for each of up to {MAX_DEVICES} devices.")
     return tuple(map(_sheet, files))
 
 
-def _sheet(file: Upload) -> Sheet:
+def _sheet(file: UploadedFile) -> Sheet:
     try:
         return read_sheet(file.data, file.name)
     except BenchError as error:

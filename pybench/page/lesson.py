@@ -10,7 +10,8 @@ from pybench.formats.versions import MAX_BYTES
 from pybench.maths import batches, network, recipes, tasks, training
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.strategy import LEARNING_RATE
-from pybench.page.session import Request, Session
+from pybench.page.routing import request
+from pybench.page.session import Session
 from pybench.record import Record
 from pybench.typed_numbers import read_decimal
 from pybench.version import __version__
@@ -29,12 +30,12 @@ class Proof(Record, frozen=True):
     never_means: str
 
 
-class Example(Record, frozen=True):
+class WorkedExample(Record, frozen=True):
     baseline: Scores
     candidate: Scores
 
 
-class Definition(Record, frozen=True):
+class ScenarioFacts(Record, frozen=True):
     title: str
     lesson: str
     task_frequency: float | None
@@ -45,96 +46,88 @@ class Facts(Record, frozen=True):
     rule: Rule
     rules: dict[str, str]
     max_file_bytes: int
-    scenarios: dict[str, Definition]
+    scenarios: dict[str, ScenarioFacts]
     strategies: dict[str, str]
     further_strategies: dict[str, str]
-    examples: list[Example]
+    examples: list[WorkedExample]
     proofs: list[Proof]
     terms: dict[str, str]
     """What each {placeholder} in the lesson text stands for."""
 
 
-class StateFacts(Request, frozen=True):
-    def run(self, session: Session) -> Facts:
-        terms = {
-            "rule": RULE.name,
-            "updates": recipes.DEFAULT_UPDATES,
-            "max_regression": RULE.max_regression,
-            "min_improvement": RULE.min_improvement,
-            "places": PLACES,
-            "parameters": len(network.NAMES),
-            "bound": network.BOUND,
-            "tolerance": f"{network.TOLERANCE:.0e}".replace("-0", "-"),
-            "baseline_updates": training.BASELINE_UPDATES,
-            "rate": LEARNING_RATE,
-            "batch_size": batches.BATCH_SIZE,
-            "replay_slots": batches.REPLAY_SLOTS,
-            "training_cells": tasks.TRAINING_CELLS,
-            "monitoring_cells": tasks.MONITORING_CELLS,
-            "fresh_cells": DEFAULT_CELLS,
-            "same_case": f"{EXACT:f}",
-            "first_look_overlap": f"{FIRST_LOOK_OVERLAP:.0%}",
-            "threshold_caveat": words.THRESHOLD_CAVEAT,
-            "import_caveat": words.IMPORT_CAVEAT,
-            "review_caveat": words.REVIEW_CAVEAT,
-        }
-        return Facts(
-            __version__,
-            RULE,
-            {
-                RULE.name: "v1: keep the previous device",
-                EVERY_DEVICE_RULE.name: "v2: keep every supported device",
-            },
-            MAX_BYTES,
-            {
-                name: Definition(task.title, task.lesson, task.task_frequency)
-                for name, task in tasks.SCENARIOS.items()
-            },
-            {name: STRATEGIES[name].title for name in CORE_STRATEGIES},
-            {name: each.title for name, each in STRATEGIES.items() if name not in CORE_STRATEGIES},
-            [Example(*example) for example in WORKED_EXAMPLES],
-            [Proof(phrase, *meanings) for phrase, meanings in words.PROOFS.items()],
-            {name: str(value) for name, value in terms.items()},
-        )
+@request
+def state_facts(session: Session) -> Facts:
+    terms = {
+        "rule": RULE.name,
+        "updates": recipes.DEFAULT_UPDATES,
+        "max_regression": RULE.max_regression,
+        "min_improvement": RULE.min_improvement,
+        "places": PLACES,
+        "parameters": len(network.NAMES),
+        "bound": network.BOUND,
+        "tolerance": f"{network.TOLERANCE:.0e}".replace("-0", "-"),
+        "baseline_updates": training.BASELINE_UPDATES,
+        "rate": LEARNING_RATE,
+        "batch_size": batches.BATCH_SIZE,
+        "replay_slots": batches.REPLAY_SLOTS,
+        "training_cells": tasks.TRAINING_CELLS,
+        "monitoring_cells": tasks.MONITORING_CELLS,
+        "fresh_cells": DEFAULT_CELLS,
+        "same_case": f"{EXACT:f}",
+        "first_look_overlap": f"{FIRST_LOOK_OVERLAP:.0%}",
+        "threshold_caveat": words.THRESHOLD_CAVEAT,
+        "import_caveat": words.IMPORT_CAVEAT,
+        "review_caveat": words.REVIEW_CAVEAT,
+    }
+    return Facts(
+        __version__,
+        RULE,
+        {
+            RULE.name: "v1: keep the previous device",
+            EVERY_DEVICE_RULE.name: "v2: keep every supported device",
+        },
+        MAX_BYTES,
+        {
+            name: ScenarioFacts(task.title, task.lesson, task.task_frequency)
+            for name, task in tasks.SCENARIOS.items()
+        },
+        {name: STRATEGIES[name].title for name in CORE_STRATEGIES},
+        {name: each.title for name, each in STRATEGIES.items() if name not in CORE_STRATEGIES},
+        [WorkedExample(*example) for example in WORKED_EXAMPLES],
+        [Proof(phrase, *meanings) for phrase, meanings in words.PROOFS.items()],
+        {name: str(value) for name, value in terms.items()},
+    )
 
 
-class Calculate(Request, frozen=True):
+@request
+def calculate(
+    session: Session, baseline_old: str, baseline_new: str, candidate_old: str, candidate_new: str
+) -> words.Explanation:
     """The rule on four typed errors. It is arithmetic practice: nothing is recorded or released."""
-
-    baseline_old: str
-    baseline_new: str
-    candidate_old: str
-    candidate_new: str
-
-    def run(self, session: Session) -> words.Explanation:
-        return words.explain(
-            Scores(
-                _error("Baseline old MSE", self.baseline_old),
-                _error("Baseline new MSE", self.baseline_new),
-            ),
-            Scores(
-                _error("Candidate old MSE", self.candidate_old),
-                _error("Candidate new MSE", self.candidate_new),
-            ),
-        )
+    return words.explain(
+        Scores(
+            _error("Baseline old MSE", baseline_old),
+            _error("Baseline new MSE", baseline_new),
+        ),
+        Scores(
+            _error("Candidate old MSE", candidate_old),
+            _error("Candidate new MSE", candidate_new),
+        ),
+    )
 
 
-class CheckArithmetic(Request, frozen=True):
+@request
+def check_arithmetic(session: Session, regression: str, improvement: str) -> list[str]:
     """The learner's two differences for the worked example that fails. Answers hints, if any."""
-
-    regression: str
-    improvement: str
-
-    def run(self, session: Session) -> list[str]:
-        verdict = decide(*WORKED_EXAMPLES[1])
-        rise = read_decimal("“Old error rose by”", self.regression)
-        fall = read_decimal("“New error fell by”", self.improvement)
-        hints = []
-        if rise != verdict.retention.value:
-            hints.append("For the rise, take the baseline's old error from the candidate's.")
-        if fall != verdict.improvement.value:
-            hints.append("For the fall, take the candidate's new error from the baseline's.")
-        return hints
+    verdict = decide(*WORKED_EXAMPLES[1])
+    rise = read_decimal("“Old error rose by”", regression)
+    fall = read_decimal("“New error fell by”", improvement)
+    hints = []
+    if rise != verdict.retention.value:
+        hints.append("For the rise, take the baseline's old error from the candidate's.")
+    if fall != verdict.improvement.value:
+        hints.append("For the fall, take the candidate's new error from the baseline's.")
+    return hints
 
 
 def _error(name: str, typed: str) -> float:

@@ -1,6 +1,6 @@
 """Opening a file. One's own work merges, and any other opens as a workspace of its own."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from pybench.classroom.project.merging import (
     conflicts,
@@ -14,46 +14,20 @@ from pybench.classroom.project.project import Project
 from pybench.classroom.project.requirements import requirements
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import IMPORT_CAVEAT
-from pybench.decision.findings import Finding
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
 from pybench.evidence.merge import Merged, merge
-from pybench.formats.workspace_files import Place, WorkspaceFile, read_workspace_file
+from pybench.formats.stored_entries import decode_rows
+from pybench.formats.workspace_files import WorkspaceFile, read_workspace_file
 from pybench.importers.kinds import FileKind, kind_of
-from pybench.page.session import Request, Session, Upload
-from pybench.page.workspaces import Elsewhere, Stored, own_experiment, take_staged
-from pybench.record import Entry, Record, new_id
+from pybench.page.routing import request
+from pybench.page.session import IncomingWork, Session, UploadedFile
+from pybench.page.workspaces import Elsewhere, Stored, own_experiment
+from pybench.record import Record, new_id
 from pybench.studio.status import studio_status
 from pybench.wording import plural
 
 _MOST_FINDINGS = 200
-
-
-class Arrival(NamedTuple):
-    """Work that has been read and recomputed, and waits to be told where it goes."""
-
-    workspace: Workspace
-    entries: list[Entry]
-    place: Place
-    invalid: list[Finding]
-    merged: Merged
-
-    @classmethod
-    def of(cls, file: WorkspaceFile) -> "Arrival":
-        workspace = Workspace()
-        merged = merge(workspace, file.entries)
-        workspace.id = file.id or first_experiment(workspace) or new_id()
-        workspace.owner = file.owner
-        return cls(workspace, file.entries, file.place, file.invalid, merged)
-
-    @property
-    def shown(self) -> Experiment | None:
-        """Where its owner left off, unless that was a sample."""
-        named = (each for each in self.workspace.experiments if each.id == self.place.experiment)
-        left = next(named, None)
-        if left and (left.history.released or not left.baseline.imported):
-            return left
-        return Project(self.workspace).experiment or own_experiment(self.workspace)
 
 
 class Opened(Record, frozen=True, tag_field="outcome", tag="opened"):
@@ -83,88 +57,79 @@ class MergePreview(Record, frozen=True):
     consequences: list[str]
 
 
-class IdentifyFile(Request, frozen=True):
+@request
+def identify_file(session: Session, file: UploadedFile, whole: bool) -> FileKind:
     """`file` may be only the start of a large one."""
-
-    file: Upload
-    whole: bool
-
-    def run(self, session: Session) -> FileKind:
-        return kind_of(self.file.name, self.file.data, whole=self.whole)
+    return kind_of(file.name, file.data, whole=whole)
 
 
-class StageFile(Request, frozen=True):
-    """Hold a part of a large file, which in one message would be copied several times over."""
-
-    part: Upload
-    number: int
-
-    def run(self, session: Session) -> None:
-        session.file_parts[self.number :] = [self.part.data]
-
-
-class OpenWorkspace(Request, frozen=True):
+@request
+def open_workspace(
+    session: Session, file: UploadedFile | None, stored: tuple[Stored, ...] = ()
+) -> Opened | Elsewhere | Conflict:
     """Open a file, or with None the work that waits. Only the answer `Opened` changes anything."""
-
-    file: Upload | None
-    stored: tuple[Stored, ...] = ()
-    staged: int = 0
-    """How many parts of the file were sent ahead of the one in `file`."""
-
-    def run(self, session: Session) -> Opened | Elsewhere | Conflict:
-        if self.file:
-            session.arrival = None  # so that two large files are never held at once
-            data = b"".join([*session.file_parts[: self.staged], self.file.data])
-            session.file_parts.clear()
-            session.arrival = Arrival.of(read_workspace_file(data))
-        session.pause()
-        arrival, here = _arrival(session), session.workspace
-        other = arrival.workspace
-        if len(here.store) and relation(here, other) == "own":
-            return _conflict(session, arrival) or _merge(session, arrival, own=True)
-        for stored in self.stored:
-            if stored.identity == other.id and not names_differ(stored.owner, other.owner):
-                return Elsewhere(stored.key)
-        if len(here.store) or (here.owner.strip() and not _same_owner(here, other)):
-            return Elsewhere(None)
-        return _take_over(session, arrival)
+    if file:
+        session.incoming = None  # so that two large files are never held at once
+        session.incoming = _read(read_workspace_file(file.data))
+    session.pause()
+    incoming, here = _incoming(session), session.workspace
+    other = incoming.workspace
+    if len(here.store) and relation(here, other) == "own":
+        return _conflict(session, incoming) or _merge(session, incoming, own=True)
+    for each in stored:
+        if each.identity == other.id and not names_differ(each.owner, other.owner):
+            return Elsewhere(each.key)
+    if len(here.store) or (here.owner.strip() and not _same_owner(here, other)):
+        return Elsewhere(None)
+    return _take_over(session, incoming)
 
 
-class PreviewMerge(Request, frozen=True):
+@request
+def preview_merge(session: Session, rows: list[str]) -> MergePreview:
     """Have the rows of another stored workspace wait for `MergeWorkspace`."""
-
-    rows: list[str]
-
-    def run(self, session: Session) -> MergePreview:
-        entries, _ = take_staged(session, self.rows)
-        session.arrival = Arrival.of(WorkspaceFile(entries, []))
-        here, other = session.workspace, session.arrival.workspace
-        classmate = relation(here, other) == "classmate"
-        return MergePreview(classmate, [] if classmate else conflicts(here, other))
+    entries = decode_rows(rows, session.workspace.store)
+    session.incoming = _read(WorkspaceFile(entries, []))
+    here, other = session.workspace, session.incoming.workspace
+    classmate = relation(here, other) == "classmate"
+    return MergePreview(classmate, [] if classmate else conflicts(here, other))
 
 
-class MergeWorkspace(Request, frozen=True):
+@request
+def merge_workspace(session: Session, own: bool) -> Opened:
     """Merge the work that waits. Unless it is the learner's `own`, its project stays out."""
-
-    own: bool
-
-    def run(self, session: Session) -> Opened:
-        arrival = _arrival(session)
-        if self.own and relation(session.workspace, arrival.workspace) == "classmate":
-            raise BenchError("That work is enrolled under another learner’s ID.")
-        session.pause()
-        return _merge(session, arrival, own=self.own)
+    incoming = _incoming(session)
+    if own and relation(session.workspace, incoming.workspace) == "classmate":
+        raise BenchError("That work is enrolled under another learner’s ID.")
+    session.pause()
+    return _merge(session, incoming, own=own)
 
 
-class DropArrival(Request, frozen=True):
-    def run(self, session: Session) -> None:
-        session.arrival = None
+@request
+def drop_incoming(session: Session) -> None:
+    session.incoming = None
 
 
-def _arrival(session: Session) -> Arrival:
-    if session.arrival is None:
+def _read(file: WorkspaceFile) -> IncomingWork:
+    workspace = Workspace()
+    merged = merge(workspace, file.entries)
+    workspace.id = file.id or first_experiment(workspace) or new_id()
+    workspace.owner = file.owner
+    return IncomingWork(file, workspace, merged)
+
+
+def _last_shown(incoming: IncomingWork) -> Experiment | None:
+    """The experiment that its owner last had on the bench, unless that was a sample."""
+    workspace, place = incoming.workspace, incoming.file.place
+    last = next((each for each in workspace.experiments if each.id == place.experiment), None)
+    if last and (last.history.released or not last.baseline.imported):
+        return last
+    return Project(workspace).experiment or own_experiment(workspace)
+
+
+def _incoming(session: Session) -> IncomingWork:
+    if session.incoming is None:
         raise BenchError("Python was restarted in the meantime. Open the file again.")
-    return session.arrival
+    return session.incoming
 
 
 def _same_owner(here: Workspace, other: Workspace) -> bool:
@@ -173,10 +138,10 @@ def _same_owner(here: Workspace, other: Workspace) -> bool:
     return here.id == other.id
 
 
-def _conflict(session: Session, arrival: Arrival) -> Conflict | None:
-    copies = (session.workspace, session.current), (arrival.workspace, arrival.shown)
-    if consequences := conflicts(session.workspace, arrival.workspace):
-        further = _is_further(session, arrival)
+def _conflict(session: Session, incoming: IncomingWork) -> Conflict | None:
+    copies = (session.workspace, session.current), (incoming.workspace, _last_shown(incoming))
+    if consequences := conflicts(session.workspace, incoming.workspace):
+        further = _is_further(session, incoming)
         here, there = (_describe(*copy) for copy in copies)
         return Conflict(here, there, "there" if further else "here", consequences)
     return None
@@ -188,40 +153,42 @@ def _describe(workspace: Workspace, shown: Experiment | None) -> str:
     return f"{done}. Studio: {studio_status(workspace.store)}."
 
 
-def _is_further(session: Session, arrival: Arrival) -> bool:
-    return standing(arrival.workspace, arrival.shown) > standing(session.workspace, session.current)
+def _is_further(session: Session, incoming: IncomingWork) -> bool:
+    return standing(incoming.workspace, _last_shown(incoming)) > standing(
+        session.workspace, session.current
+    )
 
 
-def _take_over(session: Session, arrival: Arrival) -> Opened:
+def _take_over(session: Session, incoming: IncomingWork) -> Opened:
     """The work becomes this workspace, which was empty."""
-    arrival.workspace.owner = arrival.workspace.owner or session.workspace.owner
-    session.workspace = workspace = arrival.workspace
-    _go_to_place(session, arrival)
+    incoming.workspace.owner = incoming.workspace.owner or session.workspace.owner
+    session.workspace = workspace = incoming.workspace
+    _go_to_place(session, incoming)
     held = plural(len(workspace.experiments), "experiment")
     summary = f"It holds {held}. {IMPORT_CAVEAT}"
-    return _opened(session, arrival, arrival.merged, summary, in_file=True)
+    return _opened(session, incoming, incoming.merged, summary, in_file=True)
 
 
-def _merge(session: Session, arrival: Arrival, *, own: bool) -> Opened:
-    here, other = session.workspace, arrival.workspace
-    before, further = len(here.experiments), own and _is_further(session, arrival)
+def _merge(session: Session, incoming: IncomingWork, *, own: bool) -> Opened:
+    here, other = session.workspace, incoming.workspace
+    before, further = len(here.experiments), own and _is_further(session, incoming)
     if own:
-        merged = merge_own(here, other, arrival.entries)
+        merged = merge_own(here, other, incoming.file.entries)
         here.owner = here.owner.strip() or other.owner
     else:
-        merged = merge(here, without_project(arrival.entries))
+        merged = merge(here, without_project(incoming.file.entries))
     if merged.added and (further or session.current is None):
-        _go_to_place(session, arrival)
+        _go_to_place(session, incoming)
     summary = "Nothing new to add."
     if merged.added:
         experiments = plural(len(here.experiments) - before, "experiment")
         summary = f"Added {plural(merged.added, 'record')} and {experiments}."
         summary += f" Nothing was overwritten. {IMPORT_CAVEAT}"
-    return _opened(session, arrival, merged, summary, in_file=holds_all(other, here))
+    return _opened(session, incoming, merged, summary, in_file=holds_all(other, here))
 
 
-def _go_to_place(session: Session, arrival: Arrival) -> None:
-    if shown := arrival.shown:
+def _go_to_place(session: Session, incoming: IncomingWork) -> None:
+    if shown := _last_shown(incoming):
         head = shown.history.head
         holding = (
             each
@@ -229,18 +196,18 @@ def _go_to_place(session: Session, arrival: Arrival) -> None:
             if head in (each.history.setup.id, *(event.id for event in each.history.events))
         )
         session.select(next(holding, None))
-    project = Project(arrival.workspace, shown)
-    session.set_updates(arrival.place.updates or project.budget.updates)
-    session.preferences = session.preferences | arrival.place.preferences
+    project = Project(incoming.workspace, shown)
+    session.set_updates(incoming.file.place.updates or project.budget.updates)
+    session.preferences = session.preferences | incoming.file.place.preferences
 
 
 def _opened(
-    session: Session, arrival: Arrival, merged: Merged, summary: str, *, in_file: bool
+    session: Session, incoming: IncomingWork, merged: Merged, summary: str, *, in_file: bool
 ) -> Opened:
-    session.arrival = None
-    if arrival.invalid or merged.refused:
+    session.incoming = None
+    if incoming.file.invalid or merged.refused:
         summary += " Records that did not recompute were left out."
-    found = arrival.invalid + merged.findings
+    found = incoming.file.invalid + merged.findings
     findings = [str(finding) for finding in found[:_MOST_FINDINGS]]
     if more := len(found) - len(findings):
         findings.append(f"And {more:,} more.")

@@ -1,11 +1,8 @@
 """The one protocol across the worker boundary. Every reply says what to save and what to show."""
 
 import traceback
-from collections.abc import Iterable, Iterator
-from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, cast
+from collections.abc import Generator
+from typing import Any
 
 import msgspec
 
@@ -13,37 +10,12 @@ from pybench.codec import Decoder, encode
 from pybench.decision.store import Store
 from pybench.errors import BenchError
 from pybench.formats.stored_entries import encode_entries
-from pybench.page.session import Request, Session
+from pybench.page.jobs import JobStep
+from pybench.page.routing import Handler, handler_named, message_type, request, request_name
+from pybench.page.session import Session
 from pybench.page.view import View, view
 from pybench.record import Record
 
-if TYPE_CHECKING:
-    from importlib.abc import InspectLoader
-
-# Modules of requests, each imported when one of its requests is first sent.
-_AREAS = (
-    "workspaces",
-    "lesson",
-    "guide",
-    "history",
-    "bench",
-    "controls",
-    "projector",
-    "tasks",
-    "receipts",
-    "chain",
-    "comparisons",
-    "sweeps",
-    "evidence",
-    "project",
-    "opening",
-    "importing",
-    "studio",
-    "studio_plans",
-    "assigning",
-    "marking",
-    "desk",
-)
 MAX_ROW_CHARACTERS = 4_000_000
 
 
@@ -51,7 +23,7 @@ class _Envelope(Record, frozen=True):
     type: str
 
 
-class Row(Record, frozen=True):
+class SavedRow(Record, frozen=True):
     """One entry as the browser stores it: text that only Python reads."""
 
     id: str
@@ -61,18 +33,17 @@ class Row(Record, frozen=True):
 class Reply(Record, frozen=True):
     answer: Any
     error: str | None
-    save: list[Row]
+    save: list[SavedRow]
     """To be stored before the answer or the view is shown."""
     more: bool
     """Whether further rows wait, which the next reply brings."""
     view: View
 
 
-def answer(session: Session, request: str) -> str:
+def answer(session: Session, message: str) -> str:
     result, error = None, None
     try:
-        kind = _request_named(msgspec.json.decode(request, type=_Envelope).type)
-        result = Decoder(session.tables).decode(request, kind).run(session)
+        result = _call(session, *_decode(session, message))
     except (BenchError, msgspec.DecodeError) as refusal:
         error = str(refusal)
     except Exception as fault:  # what was recorded before a fault must still reach storage
@@ -82,39 +53,63 @@ def answer(session: Session, request: str) -> str:
     return encode(Reply(result, error, *_unsaved_rows(session.workspace.store), shown)).decode()
 
 
-def _unsaved_rows(store: Store) -> tuple[list[Row], bool]:
+@request
+def step_job(session: Session, job: str, amount: int = 1) -> JobStep:
+    return session.jobs.step(job, amount)
+
+
+@request
+def cancel_job(session: Session, job: str) -> None:
+    session.jobs.cancel(job)
+
+
+@request
+def stage_part(session: Session, text: str, first: bool) -> None:
+    """Keep one part of a long message, such as one with a large file.
+
+    Sent whole, it would be copied several times on its way into Python, and exhaust the memory.
+    """
+    if first:
+        session.staged.clear()
+    session.staged += text.encode()
+
+
+@request
+def run_staged(session: Session) -> Any:
+    """Answer the message that the staged parts make up."""
+    try:
+        function, arguments = _decode(session, session.staged)
+    finally:
+        session.staged.clear()
+    return _call(session, function, arguments)
+
+
+@request
+def take_rows(session: Session) -> None:
+    """Does nothing. Its reply brings the rows that the last reply had no room for."""
+
+
+def _decode(session: Session, message: str | bytearray) -> tuple[Handler, dict[str, Any]]:
+    function = handler_named(msgspec.json.decode(message, type=_Envelope).type)
+    fields = Decoder(session.tables).decode(message, message_type(function))
+    return function, msgspec.structs.asdict(fields)
+
+
+def _call(session: Session, function: Handler, arguments: dict[str, Any]) -> object:
+    result = function(session, **arguments)
+    if isinstance(result, Generator):
+        return session.jobs.start(request_name(function), result)
+    return result
+
+
+def _unsaved_rows(store: Store) -> tuple[list[SavedRow], bool]:
     """A few megabytes of rows, since a reply is copied several times, and whether more wait."""
     entries, size = store.take_unsaved(), 0
-    rows: list[Row] = []
+    rows: list[SavedRow] = []
     for entry, written in zip(entries, encode_entries(entries, store), strict=True):
         if size >= MAX_ROW_CHARACTERS:
             break
-        rows.append(Row(entry.id, written.decode()))
+        rows.append(SavedRow(entry.id, written.decode()))
         size += len(rows[-1].text)
     store.put_back(entries[len(rows) :])
     return rows, len(rows) < len(entries)
-
-
-def requests(areas: Iterable[str] = _AREAS) -> Iterator[type[Request]]:
-    for area in areas:
-        module = import_module(f"pybench.page.{area}")
-        for value in vars(module).values():
-            if isinstance(value, type) and value.__bases__ == (Request,):
-                yield value
-
-
-@cache
-def _request_named(name: str) -> type[Request]:
-    for request in requests(area for area in _AREAS if name in _names_in(area)):
-        if request.__name__ == name:
-            return request
-    raise BenchError(f"The bench knows no request {name[:80]!r}.")
-
-
-@cache
-def _names_in(area: str) -> tuple[str, ...]:
-    """The names at the top level of an area's code, which is read but not run."""
-    spec = find_spec(f"pybench.page.{area}")
-    loader = cast("InspectLoader", spec and spec.loader)
-    code = loader.get_code(f"pybench.page.{area}")
-    return code.co_names if code else ()

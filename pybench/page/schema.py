@@ -1,34 +1,45 @@
 """The protocol as a JSON schema, from which the build writes the page's TypeScript types."""
 
-from typing import Any, get_type_hints
+from collections.abc import Generator
+from typing import Any, get_args, get_origin, get_type_hints
 
 import msgspec
 
 from pybench.codec import schema_of
-from pybench.page.protocol import Reply, requests
+from pybench.page.protocol import Reply
+from pybench.page.routing import Handler, all_handlers, message_type
 
 
 def protocol_schema() -> dict[str, Any]:
-    """`Protocol` maps each request's name to the types of its message and of its answer."""
-    known = list(requests())
-    answers = [get_type_hints(request.run)["return"] for request in known]
-    (reply, *schemas), definitions = msgspec.json.schema_components(
-        [Reply, *known, *answers], schema_hook=schema_of
+    """`Protocol` maps the name of each request and job to the types of its message and answers."""
+    exchanges = {name: _types_of(function) for name, function in all_handlers().items()}
+    types = [kind for exchange in exchanges.values() for kind in exchange.values()]
+    (reply, *found), definitions = msgspec.json.schema_components(
+        [Reply, *types], schema_hook=schema_of
     )
-    names = [request.__name__ for request in known]
     for name, definition in definitions.items():
         if "properties" in definition:
             definition["additionalProperties"] = False
-            if name not in names:  # Python writes every field, also those with a default
+            if name not in exchanges:  # Python writes every field, also those with a default
                 definition["required"] = list(definition["properties"])
-    exchanges = {
-        name: _object({"request": request, "answer": answer})
-        for name, request, answer in zip(
-            names, schemas[: len(names)], schemas[len(names) :], strict=True
-        )
-    }
-    root = _object({"exchanges": _object(exchanges), "reply": reply})
+    schemas = iter(found)
+    groups: dict[str, dict[str, Any]] = {"requests": {}, "jobs": {}}
+    for name, exchange in exchanges.items():
+        group = groups["jobs" if "progress" in exchange else "requests"]
+        group[name] = _object({role: next(schemas) for role in exchange})
+    root = _object({**{name: _object(group) for name, group in groups.items()}, "reply": reply})
     return {"title": "Protocol", **root, "$defs": definitions}
+
+
+def _types_of(function: Handler) -> dict[str, Any]:
+    message, returned = (
+        message_type(function),
+        get_type_hints(function, include_extras=True)["return"],
+    )
+    if get_origin(returned) is Generator:
+        progress, _, result = get_args(returned)
+        return {"message": message, "progress": progress, "answer": result}
+    return {"message": message, "answer": returned}
 
 
 def _object(properties: dict[str, Any]) -> dict[str, Any]:

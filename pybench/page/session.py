@@ -1,11 +1,9 @@
-"""What one open page holds, and the base of the requests that it can send."""
+"""What one open page holds between its requests."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
 
-from pybench.analysis.sweep import DeclaredSweep, Sweep
 from pybench.decision.entries import Adapted, Progress
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import RULE, Rule, rule_named
@@ -14,13 +12,18 @@ from pybench.errors import BenchError, check_count
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import DEFAULT_SEED, DEFAULT_UPDATES, MAX_UPDATES, Settings
 from pybench.maths.tasks import Scenario, Table
+from pybench.page.jobs import Jobs
 from pybench.record import Record
 
 if TYPE_CHECKING:
     from pybench.analysis.chain_sweep import ChainSweep
+    from pybench.analysis.sweep import DeclaredSweep, Sweep
     from pybench.classroom.marking.batch import MarkingBatch
-    from pybench.classroom.project.seeds import SeedSearch
-    from pybench.page.opening import Arrival
+    from pybench.evidence.merge import Merged
+    from pybench.formats.workspace_files import WorkspaceFile
+
+TRAINING = "Train"
+"""The name of the job that adapts the candidate."""
 
 
 class Controls(Record, frozen=True):
@@ -39,32 +42,36 @@ class Controls(Record, frozen=True):
         check_count("Update count", self.updates, 1, MAX_UPDATES)
 
 
+class IncomingWork(NamedTuple):
+    """A workspace that has been read and recomputed, before it is opened or merged."""
+
+    file: "WorkspaceFile"
+    workspace: Workspace
+    merged: "Merged"
+    """What came of adding the file's entries to `workspace`, which was empty."""
+
+
 class Session:
     def __init__(self) -> None:
         self.batch: MarkingBatch | None = None
         """The class that is being marked, whichever workspace is open."""
-        self.zip: Iterator[bytes] | None = None
-        """What is left of the zip of its reports that is being saved."""
-        self.arrival: Arrival | None = None
+        self.incoming: IncomingWork | None = None
         """Work that waits to be opened, also while the page moves to another workspace for it."""
-        self.file_parts: list[bytes] = []
-        """The start of a large file, sent ahead of the request that opens it."""
-        self.staged: list[str] = []
-        """Stored rows, sent ahead of the request that takes them."""
+        self.jobs = Jobs()
+        self.staged = bytearray()
+        """The parts of a long message that have come so far."""
         self.reset()
 
     def reset(self) -> None:
+        self.pause()
         self.workspace = Workspace()
         self.current: Experiment | None = None
         """None until the chosen task and seed have a baseline."""
         self._controls = Controls()
-        self.training = False
-        """Whether this page is advancing `current.progress`; if not, that was interrupted."""
         self.preferences: dict[str, Any] = {}
         """The page's own choices, which Python only carries to and from a file."""
         self.sweep: tuple[DeclaredSweep, Sweep] | None = None
         self.chain_sweep: ChainSweep | None = None
-        self.search: SeedSearch | None = None
 
     @property
     def experiment(self) -> Experiment:
@@ -73,11 +80,16 @@ class Session:
         return self.current
 
     @property
+    def training(self) -> bool:
+        """Whether this page is advancing `current.progress`. If not, that run was interrupted."""
+        return TRAINING in self.jobs
+
+    @property
     def tables(self) -> list[Table]:
         """The workspace's tables, which a file or a request may name without holding them."""
         return self.workspace.store.tables
 
-    def at_rest(self) -> Experiment:
+    def paused_experiment(self) -> Experiment:
         """The experiment, with this page's training paused."""
         self.pause()
         return self.experiment
@@ -132,10 +144,7 @@ class Session:
 
     def pause(self) -> None:
         """Stop this page's training, if any, and keep what it has done."""
-        if self.training and self.current:
-            self.keep_progress()
-            self.current.stop_training()
-        self.training = False
+        self.jobs.cancel(TRAINING)
 
     def keep_progress(self) -> None:
         """Store the plan that is under way, also before its first update."""
@@ -144,7 +153,7 @@ class Session:
 
     def step(self) -> None:
         """Make one update, which counts towards a paused plan."""
-        experiment = self.at_rest()
+        experiment = self.paused_experiment()
         experiment.begin_training(self.remaining or 1)
         experiment.advance(1)
         experiment.stop_training()
@@ -181,14 +190,7 @@ def _start_of(scenario: Scenario, seed: int, rule: str) -> tuple[Scenario, int, 
     return scenario.first_link, seed, rule if scenario.links > 1 else None
 
 
-class Request(Record, frozen=True, tag_field="type", tag=True):
-    """One message from the page, named by its class. `run`'s return type is its answer's type."""
-
-    def run(self, session: Session) -> object:
-        raise NotImplementedError
-
-
-class Upload(Record, frozen=True):
+class UploadedFile(Record, frozen=True):
     name: str
     data: bytes
 

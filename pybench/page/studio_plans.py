@@ -8,8 +8,9 @@ from pybench.errors import BenchError
 from pybench.formats.course_files import read_manifest, write_manifest
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.options import CAPACITY, REPLAY_FREQUENCY
-from pybench.page.session import Download, Request, Session, Upload
-from pybench.page.studio import StudioJob, start_job
+from pybench.page.routing import request
+from pybench.page.session import Download, Session, UploadedFile
+from pybench.page.studio_page import StudioJob, start_job
 from pybench.record import Record, Time
 from pybench.studio.audit import ManifestComparison, Tally, audit, audit_summary, compare, tally
 from pybench.studio.manifest import OWN_STEP_BATCHES, Manifest, StudioArm, StudioPlan
@@ -51,102 +52,84 @@ class PlanRuns(Record, frozen=True):
     comparison: ManifestComparison | None
 
 
-class ShowStudioPlanChoices(Request, frozen=True):
+@request
+def show_studio_plan_choices(session: Session) -> StudioPlanChoices:
     """Every strategy, those that start ticked, and those whose batches a learner's step gets."""
-
-    def run(self, session: Session) -> StudioPlanChoices:
-        return StudioPlanChoices({name: each.title for name, each in STRATEGIES.items()})
+    return StudioPlanChoices({name: each.title for name, each in STRATEGIES.items()})
 
 
-class StartStudioPlan(Request, frozen=True):
+@request
+def start_studio_plan(
+    session: Session,
+    code: str,
+    seeds: str,
+    first_seed: str,
+    strategies: list[str],
+    own_step: str,
+    capacity: str,
+    replay_frequency: str,
+    updates: str,
+) -> StudioJob:
     """Record a plan on the task shown, with a row for each run. It runs nothing yet."""
-
-    code: str
-    seeds: str
-    first_seed: str
-    strategies: list[str]
-    own_step: str
-    capacity: str
-    replay_frequency: str
-    updates: str
-
-    def run(self, session: Session) -> StudioJob:
-        plan = StudioPlan(
-            seeds=read_whole("The number of seeds", self.seeds),
-            first_seed=read_whole("The first seed", self.first_seed),
-            scenario=session.controls.scenario.first_link,
-            strategies=tuple(self.strategies),
-            own_step=self.own_step or UNSET,
-            capacities=(read_whole(CAPACITY.title, self.capacity),),
-            replay_frequencies=(read_whole(REPLAY_FREQUENCY.title, self.replay_frequency),),
-            updates=read_whole("Update count", self.updates),
-        )
-        return start_job(session, self.code, plan)
+    plan = StudioPlan(
+        seeds=read_whole("The number of seeds", seeds),
+        first_seed=read_whole("The first seed", first_seed),
+        scenario=session.controls.scenario.first_link,
+        strategies=tuple(strategies),
+        own_step=own_step or UNSET,
+        capacities=(read_whole(CAPACITY.title, capacity),),
+        replay_frequencies=(read_whole(REPLAY_FREQUENCY.title, replay_frequency),),
+        updates=read_whole("Update count", updates),
+    )
+    return start_job(session, code, plan)
 
 
-class RepeatStudioPlan(Request, frozen=True):
+@request
+def repeat_studio_plan(session: Session, code: str, source: str | UploadedFile) -> StudioJob:
     """Declare again the plan of a stored run, given by its ID, or that of a manifest file."""
-
-    code: str
-    source: str | Upload
-
-    def run(self, session: Session) -> StudioJob:
-        if isinstance(self.source, Upload):
-            return start_job(
-                session, self.code, read_manifest(self.source.data, session.tables).plan
-            )
-        return start_job(session, self.code, _manifest(session, self.source).plan)
+    if isinstance(source, UploadedFile):
+        return start_job(session, code, read_manifest(source.data, session.tables).plan)
+    return start_job(session, code, _manifest(session, source).plan)
 
 
-class ShowPlanRuns(Request, frozen=True):
+@request
+def show_plan_runs(
+    session: Session, shown: str | None, against: str | None, file: UploadedFile | None
+) -> PlanRuns:
     """One run, by default the last, beside `file`, or `against`, or the previous of its plan.
 
     A run that ended early is compared only on request.
     """
-
-    shown: str | None
-    against: str | None
-    file: Upload | None
-
-    def run(self, session: Session) -> PlanRuns:
-        runs = {run.id: run for run in results(session.workspace.store) if run.manifest}
-        manifests = {id: run.manifest for id, run in runs.items() if run.manifest}
-        names = {id: f"Run {number}" for number, id in enumerate(runs, 1)}
-        ids = list(runs)
-        chosen = self.shown if self.shown in runs else next(reversed(ids), None)
-        shown = _audited(names[chosen], manifests[chosen]) if chosen else None
-
+    runs = {run.id: run for run in results(session.workspace.store) if run.manifest}
+    manifests = {id: run.manifest for id, run in runs.items() if run.manifest}
+    names = {id: f"Run {number}" for number, id in enumerate(runs, 1)}
+    ids = list(runs)
+    chosen = shown if shown in runs else next(reversed(ids), None)
+    audited = _audited(names[chosen], manifests[chosen]) if chosen else None
+    if file or not chosen:
         against = None
-        if chosen and not self.file:
-            if self.against in runs and self.against != chosen:
-                against = self.against
-            elif not runs[chosen].ended_early:
-                plan, before = manifests[chosen].plan, reversed(ids[: ids.index(chosen)])
-                whole = (id for id in before if not runs[id].ended_early)
-                against = next((id for id in whole if manifests[id].plan == plan), None)
-        earlier = _audited(names[against], manifests[against]) if against else None
-        if self.file:
-            earlier = _audited(self.file.name, read_manifest(self.file.data, session.tables))
-        return PlanRuns(
-            [
-                ListedPlanRun(id, names[id], runs[id].time, bool(runs[id].problem))
-                for id in ids[::-1]
-            ],
-            chosen,
-            shown,
-            runs[chosen].ended if chosen else True,
-            runs[chosen].problem if chosen else "",
-            against,
-            earlier,
-            compare(earlier.manifest, shown.manifest) if earlier and shown else None,
-        )
+    elif against not in runs or against == chosen:
+        plan, before = manifests[chosen].plan, reversed(ids[: ids.index(chosen)])
+        whole = (id for id in before if not (runs[id].ended_early or runs[chosen].ended_early))
+        against = next((id for id in whole if manifests[id].plan == plan), None)
+    earlier = _audited(names[against], manifests[against]) if against else None
+    if file:
+        earlier = _audited(file.name, read_manifest(file.data, session.tables))
+    return PlanRuns(
+        [ListedPlanRun(id, names[id], runs[id].time, bool(runs[id].problem)) for id in ids[::-1]],
+        chosen,
+        audited,
+        runs[chosen].ended if chosen else True,
+        runs[chosen].problem if chosen else "",
+        against,
+        earlier,
+        compare(earlier.manifest, audited.manifest) if earlier and audited else None,
+    )
 
 
-class DownloadManifest(Request, frozen=True):
-    id: str
-
-    def run(self, session: Session) -> Download:
-        return Download(f"manifest-{self.id[:8]}.json", write_manifest(_manifest(session, self.id)))
+@request
+def download_manifest(session: Session, id: str) -> Download:
+    return Download(f"manifest-{id[:8]}.json", write_manifest(_manifest(session, id)))
 
 
 def _manifest(session: Session, run: str) -> Manifest:

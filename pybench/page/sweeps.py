@@ -8,15 +8,18 @@ from msgspec.structs import asdict, replace
 from pybench.analysis.sweep import ArmSummary, DeclaredSweep, Plan, Sweep, SweptRun
 from pybench.analysis.sweep_text import seeds_not_passed, write_medians
 from pybench.decision.experiment import Experiment
+from pybench.decision.store import Store
 from pybench.decision.suites import monitoring_suite
 from pybench.errors import BenchError, check_count
 from pybench.formats.result_tables import sweep_csv
 from pybench.maths.recipes import Recipe, Settings
 from pybench.maths.strategies.options import OPTIONS, STRENGTH
 from pybench.maths.tasks import DEVICES
-from pybench.page.frontier import FrontierPoint, frontier
-from pybench.page.session import Download, Request, Session
-from pybench.page.strategies import what_it_keeps
+from pybench.page.comparisons import FrontierPoint, frontier
+from pybench.page.jobs import Job
+from pybench.page.routing import request
+from pybench.page.session import Download, Session
+from pybench.page.strategy_notes import what_it_keeps
 from pybench.record import Record, Time
 from pybench.typed_numbers import read_decimals, read_whole, read_wholes
 from pybench.units import write_typical_error
@@ -39,10 +42,9 @@ class SweepProgress(Record, frozen=True):
     done: int
     """The runs that are finished."""
     share: float
-    more: bool
 
 
-class Arm(Record, frozen=True):
+class SweepArm(Record, frozen=True):
     """One setting's summary and its points, of which the first is the plan's first seed."""
 
     name: str
@@ -61,127 +63,104 @@ class SweepResult(Record, frozen=True):
     first_seed: int
     medians: list[str]
     """The headings of each arm's `medians`."""
-    arms: list[Arm]
+    arms: list[SweepArm]
     points: list[FrontierPoint]
 
 
-class DeclareSweep(Request, frozen=True):
-    """Record a plan on the task and update count shown. It runs nothing yet."""
+@request
+def run_sweep(
+    session: Session, seeds: str, first_seed: str, strategies: list[str], options: dict[str, str]
+) -> Job[SweepProgress, None]:
+    """Record a plan on the task and update count shown, and then run it.
 
-    seeds: str
-    first_seed: str
-    strategies: list[str]
-    options: dict[str, str]
-    """The values to try, as typed, by their field in the plan. One left out keeps its default."""
-
-    def run(self, session: Session) -> SweepProgress:
-        values: dict[str, Any] = {
-            option.plural: (read_wholes if option.whole else read_decimals)(
-                f"A {option.title.lower()}", typed
-            )
-            for option in OPTIONS
-            if (typed := self.options.get(option.plural, "").strip())
-        }
-        plan = Plan(
-            seeds=read_whole("The number of seeds", self.seeds),
-            first_seed=read_whole("The first seed", self.first_seed),
-            scenario=session.controls.scenario.first_link,
-            strategies=tuple(self.strategies),
-            updates=session.controls.updates,
-            **values,
+    `options` has the values to try, as typed, by their field in the plan. One that is left out
+    keeps its default.
+    """
+    values: dict[str, Any] = {
+        option.plural: (read_wholes if option.whole else read_decimals)(
+            f"A {option.title.lower()}", typed
         )
-        declared = DeclaredSweep(plan)
-        session.workspace.store.add(declared)
-        session.sweep = (declared, Sweep(plan))
-        return _progress(session)
+        for option in OPTIONS
+        if (typed := options.get(option.plural, "").strip())
+    }
+    plan = Plan(
+        seeds=read_whole("The number of seeds", seeds),
+        first_seed=read_whole("The first seed", first_seed),
+        scenario=session.controls.scenario.first_link,
+        strategies=tuple(strategies),
+        updates=session.controls.updates,
+        **values,
+    )
+    declared, store = DeclaredSweep(plan), session.workspace.store
+    store.add(declared)
+    sweep = Sweep(plan)
+    session.sweep = (declared, sweep)
+    try:
+        yield from _steps(store, declared, sweep)
+    except GeneratorExit:
+        store.add(replace(declared, seeds_done=sweep.seeds_done, cancelled=True))
+        raise
 
 
-class ReopenSweep(Request, frozen=True):
-    """Prepare to recompute the runs that a declared sweep made. What was cancelled stays so."""
-
-    sweep: str
-
-    def run(self, session: Session) -> SweepProgress:
-        declared = session.workspace.store.get(DeclaredSweep, self.sweep)
-        session.sweep = (declared, Sweep(declared.plan, declared.seeds_done))
-        return _progress(session)
+@request
+def recompute_sweep(session: Session, sweep: str) -> Job[SweepProgress, None]:
+    """Run again what a declared sweep ran. The runs that were cancelled stay cancelled."""
+    declared = session.workspace.store.get(DeclaredSweep, sweep)
+    session.sweep = (declared, Sweep(declared.plan, declared.seeds_done))
+    yield from _steps(session.workspace.store, *session.sweep)
 
 
-class StepSweep(Request, frozen=True):
-    def run(self, session: Session) -> SweepProgress:
-        declared, sweep = _open(session)
-        if runs := sweep.work_for(STEP_SECONDS):
-            store = session.workspace.store
-            store.look_at(monitoring_suite(sweep.plan.scenario), runs)
-            store.add(replace(declared, seeds_done=sweep.seeds_done))
-        return _progress(session)
+@request
+def show_sweep(session: Session) -> SweepResult:
+    declared, sweep = _open(session)
+    plan, scenario = sweep.plan, sweep.plan.scenario
+    found = zip(sweep.summary(), sweep.runs_by_arm(), strict=True)
+    arms = [_arm(plan, summary, runs) for summary, runs in found]
+    typical = [f"Typical error, {scenario.device_name(device)}" for device in DEVICES]
+    medians = [
+        (arm.name, summary.settings.strategy, regression, improvement)
+        for arm in arms
+        if (regression := (summary := arm.summary).median_regression) is not None
+        and (improvement := summary.median_improvement) is not None
+    ]
+    return SweepResult(
+        _describe(plan),
+        _outcome(session.workspace.store.get(DeclaredSweep, declared.id)),
+        plan.first_seed,
+        ["Median regression", "Median improvement", *typical * scenario.task.measured],
+        arms,
+        frontier(medians),
+    )
 
 
-class CancelSweep(Request, frozen=True):
-    def run(self, session: Session) -> None:
-        declared, sweep = _open(session)
-        if sweep.seeds == declared.plan.seeds > sweep.seeds_done:
-            cancelled = replace(declared, seeds_done=sweep.seeds_done, cancelled=True)
-            session.workspace.store.add(cancelled)
+@request
+def download_sweep(session: Session) -> Download:
+    declared, sweep = _open(session)
+    return Download(f"sweep-{declared.id[:8]}.csv", sweep_csv(sweep))
 
 
-class ShowSweep(Request, frozen=True):
-    def run(self, session: Session) -> SweepResult:
-        declared, sweep = _open(session)
-        plan, scenario = sweep.plan, sweep.plan.scenario
-        found = zip(sweep.summary(), sweep.runs_by_arm(), strict=True)
-        arms = [_arm(plan, summary, runs) for summary, runs in found]
-        typical = [f"Typical error, {scenario.device_name(device)}" for device in DEVICES]
-        medians = [
-            (arm.name, summary.settings.strategy, regression, improvement)
-            for arm in arms
-            if (regression := (summary := arm.summary).median_regression) is not None
-            and (improvement := summary.median_improvement) is not None
-        ]
-        return SweepResult(
-            _describe(plan),
-            _outcome(session.workspace.store.get(DeclaredSweep, declared.id)),
-            plan.first_seed,
-            ["Median regression", "Median improvement", *typical * scenario.task.measured],
-            arms,
-            frontier(medians),
-        )
-
-
-class DownloadSweep(Request, frozen=True):
-    def run(self, session: Session) -> Download:
-        declared, sweep = _open(session)
-        return Download(f"sweep-{declared.id[:8]}.csv", sweep_csv(sweep))
-
-
-class OpenSweptRun(Request, frozen=True):
+@request
+def open_swept_run(session: Session, seed: str, arm: int) -> None:
     """Open one point of the sweep as an experiment, unless one already stands at that point."""
-
-    seed: str
-    arm: int
-
-    def run(self, session: Session) -> None:
-        plan, seed = _open(session)[1].plan, read_whole("Seed", self.seed)
-        check_count("Seed", seed, plan.first_seed, plan.first_seed + plan.seeds - 1)
-        check_count("The setting", self.arm, 0, len(plan.arms) - 1)
-        session.select(_experiment_at(session, plan, seed, plan.arms[self.arm]))
+    plan, number = _open(session)[1].plan, read_whole("Seed", seed)
+    check_count("Seed", number, plan.first_seed, plan.first_seed + plan.seeds - 1)
+    check_count("The setting", arm, 0, len(plan.arms) - 1)
+    session.select(_experiment_at(session, plan, number, plan.arms[arm]))
 
 
-class ListSweeps(Request, frozen=True):
-    running: str | None = None
-    """The sweep that this page is running for the first time."""
-
-    def run(self, session: Session) -> list[ListedSweep]:
-        return [
-            ListedSweep(
-                each.id,
-                each.time,
-                _describe(each.plan),
-                "running" if each.id == self.running else _outcome(each),
-                each.seeds_done > 0,
-            )
-            for each in reversed(session.workspace.store.of(DeclaredSweep))
-        ]
+@request
+def list_sweeps(session: Session, running: str | None = None) -> list[ListedSweep]:
+    """`running` is the sweep that this page is running for the first time."""
+    return [
+        ListedSweep(
+            each.id,
+            each.time,
+            _describe(each.plan),
+            "running" if each.id == running else _outcome(each),
+            each.seeds_done > 0,
+        )
+        for each in reversed(session.workspace.store.of(DeclaredSweep))
+    ]
 
 
 def _open(session: Session) -> tuple[DeclaredSweep, Sweep]:
@@ -190,10 +169,14 @@ def _open(session: Session) -> tuple[DeclaredSweep, Sweep]:
     return session.sweep
 
 
-def _progress(session: Session) -> SweepProgress:
-    declared, sweep = _open(session)
-    done, more = sweep.seeds_done * len(sweep.plan.arms), not sweep.finished
-    return SweepProgress(declared.id, _describe(sweep.plan), done, sweep.share_done, more)
+def _steps(store: Store, declared: DeclaredSweep, sweep: Sweep) -> Job[SweepProgress, None]:
+    plan = sweep.plan
+    while not sweep.finished:
+        done = sweep.seeds_done * len(plan.arms)
+        yield SweepProgress(declared.id, _describe(plan), done, sweep.share_done)
+        if runs := sweep.work_for(STEP_SECONDS):
+            store.look_at(monitoring_suite(plan.scenario), runs)
+            store.add(replace(declared, seeds_done=sweep.seeds_done))
 
 
 def _describe(plan: Plan) -> str:
@@ -210,12 +193,12 @@ def _outcome(declared: DeclaredSweep) -> str:
     return f"{ran:,} ran, {left:,} did not (it was stopped, or is running in another tab)"
 
 
-def _arm(plan: Plan, summary: ArmSummary, runs: list[SweptRun]) -> Arm:
+def _arm(plan: Plan, summary: ArmSummary, runs: list[SweptRun]) -> SweepArm:
     medians, task = [*write_medians(summary, runs)], plan.scenario.task
     if task.measured:
         errors = asdict(summary.median_scores).values() if summary.median_scores else None
         medians += [write_typical_error(task.y_axis, e) for e in errors] if errors else ["", ""]
-    return Arm(
+    return SweepArm(
         _arm_name(summary.settings, plan),
         summary,
         medians,

@@ -25,7 +25,7 @@ from pybench.page.cards import (
 )
 from pybench.page.pictures import Pictures, pictures
 from pybench.page.session import Controls, Session
-from pybench.page.strategies import StrategyNote, strategy_note
+from pybench.page.strategy_notes import StrategyNote, strategy_note
 from pybench.page.task_picture import Drawn, TaskPicture, task_picture
 from pybench.page.trace import Trace, trace
 from pybench.record import Record

@@ -11,8 +11,9 @@ from pybench.decision.workspace import Workspace
 from pybench.formats.file_names import file_name
 from pybench.formats.stored_entries import decode_rows
 from pybench.formats.workspace_files import Place, write_workspace
-from pybench.page.session import Controls, Download, Request, Session
-from pybench.record import Entry, Record
+from pybench.page.routing import request
+from pybench.page.session import Controls, Download, Session
+from pybench.record import Record
 
 
 class Stored(Record, frozen=True):
@@ -29,74 +30,46 @@ class Elsewhere(Record, frozen=True, tag_field="outcome", tag="elsewhere"):
     key: str | None
 
 
-class StageRows(Request, frozen=True):
-    """Hold stored rows for the next request that takes rows, so that no message need be huge."""
-
-    rows: list[str]
-
-    def run(self, session: Session) -> None:
-        session.staged += self.rows
-
-
-class TakeRows(Request, frozen=True):
-    """Asks for nothing but the rows that the last reply had no room for."""
-
-    def run(self, session: Session) -> None:
-        pass
-
-
-class Restore(Request, frozen=True):
+@request
+def restore(session: Session, controls: str, rows: list[str]) -> int:
     """Begin again from stored rows and the stored controls. Answers how many were unreadable."""
-
-    controls: str
-    rows: list[str]
-
-    def run(self, session: Session) -> int:
-        entries, unreadable = take_staged(session, self.rows)
-        session.reset()
-        session.workspace.add_entries(entries, saved=True)
-        try:
-            session.start_from(Decoder(session.tables).decode(self.controls, Controls))
-        except msgspec.DecodeError:  # only the place is lost
-            session.select(own_experiment(session.workspace))
-        return unreadable
+    entries = decode_rows(rows, session.workspace.store)
+    session.reset()
+    session.workspace.add_entries(entries, saved=True)
+    try:
+        session.start_from(Decoder(session.tables).decode(controls, Controls))
+    except msgspec.DecodeError:  # only the place is lost
+        session.select(own_experiment(session.workspace))
+    return len(rows) - len(entries)
 
 
-class CatchUp(Request, frozen=True):
+@request
+def catch_up(session: Session, rows: list[str]) -> int:
     """Take in rows that another tab has stored. Answers how many were unreadable.
 
     Training goes on, unless that tab has acted in the same experiment.
     """
-
-    rows: list[str]
-
-    def run(self, session: Session) -> int:
-        entries, unreadable = take_staged(session, self.rows)
-        acted_in = {entry.experiment for entry in entries if isinstance(entry, Event | Progress)}
-        if session.current and session.current.history.setup.id in acted_in:
-            session.pause()
-        session.keep_progress()
-        session.workspace.add_entries(entries, saved=True)
-        return unreadable
+    entries = decode_rows(rows, session.workspace.store)
+    acted_in = {entry.experiment for entry in entries if isinstance(entry, Event | Progress)}
+    if session.current and session.current.history.setup.id in acted_in:
+        session.pause()
+    session.keep_progress()
+    session.workspace.add_entries(entries, saved=True)
+    return len(rows) - len(entries)
 
 
-class SetProfile(Request, frozen=True):
+@request
+def set_profile(session: Session, identity: str, owner: str, preferences: dict[str, Any]) -> None:
     """What the browser holds beside the records, for a file to carry or to be compared with."""
-
-    identity: str
-    owner: str
-    preferences: dict[str, Any]
-
-    def run(self, session: Session) -> None:
-        session.workspace.id, session.workspace.owner = self.identity, self.owner
-        session.preferences = self.preferences
+    session.workspace.id, session.workspace.owner = identity, owner
+    session.preferences = preferences
 
 
-class ExportWorkspace(Request, frozen=True):
-    def run(self, session: Session) -> Download:
-        workspace = session.workspace
-        name = file_name(f"{workspace.owner} bench workspace".strip(), ".json")
-        return Download(name, write_workspace(workspace, place_of(session)))
+@request
+def export_workspace(session: Session) -> Download:
+    workspace = session.workspace
+    name = file_name(f"{workspace.owner} bench workspace".strip(), ".json")
+    return Download(name, write_workspace(workspace, place_of(session)))
 
 
 def place_of(session: Session) -> Place:
@@ -110,10 +83,3 @@ def own_experiment(workspace: Workspace) -> Experiment | None:
         key=lambda each: (each.history.released is not None, not each.baseline.imported),
         default=None,
     )
-
-
-def take_staged(session: Session, rows: list[str]) -> tuple[list[Entry], int]:
-    """The entries in the staged rows and in `rows`, and how many rows were unreadable."""
-    rows, session.staged = session.staged + rows, []
-    entries = decode_rows(rows, session.workspace.store)
-    return entries, len(rows) - len(entries)

@@ -36,9 +36,28 @@ class Client:
         self.send("SetControl", name=name, text=str(text))
 
     def adapt(self):
-        self.send("BeginTraining", resume=False)
-        while self.send("Advance", updates=1000):
-            pass
+        self.finish("Train", amount=1000, resume=False)
+
+    def train(self, updates, *, resume=False):
+        """Begin training, and leave it under way after `updates`."""
+        self.send("Train", resume=resume)
+        return self.step("Train", updates)
+
+    def step(self, job, amount=1):
+        """Whether the job is still running."""
+        return self.send("StepJob", job=job, amount=amount)["state"] == "running"
+
+    def cancel(self, job):
+        self.send("CancelJob", job=job)
+
+    def finish(self, job, amount=1, **fields):
+        """Run a job to its end. Its progress is left in `self.progress`."""
+        step, self.progress = self.send(job, **fields), []
+        while step["state"] == "running":
+            self.progress.append(step["value"])
+            step = self.send("StepJob", job=job, amount=amount)
+        assert step["state"] == "finished"
+        return step["value"]
 
     def release(self):
         self.send("Freeze")

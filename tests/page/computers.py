@@ -56,7 +56,7 @@ class Tab(Client):
         self.send("Restore", rows=self.stored.rows, controls=self.stored.controls)
 
     def reply(self, request, **fields):
-        if request != "Advance" and (news := self.stored.rows[self.read :]):
+        if request != "StepJob" and (news := self.stored.rows[self.read :]):
             self.read = len(self.stored.rows)
             self.reply("CatchUp", rows=news)
         with self.computer.clock():
@@ -79,7 +79,7 @@ class Tab(Client):
         ]
 
     def go(self, key):
-        self.send("Pause")
+        self.cancel("Train")
         self.enter(None if key is None else self.computer.workspaces[int(key)])
 
     def export(self):

@@ -6,10 +6,7 @@ from tests.page.test_project import content, file
 
 
 def make(client, **form):
-    client.send("BeginAssignment", form={"learners": "ana, ben", "updates": "40", **form})
-    while not (made := client.send("StepAssignment")["made"]):
-        pass
-    return made
+    return client.finish("MakeAssignment", form={"learners": "ana, ben", "updates": "40", **form})
 
 
 def test_the_form_offers_what_fits_its_kind_and_its_questions():
@@ -22,7 +19,11 @@ def test_the_form_offers_what_fits_its_kind_and_its_questions():
 
 def test_a_weight_typed_for_what_is_no_longer_asked_is_dropped():
     made = make(Client(), weights={"sweep": "5", "question_1": "x"})
-    assert (pybench.read_assignment(content(made["file"])).version, made["own_copy"]) == (1, None)
+    terms = pybench.read_assignment(content(made["file"])).terms
+    assert (terms.rubric, made["own_copy"]) == (
+        pybench.read_assignment(content(make(Client())["file"])).terms.rubric,
+        None,
+    )
 
 
 def test_from_the_instructors_data_to_the_desk():
@@ -31,8 +32,8 @@ def test_from_the_instructors_data_to_the_desk():
     (table,) = instructor.send("ListTables")
     made = make(instructor, scenario=table["identity"], withhold=True, questions=["Why?"])
     suite = pybench.read_assignment(content(made["own_copy"])).withheld
-    assert learner.send("ReadAssignment", file=made["own_copy"])["instructors_copy"]
-    assert not learner.send("ReadAssignment", file=made["file"])["instructors_copy"]
+    assert learner.send("PreviewAssignment", file=made["own_copy"])["instructors_copy"]
+    assert not learner.send("PreviewAssignment", file=made["file"])["instructors_copy"]
 
     learner.send("OpenAssignment", file=made["file"], learner="ana")
     learner = learner.reloaded()
@@ -53,7 +54,7 @@ def test_from_the_instructors_data_to_the_desk():
     instructor.send("AddClassFile", file=work, role=None, alone=True)
     for copy, said in (("file", "Add that"), ("own_copy", "no points"), ("file", "no points")):
         instructor.send("AddClassFile", file=made[copy], role=None, alone=True)
-        instructor.send("MarkNext")
+        instructor.finish("MarkWaiting")
         assert said in instructor.send("ShowClass")["summary"][-1]
     desk = instructor.send("ShowLearner", key="ana")
     assert desk["record"]["brief"][-1]["text"] == "Because."
@@ -68,7 +69,7 @@ def test_the_desk_says_which_decision_a_mixed_situation_calls_for():
     for learner in ("ana", "ben"):
         project = handed_in(learner, given)
         client.send("AddClassFile", file=file(write_submission(project)), role=None, alone=True)
-        client.send("MarkNext")
+        client.finish("MarkWaiting")
         facts = client.send("ShowLearner", key=learner)["record"]["facts"]
         said[project.decision.ships] = facts[-1].split("in which ")[1]
     assert said == {

@@ -33,7 +33,7 @@ def visit(tab, number):
 
 def evaluate(tab, declaration):
     tab.send(
-        "Reveal", declaration=declaration, look=tab.send("RecordLook", declaration=declaration)
+        "RevealLook", declaration=declaration, look=tab.send("BeginLook", declaration=declaration)
     )
     return tab.send("OpenReceipt", source=tab.send("ListHistory", page=0)["lines"][0]["receipt"])
 
@@ -124,7 +124,7 @@ def test_warnings_and_titles_use_the_users_names():
 def test_a_swept_run_and_another_baseline_open_under_the_chosen_rule():
     tab = released(RULES[1])
     candidate = tab.send("ExportModel", role="candidate", form="json")
-    tab.send("DeclareSweep", seeds="1", first_seed="1", strategies=["replay"], options={})
+    tab.send("RunSweep", seeds="1", first_seed="1", strategies=["replay"], options={})
     tab.send("OpenSweptRun", seed="1", arm=0)
     assert (tab.view["controls"]["seed"], tab.view["rule"]["name"]) == (1, RULES[1])
     other = Tab()

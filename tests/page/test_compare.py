@@ -16,11 +16,11 @@ def client(monkeypatch):
 
 def declare(client, seeds, strategies=("replay",), **options):
     plan = {"seeds": str(seeds), "first_seed": "1", "strategies": strategies, "options": options}
-    return client.send("DeclareSweep", **plan)["sweep"]
+    return client.send("RunSweep", **plan)["value"]["sweep"]
 
 
-def finish(client):
-    while client.send("StepSweep")["more"]:
+def finish(client, job="RunSweep"):
+    while client.step(job):
         pass
     return client.send("ShowSweep")
 
@@ -32,21 +32,21 @@ def outcome(client, **fields):
 def test_a_sweep_is_listed_as_running_then_as_cancelled_and_recomputing_keeps_that(client):
     sweep = declare(client, 328, capacities="1, 8")
     assert outcome(client.reloaded()).startswith("0 ran, 656 did not")
-    client.send("StepSweep")
+    client.step("RunSweep")
     assert outcome(client, running=sweep) == "running"
     assert "another tab" in outcome(client.reloaded())
-    client.send("CancelSweep")
+    client.cancel("RunSweep")
     shown = client.send("ShowSweep")
     assert shown["outcome"] == "512 ran, 144 cancelled"
     later = client.reloaded()
-    later.send("ReopenSweep", sweep=sweep)
-    assert finish(later) == shown
+    later.send("RecomputeSweep", sweep=sweep)
+    assert finish(later, "RecomputeSweep") == shown
     assert outcome(later.reloaded()) == "512 ran, 144 cancelled"
 
 
 def test_a_sweep_that_is_cancelled_at_once_shows_that_nothing_ran(client):
     declare(client, 5)
-    client.send("CancelSweep")
+    client.cancel("RunSweep")
     shown = client.send("ShowSweep")
     assert (shown["outcome"], shown["points"]) == ("0 ran, 5 cancelled", [])
 
@@ -108,7 +108,7 @@ def test_a_compared_run_that_is_trained_further_is_shown_as_it_stands(client):
 def test_all_strategies_run_from_one_start_and_match(client):
     client.send("TrainBaseline")
     names = [each["name"] for each in client.send("ListStrategies")["strategies"]]
-    comparison = client.send("RunStrategies", strategies=names)
+    comparison = client.send("CompareStrategies", strategies=names)
     assert len(comparison["rows"]) == len(STRATEGIES)
     assert all(match["matched"] for match in comparison["matches"])
-    assert "Unknown strategy" in client.refusal("RunStrategies", strategies=["replay", "ewk"])
+    assert "Unknown strategy" in client.refusal("CompareStrategies", strategies=["replay", "ewk"])

@@ -129,7 +129,7 @@ def test_no_sealed_value_reaches_the_page_before_its_evaluation():
         client.set("strategy", "anchor")
         client.adapt()
         client.send("Freeze")
-        for request in ("DescribeData", "ListTables", "RunStrategies", "ShowEvidence"):
+        for request in ("DescribeData", "ListTables", "CompareStrategies", "ShowEvidence"):
             client.send(request)
         receipt = client.bench["selection"]["receipt"]
         client.send("OpenReceipt", source=receipt)
@@ -140,8 +140,8 @@ def test_no_sealed_value_reaches_the_page_before_its_evaluation():
         client.send("ShowEvidence")
     assert clients[0].figures == clients[1].figures
     for client in clients:
-        look = client.send("RecordLook", declaration=client.declaration)
-        client.send("Reveal", declaration=client.declaration, look=look)
+        look = client.send("BeginLook", declaration=client.declaration)
+        client.send("RevealLook", declaration=client.declaration, look=look)
     assert clients[0].figures != clients[1].figures
 
 

@@ -32,8 +32,8 @@ def client():
 
 
 def look(client, declaration, **fields):
-    recorded = client.send("RecordLook", declaration=declaration, **fields)
-    client.send("Reveal", declaration=declaration, look=recorded)
+    recorded = client.send("BeginLook", declaration=declaration, **fields)
+    client.send("RevealLook", declaration=declaration, look=recorded)
     return client.send("ShowEvidence")["declarations"][0]
 
 
@@ -90,10 +90,9 @@ def test_a_look_that_cannot_be_stored_says_why_it_is_no_first(client):
 def test_a_look_from_another_tab_counts_while_this_one_trains(client):
     declaration = client.send("DeclareFresh", seed="", cells="64")
     other = client.reloaded()
-    client.send("BeginTraining", resume=False)
-    client.send("Advance", updates=5)
+    client.train(5)
     assert look(other, declaration)["results"][0]["first_look"]
-    client.send("Pause")
+    client.cancel("Train")
     client.send("CatchUp", rows=[row for key, row in other.rows.items() if key not in client.rows])
     assert look(client, declaration)["results"][-1]["title"] == "Look 2: development evidence"
 

@@ -36,7 +36,7 @@ class Learner(Client):
         self.send("EnterStep", subject=self.subject(name))
 
     def observe(self, name):
-        return self.send("Observe", subject=self.subject(name), step=name)
+        return self.send("ObserveStep", subject=self.subject(name), step=name)
 
     def open_sample(self, name):
         self.send("OpenSample", **{role: upload(f) for role, f in sample_files(name).items()})
@@ -74,7 +74,7 @@ class Learner(Client):
             cells = self.send("StateFacts")["terms"]["fresh_cells"]
             declared = self.send("DeclareFresh", seed="1", cells=cells)
         self.send(
-            "Reveal", declaration=declared, look=self.send("RecordLook", declaration=declared)
+            "RevealLook", declaration=declared, look=self.send("BeginLook", declaration=declared)
         )
 
     def release_while_allowed(self):

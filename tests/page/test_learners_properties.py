@@ -60,9 +60,9 @@ class Classroom:
     def train(self, tab):
         """It may be left under way, for the other tab to act beside it."""
         if tab.session.training:
-            tab.send("Advance", updates=3)
-        elif not tab.reply("BeginTraining", resume=False)["error"]:
-            tab.send("Advance", updates=2)
+            tab.step("Train", 3)
+        elif not tab.reply("Train", resume=False)["error"]:
+            tab.step("Train", 2)
 
     def decide(self, tab):
         tab.decide(ships="no-adaptation")
@@ -81,7 +81,7 @@ class Classroom:
         if not self.files:
             return self.save(tab)
         file, owner, ids, text, decided = self.random.choice(self.files)
-        tab.send("Pause")
+        tab.cancel("Train")
         left, rows, mine = tab.stored, list(tab.stored.rows), brief(tab)
         answer = tab.open(file)
         if answer["outcome"] == "conflict":

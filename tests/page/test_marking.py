@@ -31,8 +31,7 @@ class Marker(Client):
 
     def add(self, name, data):
         role = self.send("AddClassFile", file=upload(name, data), role=None, alone=True)
-        while len(set(self.send("MarkNext").values())) > 1:
-            pass
+        self.finish("MarkWaiting")
         return role
 
     def row(self, key):
@@ -42,8 +41,8 @@ class Marker(Client):
         return self.send("TypeMarks", key=key, points=points, comment=comment)
 
     def zip(self, what):
-        self.send("BeginZip", what=what)
-        return unzipped(b"".join(map(content, iter(lambda: self.send("NextOfZip"), None))))
+        self.finish("WriteZip", what=what)
+        return unzipped(b"".join(map(base64.b64decode, self.progress)))
 
 
 @pytest.fixture
@@ -123,7 +122,7 @@ def test_a_damaged_zip_is_refused_alone_and_gets_a_row_among_others(marker):
     file = upload("Zoë.zip", zipped(FIRST)[:99])
     assert "damaged" in marker.refusal("AddClassFile", file=file, role=None, alone=True)
     marker.send("AddClassFile", file=file, role=None, alone=False)
-    marker.send("MarkNext")
+    marker.finish("MarkWaiting")
     assert "Zoë.zip may be later. The zip is damaged" in marker.row("zoë")["notes"]
 
 

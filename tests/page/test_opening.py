@@ -252,11 +252,11 @@ def test_a_brief_shortened_on_a_clock_that_is_behind_stays_shortened():
 
 def test_a_brief_from_another_tab_reaches_a_submission_saved_in_mid_training():
     one = enrolled()
-    one.send("BeginTraining", resume=False)
+    one.send("Train", resume=False)
     two = Tab(one.computer, one.stored)
     two.decide(brief={"cost": "Typed meanwhile."})
     one.send("ShowProject")
-    assert one.send("Advance", updates=5)
+    assert one.step("Train", 5)
     assert b"Typed meanwhile." in content(one.submit())
 
 
@@ -264,17 +264,17 @@ def test_a_brief_from_another_tab_reaches_a_submission_saved_in_mid_training():
 def test_a_paused_run_is_continued_after_a_reload(updates, steps):
     tab = Tab()
     tab.send("TrainBaseline")
-    tab.send("BeginTraining", resume=False)
+    tab.send("Train", resume=False)
     if updates:
-        tab.send("Advance", updates=updates)
-    tab.send("Pause")
+        tab.step("Train", updates)
+    tab.cancel("Train")
     for _ in range(steps):
         tab.send("Step")
     again = tab.reloaded()
     assert (again.bench["remaining"], again.bench["interrupted"]) == (200 - updates - steps, False)
-    again.send("BeginTraining", resume=True)
-    again.send("Advance", updates=150)
-    again.send("Advance", updates=150)
+    again.send("Train", resume=True)
+    again.step("Train", 150)
+    again.step("Train", 150)
     assert again.bench["candidate"]["digest"] == Workspace().train_baseline().adapt(200).digest
     assert again.reloaded().bench["remaining"] == 0
 
@@ -325,15 +325,17 @@ def test_open_knows_a_large_workspace_by_its_start():
 def test_a_large_file_and_its_rows_cross_in_parts(monkeypatch):
     file, tab = handed_in(), Tab()
     monkeypatch.setattr("pybench.page.protocol.MAX_ROW_CHARACTERS", 5000)
-    for part in (b"from a file that was given up", content(file)[:999]):
-        tab.send("StageFile", part=as_file(part), number=0)
-    assert tab.reply("OpenWorkspace", file=as_file(content(file)[999:]), staged=1)["more"]
+    message = json.dumps({"type": "OpenWorkspace", "file": file})
+    tab.send("StagePart", text="from a message that was given up", first=True)
+    tab.send("StagePart", text=message[:999], first=True)
+    tab.send("StagePart", text=message[999:], first=False)
+    assert tab.reply("RunStaged")["more"]
+    assert not tab.session.staged
     while tab.reply("TakeRows")["more"]:
         pass
     rows, again = tab.stored.rows, Tab()
     assert [json.loads(row) for row in rows] == json.loads(content(file))["entries"]
-    again.send("StageRows", rows=rows[:10])
-    assert again.send("Restore", rows=rows[10:], controls="") == 0
+    assert again.send("Restore", rows=rows, controls="") == 0
     assert_finished(again)
 
 

@@ -13,7 +13,7 @@ from pybench.decision.suites import sealed_suite
 from pybench.evidence.evaluation import declare, evaluate
 from pybench.maths.strategies import STRATEGIES
 from pybench.maths.tasks.table import DeviceRows, Table
-from pybench.page.advice import receipt_advice
+from pybench.page.advice_view import receipt_advice
 from tests.page.client import Client, upload
 from tests.reference import REFERENCE, reference_model
 

@@ -35,9 +35,7 @@ def lab():
 
 def test_an_assignment_sets_the_seed_scenario_and_budget_of_the_bench(client):
     form = {"scenario": "similar-device-v1", "task_frequency": "1,01", "updates": "120"}
-    client.send("BeginAssignment", form=form | {"capacity": "4", "learners": "ana\nben"})
-    while not (made := client.send("StepAssignment")["made"]):
-        pass
+    made = client.finish("MakeAssignment", form=form | {"capacity": "4", "learners": "ana\nben"})
     assert client.rows == {}
     given = read_assignment(content(made["file"]))
     assert client.send("OpenAssignment", file=made["file"], learner=" BEN") == "ben"
@@ -49,7 +47,7 @@ def test_an_assignment_sets_the_seed_scenario_and_budget_of_the_bench(client):
 
 def test_a_wrong_id_or_file_changes_nothing(client, lab):
     assert "not on this assignment" in client.refusal("OpenAssignment", file=lab, learner="eve")
-    assert "is a submission" in client.refusal("ReadAssignment", file=file(submission()))
+    assert "is a submission" in client.refusal("PreviewAssignment", file=file(submission()))
 
 
 def test_the_project_stays_on_its_seed_while_the_bench_goes_elsewhere(client, lab):

@@ -31,13 +31,12 @@ def test_a_reload_between_updates_changes_nothing(client):
 
 
 def test_pause_step_and_continue_end_at_the_plan(client):
-    client.send("BeginTraining", resume=False)
-    client.send("Advance", updates=30)
-    client.send("Pause")
+    client.train(30)
+    client.cancel("Train")
     client.send("Step")
     assert (client.bench["remaining"], client.bench["interrupted"]) == (169, False)
-    client.send("BeginTraining", resume=True)
-    assert client.send("Advance", updates=1000) is False
+    client.send("Train", resume=True)
+    assert client.step("Train", 1000) is False
     assert client.bench["candidate"]["updates"] == "200 updates"
 
 
@@ -105,10 +104,10 @@ def test_a_look_is_handed_to_storage_before_any_result(client):
     client.adapt()
     client.send("Freeze")
     declaration = client.send("DeclareFresh", seed="", cells="256")
-    reply = client.reply("RecordLook", declaration=declaration)
+    reply = client.reply("BeginLook", declaration=declaration)
     assert [json.loads(row["text"])["kind"] for row in reply["save"]] == ["look"]
     assert client.send("ShowEvidence")["declarations"][0]["results"] == []
-    client.send("Reveal", declaration=declaration, look=reply["answer"], saved=True)
+    client.send("RevealLook", declaration=declaration, look=reply["answer"], saved=True)
     (result,) = client.reloaded().send("ShowEvidence")["declarations"][0]["results"]
     assert (result["first_look"], result["warning"]) == (True, None)
 
@@ -151,8 +150,8 @@ def test_a_failed_evaluation_is_named_before_the_release_too(client):
     client.send("ImportCandidate", file=upload(REFERENCE / "grid-tuned.json"))
     client.send("Freeze")
     declaration = client.send("DeclareFresh", seed="1", cells="256")
-    look = client.send("RecordLook", declaration=declaration)
-    client.send("Reveal", declaration=declaration, look=look, saved=True)
+    look = client.send("BeginLook", declaration=declaration)
+    client.send("RevealLook", declaration=declaration, look=look, saved=True)
     selection = client.bench["selection"]
     assert (selection["sound"], selection["warnings"][0]) == (
         False,
@@ -164,8 +163,7 @@ def test_a_failed_evaluation_is_named_before_the_release_too(client):
 
 def test_a_run_has_one_state_in_every_list(client):
     client.adapt()
-    client.send("BeginTraining", resume=False)
-    client.send("Advance", updates=20)
+    client.train(20)
     again = client.reloaded()
     assert again.send("ListRuns", page=0)["runs"][0]["detail"].endswith("220 updates")
     again.send("Restart")

@@ -58,16 +58,16 @@ def up_to_the_look(task):
     client.adapt()
     client.send("Freeze")
     client.send("OpenReceipt", source=client.bench["selection"]["receipt"])
-    rows = client.send("RunStrategies")["rows"]
+    rows = client.send("CompareStrategies")["rows"]
     client.send("ShowComparison", runs=[{k: row[k] for k in ("experiment", "run")} for row in rows])
-    client.send("DeclareSweep", seeds="2", first_seed="1", strategies=["replay"], options={})
+    client.send("RunSweep", seeds="2", first_seed="1", strategies=["replay"], options={})
     client.session.sweep[1].run()
     client.send("ShowSweep")
     declaration = client.send("DeclareSealed")
     client.send("ShowEvidence")
-    recorded = client.send("RecordLook", declaration=declaration)
+    recorded = client.send("BeginLook", declaration=declaration)
     client.send("ShowEvidence")
-    client.send("Reveal", declaration=declaration, look=recorded)
+    client.send("RevealLook", declaration=declaration, look=recorded)
     return client
 
 

@@ -12,7 +12,7 @@ def test_a_random_walk_meets_no_fault_and_survives_a_reload(seed):
     for _ in range(5):
         for _ in range(5):
             walk.step()
-        walk.do("Pause")
+        walk.do("CancelJob", job="Train")
         again = Tab(walk.tab.computer, walk.tab.stored)
         assert again.send("ShowChain") == walk.do("ShowChain")
         assert again.view == walk.tab.view

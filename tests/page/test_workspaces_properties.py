@@ -22,10 +22,9 @@ def honest_workspace():
     client.adapt()
     client.release()
     declaration = client.send("DeclareFresh", seed="1", cells="32")
-    look = client.send("RecordLook", declaration=declaration)
-    client.send("Reveal", declaration=declaration, look=look, saved=True)
-    client.send("BeginTraining", resume=False)
-    client.send("Advance", updates=3)
+    look = client.send("BeginLook", declaration=declaration)
+    client.send("RevealLook", declaration=declaration, look=look, saved=True)
+    client.train(3)
     return json.loads(base64.b64decode(client.send("ExportWorkspace")["data"]))
 
 

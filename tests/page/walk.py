@@ -70,8 +70,8 @@ class Walk:
         self.do("ListHistory", page=0)
 
     def go_on(self):
-        self.do("BeginTraining", resume=False)
-        self.do("Advance", updates=100)
+        self.do("Train", resume=False)
+        self.do("StepJob", job="Train", amount=100)
         self.release()
         if self.random.random() < 0.2:
             self.do("KeepBaseline", reason="Good enough")
@@ -85,8 +85,8 @@ class Walk:
 
     def train(self):
         self.set("strategy", self.any_of(STRATEGIES))
-        self.do("BeginTraining", resume=self.random.random() < 0.3)
-        self.do("Advance", updates=self.any_of([3, 100]))
+        self.do("Train", resume=self.random.random() < 0.3)
+        self.do("StepJob", job="Train", amount=self.any_of([3, 100]))
         update = self.random.randrange(12)
         self.do("Scrub", update=update, leaves_end=True)
         self.do("InspectCandidate", update=update)
@@ -111,7 +111,7 @@ class Walk:
             self.do("FollowLink", query=self.do("MakeLink"))
 
     def revisit(self):
-        self.do("RunStrategies", strategies=[self.any_of(STRATEGIES)])
+        self.do("CompareStrategies", strategies=[self.any_of(STRATEGIES)])
         runs = self.do("ListRuns", page=0)["runs"]
         keys = [{"experiment": run["experiment"], "run": run["run"]} for run in runs]
         self.do("ShowComparison", runs=self.random.sample(keys, min(4, len(keys))))
@@ -124,8 +124,8 @@ class Walk:
             "DeclareFresh", seed=self.any_of("12"), cells="32"
         )
         if declared:
-            look = self.do("RecordLook", declaration=declared)
-            self.do("Reveal", declaration=declared, look=look)
+            look = self.do("BeginLook", declaration=declared)
+            self.do("RevealLook", declaration=declared, look=look)
 
     def exchange(self):
         role = self.any_of(["candidate", "baseline", "active"])

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { download, withFile } from "../bridge/files";
 import { attempt, reporting, send } from "../bridge/requests";
 import { WeightTable } from "../plots/WeightTable";
-import type { OpenedReceipt, Reproductions, Upload } from "../protocol";
+import type { OpenedReceipt, Reproductions, UploadedFile } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -16,13 +16,13 @@ import { WrittenAdvice } from "./Advice";
 import { ModelCard } from "./Models";
 
 interface Shown {
-  source: string | Upload;
+  source: string | UploadedFile;
   receipt: OpenedReceipt;
 }
 
 const shown = signal<Shown | null>(null);
 
-async function show(source: string | Upload): Promise<void> {
+async function show(source: string | UploadedFile): Promise<void> {
   shown.value = { source, receipt: await send("OpenReceipt", { source }) };
 }
 

@@ -17,11 +17,11 @@ export async function evaluate(declaration: string): Promise<Explanation> {
   const stored = everStored.value;
   if (stored && storageError.value) await save([]); // there may be room again
   if (stored) requireSaved();
-  const look = withheld.value[declaration] ?? (await send("RecordLook", { declaration, stored }));
+  const look = withheld.value[declaration] ?? (await send("BeginLook", { declaration, stored }));
   withheld.value = { ...withheld.value, [declaration]: look };
   if (stored) requireSaved();
   try {
-    return await send("Reveal", { declaration, look });
+    return await send("RevealLook", { declaration, look });
   } finally {
     const { [declaration]: _, ...others } = withheld.value;
     withheld.value = others;

@@ -1,13 +1,13 @@
 /** Files on their way to and from Python, where bytes travel as base64. */
 
-import type { Download, Upload } from "../protocol";
+import type { Download, UploadedFile } from "../protocol";
 import { fromBase64 } from "../runtime/base64";
 import { reporting } from "./requests";
 import { facts, hint } from "./state";
 
 const MEGABYTE = 1_000_000;
 
-export function upload(file: File): Promise<Upload> {
+export function upload(file: File): Promise<UploadedFile> {
   const limit = facts.value.max_file_bytes;
   if (file.size > limit) {
     const [size, most] = [file.size, limit].map((bytes) => Math.round(bytes / MEGABYTE));
@@ -23,7 +23,7 @@ export function upload(file: File): Promise<Upload> {
 }
 
 /** Does something with a file that the user chose. A refusal is shown under the file's name. */
-export function withFile<T>(file: File, action: (sent: Upload) => Promise<T>) {
+export function withFile<T>(file: File, action: (sent: UploadedFile) => Promise<T>) {
   return reporting(async () =>
     action(await upload(file)).catch((error: Error) => {
       error.message = `${file.name || "The pasted text"} was refused. ${error.message}`;
@@ -52,9 +52,5 @@ export function explainHeldDownload(name: string): void {
 
 /** Saves the file that a request answered with, unless the request was refused. */
 export function download(file: Download | undefined): void {
-  if (file) saveBlob(file.name, bytesOf(file));
-}
-
-export function bytesOf({ data }: Download): Uint8Array<ArrayBuffer> {
-  return fromBase64(data);
+  if (file) saveBlob(file.name, fromBase64(file.data));
 }

@@ -7,21 +7,26 @@ import { hasStopped, type Python, startPython } from "../runtime/python";
 import { allRows, profile, rowsFromOtherTabs, save } from "../storage/autosave";
 import { problem, reuse, revision, stopped, training, unreadableRows, view } from "./state";
 
-type Exchanges = Protocol["exchanges"];
-export type RequestName = keyof Exchanges;
-export type Fields<N extends RequestName> = Omit<Exchanges[N]["request"], "type">;
-export type Answer<N extends RequestName> = Exchanges[N]["answer"];
+type Requests = Protocol["requests"];
+export type RequestName = keyof Requests;
+export type Fields<N extends RequestName> = Omit<Requests[N]["message"], "type">;
+export type Answer<N extends RequestName> = Requests[N]["answer"];
 
-const BATCH_CHARACTERS = 4_000_000;
+const PART_CHARACTERS = 4_000_000;
 
 let python: Python;
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Sends a request. A refusal rejects with Python's own words. */
 export function send<N extends RequestName>(name: N, fields: Fields<N>): Promise<Answer<N>> {
+  return sendUntyped(name, fields);
+}
+
+/** `send` without its types, for the runner of jobs. */
+export function sendUntyped<T>(name: string, fields: object): Promise<T> {
   return inTurn(async () => {
-    if (name !== "Advance") await takeNews(); // a run keeps its pace, whatever other tabs do
-    return exchange(name, fields);
+    if (name !== "StepJob") await takeNews(); // a job keeps its pace, whatever other tabs do
+    return exchange<T>(name, fields);
   });
 }
 
@@ -58,17 +63,12 @@ export function restore(prepare?: () => void | Promise<void>): Promise<void> {
   return inTurn(async () => {
     training.value = false;
     await prepare?.();
-    const rows = await stage(await allRows());
-    unreadableRows.value = await exchange("Restore", { rows, controls: profile.value.controls });
+    const rows = await allRows();
+    unreadableRows.value = await exchange<Answer<"Restore">>("Restore", {
+      rows,
+      controls: profile.value.controls,
+    });
     revision.value += 1;
-  });
-}
-
-/** Has Python read another workspace's rows, and say what merging them would mean. */
-export function previewMerge(rows: string[]): Promise<Answer<"PreviewMerge">> {
-  return inTurn(async () => {
-    await takeNews();
-    return exchange("PreviewMerge", { rows: await stage(rows) });
   });
 }
 
@@ -79,22 +79,8 @@ export function catchUp(): void {
 async function takeNews(): Promise<void> {
   const rows = await rowsFromOtherTabs();
   if (!rows.length) return;
-  unreadableRows.value += await exchange("CatchUp", { rows: await stage(rows) });
+  unreadableRows.value += await exchange<Answer<"CatchUp">>("CatchUp", { rows });
   revision.value += 1; // a draft that is revised in place adds no record to the count
-}
-
-/** Sends rows ahead a few megabytes at a time, and resolves to the last, for the request itself. */
-async function stage(rows: string[]): Promise<string[]> {
-  let [part, size]: [string[], number] = [[], 0];
-  for (const row of rows) {
-    if (size > BATCH_CHARACTERS) {
-      await exchange("StageRows", { rows: part });
-      [part, size] = [[], 0];
-    }
-    part.push(row);
-    size += row.length;
-  }
-  return part;
 }
 
 function inTurn<T>(task: () => Promise<T>): Promise<T> {
@@ -103,18 +89,35 @@ function inTurn<T>(task: () => Promise<T>): Promise<T> {
   return result;
 }
 
-async function call<N extends RequestName>(name: N, fields: Fields<N>): Promise<Reply> {
-  const text = await python.call(JSON.stringify({ ...fields, type: name })).catch((error) => {
+function message<N extends RequestName>(type: N, fields: Fields<N>): string {
+  return JSON.stringify({ ...fields, type });
+}
+
+/** A long message, such as one with a large file, is staged a few megabytes at a time. */
+async function callInParts(whole: string): Promise<Reply> {
+  if (whole.length <= PART_CHARACTERS) return call(whole);
+  for (let start = 0, end = 0; start < whole.length; start = end) {
+    end = start + PART_CHARACTERS;
+    if ((whole.codePointAt(end - 1) ?? 0) > 0xffff) end += 1; // keep a surrogate pair together
+    const part = { text: whole.slice(start, end), first: start === 0 };
+    const reply = await call(message("StagePart", part));
+    if (reply.error) return reply;
+  }
+  return call(message("RunStaged", {}));
+}
+
+async function call(request: string): Promise<Reply> {
+  const text = await python.call(request).catch((error) => {
     if (hasStopped(error)) stopped.value = messageOf(error);
     throw error;
   });
   return JSON.parse(text);
 }
 
-async function exchange<N extends RequestName>(name: N, fields: Fields<N>): Promise<Answer<N>> {
-  const reply = await call(name, fields);
+async function exchange<T>(type: string, fields: object): Promise<T> {
+  const reply = await callInParts(JSON.stringify({ ...fields, type }));
   while (reply.more) {
-    const { save, more } = await call("TakeRows", {});
+    const { save, more } = await call(message("TakeRows", {}));
     [reply.save, reply.more] = [reply.save.concat(save), more];
   }
   const [before, next] = [view.peek(), reuse(view.peek(), reply.view)];
@@ -126,5 +129,5 @@ async function exchange<N extends RequestName>(name: N, fields: Fields<N>): Prom
     if (moved || next.revision !== before?.revision) revision.value += 1;
   });
   if (reply.error) throw new Error(reply.error);
-  return reply.answer as Answer<N>;
+  return reply.answer as T;
 }

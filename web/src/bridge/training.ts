@@ -1,7 +1,8 @@
 /** Paces a run. The pace only spreads the updates over time; Python computes them at full speed. */
 
 import { profile } from "../storage/autosave";
-import { attempt, reporting, send } from "./requests";
+import { cancelJob, runJob } from "./jobs";
+import { reporting } from "./requests";
 import { training } from "./state";
 
 /** Updates a second. */
@@ -14,26 +15,36 @@ export const PACES: Record<string, number> = {
 const MOST_AT_ONCE = 1000;
 const FRAME_MS = 30;
 
+/** A run is shown as under way until its pause has been saved. */
+let paused = Promise.resolve();
+
 export async function adapt(resume: boolean): Promise<void> {
   if (training.value) return;
   training.value = true;
-  await reporting(async () => {
-    await send("BeginTraining", { resume });
-    let [owed, last, more] = [1, performance.now(), true];
-    while (more && training.value) {
-      const [pace, now] = [PACES[profile.value.pace] ?? Infinity, performance.now()];
-      owed = pace === Infinity ? MOST_AT_ONCE : owed + (pace * (now - last)) / 1000;
-      last = now;
-      const updates = Math.min(Math.floor(owed), MOST_AT_ONCE);
-      if (updates) more = await send("Advance", { updates });
-      owed -= updates;
-      if (more && pace !== Infinity) await new Promise((done) => setTimeout(done, FRAME_MS));
-    }
-  });
+  await reporting(() => runJob("Train", { resume }, { nextAmount: pacer() }));
+  await paused;
   training.value = false;
 }
 
-/** The loop in `adapt` ends when its next request finds that nothing is left. */
-export function pause(): Promise<unknown> {
-  return attempt("Pause", {});
+export function pause(): Promise<void> {
+  paused = cancelJob("Train");
+  return paused;
+}
+
+/** Makes a function that waits until updates are due at the chosen pace, and says how many. */
+function pacer(): () => Promise<number> {
+  let [owed, last] = [1, performance.now()];
+  return async () => {
+    for (;;) {
+      const pace = PACES[profile.value.pace] ?? Infinity;
+      if (pace === Infinity) return MOST_AT_ONCE;
+      await new Promise((done) => setTimeout(done, FRAME_MS));
+      const now = performance.now();
+      owed += (pace * (now - last)) / 1000;
+      last = now;
+      const updates = Math.min(Math.floor(owed), MOST_AT_ONCE);
+      owed -= updates;
+      if (updates) return updates;
+    }
+  };
 }

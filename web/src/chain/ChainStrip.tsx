@@ -5,7 +5,7 @@ import { setControl } from "../bridge/controls";
 import { attempt } from "../bridge/requests";
 import { controls, facts } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { Stop } from "../protocol";
+import type { DeviceStatus } from "../protocol";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Field, Select } from "../ui/Field";
@@ -75,7 +75,7 @@ export function RuleChoice() {
   );
 }
 
-function EndSupport({ supported, onClose }: { supported: Stop[]; onClose: () => void }) {
+function EndSupport({ supported, onClose }: { supported: DeviceStatus[]; onClose: () => void }) {
   const [device, setDevice] = useState(String(supported[0].number));
   const [reason, setReason] = useState("");
   const submit = async (event: Event) => {

@@ -1,33 +1,24 @@
 /** The same chain on many seeds, a step at a time so that it can be cancelled. */
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { download } from "../bridge/files";
-import { attempt, reporting, send } from "../bridge/requests";
+import { cancelJob, runJob } from "../bridge/jobs";
+import { attempt, reporting } from "../bridge/requests";
 import type { ChainSweepView } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Field";
 import { Table } from "../ui/Table";
 
+const cancel = () => void cancelJob("SweepChains");
+
 export function ChainSweep() {
   const [seeds, setSeeds] = useState("200");
   const [result, setResult] = useState<ChainSweepView>();
   const [busy, setBusy] = useState(false);
-  const wanted = useRef(false);
-  const cancel = () => {
-    wanted.current = false;
-  };
   useEffect(() => cancel, []);
   const run = async () => {
-    wanted.current = true;
     setBusy(true);
-    await reporting(async () => {
-      let now = await send("BeginChainSweep", { seeds });
-      setResult(now);
-      while (wanted.current && now.done < now.seeds) {
-        now = await send("StepChainSweep", {});
-        setResult(now);
-      }
-    });
+    await reporting(() => runJob("SweepChains", { seeds }, { onProgress: setResult }));
     setBusy(false);
   };
   return (

@@ -45,7 +45,7 @@ export function Matched() {
         blocked={view.value.bench ? unticked : "Train a baseline first, on the Bench."}
         note={`From the frozen baseline: update count ${count(updates)}, capacity ${settings.capacity}, replay frequency ${settings.replay_frequency}.`}
         once
-        onClick={() => attempt("RunStrategies", { strategies }).then(show)}
+        onClick={() => attempt("CompareStrategies", { strategies }).then(show)}
       >
         {theThree ? "Run all three" : "Run the ticked strategies"}
       </Button>

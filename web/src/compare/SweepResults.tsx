@@ -4,7 +4,7 @@ import { attempt } from "../bridge/requests";
 import { facts } from "../bridge/state";
 import { Frontier } from "../plots/Frontier";
 import { Cost, EveryRun } from "../plots/SweepPlots";
-import type { Arm, ArmSummary, SweepResult } from "../protocol";
+import type { ArmSummary, SweepArm, SweepResult } from "../protocol";
 import { showOnBench } from "../shell/navigation";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Field";
@@ -32,9 +32,9 @@ export function SweepResults({ plan, outcome, first_seed, medians, arms, points 
     ["Setting", ({ name }) => name],
     ["Eligible share (95% interval)", ({ summary }) => <Share {...summary} />],
     ...OUTCOMES.map(
-      ([heading, key]): Column<Arm> => [heading, (a) => count(a.summary[key]), "number"],
+      ([heading, key]): Column<SweepArm> => [heading, (a) => count(a.summary[key]), "number"],
     ),
-    ...medians.map((heading, at): Column<Arm> => [heading, (a) => a.medians[at], "number"]),
+    ...medians.map((heading, at): Column<SweepArm> => [heading, (a) => a.medians[at], "number"]),
     ...costColumns(arms, ({ summary }) => summary.work),
     ["Keeps", ({ keeps }) => <span class="keeps">{keeps}</span>],
   ]);

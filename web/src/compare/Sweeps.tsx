@@ -1,5 +1,4 @@
 import { useState } from "preact/hooks";
-import { send } from "../bridge/requests";
 import { controls, view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import type { ListedOption } from "../protocol";
@@ -74,7 +73,7 @@ function Plan({ options }: Props) {
         blocked={progress.value ? RUNNING : strategies.length ? null : NONE_TICKED}
         note={`${view.value.task}, update count ${count(updates)}, as set on the Bench. Each seed trains its own baseline${(scenario.link ?? 1) > 1 ? ", so the sweep runs the first link" : ""}.`}
         once
-        onClick={() => sweep(() => send("DeclareSweep", plan))}
+        onClick={() => sweep(plan)}
       >
         Declare and run
       </Button>

@@ -1,6 +1,7 @@
-/** Drives a sweep a step at a time, so that it can be cancelled and the page stays live. */
+/** The sweep that is running, and the result on show. */
 
 import { signal } from "@preact/signals";
+import { cancelJob, type JobFields, runJob } from "../bridge/jobs";
 import { reporting, send } from "../bridge/requests";
 import type { SweepProgress, SweepResult } from "../protocol";
 import { onWorkspaceChange } from "../storage/autosave";
@@ -9,32 +10,41 @@ export const progress = signal<SweepProgress | null>(null);
 export const result = signal<SweepResult | null>(null);
 /** Whether the sweep under way only shows an earlier one again. */
 export const recomputing = signal(false);
-let stop: "cancelled" | "left" | null = null;
+
+/** Counts changes of workspace, so that one workspace's sweep is never shown in another. */
+let workspaces = 0;
 
 export function cancel(): void {
-  stop = "cancelled";
+  cancelJob(recomputing.value ? "RecomputeSweep" : "RunSweep");
 }
 
 onWorkspaceChange(() => {
-  stop = "left";
+  workspaces += 1;
+  cancel();
   result.value = null;
 });
 
-export function recompute(id: string): Promise<void> {
-  return sweep(() => send("ReopenSweep", { sweep: id }), true);
+export function sweep(plan: JobFields<"RunSweep">): Promise<void> {
+  return follow(false, () => runJob("RunSweep", plan, { onProgress }));
 }
 
-export async function sweep(open: () => Promise<SweepProgress>, again = false): Promise<void> {
+export function recompute(id: string): Promise<void> {
+  return follow(true, () => runJob("RecomputeSweep", { sweep: id }, { onProgress }));
+}
+
+function onProgress(now: SweepProgress): void {
+  progress.value = now;
+  result.value = null;
+}
+
+async function follow(again: boolean, run: () => Promise<unknown>): Promise<void> {
   if (progress.value) return;
-  stop = null;
+  const workspace = workspaces;
   recomputing.value = again;
   await reporting(async () => {
-    progress.value = await open();
-    result.value = null;
-    while (progress.value.more && !stop) progress.value = await send("StepSweep", {});
-    if (stop === "left" || (stop && again)) return; // half a recomputation is not what ran
-    if (stop) await send("CancelSweep", {});
-    progress.value = null;
+    const cancelled = (await run()) === "cancelled";
+    // Half a recomputation is not what the sweep ran.
+    if (workspace !== workspaces || (cancelled && again)) return;
     result.value = await send("ShowSweep", {});
   });
   progress.value = null;

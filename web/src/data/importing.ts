@@ -4,7 +4,7 @@ import { batch, effect, signal } from "@preact/signals";
 import { upload, withFile } from "../bridge/files";
 import { messageOf, reporting, send } from "../bridge/requests";
 import { problem } from "../bridge/state";
-import type { TableChoices, TablePreview, Upload } from "../protocol";
+import type { TableChoices, TablePreview, UploadedFile } from "../protocol";
 import { showOnBench } from "../shell/navigation";
 import { onWorkspaceChange } from "../storage/autosave";
 
@@ -17,7 +17,7 @@ const UNDECIDED: TableChoices = {
 };
 
 /** Null while the dialog is closed. */
-export const files = signal<Upload[] | null>(null);
+export const files = signal<UploadedFile[] | null>(null);
 export const choices = signal(UNDECIDED);
 export const preview = signal<TablePreview | null>(null);
 
@@ -26,7 +26,7 @@ export function choose(change: Partial<TableChoices>): void {
 }
 
 /** Other files have other columns and devices. The title and the credit stay. */
-export function setFiles(next: Upload[] | null): void {
+export function setFiles(next: UploadedFile[] | null): void {
   const kept = Object.entries(next ? choices.value.labels : {}).filter(
     ([key]) => !key.includes("_"),
   );
@@ -42,7 +42,7 @@ onWorkspaceChange(() => setFiles(null));
 export function addTables(picked: File[]): Promise<unknown> {
   return reporting(async () => {
     const added = await Promise.all(picked.map(upload));
-    const isNew = (file: Upload) => !added.some(({ data }) => data === file.data);
+    const isNew = (file: UploadedFile) => !added.some(({ data }) => data === file.data);
     setFiles([...(files.value ?? []).filter(isNew), ...added]);
   });
 }

@@ -121,7 +121,7 @@ async function adaptAndRelease(step: Step, strategy: string): Promise<void> {
   const paused = () => Boolean(bench.value?.remaining);
   if (!bench.value?.trace.stops || paused()) await adapt(paused());
   // The learner may have paused, or turned to another step, while it trained.
-  const { on_bench } = await send("Observe", { subject: subjectOf(step), step: step.id });
+  const { on_bench } = await send("ObserveStep", { subject: subjectOf(step), step: step.id });
   if (paused() || !on_bench) return;
   await send("Freeze", {});
   const selection = bench.value?.selection;

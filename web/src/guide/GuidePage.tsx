@@ -18,7 +18,7 @@ import { Stage } from "./Stage";
 export function GuidePage() {
   const { step } = place.value;
   const subject = subjectOf(step);
-  const answer = useAnswer("Observe", { subject, step: step.id });
+  const answer = useAnswer("ObserveStep", { subject, step: step.id });
   const state = answer?.step === step.id ? answer : undefined;
   const progress = progressOf(step, state, profile.value, training.value);
   return (

@@ -43,7 +43,7 @@ export function Recap() {
 }
 
 function Line({ step }: { step: Step }) {
-  const state = useAnswer("Observe", { subject: subjectOf(step), step: step.id });
+  const state = useAnswer("ObserveStep", { subject: subjectOf(step), step: step.id });
   const { said, seen, right, explained } = progressOf(step, state, profile.value);
   return (
     <li>

@@ -1,14 +1,14 @@
 import { download } from "../bridge/files";
 import { facts } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { AssignmentForm, FormHelp, SeedProgress } from "../protocol";
+import type { AssignmentForm, FormHelp } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Field";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
 import { AssignmentOptions } from "./AssignmentOptions";
-import { change, make, refusal, search, typed } from "./assigning";
+import { change, make, refusal, type Search, search, typed } from "./assigning";
 import { ClassList } from "./ClassList";
 import "./assignment.css";
 
@@ -98,7 +98,7 @@ function Task({ form, help }: { form: AssignmentForm; help: FormHelp }) {
   );
 }
 
-function Seats({ seated, learners, made }: SeedProgress) {
+function Seats({ seated, learners, made }: Search) {
   if (!made) {
     return (
       <div class="row">

@@ -6,9 +6,9 @@ import { Notice } from "../ui/Notice";
 import { Empty, Panel } from "../ui/Panel";
 import { addFiles, choose, progress, settings, startAgain, table, takenNotes } from "./batch";
 import { ClassView } from "./ClassView";
-import { lastOnDesk, openDesk } from "./desk";
 import { pickedFolder } from "./folders";
 import { HandBack } from "./HandBack";
+import { lastOpened, openLearner } from "./learner";
 
 const TONES: Record<LearnerRow["status"], string> = {
   marked: "pass",
@@ -72,11 +72,11 @@ export function MarkClass() {
 }
 
 function Learners({ part_titles, possible, rows }: ClassTable) {
-  // Back from the desk, the marker finds their place.
+  // Back from a learner, the marker finds their place.
   useLayoutEffect(() => {
-    const at = rows.findIndex(({ key }) => key === lastOnDesk.value);
+    const at = rows.findIndex(({ key }) => key === lastOpened.value);
     document.querySelectorAll<HTMLElement>(".marks tbody button")[at]?.focus();
-    lastOnDesk.value = null;
+    lastOpened.value = null;
   }, []);
   const waiting = rows.filter((row) => row.decision && !row.complete);
   return (
@@ -85,7 +85,7 @@ function Learners({ part_titles, possible, rows }: ClassTable) {
         <Button
           kind={waiting.length ? "primary" : "plain"}
           note={`${waiting.length || "None"} left to mark.`}
-          onClick={() => openDesk((waiting[0] ?? rows[0]).key)}
+          onClick={() => openLearner((waiting[0] ?? rows[0]).key)}
         >
           Mark the briefs
         </Button>
@@ -129,7 +129,7 @@ function LearnerMarks({ row }: { row: LearnerRow }) {
     <tbody>
       <tr>
         <th scope="row" rowSpan={notes ? 2 : 1}>
-          <Button kind="link" onClick={() => openDesk(key)}>
+          <Button kind="link" onClick={() => openLearner(key)}>
             <bdi>{learner || file}</bdi>
           </Button>
         </th>

@@ -1,8 +1,8 @@
 import { useEffect } from "preact/hooks";
 import { addFiles, resume } from "./batch";
-import { DeskPanel } from "./DeskPanel";
-import { desk } from "./desk";
 import { droppedFiles } from "./folders";
+import { LearnerPanel } from "./LearnerPanel";
+import { sheet } from "./learner";
 import { MakeAssignment } from "./MakeAssignment";
 import { MarkClass } from "./MarkClass";
 
@@ -17,8 +17,8 @@ export function MarkingPanel() {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the file pickers do the same
     <div class="page stack marking" onDrop={drop} data-testid="marking">
-      {desk.value ? (
-        <DeskPanel shown={desk.value} />
+      {sheet.value ? (
+        <LearnerPanel shown={sheet.value} />
       ) : (
         <>
           <MarkClass />

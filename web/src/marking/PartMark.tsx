@@ -1,6 +1,6 @@
 import { useId } from "preact/hooks";
-import type { Desk, Part } from "../protocol";
-import { draft, typed } from "./desk";
+import type { LearnerSheet, Part } from "../protocol";
+import { draft, typed } from "./learner";
 
 function toNextField(event: KeyboardEvent): void {
   if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;
@@ -10,7 +10,15 @@ function toNextField(event: KeyboardEvent): void {
 }
 
 /** One part of the rubric: its mark, and what each level means or why points were lost. */
-export function PartMark({ part, shown, titled }: { part: Part; shown: Desk; titled?: boolean }) {
+export function PartMark({
+  part,
+  shown,
+  titled,
+}: {
+  part: Part;
+  shown: LearnerSheet;
+  titled?: boolean;
+}) {
   const id = useId();
   const now = typed(shown);
   const type = (text: string) =>

@@ -1,10 +1,12 @@
 /** The class that is being marked. Its files go to Python one at a time, and again after a reload. */
 
 import { effect, signal, untracked } from "@preact/signals";
-import { bytesOf, saveBlob, upload, withFile } from "../bridge/files";
+import { saveBlob, upload, withFile } from "../bridge/files";
+import { cancelJob, runJob } from "../bridge/jobs";
 import { messageOf, reporting, send } from "../bridge/requests";
 import { stopped } from "../bridge/state";
-import type { ClassTable } from "../protocol";
+import type { ClassTable, MarkingProgress } from "../protocol";
+import { fromBase64 } from "../runtime/base64";
 import { onClearComputer } from "../storage/autosave";
 import * as storage from "./storage";
 
@@ -27,7 +29,7 @@ effect(() => {
   if (stopped.value) begun = false;
   else if (table.peek()) untracked(resume); // Python is back
 });
-storage.otherDesks.onmessage = ({ data: rows }) => {
+storage.otherTabs.onmessage = ({ data: rows }) => {
   if (begun) inTurn(() => send("HoldMarks", { rows }).then(refresh));
 };
 
@@ -63,6 +65,8 @@ export function addFiles(chosen: File[], role: storage.Role | null = null): Prom
 /** Forgets the files. The marks stay, for when their learners' files come again. */
 export function startAgain(): Promise<unknown> {
   round += 1;
+  cancelJob("MarkWaiting");
+  cancelJob("WriteZip");
   queue = queue.then(async () => {
     await storage.eraseClass();
     files.clear();
@@ -86,14 +90,13 @@ export function gradebookName(): string {
 
 export function saveZip(what: "marks" | "feedback"): Promise<unknown> {
   return inTurn(async () => {
-    const [mine, parts, name] = [round, [] as Blob[], await send("BeginZip", { what })];
-    const total = table.value?.rows.length ?? 0;
-    while (mine === round) {
+    const [parts, total] = [[] as Blob[], table.value?.rows.length ?? 0];
+    const onProgress = (chunk: string) => {
+      parts.push(new Blob([fromBase64(chunk)]));
       progress.value = { doing: "Writing reports", done: Math.min(parts.length, total), total };
-      const piece = await send("NextOfZip", {});
-      if (!piece) return saveBlob(name, new Blob(parts));
-      parts.push(new Blob([bytesOf(piece)]));
-    }
+    };
+    const end = await runJob("WriteZip", { what }, { onProgress });
+    if (end !== "cancelled") saveBlob(end.answer, new Blob(parts));
   });
 }
 
@@ -138,11 +141,10 @@ async function add({ file: chosen, role }: storage.ClassFile, alone: boolean) {
 }
 
 async function markWaiting(): Promise<void> {
-  for (const mine = round; mine === round; ) {
-    const { done, total } = await send("MarkNext", {});
-    if (done === total) return refresh();
-    progress.value = { doing: "Marking", done, total };
-  }
+  const onProgress = (now: MarkingProgress) => {
+    progress.value = { doing: "Marking", ...now };
+  };
+  if ((await runJob("MarkWaiting", {}, { onProgress })) !== "cancelled") await refresh();
 }
 
 async function openMarks(chosen: File): Promise<void> {

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Answer } from "../bridge/requests";
-import type { Row } from "../protocol";
+import type { SavedRow } from "../protocol";
 import { storageScope } from "../runtime/hosting";
 
 export type Role = Answer<"AddClassFile">;
@@ -27,7 +27,7 @@ const NAME = `pybench:${storageScope}:marking`;
 /** Whether some mark has not reached storage. */
 export const marksUnsaved = signal(false);
 /** Carries the marks that one tab stores to the others. */
-export const otherDesks = new BroadcastChannel(NAME);
+export const otherTabs = new BroadcastChannel(NAME);
 
 const unsaved = new Map<string, string>();
 let database: Promise<IDBPDatabase<Schema>> | null = null;
@@ -82,7 +82,7 @@ export async function storedMarks(): Promise<string[]> {
   return [...((await ifStored((db) => db.getAll("marks"))) ?? []), ...unsaved.values()];
 }
 
-export async function storeMarks(rows: Row[]): Promise<void> {
+export async function storeMarks(rows: SavedRow[]): Promise<void> {
   for (const { id, text } of rows) unsaved.set(id, text);
   await ifStored(async (db) => {
     for (const [id, text] of [...unsaved]) {
@@ -91,7 +91,7 @@ export async function storeMarks(rows: Row[]): Promise<void> {
     }
   });
   marksUnsaved.value = unsaved.size > 0;
-  otherDesks.postMessage(rows.map((row) => row.text));
+  otherTabs.postMessage(rows.map((row) => row.text));
 }
 
 export function eraseClass(): Promise<unknown> {

@@ -1,7 +1,7 @@
 /** A sweep's pictures: every run on the gate's plane, and retention against cost. */
 
 import { dot, type PlotOptions, type RenderFunction, ruleY } from "@observablehq/plot";
-import type { Arm, Rule } from "../protocol";
+import type { Rule, SweepArm } from "../protocol";
 import { Chart, type Key, type Place } from "./Chart";
 import { labels } from "./labels";
 import { COLOUR, DASHED, plane, stretched } from "./marks";
@@ -21,7 +21,7 @@ const series = (arm: number) => `series-${arm % COLOURS}`;
 const shape = (arm: number) => SHAPES[arm % SHAPES.length];
 
 interface Props {
-  arms: Arm[];
+  arms: SweepArm[];
   rule: Rule;
 }
 
@@ -42,7 +42,7 @@ export function EveryRun(props: Props & { onRun: (arm: number, index: number) =>
     onRun(...found);
   };
   return (
-    <Chart<[Arm[], Rule]>
+    <Chart<[SweepArm[], Rule]>
       title="Every run on the gate's plane"
       description="One point for each run that ran. The table above sums them up, and the CSV file lists them all."
       size="tall"
@@ -65,7 +65,7 @@ export function Cost({ arms, rule }: Props) {
     ({ name, keeps, medians }) => `${name} keeps ${keeps}, with median regression ${medians[0]}`,
   );
   return (
-    <Chart<[Arm[], Rule]>
+    <Chart<[SweepArm[], Rule]>
       title="Retention against cost"
       description={`${said.join(". ")}.`}
       size="tall"
@@ -76,10 +76,10 @@ export function Cost({ arms, rule }: Props) {
   );
 }
 
-function drawRuns([arms, rule]: [Arm[], Rule]): PlotOptions {
+function drawRuns([arms, rule]: [SweepArm[], Rule]): PlotOptions {
   // One path for each setting: tens of thousands of elements would stall the page.
   const cloud =
-    ({ regression, improvement }: Arm, arm: number): RenderFunction =>
+    ({ regression, improvement }: SweepArm, arm: number): RenderFunction =>
     (_index, { x, y }) => {
       const places = regression.map(
         (across, at) => `M${x?.(across).toFixed(0)},${y?.(improvement[at]).toFixed(0)}`,
@@ -97,7 +97,7 @@ function drawRuns([arms, rule]: [Arm[], Rule]): PlotOptions {
   );
 }
 
-function drawCost([arms, rule]: [Arm[], Rule], { em }: Frame): PlotOptions {
+function drawCost([arms, rule]: [SweepArm[], Rule], { em }: Frame): PlotOptions {
   const points = arms.flatMap(({ name, summary: { work, median_regression: y } }, arm) => {
     const text = `${name}: ${work.stored_examples + work.stored_parameters} stored`;
     return y === null

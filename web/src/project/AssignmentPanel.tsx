@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { withFile } from "../bridge/files";
 import { messageOf, send } from "../bridge/requests";
-import type { Offer, ProjectView, Upload } from "../protocol";
+import type { Offer, ProjectView, UploadedFile } from "../protocol";
 import { profile, remember } from "../storage/autosave";
 import { draftsSaved } from "../storage/draft";
 import { Button } from "../ui/Button";
@@ -14,13 +14,13 @@ import { Expander, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
 import { enter, otherWorkspaces } from "../workspace/switching";
 
-type Opened = Offer & { file: Upload };
+type Opened = Offer & { file: UploadedFile };
 
 const offer = signal<Opened | null>(null);
 
 export function openAssignment(chosen: File): Promise<unknown> {
   return withFile(chosen, async (file) => {
-    offer.value = { file, ...(await send("ReadAssignment", { file })) };
+    offer.value = { file, ...(await send("PreviewAssignment", { file })) };
   });
 }
 

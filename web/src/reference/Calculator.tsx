@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { messageOf, send } from "../bridge/requests";
 import { facts } from "../bridge/state";
-import type { Example, Explanation } from "../protocol";
+import type { Explanation, WorkedExample } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Field";
 import { Notice } from "../ui/Notice";
@@ -15,7 +15,7 @@ const LABELS = {
 };
 type Typed = typeof LABELS;
 
-export const typedFrom = ({ baseline, candidate }: Example): Typed => ({
+export const typedFrom = ({ baseline, candidate }: WorkedExample): Typed => ({
   baseline_old: String(baseline.old_mse),
   baseline_new: String(baseline.new_mse),
   candidate_old: String(candidate.old_mse),

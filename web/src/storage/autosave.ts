@@ -1,7 +1,7 @@
 /** Keeps the open workspace saved, and knows when it is not. No storage failure stops the bench. */
 
 import { signal } from "@preact/signals";
-import type { Row } from "../protocol";
+import type { SavedRow } from "../protocol";
 import { storageScope } from "../runtime/hosting";
 import { Database, WorkspaceDeleted } from "./database";
 import { askToPersist } from "./persistence";
@@ -21,7 +21,7 @@ export const everStored = signal(false);
 export const otherTabs = new BroadcastChannel(THIS_TAB);
 
 let database: Database | null = null;
-const unsavedRows = new Map<string, Row>();
+const unsavedRows = new Map<string, SavedRow>();
 let unsavedChange: Partial<Profile> = {};
 /** Counts the times that records came in, here or from another tab. */
 let changes = 0;
@@ -95,7 +95,7 @@ export function exportMarker(): () => Promise<unknown> {
 }
 
 /** Resolves once `rows` are stored or `storageError` says why not. What failed is tried again later. */
-export function save(rows: Row[], change: Partial<Profile> = {}): Promise<unknown> {
+export function save(rows: SavedRow[], change: Partial<Profile> = {}): Promise<unknown> {
   const marks = rows.length ? { hasWork: true, unexported: true } : {};
   if (rows.length) changes += 1;
   unsavedChange = { ...unsavedChange, ...marks, ...change, updated: Date.now() };

@@ -4,7 +4,7 @@
  */
 
 import { type DBSchema, deleteDB, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
-import type { Row } from "../protocol";
+import type { SavedRow } from "../protocol";
 import { storageScope } from "../runtime/hosting";
 import { newProfile, type Profile, readProfile } from "./profile";
 
@@ -102,11 +102,11 @@ export class Database {
    * All or nothing. A later state of an entry takes the place of this tab's own earlier row.
    * Resolves to the profile as stored.
    */
-  async write(own: Profile, rows: Row[], change: Partial<Profile>): Promise<Partial<Profile>> {
+  async write(own: Profile, rows: SavedRow[], change: Partial<Profile>): Promise<Partial<Profile>> {
     const workspace = own.id;
     const transaction = this.db.transaction(["rows", "profiles"], "readwrite");
     const store = transaction.objectStore("rows");
-    const writeRow = async ({ id, text }: Row) => {
+    const writeRow = async ({ id, text }: SavedRow) => {
       const key = await store.add({ workspace, text });
       const earlier = this.written.get(`${workspace} ${id}`);
       if (earlier) await store.delete(earlier);

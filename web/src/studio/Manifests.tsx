@@ -1,7 +1,7 @@
 import { download, withFile } from "../bridge/files";
 import { attempt, send } from "../bridge/requests";
 import { useAnswer } from "../bridge/useAnswer";
-import type { AuditedManifest, ManifestComparison, PlanRuns, Upload } from "../protocol";
+import type { AuditedManifest, ManifestComparison, PlanRuns, UploadedFile } from "../protocol";
 import { Button } from "../ui/Button";
 import { Digest } from "../ui/Digest";
 import { Select } from "../ui/Field";
@@ -98,7 +98,7 @@ function Choices({ runs, run: id, against, shown }: PlanRuns) {
   );
 }
 
-function Repeat({ source, children }: { source: string | Upload; children: string }) {
+function Repeat({ source, children }: { source: string | UploadedFile; children: string }) {
   return (
     <Button
       blocked={running.value && BUSY}

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { reporting, send } from "../bridge/requests";
 import { revision } from "../bridge/state";
-import type { StudioJob, Upload } from "../protocol";
+import type { StudioJob, UploadedFile } from "../protocol";
 import { limits } from "../runtime/limits";
 import { onWorkspaceChange } from "../storage/autosave";
 import { code, save, wellFormed } from "./draft";
@@ -22,7 +22,7 @@ export const running = signal<Running | null>(null);
 export const printed = signal("");
 /** Which of the plan's runs are on show; null leaves the choice to Python. */
 export const chosen = signal<{ shown: string | null; against: string | null }>(LATEST);
-export const openedManifest = signal<Upload | null>(null);
+export const openedManifest = signal<UploadedFile | null>(null);
 
 let spare: Sandbox | null = null;
 let active: Sandbox | null = null;

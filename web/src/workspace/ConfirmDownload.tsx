@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { bytesOf } from "../bridge/files";
+import { fromBase64 } from "../runtime/base64";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { unconfirmed } from "./exporting";
@@ -36,7 +36,7 @@ export function ConfirmDownload({ file, confirm }: NonNullable<typeof unconfirme
           I have the file
         </Button>
         {!text && (
-          <Button onClick={() => setText(new TextDecoder().decode(bytesOf(file)))}>
+          <Button onClick={() => setText(new TextDecoder().decode(fromBase64(file.data)))}>
             It did not arrive
           </Button>
         )}

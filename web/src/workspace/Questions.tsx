@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { previewMerge, reporting } from "../bridge/requests";
+import { reporting, send } from "../bridge/requests";
 import type { MergePreview } from "../protocol";
 import { profile, storedRows } from "../storage/autosave";
 import { ownerOf, type Profile } from "../storage/profile";
@@ -17,7 +17,9 @@ export function AskToMerge(props: { other: Profile; onDone: () => void; onCancel
   const { other, onDone, onCancel } = props;
   const [preview, setPreview] = useState<MergePreview>();
   useEffect(() => {
-    reporting(() => storedRows(other.id).then(previewMerge)).then(setPreview);
+    reporting(() => storedRows(other.id).then((rows) => send("PreviewMerge", { rows }))).then(
+      setPreview,
+    );
   }, []);
   const merge = (own: boolean) => mergeWaiting(own).then(onDone);
   if (!preview) return null;

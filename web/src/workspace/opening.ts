@@ -1,17 +1,15 @@
 /** Work that comes in, from a file or from another workspace here. Python says where it goes. */
 
 import { signal } from "@preact/signals";
-import { upload, withFile } from "../bridge/files";
+import { withFile } from "../bridge/files";
 import { type Answer, attempt, reporting, send } from "../bridge/requests";
-import { facts, problem, revision } from "../bridge/state";
-import type { Conflict, Opened, Upload } from "../protocol";
+import { problem, revision } from "../bridge/state";
+import type { Conflict, Opened } from "../protocol";
 import { exportMarker, onWorkspaceChange, profile, remember } from "../storage/autosave";
 import { forgetDrafts } from "../storage/draft";
 import { type Profile, preferencesIn } from "../storage/profile";
 import { describeWorkspace } from "./exporting";
 import { enter, isUsed, otherWorkspaces } from "./switching";
-
-const PART_BYTES = 4_000_000;
 
 /** What last came in, and the workspace that was left for it. */
 export const opened = signal<(Opened & { left: Profile | null }) | null>(null);
@@ -30,18 +28,10 @@ export async function openWorkspaceFile(chosen: File): Promise<void> {
   }
   opened.value = conflict.value = null;
   opening.value = chosen.name;
-  const tooLarge = chosen.size > facts.value.max_file_bytes; // so `withFile` refuses it unread
-  const staged = tooLarge ? 0 : Math.floor(chosen.size / PART_BYTES);
-  const slice = (start: number, end?: number) => new File([chosen.slice(start, end)], chosen.name);
-  const open = async (file: Upload) => {
-    for (let number = 0; number < staged; number++) {
-      const part = await upload(slice(number * PART_BYTES, (number + 1) * PART_BYTES));
-      await send("StageFile", { part, number });
-    }
+  await withFile(chosen, async (file) => {
     await describeWorkspace();
-    await follow(await send("OpenWorkspace", { file, staged, stored: await otherWorkspaces() }));
-  };
-  await withFile(slice(staged * PART_BYTES), open);
+    await follow(await send("OpenWorkspace", { file, stored: await otherWorkspaces() }));
+  });
   opening.value = null;
 }
 
@@ -62,7 +52,7 @@ export function mergeWaiting(own: boolean): Promise<unknown> {
 
 export function dropWaiting(): Promise<unknown> {
   conflict.value = null;
-  return attempt("DropArrival", {});
+  return attempt("DropIncoming", {});
 }
 
 async function follow(first: Answer<"OpenWorkspace">): Promise<void> {

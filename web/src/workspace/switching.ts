@@ -1,6 +1,7 @@
 /** Moving between the workspaces of one computer. */
 
-import { reporting, restore, send } from "../bridge/requests";
+import { reporting, restore } from "../bridge/requests";
+import { pause } from "../bridge/training";
 import type { Stored } from "../protocol";
 import {
   adoptProfile,
@@ -31,7 +32,7 @@ export async function otherWorkspaces(): Promise<Stored[]> {
 /** Opens the stored workspace `id`, or with null an empty one. Rejects if work would be lost. */
 export async function enter(id: string | null): Promise<void> {
   await draftsSaved();
-  await send("Pause", {});
+  await pause();
   if (storageError.value && profile.value.unexported)
     throw new Error("This workspace is not saved on this computer. Export it before you leave it.");
   const next = id ? (await storedProfiles()).find((each) => each.id === id) : newProfile();

@@ -1,15 +1,15 @@
-/** The learner who is on the desk, and what the marker types for them. */
+/** The learner who is being marked, and what the marker types for them. */
 
 import { effect, signal, untracked } from "@preact/signals";
 import { type Fields, reporting, send } from "../bridge/requests";
-import type { Desk, SavedMarks } from "../protocol";
+import type { LearnerSheet, SavedMarks } from "../protocol";
 import { Draft } from "../storage/draft";
 import { inTurn, refresh, resume, table } from "./batch";
 import { storeMarks } from "./storage";
 
-export const desk = signal<Desk | null>(null);
+export const sheet = signal<LearnerSheet | null>(null);
 
-export const lastOnDesk = signal<string | null>(null);
+export const lastOpened = signal<string | null>(null);
 /** How many changes of learner are under way. Keys typed meanwhile must not reach the last one. */
 export const moving = signal(0);
 
@@ -18,22 +18,22 @@ export const draft = new Draft<Fields<"TypeMarks">>(async (typed) => {
   await keep(typed.key, await send("TypeMarks", typed));
 });
 
-// A late file, or marks from a file or another tab, may have changed what the desk shows.
+// A late file, or marks from a file or another tab, may have changed what the sheet shows.
 effect(() => {
-  const [rows, open] = [table.value?.rows, desk.peek()];
+  const [rows, open] = [table.value?.rows, sheet.peek()];
   if (open && rows?.some(({ key }) => key === open.key))
-    untracked(() => show(() => desk.value?.key));
-  else desk.value = null;
+    untracked(() => show(() => sheet.value?.key));
+  else sheet.value = null;
 });
 
 /** What the fields hold: the marker's typing, or else what was stored. */
-export function typed({ key, marks }: Desk): Fields<"TypeMarks"> {
+export function typed({ key, marks }: LearnerSheet): Fields<"TypeMarks"> {
   if (draft.value.value?.key === key) return draft.value.value;
   const points = Object.fromEntries(marks.rubric.map((part) => [part.key, part.typed]));
   return { key, points, comment: marks.comment };
 }
 
-export function openDesk(key: string): Promise<unknown> {
+export function openLearner(key: string): Promise<unknown> {
   return show(() => key);
 }
 
@@ -41,15 +41,15 @@ export async function step(by: 1 | -1): Promise<void> {
   moving.value += 1;
   await show(() => {
     const rows = table.value?.rows ?? [];
-    return rows[rows.findIndex(({ key }) => key === desk.value?.key) + by]?.key;
+    return rows[rows.findIndex(({ key }) => key === sheet.value?.key) + by]?.key;
   });
   moving.value -= 1;
 }
 
-export function closeDesk(): Promise<unknown> {
+export function closeLearner(): Promise<unknown> {
   return afterTyping(async () => {
-    lastOnDesk.value = desk.value?.key ?? null;
-    desk.value = null;
+    lastOpened.value = sheet.value?.key ?? null;
+    sheet.value = null;
     await refresh();
   });
 }
@@ -57,7 +57,7 @@ export function closeDesk(): Promise<unknown> {
 export function pick(key: string, hand_in: string): Promise<unknown> {
   return afterTyping(async () => {
     await keep(key, await send("PickHandIn", { key, hand_in }));
-    desk.value = await send("ShowLearner", { key });
+    sheet.value = await send("ShowLearner", { key });
   });
 }
 
@@ -70,7 +70,7 @@ function show(which: () => string | undefined): Promise<unknown> {
   return afterTyping(async () => {
     const key = which();
     if (key === undefined) return;
-    desk.value = await send("ShowLearner", { key });
+    sheet.value = await send("ShowLearner", { key });
     if (!draft.unsaved.value) draft.forget();
   });
 }
@@ -81,5 +81,5 @@ function afterTyping(task: () => Promise<unknown>): Promise<unknown> {
 
 async function keep(key: string, { row, marks }: SavedMarks): Promise<void> {
   await storeMarks([row]);
-  if (desk.value?.key === key) desk.value = { ...desk.value, marks };
+  if (sheet.value?.key === key) sheet.value = { ...sheet.value, marks };
 }

@@ -12,7 +12,9 @@ from pybench.formats.file_names import file_name
 from pybench.maths.strategies import STRATEGIES
 from pybench.maths.tasks import Scenario, Table
 from pybench.page.controls import task_called
-from pybench.page.session import Download, Request, Session, Upload
+from pybench.page.jobs import Job
+from pybench.page.routing import request
+from pybench.page.session import Download, Session, UploadedFile
 from pybench.record import Record
 from pybench.typed_numbers import read_decimal, read_whole
 from pybench.wording import plural
@@ -116,93 +118,74 @@ class MadeAssignment(Record, frozen=True):
 class SeedProgress(Record, frozen=True):
     seated: int
     learners: int
-    made: MadeAssignment | None
 
 
-class BlankAssignmentForm(Request, frozen=True):
-    def run(self, session: Session) -> AssignmentForm:
-        return AssignmentForm()
+@request
+def blank_assignment_form(session: Session) -> AssignmentForm:
+    return AssignmentForm()
 
 
-class DescribeAssignmentForm(Request, frozen=True):
-    form: AssignmentForm
-
-    def run(self, session: Session) -> FormHelp:
-        form, kind = self.form, KINDS[self.form.kind]
-        labels, limits = _BUDGET | _AS_LIMITS.get(form.kind, {}), form.kind == "constraint"
-        try:
-            weights = form.usual_weights | form.typed_weights()
-            total = f"{plural(sum(weights.values()), 'point')} in all."
-        except BenchError as error:
-            total = str(error)
-        return FormHelp(
-            {key: each.title for key, each in KINDS.items()},
-            kind.about,
-            [FormField(k, labels[k], str(getattr(kind.budget, k))) for k in _BUDGET],
-            {name: method.title for name, method in STRATEGIES.items() if method.trains},
-            list(kind.strategies),
-            _EXTRAS,
-            [
-                FormField(key, criterion(key, constrained=limits).title, str(weight))
-                for key, weight in form.usual_weights.items()
-            ],
-            total,
-            MAX_QUESTIONS,
-        )
+@request
+def describe_assignment_form(session: Session, form: AssignmentForm) -> FormHelp:
+    kind = KINDS[form.kind]
+    labels, limits = _BUDGET | _AS_LIMITS.get(form.kind, {}), form.kind == "constraint"
+    try:
+        weights = form.usual_weights | form.typed_weights()
+        total = f"{plural(sum(weights.values()), 'point')} in all."
+    except BenchError as error:
+        total = str(error)
+    return FormHelp(
+        {key: each.title for key, each in KINDS.items()},
+        kind.about,
+        [FormField(k, labels[k], str(getattr(kind.budget, k))) for k in _BUDGET],
+        {name: method.title for name, method in STRATEGIES.items() if method.trains},
+        list(kind.strategies),
+        _EXTRAS,
+        [
+            FormField(key, criterion(key, constrained=limits).title, str(weight))
+            for key, weight in form.usual_weights.items()
+        ],
+        total,
+        MAX_QUESTIONS,
+    )
 
 
-class ReadClassFile(Request, frozen=True):
+@request
+def read_class_file(session: Session, file: UploadedFile) -> str:
     """A saved class list as text, for the instructor to see and correct."""
+    from pybench.importers.class_lists import class_list_text
 
-    file: Upload
-
-    def run(self, session: Session) -> str:
-        from pybench.importers.class_lists import class_list_text
-
-        return class_list_text(self.file.data)
+    return class_list_text(file.data)
 
 
-class ShowClassList(Request, frozen=True):
+@request
+def show_class_list(session: Session, learners: str, column: str) -> FoundLearners:
     """The IDs that the list gives, for the instructor to check before any file is made."""
+    from pybench.importers.class_lists import read_class_list
 
-    learners: str
-    column: str
-
-    def run(self, session: Session) -> FoundLearners:
-        from pybench.importers.class_lists import read_class_list
-
-        try:
-            listed = read_class_list(self.learners.encode(), self.column)
-        except BenchError as error:
-            return FoundLearners([], str(error))
-        found = f"{plural(len(listed.learners), 'ID')} found in {listed.source}."
-        return FoundLearners(listed.learners, " ".join([found, *listed.notes]))
+    try:
+        listed = read_class_list(learners.encode(), column)
+    except BenchError as error:
+        return FoundLearners([], str(error))
+    found = f"{plural(len(listed.learners), 'ID')} found in {listed.source}."
+    return FoundLearners(listed.learners, " ".join([found, *listed.notes]))
 
 
-class BeginAssignment(Request, frozen=True):
-    form: AssignmentForm
+@request
+def make_assignment(session: Session, form: AssignmentForm) -> Job[SeedProgress, MadeAssignment]:
+    from pybench.formats.course_files import write_assignment
+    from pybench.importers.class_lists import read_class_list
 
-    def run(self, session: Session) -> None:
-        from pybench.importers.class_lists import read_class_list
-
-        listed = read_class_list(self.form.learners.encode(), self.form.column)
-        session.search = self.form.choices(session.tables).search(listed.learners)
-
-
-class StepAssignment(Request, frozen=True):
-    def run(self, session: Session) -> SeedProgress:
-        from pybench.formats.course_files import write_assignment
-
-        search, made = session.search, None
-        if search is None:
-            raise BenchError("No assignment is being made.")
+    listed = read_class_list(form.learners.encode(), form.column)
+    search = form.choices(session.tables).search(listed.learners)
+    yield SeedProgress(0, len(search.learners))
+    while not search.done:
         search.step()
-        if search.done:
-            own, title = search.run(), search.terms.title
-            name = file_name(f"{title} assignment", ".json")
-            file, own_copy = Download(name, write_assignment(own.for_learners())), None
-            if own.withheld:
-                name = file_name(f"instructor only {title}", ".json")
-                own_copy = Download(name, write_assignment(own))
-            made = MadeAssignment(search.promise, search.table, file, own_copy)
-        return SeedProgress(len(search.seats), len(search.learners), made)
+        yield SeedProgress(len(search.seats), len(search.learners))
+    own, title = search.run(), search.terms.title
+    name = file_name(f"{title} assignment", ".json")
+    file, own_copy = Download(name, write_assignment(own.for_learners())), None
+    if own.withheld:
+        name = file_name(f"instructor only {title}", ".json")
+        own_copy = Download(name, write_assignment(own))
+    return MadeAssignment(search.promise, search.table, file, own_copy)

@@ -1,4 +1,4 @@
-"""The marking desk: one learner's brief beside the record that it describes."""
+"""Marking one learner: their brief beside the record that it describes."""
 
 from collections import Counter
 
@@ -13,9 +13,10 @@ from pybench.classroom.marking.sections import brief_sections, choice_of
 from pybench.classroom.project.brief import BriefSection
 from pybench.classroom.project.figures import Figure, check_figures
 from pybench.evidence.exposure import public_cases
-from pybench.page.marking import batch_of, row_to_store
-from pybench.page.protocol import Row
-from pybench.page.session import Download, Request, Session
+from pybench.page.marking_page import batch_of, row_to_store
+from pybench.page.protocol import SavedRow
+from pybench.page.routing import request
+from pybench.page.session import Download, Session
 from pybench.record import Record
 from pybench.wording import plural
 
@@ -37,7 +38,7 @@ class LearnersRecord(Record, frozen=True):
     facts: list[str]
 
 
-class DeskMarks(Record, frozen=True):
+class LearnerMarks(Record, frozen=True):
     """All that typing can change."""
 
     rubric: list[Part]
@@ -47,7 +48,7 @@ class DeskMarks(Record, frozen=True):
     brief_changed: bool
 
 
-class Desk(Record, frozen=True):
+class LearnerSheet(Record, frozen=True):
     key: str
     learner: str
     hand_ins: list[ListedHandIn]
@@ -55,80 +56,67 @@ class Desk(Record, frozen=True):
     must_pick: bool
     notes: list[str]
     record: LearnersRecord | None
-    marks: DeskMarks
+    marks: LearnerMarks
 
 
 class SavedMarks(Record, frozen=True):
-    row: Row
+    row: SavedRow
     """To be stored."""
-    marks: DeskMarks
+    marks: LearnerMarks
 
 
-class ShowLearner(Request, frozen=True):
-    key: str
-
-    def run(self, session: Session) -> Desk:
-        batch = batch_of(session)
-        result = batch.result(self.key)
-        counted, work = result.hand_in, result.work
-        return Desk(
-            self.key,
-            result.learner.name,
-            [
-                ListedHandIn(each.id, each.describe(batch.due), each.work is not None)
-                for each in result.learner.hand_ins
-            ],
-            counted.id if counted else "",
-            not result.account_is_known,
-            work.notes if work else [],
-            _record(counted.open(batch.assignment)) if counted and work else None,
-            _marks(result),
-        )
+@request
+def show_learner(session: Session, key: str) -> LearnerSheet:
+    batch = batch_of(session)
+    result = batch.result(key)
+    counted, work = result.hand_in, result.work
+    return LearnerSheet(
+        key,
+        result.learner.name,
+        [
+            ListedHandIn(each.id, each.describe(batch.due), each.work is not None)
+            for each in result.learner.hand_ins
+        ],
+        counted.id if counted else "",
+        not result.account_is_known,
+        work.notes if work else [],
+        _record(counted.open(batch.assignment)) if counted and work else None,
+        _marks(result),
+    )
 
 
-class TypeMarks(Request, frozen=True):
-    key: str
-    points: dict[str, str]
-    comment: str
-
-    def run(self, session: Session) -> SavedMarks:
-        batch = batch_of(session)
-        return _saved(batch, self.key, batch.type_marks(self.key, self.points, self.comment))
+@request
+def type_marks(session: Session, key: str, points: dict[str, str], comment: str) -> SavedMarks:
+    batch = batch_of(session)
+    return _saved(batch, key, batch.type_marks(key, points, comment))
 
 
-class PickHandIn(Request, frozen=True):
-    key: str
-    hand_in: str
-
-    def run(self, session: Session) -> SavedMarks:
-        batch = batch_of(session)
-        return _saved(batch, self.key, batch.pick(self.key, self.hand_in))
+@request
+def pick_hand_in(session: Session, key: str, hand_in: str) -> SavedMarks:
+    batch = batch_of(session)
+    return _saved(batch, key, batch.pick(key, hand_in))
 
 
-class ConfirmMarks(Request, frozen=True):
-    key: str
-
-    def run(self, session: Session) -> SavedMarks:
-        batch = batch_of(session)
-        return _saved(batch, self.key, batch.confirm_brief(self.key))
+@request
+def confirm_marks(session: Session, key: str) -> SavedMarks:
+    batch = batch_of(session)
+    return _saved(batch, key, batch.confirm_brief(key))
 
 
-class DownloadReport(Request, frozen=True):
-    key: str
-
-    def run(self, session: Session) -> Download:
-        return Download(*Grades(batch_of(session)).report(self.key))
+@request
+def download_report(session: Session, key: str) -> Download:
+    return Download(*Grades(batch_of(session)).report(key))
 
 
 def _saved(batch: MarkingBatch, key: str, marks: Marks) -> SavedMarks:
     return SavedMarks(row_to_store(marks), _marks(batch.result(key)))
 
 
-def _marks(result: Result) -> DeskMarks:
+def _marks(result: Result) -> LearnerMarks:
     sheet = result.sheet
     total = f"{write_points(sheet.points) or '–'} of {sheet.possible}"
     total += " so far" * (not sheet.complete and sheet.points is not None)
-    return DeskMarks(
+    return LearnerMarks(
         sheet.parts, total, result.marks.comment, result.findings, result.brief_changed
     )
 

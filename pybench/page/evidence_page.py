@@ -13,7 +13,8 @@ from pybench.evidence.evaluation import declare, evidence_title, record_look, re
 from pybench.evidence.exposure import CaseSet, describe, exposure, known_cases, public_cases
 from pybench.evidence.ledger import exposure_before, first_look_warning, is_outside, look_order
 from pybench.page.paging import one_page
-from pybench.page.session import Request, Session, Upload
+from pybench.page.routing import request
+from pybench.page.session import Session, UploadedFile
 from pybench.page.view import frozen_card
 from pybench.record import Record, Time
 from pybench.typed_numbers import read_whole
@@ -85,90 +86,66 @@ class EvidenceView(Record, frozen=True):
     ledger: list[LedgerLine]
 
 
-class DeclareFresh(Request, frozen=True):
+@request
+def declare_fresh(session: Session, seed: str, cells: str, receipt: str | None = None) -> str:
     """With no seed typed, one is drawn at random. Answers the declaration's ID."""
-
-    seed: str
-    cells: str
-    receipt: str | None = None
-
-    def run(self, session: Session) -> str:
-        seed = (
-            read_whole("Suite seed", self.seed)
-            if self.seed.strip()
-            else int.from_bytes(os.urandom(4))
-        )
-        cells = read_whole("Cells per device", self.cells)
-        suite = fresh_suite(session.experiment.scenario, seed, cells)
-        return _declare(session, suite, self.receipt, f"Fresh suite, seed {seed}")
+    number = read_whole("Suite seed", seed) if seed.strip() else int.from_bytes(os.urandom(4))
+    suite = fresh_suite(session.experiment.scenario, number, read_whole("Cells per device", cells))
+    return _declare(session, suite, receipt, f"Fresh suite, seed {number}")
 
 
-class DeclareSealed(Request, frozen=True):
-    receipt: str | None = None
-
-    def run(self, session: Session) -> str:
-        suite = sealed_suite(session.experiment.scenario)
-        return _declare(session, suite, self.receipt, "Sealed rows")
+@request
+def declare_sealed(session: Session, receipt: str | None = None) -> str:
+    suite = sealed_suite(session.experiment.scenario)
+    return _declare(session, suite, receipt, "Sealed rows")
 
 
-class DeclareFile(Request, frozen=True):
-    file: Upload
-    receipt: str | None = None
+@request
+def declare_file(session: Session, file: UploadedFile, receipt: str | None = None) -> str:
+    from pybench.importers.suite_reader import read_suite  # slow to import
 
-    def run(self, session: Session) -> str:
-        from pybench.importers.suite_reader import (
-            read_suite,  # the readers would slow the page's opening
-        )
-
-        suite = read_suite(self.file.data, session.experiment.scenario)
-        return _declare(session, suite, self.receipt, self.file.name)
+    suite = read_suite(file.data, session.experiment.scenario)
+    return _declare(session, suite, receipt, file.name)
 
 
-class RecordLook(Request, frozen=True):
-    """Answers the look's ID and no result, so that the exposure is saved first."""
+@request
+def begin_look(session: Session, declaration: str, stored: bool = True) -> str:
+    """Answers the look's ID and no result, so that the exposure is saved first.
 
-    declaration: str
-    stored: bool = True
-    """False in a browser that stores nothing."""
-
-    def run(self, session: Session) -> str:
-        declaration = session.workspace.store.get(Declared, self.declaration)
-        return record_look(session.at_rest(), declaration, stored=self.stored).id
+    `stored` is false in a browser that stores nothing.
+    """
+    declared = session.workspace.store.get(Declared, declaration)
+    return record_look(session.paused_experiment(), declared, stored=stored).id
 
 
-class Reveal(Request, frozen=True):
-    declaration: str
-    look: str
-
-    def run(self, session: Session) -> Explanation:
-        store = session.workspace.store
-        declaration, look = store.get(Declared, self.declaration), store.get(Look, self.look)
-        return reveal(session.at_rest(), declaration, look).explain()
+@request
+def reveal_look(session: Session, declaration: str, look: str) -> Explanation:
+    store = session.workspace.store
+    declared, recorded = store.get(Declared, declaration), store.get(Look, look)
+    return reveal(session.paused_experiment(), declared, recorded).explain()
 
 
-class ShowEvidence(Request, frozen=True):
-    page: int = 0
-
-    def run(self, session: Session) -> EvidenceView:
-        store, experiment = session.workspace.store, session.current
-        ledger = [_ledger_line(store, cases) for cases in known_cases(store).sets if cases.suites]
-        scenario, rule, sealed = session.controls.scenario, rule_named(session.controls.rule), None
-        if table := scenario.table:
-            suite, rows = sealed_suite(scenario), table.devices[scenario.link].sealed
-            spent = not exposure(suite, store, rule=rule).first_look
-            sealed = Sealed(describe(suite, rule), spent, withheld=isinstance(rows, str))
-        public = public_cases(scenario.task)
-        if experiment is None:
-            return EvidenceView(rule, public, sealed, [], [], 1, ledger)
-        shown, pages = one_page(list(experiment.history.declarations.values()), self.page)
-        declarations = [_declaration(experiment, declared) for declared in shown]
-        frozen = _frozen_choices(experiment)
-        return EvidenceView(rule, public, sealed, frozen, declarations, pages, ledger)
+@request
+def show_evidence(session: Session, page: int = 0) -> EvidenceView:
+    store, experiment = session.workspace.store, session.current
+    ledger = [_ledger_line(store, cases) for cases in known_cases(store).sets if cases.suites]
+    scenario, rule, sealed = session.controls.scenario, rule_named(session.controls.rule), None
+    if table := scenario.table:
+        suite, rows = sealed_suite(scenario), table.devices[scenario.link].sealed
+        spent = not exposure(suite, store, rule=rule).first_look
+        sealed = Sealed(describe(suite, rule), spent, withheld=isinstance(rows, str))
+    public = public_cases(scenario.task)
+    if experiment is None:
+        return EvidenceView(rule, public, sealed, [], [], 1, ledger)
+    shown, pages = one_page(list(experiment.history.declarations.values()), page)
+    declarations = [_declaration(experiment, declared) for declared in shown]
+    frozen = _frozen_choices(experiment)
+    return EvidenceView(rule, public, sealed, frozen, declarations, pages, ledger)
 
 
 def _declare(session: Session, suite: Suite, receipt: str | None, name: str) -> str:
     frozen = session.workspace.store.get(Receipt, receipt) if receipt else None
-    return declare(session.at_rest(), suite, frozen, name).id
+    return declare(session.paused_experiment(), suite, frozen, name).id
 
 
 def _frozen_choices(experiment: Experiment) -> list[FrozenChoice]:

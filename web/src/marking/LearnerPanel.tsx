@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { download } from "../bridge/files";
 import { reporting, send } from "../bridge/requests";
-import type { Desk, LearnersRecord } from "../protocol";
+import type { LearnerSheet, LearnersRecord } from "../protocol";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Field";
 import { Mark, Notice } from "../ui/Notice";
@@ -9,7 +9,7 @@ import { Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
 import { TextArea } from "../ui/TextArea";
 import { table } from "./batch";
-import { closeDesk, confirmMarks, draft, moving, pick, step, typed } from "./desk";
+import { closeLearner, confirmMarks, draft, moving, pick, step, typed } from "./learner";
 import { MarksNotStored } from "./MarksNotStored";
 import { PartMark } from "./PartMark";
 import { marksUnsaved } from "./storage";
@@ -28,7 +28,7 @@ function onKey(event: KeyboardEvent): void {
   step(by);
 }
 
-export function DeskPanel({ shown }: { shown: Desk }) {
+export function LearnerPanel({ shown }: { shown: LearnerSheet }) {
   const { key, learner, record, marks } = shown;
   const rows = table.value?.rows ?? [];
   const at = rows.findIndex((row) => row.key === key);
@@ -58,7 +58,7 @@ export function DeskPanel({ shown }: { shown: Desk }) {
       onBeforeInput={(event) => moving.value && event.preventDefault()}
     >
       <div class="panel desk-bar">
-        <Button onClick={closeDesk}>All learners</Button>
+        <Button onClick={closeLearner}>All learners</Button>
         <h2 ref={name} tabIndex={-1} aria-live="polite">
           <bdi>{learner || "No learner is named"}</bdi>{" "}
           <span class="note">
@@ -131,7 +131,7 @@ export function DeskPanel({ shown }: { shown: Desk }) {
   );
 }
 
-function Findings({ shown }: { shown: Desk }) {
+function Findings({ shown }: { shown: LearnerSheet }) {
   const { key, hand_ins, counted, must_pick, marks, notes, record } = shown;
   const readable = hand_ins.filter((each) => each.readable);
   const choosing = readable.length > 1;

@@ -8,7 +8,8 @@ from pybench.decision.receipts import Receipt
 from pybench.evidence.evaluation import evidence_title
 from pybench.page.cards import baseline_card, card
 from pybench.page.paging import one_page
-from pybench.page.session import Request, Session
+from pybench.page.routing import request
+from pybench.page.session import Session
 from pybench.page.view import frozen_card
 from pybench.record import Record, Time
 from pybench.wording import plural
@@ -41,36 +42,31 @@ class RunsPage(Record, frozen=True):
     pages: int
 
 
-class ListHistory(Request, frozen=True):
-    page: int
-
-    def run(self, session: Session) -> HistoryPage:
-        if (experiment := session.current) is None:
-            return HistoryPage([], 1, "")
-        history = experiment.history
-        numbers, pages = one_page(range(len(history.events) + 1), self.page)
-        lines = [
-            _line(experiment, history.events[n - 1]) if n else _opening(experiment) for n in numbers
-        ]
-        summary = f"{plural(len(history.runs), 'run')}, {plural(len(history.frozen), 'receipt')}"
-        return HistoryPage(lines, pages, summary)
+@request
+def list_history(session: Session, page: int) -> HistoryPage:
+    if (experiment := session.current) is None:
+        return HistoryPage([], 1, "")
+    history = experiment.history
+    numbers, pages = one_page(range(len(history.events) + 1), page)
+    lines = [
+        _line(experiment, history.events[n - 1]) if n else _opening(experiment) for n in numbers
+    ]
+    summary = f"{plural(len(history.runs), 'run')}, {plural(len(history.frozen), 'receipt')}"
+    return HistoryPage(lines, pages, summary)
 
 
-class ListRuns(Request, frozen=True):
+@request
+def list_runs(session: Session, page: int) -> RunsPage:
     """The runs of every experiment, since a comparison may span them."""
-
-    page: int
-
-    def run(self, session: Session) -> RunsPage:
-        experiments = enumerate(session.workspace.experiments, 1)
-        shown, pages = one_page([(n, x, run) for n, x in experiments for run in x.runs], self.page)
-        return RunsPage(
-            [
-                ListedRun(x.id, run.id, run_name(run), f"experiment {n}, {_state(run.outcome)}")
-                for n, x, run in shown
-            ],
-            pages,
-        )
+    experiments = enumerate(session.workspace.experiments, 1)
+    shown, pages = one_page([(n, x, run) for n, x in experiments for run in x.runs], page)
+    return RunsPage(
+        [
+            ListedRun(x.id, run.id, run_name(run), f"experiment {n}, {_state(run.outcome)}")
+            for n, x, run in shown
+        ],
+        pages,
+    )
 
 
 def _opening(experiment: Experiment) -> Line:

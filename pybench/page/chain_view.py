@@ -11,7 +11,9 @@ from pybench.decision.explanation import Arithmetic
 from pybench.decision.receipts import Receipt
 from pybench.errors import BenchError, require
 from pybench.formats.result_tables import chain_sweep_csv, errors_csv
-from pybench.page.session import Download, Request, Session
+from pybench.page.jobs import Job
+from pybench.page.routing import request
+from pybench.page.session import Download, Session
 from pybench.record import Record
 from pybench.typed_numbers import read_whole
 from pybench.wording import listing, plural, write_number
@@ -21,7 +23,7 @@ State = Literal["measured", "not measured", "support ended", "adapting", "to com
 _LATEST_MILESTONES = 40
 
 
-class Stop(Record, frozen=True):
+class DeviceStatus(Record, frozen=True):
     """One device, as the chain now stands towards it."""
 
     number: int
@@ -54,7 +56,7 @@ class DriftLine(Record, frozen=True):
 
 
 class ChainView(Record, frozen=True):
-    stops: list[Stop]
+    stops: list[DeviceStatus]
     users_have: str
     warning: str | None
     elsewhere: str | None
@@ -77,97 +79,82 @@ class Reach(Record, frozen=True):
 
 class ChainSweepView(Record, frozen=True):
     summary: str
-    done: int
-    seeds: int
     reach: list[Reach]
 
 
-class ShowChain(Request, frozen=True):
-    def run(self, session: Session) -> ChainView | None:
-        if session.current is None:
-            return None
-        chain = Chain(session.workspace, session.current)
-        link, names = chain.current, chain.first.scenario.task.names
-        found, drifted = versions(chain), drifts(chain)
-        reached = 1 + max(each.scenario.link for each in chain.links)
-        milestones = _timeline(chain, found)
-        return ChainView(
-            stops=[Stop(n, name, _state(session.current, n)) for n, name in enumerate(names)],
-            users_have=next(each.name for each in found if each.status == "in service"),
-            warning=_warning(link, drifted),
-            elsewhere=_elsewhere(session.current, link),
-            current=link.id,
-            why_not_next=_elsewhere(session.current, link) or chain.why_not_next_device(),
-            why_not_end_support=_elsewhere(session.current, link) or chain.why_not_end_support(),
-            timeline=milestones[-_LATEST_MILESTONES:],
-            earlier_milestones=len(milestones[:-_LATEST_MILESTONES]),
-            reached=list(names[:reached]),
-            matrix=[
-                ErrorRow(each.name, each.status, list(map(write_number, each.errors[:reached])))
-                for each in found
-            ],
-            drifts=[
-                DriftLine(
-                    names[each.device],
-                    each.device,
-                    each.supported,
-                    each.values,
-                    each.now,
-                )
-                for each in drifted
-            ],
-        )
+@request
+def show_chain(session: Session) -> ChainView | None:
+    if session.current is None:
+        return None
+    chain = Chain(session.workspace, session.current)
+    link, names = chain.current, chain.first.scenario.task.names
+    found, drifted = versions(chain), drifts(chain)
+    reached = 1 + max(each.scenario.link for each in chain.links)
+    milestones = _timeline(chain, found)
+    return ChainView(
+        stops=[DeviceStatus(n, name, _state(session.current, n)) for n, name in enumerate(names)],
+        users_have=next(each.name for each in found if each.status == "in service"),
+        warning=_warning(link, drifted),
+        elsewhere=_elsewhere(session.current, link),
+        current=link.id,
+        why_not_next=_elsewhere(session.current, link) or chain.why_not_next_device(),
+        why_not_end_support=_elsewhere(session.current, link) or chain.why_not_end_support(),
+        timeline=milestones[-_LATEST_MILESTONES:],
+        earlier_milestones=len(milestones[:-_LATEST_MILESTONES]),
+        reached=list(names[:reached]),
+        matrix=[
+            ErrorRow(each.name, each.status, list(map(write_number, each.errors[:reached])))
+            for each in found
+        ],
+        drifts=[
+            DriftLine(
+                names[each.device],
+                each.device,
+                each.supported,
+                each.values,
+                each.now,
+            )
+            for each in drifted
+        ],
+    )
 
 
-class NextDevice(Request, frozen=True):
-    def run(self, session: Session) -> None:
-        session.select(_chain_at_its_end(session).next_device())
+@request
+def next_device(session: Session) -> None:
+    session.select(_chain_at_its_end(session).next_device())
 
 
-class EndSupport(Request, frozen=True):
-    device: int
-    reason: str
-
-    def run(self, session: Session) -> None:
-        session.select(_chain_at_its_end(session).end_support(self.device, self.reason))
+@request
+def end_support(session: Session, device: int, reason: str) -> None:
+    session.select(_chain_at_its_end(session).end_support(device, reason))
 
 
-class DownloadChainErrors(Request, frozen=True):
-    def run(self, session: Session) -> Download:
-        return Download(
-            "chain-errors.csv", errors_csv(Chain(session.workspace, session.experiment))
-        )
+@request
+def download_chain_errors(session: Session) -> Download:
+    return Download("chain-errors.csv", errors_csv(Chain(session.workspace, session.experiment)))
 
 
-class BeginChainSweep(Request, frozen=True):
-    """Chains of seeds 1 and up, under the bench's present task, rule and settings."""
-
-    seeds: str
-
-    def run(self, session: Session) -> ChainSweepView:
-        controls, link = session.controls, session.at_rest()
-        seeds = read_whole("The number of seeds", self.seeds)
-        sweep = ChainSweep(link.scenario, controls.settings, seeds, link.rule, 1, controls.updates)
-        session.workspace.store.look_at(link.first_link.history.suite, seeds)
-        session.chain_sweep = sweep
-        return _swept(sweep)
-
-
-class StepChainSweep(Request, frozen=True):
-    def run(self, session: Session) -> ChainSweepView:
-        sweep = _sweep(session)
-        sweep.step()
-        return _swept(sweep)
+@request
+def sweep_chains(session: Session, seeds: str) -> Job[ChainSweepView, None]:
+    """Run chains on seeds 1 and up, under the bench's present task, rule and settings."""
+    controls, link = session.controls, session.paused_experiment()
+    count = read_whole("The number of seeds", seeds)
+    sweep = ChainSweep(link.scenario, controls.settings, count, link.rule, 1, controls.updates)
+    session.workspace.store.look_at(link.first_link.history.suite, count)
+    session.chain_sweep = sweep
+    yield _swept(sweep)
+    while sweep.step():
+        yield _swept(sweep)
 
 
-class DownloadChainSweep(Request, frozen=True):
-    def run(self, session: Session) -> Download:
-        return Download("chain-seeds.csv", chain_sweep_csv(_sweep(session)))
+@request
+def download_chain_sweep(session: Session) -> Download:
+    return Download("chain-seeds.csv", chain_sweep_csv(_sweep(session)))
 
 
 def _chain_at_its_end(session: Session) -> Chain:
     """Refuses when another tab has moved the chain on, or back, since this one showed it."""
-    chain = Chain(session.workspace, session.at_rest())
+    chain = Chain(session.workspace, session.paused_experiment())
     require(_elsewhere(session.experiment, chain.current))
     return chain
 
@@ -254,4 +241,4 @@ def _swept(sweep: ChainSweep) -> ChainSweepView:
         f"{len(sweep.ends):,} of {plural(len(sweep.seeds), 'seed')} on {sweep.scenario.title}, by "
         f"{sweep.settings.name}, {plural(sweep.updates, 'update')} a link, under {sweep.rule.name}."
     )
-    return ChainSweepView(summary, len(sweep.ends), len(sweep.seeds), reach)
+    return ChainSweepView(summary, reach)

@@ -1,0 +1,93 @@
+"""Tasks from data that the workspace holds: what to know of one, and how to take it away."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from pybench.analysis.diagnosis import diagnose, weak_baseline
+from pybench.formats.bench_files import read_task, write_task
+from pybench.formats.file_names import file_name
+from pybench.formats.model_export import write_model
+from pybench.maths.tasks import Scenario, Table
+from pybench.page.routing import request
+from pybench.page.session import Download, Session, UploadedFile
+from pybench.record import Record
+from pybench.wording import listing
+
+
+class HeldTable(Record, frozen=True):
+    identity: str
+    title: str
+
+
+class AboutData(Record, frozen=True):
+    summary: str
+    credit: str
+    diagnosis: list[str]
+    weak_baseline: str | None
+
+
+@request
+def list_tables(session: Session) -> list[HeldTable]:
+    """The user's own tables. Two of the same title are told apart by their identities."""
+    titles = {table.identity: table.title for table in session.workspace.store.tables}
+    shown = session.controls.scenario
+    if shown.data and shown.table:
+        titles[shown.data.identity] = shown.table.title
+    repeated = {title for title in titles.values() if [*titles.values()].count(title) > 1}
+    return [
+        HeldTable(identity, f"{title} ({identity[:8]})" if title in repeated else title)
+        for identity, title in titles.items()
+    ]
+
+
+@request
+def describe_data(session: Session) -> AboutData | None:
+    """Answers None on a task that has a formula."""
+    scenario, experiment = session.controls.scenario, session.current
+    if (table := scenario.table) is None:
+        return None
+    task = table.task
+    summary = (
+        f"{task.y_axis.label} against {task.x_axis.label}, for {listing(list(task.names))}: "
+        f"{table.row_count:,} rows."
+    )
+    weak = weak_baseline(scenario, experiment.baseline.parameters) if experiment else None
+    return AboutData(summary, table.credit, diagnose(scenario), weak)
+
+
+@request
+def open_task(session: Session, file: UploadedFile) -> None:
+    table = read_task(file.data).table
+    assert table is not None
+    show_table(session, table)
+
+
+@request
+def export_task(session: Session) -> Download:
+    scenario = session.controls.scenario.first_link
+    return Download(file_name(f"{scenario.title} task", ".json"), write_task(scenario))
+
+
+@request
+def export_usable_model(session: Session, form: Literal["py", "safetensors"]) -> Download:
+    """The active model, which is the baseline until a candidate is released."""
+    experiment = session.experiment
+    model, scenario = experiment.active, experiment.scenario
+    name = file_name(f"{scenario.title} model {model.digest[:8]}", f".{form}")
+    data = write_model(model, scenario, form)
+    return Download(name.replace("-", "_"), data)  # a name that Python can import
+
+
+def show_table(session: Session, table: Table) -> None:
+    """Keep `table`, and show its latest experiment. Under new names, it starts afresh."""
+    session.workspace.store.keep(table)
+    controls = replace(session.controls, experiment=None, scenario=Scenario.of(table))
+    earlier = [
+        each
+        for each in session.workspace.experiments
+        if each.scenario.first_link == controls.scenario
+        and each.scenario.table == table
+        and not each.why_set_aside()
+    ]
+    session.start_from(replace(controls, experiment=earlier[-1].id) if earlier else controls)

@@ -1,0 +1,313 @@
+"""The learner's project: the assignment, the checklist, the decision, transfer cases, hand-in."""
+
+from pybench.analysis.comparison import Comparison
+from pybench.classroom.project.assignment import Terms, learner_key
+from pybench.classroom.project.brief import BriefSection, sections_of
+from pybench.classroom.project.drafts import other_drafts, save_draft
+from pybench.classroom.project.entries import MAX_VARIANT, Decision, DecisionDraft
+from pybench.classroom.project.figures import Figure, check_figures
+from pybench.classroom.project.ownership import is_another_learner
+from pybench.classroom.project.project import Project, enrol
+from pybench.classroom.project.requirements import Requirement, choice_title, complete, requirements
+from pybench.classroom.project.transfer import practice
+from pybench.classroom.project.transfer.questions import Question
+from pybench.decision.experiment import Experiment
+from pybench.errors import BenchError
+from pybench.evidence.exposure import public_cases
+from pybench.formats.file_names import file_name
+from pybench.maths.strategies import strategy_named
+from pybench.maths.strategies.options import STRENGTH
+from pybench.page.routing import request
+from pybench.page.session import Download, Session, UploadedFile
+from pybench.page.strategy_notes import what_it_keeps
+from pybench.page.workspaces import Elsewhere, Stored, place_of
+from pybench.record import Record
+from pybench.studio.status import studio_status
+from pybench.wording import listing
+
+_COUNTS = dict(enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2))
+_STANDARD = "Passing the gate earns no marks: keeping the baseline is as good an answer."
+_MIXED = "Your situation is your own: releasing is right for some of the class, and not for others."
+
+
+class Words(Record, frozen=True):
+    aim: str
+    runs_title: str
+    runs: str
+    evidence: str
+
+
+def words_for(project: Project) -> Words:
+    terms, budget = project.terms, project.budget_text
+    scenario = project.experiment.scenario if project.experiment else terms.scenario
+    evidence = f"Development evidence, recomputed on {public_cases(scenario.task)}."
+    if terms.withholds:
+        evidence += " Marking will also measure your choice on withheld cases, for no points."
+    methods = [strategy_named(name) for name in terms.strategies]
+    strengths = any(STRENGTH in method.options for method in methods)
+    others = listing([strategy_named(name).title for name in sorted(project.other_strategies)])
+    uncounted = others and f" Your runs of {others} stay in the record, but do not count here."
+    if terms.constrained:
+        allowed = listing([method.title for method in methods if method.trains])
+        return Words(
+            "Find an eligible model within the limits, decide which model ships, and say why. "
+            "At least one such model exists for your seed.",
+            "A model within the limits",
+            f"Adapt your baseline with {budget}. You may use {allowed}"
+            f"{', at any strength' * strengths}. Freeze a run that is eligible. "
+            f"One run of each strategy is shown here, an eligible one if there is any.{uncounted}",
+            evidence,
+        )
+    count = _COUNTS.get(len(methods), str(len(methods)))
+    return Words(
+        f"Compare {count} strategies from one baseline, decide which model ships, and say why. "
+        + (_MIXED if terms.kind == "mixed" else _STANDARD),
+        f"{count.capitalize()} matched checkpoints",
+        f"Run each strategy from your baseline with {budget}"
+        f"{' and its default strength' * strengths}, and freeze it. "
+        f"What you do on the bench counts here by itself.{uncounted}",
+        evidence,
+    )
+
+
+_MOST_DRAFTS = 10
+
+
+class AssignmentTerms(Record, frozen=True):
+    title: str
+    task: str
+    budget: str
+    instructions: str
+
+    @classmethod
+    def of(cls, terms: Terms, budget: str) -> "AssignmentTerms":
+        return cls(terms.title, terms.scenario.title, budget, terms.instructions)
+
+
+class Offer(Record, frozen=True):
+    terms: AssignmentTerms
+    instructors_copy: bool
+
+
+class Enrolled(Record, frozen=True):
+    terms: AssignmentTerms
+    learner: str
+    seed: int
+    rubric: list[tuple[str, int, str]]
+    """The title, points and full-marks description of each part."""
+
+
+class TransferResult(Record, frozen=True):
+    question: Question
+    given: str
+    right: bool
+    answer: str
+    explanation: str
+
+
+class TransferItem(Record, frozen=True):
+    kind: str
+    title: str
+    state: str
+    right: bool | None
+    """Whether any attempt was right; None before the first."""
+    last: TransferResult | None
+    variant: int
+    question: Question
+    """The case that is open: the first, or a fresh one to retry."""
+
+
+class ProjectView(Record, frozen=True):
+    key: str
+    enrolled: Enrolled | None
+    words: Words
+    elsewhere: bool
+    """Whether the bench shows an experiment other than the project's."""
+    requirements: list[Requirement]
+    progress: str
+    comparison: Comparison
+    keeps: list[str]
+    """What each compared run keeps, if any keeps something other than examples."""
+    excesses: list[str]
+    """Under a constraint, what each compared run has that the limits do not allow."""
+    choices: dict[str, str]
+    sections: list[BriefSection]
+    draft: str | None
+    decision: Decision
+    figures: list[Figure]
+    other_drafts: list[DecisionDraft]
+    transfer: list[TransferItem]
+    studio: str | None
+    """None if the assignment neither marks nor requires it."""
+
+
+@request
+def show_project(session: Session) -> ProjectView:
+    project, store = _project(session), session.workspace.store
+    terms, asked, enrolled = project.terms, requirements(project), None
+    if enrolment := project.enrolment:
+        seat, shown = enrolment.seat, AssignmentTerms.of(terms, terms.budget_text)
+        rubric = [(part.title, weight, part.full) for _, part, weight in terms.marked_parts]
+        enrolled = Enrolled(shown, seat.learner, seat.seed, rubric)
+    offered = {*terms.required_strategies, *project.checkpoints, project.decision.ships}
+    has_studio = terms.rubric.studio or "studio" in terms.requires
+    cases = project.standings if terms.rubric.transfer else []
+    return ProjectView(
+        key=project.key,
+        enrolled=enrolled,
+        words=words_for(project),
+        elsewhere=project.experiment not in (None, session.current),
+        requirements=asked,
+        progress=f"{sum(r.met for r in asked)} of {len(asked)} done",
+        comparison=project.comparison,
+        keeps=_keeps(project),
+        excesses=[
+            listing(project.breaches(each.recipe))
+            for each in project.checkpoints.values()
+            if terms.constrained
+        ],
+        choices={name: choice_title(name) for name in terms.strategies if name in offered},
+        sections=sections_of(terms, project.decision),
+        draft=project.drafts[0].id if project.drafts else None,
+        decision=project.decision,
+        figures=check_figures(project),
+        other_drafts=other_drafts(store, project.key)[:_MOST_DRAFTS],
+        transfer=[_item(project.transfer_seed, standing) for standing in cases],
+        studio=studio_status(store) if has_studio else None,
+    )
+
+
+@request
+def preview_assignment(session: Session, file: UploadedFile) -> Offer:
+    """What a file assigns, before the learner says who they are. It changes nothing."""
+    from pybench.formats.course_files import read_assignment
+
+    assignment = read_assignment(file.data, session.tables)
+    terms = AssignmentTerms.of(assignment.terms, assignment.terms.class_budget_text)
+    return Offer(terms, bool(assignment.withheld))
+
+
+@request
+def find_workspace(
+    session: Session, file: UploadedFile, learner: str, stored: list[Stored]
+) -> Elsewhere | None:
+    """Where this learner starts an assignment: None for here. It changes nothing."""
+    from pybench.formats.course_files import read_assignment
+
+    learner = read_assignment(file.data, session.tables).seat(learner).learner
+    if not is_another_learner(session.workspace, learner):
+        return None
+    named = (each for each in stored if learner_key(each.owner) == learner_key(learner))
+    return Elsewhere(next((each.key for each in named), None))
+
+
+@request
+def open_assignment(session: Session, file: UploadedFile, learner: str) -> str:
+    """Answers the learner's ID as the instructor listed it."""
+    from pybench.formats.course_files import read_assignment
+
+    assignment = read_assignment(file.data, session.tables)
+    learner = assignment.seat(learner).learner
+    if is_another_learner(session.workspace, learner):
+        raise BenchError("This workspace is another learner’s. Start one of your own.")
+    _show(session, enrol(session.workspace, assignment, learner))
+    return learner
+
+
+@request
+def complete_requirement(session: Session, key: str) -> None:
+    session.pause()
+    project, chosen = _project(session), session.controls
+    if project.enrolment or project.experiment:
+        _show(session, complete(project, key))
+    else:  # self-study begins on the task and seed that the controls show
+        train, rule = session.workspace.train_baseline, session.rule_for(chosen.scenario)
+        session.select(train(chosen.scenario, chosen.seed, chosen.settings, rule))
+
+
+@request
+def select_project_experiment(session: Session) -> None:
+    if (experiment := _project(session).experiment) is None:
+        raise BenchError("The project has no baseline yet.")
+    _show(session, experiment)
+
+
+@request
+def save_decision(
+    session: Session, project: str, decision: Decision, edited: str | None, own: bool
+) -> str:
+    """Save what is typed as the next state of the draft `edited`. Answers this page's draft."""
+    store = session.workspace.store
+    return save_draft(store, project, decision, edited, own=own).id
+
+
+@request
+def answer_transfer(session: Session, kind: str, variant: int, typed: str) -> None:
+    seed = _project(session).transfer_seed
+    practice.answer(session.workspace.store, seed, kind, variant, typed)
+
+
+@request
+def download_submission(session: Session, name: str) -> Download:
+    data, stem = _submission(session, name)
+    return Download(file_name(f"{stem} submission", ".json"), data)
+
+
+@request
+def download_own_report(session: Session, name: str) -> Download:
+    """The report that marking would write on the submission as it stands."""
+    from pybench.classroom.marking.checks import mark_submission
+    from pybench.classroom.marking.report import write_report
+
+    data, stem = _submission(session, name)
+    return Download(file_name(f"{stem} report", ".html"), write_report(mark_submission(data)))
+
+
+def _project(session: Session) -> Project:
+    return Project(session.workspace, session.current)
+
+
+def _keeps(project: Project) -> list[str]:
+    works = [(c.recipe, c.recipe.work(c.recipe.updates)) for c in project.checkpoints.values()]
+    shown = any(work.stored_parameters for _, work in works)
+    return [what_it_keeps(recipe, work) for recipe, work in works] if shown else []
+
+
+def _show(session: Session, experiment: Experiment) -> None:
+    """Put the project's experiment on the bench, with the project's update count."""
+    session.select(experiment)
+    session.set_updates(_project(session).budget.updates)
+
+
+def _submission(session: Session, name: str) -> tuple[bytes, str]:
+    from pybench.formats.course_files import write_submission
+
+    session.pause()
+    project = _project(session)
+    enrolment = project.enrolment
+    stem = f"{enrolment.seat.learner} {enrolment.terms.title}" if enrolment else name
+    return write_submission(project, name, place_of(session)), stem
+
+
+def _result(marked: practice.Marked) -> TransferResult:
+    case = marked.case
+    given, answer = case.in_words(marked.typed), case.in_words(case.answer)
+    return TransferResult(case.question, given, marked.right, answer, case.explanation)
+
+
+def _item(seed: int, standing: practice.Standing) -> TransferItem:
+    attempts = standing.attempts
+    right = any(marked.right for marked in attempts) if attempts else None
+    state = {None: "not answered", False: "not right yet", True: "right on a retry"}[right]
+    if standing.first and standing.first.right:
+        state = "right first time"
+    variant = min(standing.next_variant, MAX_VARIANT)
+    return TransferItem(
+        standing.kind,
+        standing.title,
+        state,
+        right,
+        _result(attempts[-1]) if attempts else None,
+        variant,
+        practice.generate(seed, standing.kind, variant).question,
+    )
