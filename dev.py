@@ -3,7 +3,7 @@
 It needs Python 3.11 or newer, and Node 22.12 or newer (or 20.19).
 
 python dev.py run [OPTIONS]      build the page and open it; options go to `pybench serve`
-python dev.py quick [OPTIONS]    lint and run the native tests, with no page; options go to pytest
+python dev.py quick [OPTIONS]    lint and run the tests that need no page; options go to pytest
 python dev.py test [OPTIONS]     build, lint, check types and run the tests; options go to pytest
 python dev.py test-in ENGINE     run tests/engines in firefox or webkit
 python dev.py build              write the wheel and the sdist to dist/
@@ -14,6 +14,7 @@ import os
 import subprocess
 import sys
 import venv
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -29,6 +30,13 @@ PACKAGES = WEB / "node_modules"
 
 def module(*command: str | Path) -> None:
     run(PYTHON, "-m", *command)
+
+
+def at_once(*steps: Callable[[], None]) -> None:
+    """Run the steps in parallel. When all have ended, raise the first failure."""
+    with ThreadPoolExecutor() as threads:
+        for started in [threads.submit(step) for step in steps]:
+            started.result()
 
 
 def install(group: str, *more: str) -> None:
@@ -61,11 +69,14 @@ def serve(options: list[str]) -> None:
 
 
 def lint() -> None:
-    install_node_packages()
     module("ruff", "check")
     module("ruff", "format", "--check")
     run(PYTHON.with_stem("lint-imports"), "--no-cache", "--no-logo")
     run("node", PACKAGES / "@biomejs/biome/bin/biome", "check", "--error-on-warnings")
+
+
+def test_typescript() -> None:
+    run("node", PACKAGES / "vitest/vitest.mjs", "run", "--reporter=dot", cwd=WEB)
 
 
 def pytest(*options: str) -> None:
@@ -74,20 +85,26 @@ def pytest(*options: str) -> None:
 
 def quick(options: list[str]) -> None:
     install("test")
-    lint()
+    install_node_packages()
+    at_once(lint, test_typescript)
     pytest("--ignore=tests/browser", "-m", "not full", *options)
 
 
 def test(options: list[str]) -> None:
-    install("test")
-    lint()
-    with ThreadPoolExecutor() as other_core:
-        python_types = other_core.submit(module, "mypy")
+    def check_sources() -> None:
+        lint()
+        module("mypy")
+        test_typescript()
+
+    def prepare_page() -> None:
         module("tooling.build")
         for project in (WEB, WEB / "src/runtime/offline"):
             run("node", PACKAGES / "typescript/bin/tsc", "--project", project)
         module("tooling.browsers")
-        python_types.result()
+
+    install("test")
+    install_node_packages()
+    at_once(check_sources, prepare_page)
     pytest(*options)
 
 
