@@ -18,7 +18,18 @@ from pybench.decision.entries import Declared
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation, explain
 from pybench.decision.findings import Finding
-from pybench.decision.gate import RULE, RULES, Condition, Rule, Scores, Verdict, decide
+from pybench.decision.gate import (
+    RULE,
+    RULES,
+    Condition,
+    Judgement,
+    Limit,
+    Measured,
+    Rule,
+    Scores,
+    Verdict,
+    decide,
+)
 from pybench.decision.history import StoredRun
 from pybench.decision.lineage import Promise, Served
 from pybench.decision.models import Model, Outcome, train, train_baseline
@@ -88,8 +99,11 @@ __all__ = [
     "FilledGradebook",
     "Finding",
     "Grades",
+    "Judgement",
     "LargestChange",
+    "Limit",
     "MarkRow",
+    "Measured",
     "Merged",
     "Model",
     "Option",

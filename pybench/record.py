@@ -44,7 +44,7 @@ class Entry(Record, frozen=True, kw_only=True, tag_field="kind"):
 def time_after(earlier: Iterable[Entry]) -> datetime:
     """Now, or just after the last of `earlier` if that came from a clock that ran ahead.
 
-    Otherwise a draft from such a computer would pass for the latest, whatever is typed here.
+    Otherwise a draft from such a computer would always count as the latest.
     """
     plausible = (entry.time for entry in earlier if entry.time.year < datetime.max.year)
     return max([now(), *(time + timedelta(milliseconds=1) for time in plausible)])

@@ -30,7 +30,7 @@ class Setup(Entry, frozen=True, tag="experiment", omit_defaults=True, forbid_unk
     rule: Rule = RULE
     lineage: Lineage | None = None
     follows: Id | None = None
-    """The step of the link before that put this baseline in service: see `History.service`."""
+    """In a chain: the previous link's `History.service` at the time when this link opened."""
 
     def __post_init__(self) -> None:
         check_count("Seed", self.seed, 0, MAX_SEED)
@@ -47,19 +47,19 @@ class Setup(Entry, frozen=True, tag="experiment", omit_defaults=True, forbid_unk
 
     @property
     def start(self) -> Parameters | None:
-        """What its recipes state as their start: nothing, if the seed gives the baseline."""
+        """The starting parameters, or None if the seed determines them."""
         return self.baseline.parameters if self.baseline.imported or self.lineage else None
 
 
 class Run(Entry, frozen=True, tag="run"):
-    """A run as it began, was imported or was computed whole. `Adapted` events carry it on."""
+    """A run in its first state. `Adapted` events hold its later states."""
 
     experiment: Id
     outcome: Outcome
 
 
 class Progress(Entry, frozen=True, tag="progress"):
-    """Training under way since event `after`. Found there on opening, it was interrupted."""
+    """Training that began after event `after`. If no event follows, it was interrupted."""
 
     experiment: Id
     after: Id

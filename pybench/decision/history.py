@@ -46,14 +46,14 @@ class History:
         self.working: str | None = None
         """The working run; None while the candidate is the untouched baseline."""
         self.recalled = False
-        """Whether the working run came back from the files, where it must stay as it is."""
+        """Whether the working run was recalled. Training on then starts a new run."""
         self.frozen: dict[str, e.Frozen] = {}
         """The freezes, by receipt ID."""
         self.released: Receipt | None = None
         self.replaced: Receipt | None = None
         """The release that `released` took over from; None stands for the baseline."""
         self.service = setup.id
-        """The step that put the active model in service: the set-up, a release or a rollback."""
+        """The ID of the set-up, release or rollback that made the active model active."""
         self.kept = False
         """Whether keeping the baseline was decided since that step."""
         self.successor: str | None = None
@@ -146,7 +146,7 @@ class History:
             self.settings = recipe.settings
 
 
-def chains(setup: e.Setup, events: Iterable[e.AnyEvent]) -> dict[str, list[e.AnyEvent]]:
+def split_histories(setup: e.Setup, events: Iterable[e.AnyEvent]) -> dict[str, list[e.AnyEvent]]:
     """Sort one set-up's events into histories, keyed by experiment ID.
 
     Two events after the same one mean that two copies diverged, and each becomes a history of its

@@ -1,4 +1,4 @@
-"""What a later link of a chain inherits: the models that were in service, and the promises made."""
+"""What a later link of a chain inherits: the earlier active models, and each end of support."""
 
 from msgspec.structs import replace
 

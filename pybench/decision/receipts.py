@@ -78,7 +78,7 @@ class Receipt(Entry, frozen=True, kw_only=True, tag="receipt"):
         return self.assessment.explain()
 
     def notes(self) -> list[str]:
-        """What it must also say: where its models come from, and what a chain has given up."""
+        """Lines to show with the verdict: where the models come from, and each end of support."""
         notes = self.lineage.notes(self.suite.scenario) if self.lineage else []
         recipe, trained = self.candidate.own_recipe, self.baseline.own_recipe
         if recipe and recipe.start:

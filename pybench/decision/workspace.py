@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pybench.decision.entries import AnyEvent, Progress, Setup
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import RULE, Rule
-from pybench.decision.history import History, chains
+from pybench.decision.history import History, split_histories
 from pybench.decision.models import Model, train_baseline
 from pybench.decision.store import Store
 from pybench.errors import BenchError
@@ -25,7 +25,7 @@ class Workspace:
         """What every copy of this workspace shares. Empty while its origin is unknown."""
         self.store = Store()
         self.experiments: list[Experiment] = []
-        """In the order in which the record took them in, whatever the clocks said."""
+        """In the order in which they were stored, which does not depend on any clock."""
 
     def __repr__(self) -> str:
         of = f" of {self.owner}" if self.owner else ""
@@ -103,7 +103,7 @@ class Workspace:
         held = {experiment.history.head: experiment for experiment in self.experiments}
         self.experiments = []
         for setup in self.store.of(Setup):
-            for key, chain in chains(setup, events[setup.id]).items():
+            for key, chain in split_histories(setup, events[setup.id]).items():
                 history = History(self.store, setup, chain)
                 steps = [setup.id, *(event.id for event in chain)]
                 head = next((step for step in reversed(steps) if step in held), "")

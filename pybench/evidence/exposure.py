@@ -90,7 +90,7 @@ class CaseSet:
     """Set for cases that count as seen with no look."""
     suites: list[Suite] = field(default_factory=list)
     description: str = ""
-    """That of the first of them."""
+    """The description of the first of `suites`."""
 
 
 class KnownCases:
@@ -98,7 +98,7 @@ class KnownCases:
 
     def __init__(self, wide_rules: dict[str, Rule]) -> None:
         self.wide_rules = wide_rules
-        """By suite, a rule that it was declared under and that measures every supported device."""
+        """For each suite that was declared under a rule that keeps every device, that rule."""
         self.store_size = 0
         self.sets: list[CaseSet] = []
         self._by_content: dict[tuple[Scenario, bytes], CaseSet] = {}

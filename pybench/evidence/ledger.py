@@ -122,7 +122,7 @@ def look_order(store: Store) -> LookOrder:
 
 
 def _rivals(store: Store, look: Look, identity: str) -> int:
-    """How many other looks took a suite as new, which they could not have done after `look`."""
+    """How many other looks counted a suite as unseen, although `look` had shown its cases."""
     order = look_order(store)
     claims = sum(other != look and order.met_new_cases(other) for other in order.at[identity])
     if not claims:

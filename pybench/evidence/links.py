@@ -64,7 +64,7 @@ def _continues(name: str, lineage: Lineage, past: Lineage, served: Served) -> li
     if stated[0][-1] != served:
         return [Finding(name, "baseline", "is not what the link before left in service")]
     if stated != ((*past.served, served), past.ended):
-        return [Finding(name, "lineage", "tells another past than the link before does")]
+        return [Finding(name, "lineage", "differs from the lineage of the link before")]
     return []
 
 

@@ -58,7 +58,7 @@ class Coordinates:
         ]
 
 
-class Match(NamedTuple):
+class CaseMatch(NamedTuple):
     cases: Positions
     tolerance: float
 
@@ -76,16 +76,18 @@ class CaseIndex:
         self._chance = np.array([_coverage(suite.x, EXACT) for suite in suites])
         self._rounded = {r: np.array([r in s.roundings for s in suites]) for r in ROUNDINGS}
 
-    def matches(self, suite: Coordinates) -> dict[int, Match]:
+    def matches(self, suite: Coordinates) -> dict[int, CaseMatch]:
         """The cases of `suite` that each indexed suite holds too, by that suite's position."""
         found = self._exact(suite.x)
         for owner in self._maybe_rounded(suite):
             other = self._suites[owner].x
             if (tolerance := _rounding(suite.x, other)) != EXACT:
-                found[owner] = Match(np.flatnonzero(_near(suite.x, other, tolerance)), tolerance)
+                found[owner] = CaseMatch(
+                    np.flatnonzero(_near(suite.x, other, tolerance)), tolerance
+                )
         return found
 
-    def _exact(self, x: Array) -> dict[int, Match]:
+    def _exact(self, x: Array) -> dict[int, CaseMatch]:
         """Identical cases always count. Those that come within EXACT by chance do not."""
         cases, places = _pairs(*_ranges(x, self._x, EXACT))
         owners = self._owner[places]
@@ -96,7 +98,7 @@ class CaseIndex:
         counted = identical | (surprise >= _NEAR_SURPRISE)[owners]
         cases, owners = cases[counted], owners[counted]
         return {
-            owner: Match(np.flatnonzero(np.bincount(cases[owners == owner])), EXACT)
+            owner: CaseMatch(np.flatnonzero(np.bincount(cases[owners == owner])), EXACT)
             for owner in set(owners.tolist())
         }
 

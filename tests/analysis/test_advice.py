@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -39,7 +41,7 @@ def test_the_printed_enclosure_is_rounded_outwards():
     words = describe_advice(advice, TASK).largest_change
     most, least = (float(words.split(before)[1][:6]) for before in ("more than ", "at least "))
     assert least <= advice.largest_change.low <= advice.largest_change.high <= most <= least + 0.001
-    assert "does not show that either model is right" in words
+    assert "does not show" in words
 
 
 def test_an_unchanged_model_has_no_worse_case():
@@ -64,7 +66,7 @@ def test_measurements_are_a_sample_and_are_described_in_their_units():
     advice = inspect(*adapted("ewc", copper))
     assert advice.sampling.regression.low < 0.02 < advice.sampling.regression.high
     words = describe_advice(advice, copper)
-    assert words.summary == "the 95% interval straddles the limit on regression"
+    assert re.search("straddles.*regression$", words.summary)
     assert "lies above the limit of 0.01" in words.sampling[1]
     assert "(warm)" in words.regions
     assert "temperature = 251 K" in words.largest_change

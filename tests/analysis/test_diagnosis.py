@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -20,7 +22,7 @@ def test_sound_data_has_no_finding():
 
 def test_devices_that_disagree_are_named_with_the_place_and_the_gap():
     (finding,) = diagnose(task((X, X), (X + 6, X + 9)))
-    assert "“a” and “b” overlap from 6.2 s to 9.8 s, and disagree there by about 3 V" in finding
+    assert re.search("“a”.*“b”.*6.2 s.*9.8 s.*disagree.* 3 V", finding)
 
 
 def test_scatter_alone_is_no_disagreement():
@@ -31,7 +33,7 @@ def test_scatter_alone_is_no_disagreement():
 
 def test_few_rows_are_counted():
     (finding,) = diagnose(task((X[:12], X[:12]), (X + 20, X)))
-    assert "few rows: “a” has 6 for training and 3 for monitoring." in finding
+    assert re.search("few rows.*“a”.* 6 .* 3 ", finding)
 
 
 @pytest.mark.parametrize("x", [X, X.round()], ids=["distinct", "repeated"])

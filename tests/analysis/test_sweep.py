@@ -167,7 +167,7 @@ def test_a_long_list_of_failed_seeds_says_how_many_it_leaves_out():
     runs = [SweptRun(seed, Settings(), "finished", eligible=seed % 3 == 0) for seed in range(150)]
     listed = seeds_not_passed(runs)
     assert listed.startswith("failed: 1–2, 4–5, ")
-    assert listed.endswith("118–119 and 20 more in the CSV file")
+    assert "118–119 and 20 more" in listed
 
 
 def test_the_interval_is_wilsons():

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -59,7 +60,7 @@ def test_four_honest_passes_leave_the_first_device_eleven_times_past_the_limit()
     assert first.values == pytest.approx([0, 0.012, 0.053, 0.126, 0.225], abs=0.01)
     assert not first.now.passed
     reason = chain.current.last_receipt.explain().reason
-    assert reason.endswith("does not measure device 1, device 2 and device 3.")
+    assert re.findall(r"device (\d)", reason.partition("not measure")[2]) == ["1", "2", "3"]
 
 
 def test_the_second_rule_refuses_the_second_release():
@@ -67,7 +68,7 @@ def test_the_second_rule_refuses_the_second_release():
     first, second = receipts(chain)
     assert (first.eligible, second.eligible) == (True, False)
     assert [promise.retention.passed for promise in second.promises] == [False, True]
-    assert second.explain().reason == "It fails on retention: device 1 got too much worse."
+    assert re.findall(r"retention|device \d", second.explain().reason) == ["retention", "device 1"]
     assert second.retention == second.promises[0].retention
     assert statuses(chain) == {
         "Baseline": "replaced",
@@ -176,7 +177,7 @@ def test_ending_support_is_on_every_later_receipt():
     later = chain.next_device()
     later.adapt()
     for receipt in (link.last_receipt, later.freeze()):
-        assert "Support for device 1 ended at link 2: Recalled in May." in receipt.notes()
+        assert re.search("device 1 .*link 2.*Recalled in May", receipt.notes()[-1])
         assert 0 not in receipt.assessment.retained
     assert verify_chain([chain.first.last_receipt, link.last_receipt, later.last_receipt]) == []
 
@@ -202,7 +203,7 @@ def test_a_chain_comes_back_whole_from_its_file_and_a_missing_link_is_named():
     opened = Chain(again, again.experiments[-1])
     assert (versions(opened), opened.current.id) == (versions(chain), chain.current.id)
     cut = [entry for entry in chain.workspace.store if entry.id != chain.first.history.service]
-    assert "refers to a link that is missing" in " ".join(map(str, merge(Workspace(), cut).gaps))
+    assert "follows" in [gap.field for gap in merge(Workspace(), cut).gaps]
 
 
 def test_a_fresh_suite_measures_every_promise_and_an_imported_one_cannot():

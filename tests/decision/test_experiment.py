@@ -122,8 +122,8 @@ def test_keep_baseline_needs_a_reason_and_an_active_baseline(experiment):
     experiment.freeze()
     with pytest.raises(BenchError, match="reason"):
         experiment.keep_baseline(" ")
-    experiment.keep_baseline("Storing old data costs too much.")
-    assert experiment.history.events[-1].reason == "Storing old data costs too much."
+    experiment.keep_baseline("Storage costs too much.")
+    assert experiment.history.events[-1].reason == "Storage costs too much."
     experiment.release()
     with pytest.raises(BenchError, match="Roll back first"):
         experiment.keep_baseline("Too late.")

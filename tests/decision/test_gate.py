@@ -1,5 +1,6 @@
 import decimal
 import math
+import re
 from decimal import Decimal
 
 import pytest
@@ -85,9 +86,15 @@ def test_a_near_miss_shows_its_digits():
 
 def test_worse_on_names_each_task():
     assert worse_on(Scores(0.1, 0.2), Scores(0.1, 0.3)) == ""
-    assert worse_on(Scores(0.100001, 0.4), Scores(0.1, 0.3)) == (
-        "the old task (0.100001 against 0.100000) and the new task (0.4000 against 0.3000)"
-    )
+    both = worse_on(Scores(0.100001, 0.4), Scores(0.1, 0.3))
+    assert re.findall(r"old|new|[\d.]+", both) == [
+        "old",
+        "0.100001",
+        "0.100000",
+        "new",
+        "0.4000",
+        "0.3000",
+    ]
 
 
 STRICT = Rule("strict-v1", 0.001, 0.01)

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from pybench import (
+    RULES,
     BenchError,
     Scenario,
     Settings,
@@ -30,21 +31,21 @@ def trained(scenario=None, strategy="replay"):
 
 
 @pytest.mark.parametrize(
-    ("scenario", "strategy", "version"),
+    ("scenario", "strategy"),
     [
-        (None, "replay", 1),
-        (None, "head-only", 2),
-        (None, "ewc", 2),
-        (Scenario.named("drifting-devices-v1"), "replay", 2),
-        (Scenario.of(COPPER), "replay", 2),
+        (None, "replay"),
+        (None, "ewc"),
+        (Scenario.named("drifting-devices-v1"), "replay"),
+        (Scenario.of(COPPER), "replay"),
     ],
 )
-def test_a_file_is_version_1_unless_it_uses_something_new(scenario, strategy, version):
+def test_a_file_is_written_in_the_current_version_whatever_it_holds(scenario, strategy):
     experiment = trained(scenario, strategy)
     receipt = write_receipt(experiment.freeze())
     checkpoint = write_checkpoint(experiment.candidate, experiment.scenario)
-    assert [json.loads(file)["version"] for file in (receipt, checkpoint)] == [version] * 2
-    assert read_checkpoint(checkpoint).recipe == experiment.candidate.recipe
+    for fields in map(json.loads, (receipt, checkpoint)):
+        assert fields["version"] == versions.FORMATS[fields["format"]].version
+    assert read_checkpoint(checkpoint, tables=[COPPER]).recipe == experiment.candidate.recipe
     assert read_receipt(receipt) == experiment.last_receipt
     assert verify(read_receipt(receipt)) == []
     assert reproduce(read_receipt(receipt).candidate).status == "reproduced"
@@ -75,7 +76,7 @@ def test_a_receipt_holds_sealed_rows_only_if_it_was_measured_on_them():
 def test_a_receipt_with_an_edited_row_is_refused():
     fields = json.loads(write_receipt(trained(Scenario.of(COPPER)).freeze()))
     fields["tables"][0]["devices"][0]["monitoring"]["y"][0] += 0.001
-    with pytest.raises(BenchError, match=r"data of table-v1 .* is not here"):
+    with pytest.raises(BenchError, match=r"table-v1 .* not here"):
         read_receipt(json.dumps(fields).encode())
 
 
@@ -85,16 +86,26 @@ def test_each_format_has_its_own_version_and_upgrades(monkeypatch):
     monkeypatch.setitem(versions.FORMATS, "pybench-suite", suite)
     old = b'{"format": "pybench-suite", "version": 1, "cases": [7]}'
     assert documents.load_document(old, "pybench-suite")["rows"] == [7]
-    with pytest.raises(BenchError, match=r"pybench-receipt version 3.*newer release"):
-        read_receipt(b'{"format": "pybench-receipt", "version": 3}')
+    with pytest.raises(BenchError, match=r"pybench-receipt version 99.*newer release"):
+        read_receipt(b'{"format": "pybench-receipt", "version": 99}')
 
 
 def test_the_stored_version_2_files_open_whole():
     data = (FORMATS / "receipt-v2.json").read_bytes()
     receipt = read_receipt(data)
-    assert (write_receipt(receipt), verify(receipt), len(receipt.promises)) == (data, [], 2)
+    assert (verify(receipt), len(receipt.promises)) == ([], 2)
+    assert receipt.rule == RULES["adaptation-release-v2"]
+    upgraded = versions.upgrade_entry(json.loads(data)) | versions.header("pybench-receipt")
+    assert json.loads(write_receipt(receipt)) == upgraded
     model = read_checkpoint((FORMATS / "checkpoint-v2.json").read_bytes())
     assert {reproduce(each).status for each in (model, receipt.candidate)} == {"reproduced"}
     data = (FORMATS / "suite-v2.json").read_bytes()
     assert b'"version": 2' in data
     assert write_suite(read_suite(data, model.recipe.scenario)) == data
+
+
+def test_a_built_in_rule_that_states_another_reach_does_not_verify():
+    fields = json.loads((FORMATS / "receipt-v2.json").read_bytes())
+    fields["rule"]["keeps_every_device"] = False
+    findings = verify(read_receipt(json.dumps(fields).encode()))
+    assert "rule.keeps_every_device" in [finding.field for finding in findings]

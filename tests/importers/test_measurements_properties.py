@@ -7,7 +7,7 @@ import pytest
 
 from pybench import BenchError, read_suite
 from pybench.importers.kinds import kind_of
-from tests.formats.test_tasks import TASK
+from tests.formats.test_task_files import TASK
 from tests.importers.test_measurements import TEXTS
 from tests.page.test_data import file, preview, using
 

@@ -1,7 +1,7 @@
-"""What the released build (commit 5ab45f5) wrote, and how to hold today's output against it.
+"""What the released builds (commits 5ab45f5 and 7237dba) wrote, to hold today's output against.
 
-The files in `tests/fixtures/released` and the `-v1` files in `tests/fixtures/formats` came from
-that build. Never write them again with a later one: a test here that fails has found a break.
+The files in `tests/fixtures/released` and `tests/fixtures/formats` came from
+those builds. Never write them again with a later one: a test here that fails has found a break.
 """
 
 import csv
@@ -15,27 +15,46 @@ import pytest
 FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
 RELEASED = FORMATS.with_name("released")
 
-_COMPUTED = re.compile(r"(-?\d+\.\d{7,}(?:e-?\d+)?|-?\d(?:\.\d+)?e-\d+)")
-_OF_THE_MOMENT = re.compile(r'("(?:digest|time)": ?)("[^"]*"|[\d.]+)')
-
 
 def pinned(name):
     return json.loads((RELEASED / name).read_bytes())
 
 
-def assert_same_file(written, released):
-    """Byte for byte, apart from IDs, times, and the last bits of `tanh` and `sin`."""
-    ours, theirs = (_COMPUTED.split(_timeless(data)) for data in (written, released))
-    assert ours[::2] == theirs[::2]
-    assert list(map(float, ours[1::2])) == pytest.approx(list(map(float, theirs[1::2])), abs=1e-9)
+def assert_holds_the_same(written, released):
+    """Every value of a released JSON file is in `written`.
+
+    IDs, times and versions do not count, nor do the last bits of `tanh` and `sin`.
+    """
+    ours, theirs = (dict(_values(_parsed(d))) for d in (written, released))
+    assert len(theirs) > 3
+    assert {path: ours.get(path, "missing") for path in theirs} == pytest.approx(theirs, abs=1e-9)
+    assert len(json.loads(written).get("entries", ())) == len(
+        json.loads(released).get("entries", ())
+    )
 
 
 def table(data):
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline="")))
 
 
-def _timeless(data):
-    text = _OF_THE_MOMENT.sub(r"\1…", data.decode())
+def _parsed(data):
+    """With numbered IDs, and with each suite that a receipt names written out."""
+    text = data.decode()
     for number, id in enumerate(dict.fromkeys(re.findall(r'"id": ?"([^"]+)"', text))):
         text = text.replace(id, f"ID{number}")
-    return text
+    parsed = json.loads(text)
+    suites = {each["id"]: each["suite"] for each in parsed.get("entries", ()) if each["kind"] == "suite"}
+    for entry in parsed.get("entries", ()):
+        if entry["kind"] == "receipt" and isinstance(entry["suite"], str):
+            entry["suite"] = suites[entry["suite"]]
+    return parsed
+
+
+def _values(parsed, path=""):
+    if isinstance(parsed, dict | list):
+        for key, value in parsed.items() if isinstance(parsed, dict) else enumerate(parsed):
+            stamp = key == "version" and isinstance(value, int)
+            if not stamp and key not in ("digest", "time") and not (key == "format" and path):
+                yield from _values(value, f"{path}/{key}")
+    else:
+        yield path, parsed

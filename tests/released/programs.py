@@ -30,33 +30,3 @@ def every_action():
     halves = json.dumps({"w": [0.5] * 4, "b": [0.5] * 4, "v": [0.5] * 4, "c": 1}).encode()
     experiment.import_candidate(pybench.read_checkpoint(halves, "halves.json"))
     return workspace
-
-
-def returned_objects():
-    """One of each thing that the API returns."""
-    workspace = pybench.Workspace()
-    experiment = workspace.train_baseline()
-    picks = pybench.run_strategies(experiment, 5)
-    receipt, comparison = experiment.freeze(), pybench.compare(picks)
-    sweep = pybench.Sweep(pybench.Plan(seeds=1, updates=5)).run()
-    return {
-        "workspace": workspace,
-        "experiment": experiment,
-        "sweep": sweep,
-        "summary": sweep.summary()[0],
-        "swept run": sweep.rows()[0],
-        "run": next(iter(experiment.runs)),
-        "rule": pybench.RULE,
-        "verdict": pybench.decide(pybench.Scores(0, 1), pybench.Scores(0, 0)),
-        "explanation": receipt.explain(),
-        "condition": receipt.retention,
-        "scored model": receipt.candidate,
-        "outcome": pybench.train(pybench.Recipe(updates=1)),
-        "work": pybench.Settings().work(1),
-        "comparison": comparison,
-        "compared row": comparison.rows[0],
-        "exposure": pybench.exposure(receipt.suite, workspace.store),
-        "declaration": pybench.declare(experiment, pybench.fresh_suite(receipt.scenario, 1, 4)),
-        "reproduction": pybench.reproduce(experiment.baseline),
-        "merged": pybench.merge(pybench.Workspace(), workspace.store),
-    }

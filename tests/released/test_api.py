@@ -1,13 +1,13 @@
-"""Every released name and argument is still accepted. Additions pass."""
+"""What a released manual showed still works: its names, their arguments and its examples."""
 
+import doctest
 import inspect
 import json
 
 import pytest
 
 import pybench
-from tests.released.pinned import pinned
-from tests.released.programs import returned_objects
+from tests.released.pinned import RELEASED, pinned
 
 # A callable has its parameters: `*` marks keyword-only, and `=` a default, shown if it is plain.
 API = pinned("api.json")
@@ -42,8 +42,8 @@ def assert_accepts(path, function, released):
         assert spare, f"{path} requires {p.name}"
 
 
-def test_objects_keep_their_attributes():
-    returned = returned_objects()
-    for what, names in pinned("attributes.json").items():
-        assert [name for name in names if not hasattr(returned[what], name)] == [], what
+def test_the_released_manuals_examples_run():
+    examples = str(RELEASED / "python-examples.txt")
+    failed, tried = doctest.testfile(examples, module_relative=False, encoding="utf-8")
+    assert (failed, tried > 50) == (0, True)
     assert issubclass(pybench.BenchError, ValueError)

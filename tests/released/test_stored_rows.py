@@ -2,17 +2,18 @@
 
 import json
 
-import msgspec
 import pytest
 
+from pybench import write_workspace
 from tests.page.client import Client
 from tests.released.browser_store import stored_workspaces
+from tests.released.pinned import assert_holds_the_same
 
 
 @pytest.mark.parametrize("owner", ["Zoë", "ana"])
 def test_a_stored_workspace_is_restored(owner):
     stored, client = stored_workspaces()[owner], Client()
     client.send("Restore", rows=stored["rows"], controls=stored["controls"])
-    held = [msgspec.json.encode(entry).decode() for entry in client.session.workspace.store]
-    assert sorted(held) == sorted(stored["rows"])
+    entries = '{"entries": [' + ",".join(stored["rows"]) + "]}"
+    assert_holds_the_same(write_workspace(client.session.workspace), entries.encode())
     assert client.view["controls"]["experiment"] == json.loads(stored["controls"])["experiment"]

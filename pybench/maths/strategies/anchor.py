@@ -1,17 +1,13 @@
 """A penalty of λ·(θ − θ₀)² on each parameter, applied as a proximal step so that no λ diverges."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pybench.maths.batches import BATCH_SIZE
 from pybench.maths.network import NAMES, Array
-from pybench.maths.strategies.options import STRENGTH
+from pybench.maths.strategies.options import STRENGTH, OptionValues
 from pybench.maths.strategies.strategy import LEARNING_RATE, Picture, Strategy, Work
-
-if TYPE_CHECKING:
-    from pybench.maths.recipes import Settings
 
 
 class Anchor(Strategy):
@@ -37,7 +33,7 @@ class Anchor(Strategy):
         return (stepped + self.pull * self.start.baseline) / (1 + self.pull)
 
     @classmethod
-    def work(cls, settings: "Settings", updates: int, old_examples: int) -> Work:
+    def work(cls, settings: OptionValues, updates: int, old_examples: int) -> Work:
         return Work(updates * BATCH_SIZE, 0, 0, stored_parameters=cls.stored_parameters)
 
     def picture(self, updates: int) -> Picture:

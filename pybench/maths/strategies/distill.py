@@ -4,18 +4,14 @@ The gradient is linear in the targets, so that is plain descent on blended targe
 """
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pybench.maths.batches import BATCH_SIZE
 from pybench.maths.network import NAMES, Array, predict
-from pybench.maths.strategies.options import STRENGTH
+from pybench.maths.strategies.options import STRENGTH, OptionValues
 from pybench.maths.strategies.strategy import Picture, Strategy, Work
 from pybench.maths.tasks import Examples
-
-if TYPE_CHECKING:
-    from pybench.maths.recipes import Settings
 
 
 class Distill(Strategy):
@@ -38,7 +34,7 @@ class Distill(Strategy):
         return Examples(self.start.new_batches(updates).x, targets)
 
     @classmethod
-    def work(cls, settings: "Settings", updates: int, old_examples: int) -> Work:
+    def work(cls, settings: OptionValues, updates: int, old_examples: int) -> Work:
         return Work(updates * BATCH_SIZE, 0, 0, stored_parameters=len(NAMES))
 
     def picture(self, updates: int) -> Picture:

@@ -1,5 +1,9 @@
 """The options that strategies take. Flags, links, forms and plans are made from these rows."""
 
+from typing import Protocol
+
+from msgspec import UnsetType
+
 from pybench.errors import BenchError, check_count, check_range
 from pybench.record import Record
 from pybench.typed_numbers import read_decimal, read_whole
@@ -33,6 +37,17 @@ class Option(Record, frozen=True):
             raise BenchError(f"{self.title} is {value!r}, but must be a number.")
         else:
             check_range(self.title, value, self.low, self.high)
+
+
+class OptionValues(Protocol):
+    """The part of a run's `Settings` that a strategy reads."""
+
+    @property
+    def capacity(self) -> int: ...
+    @property
+    def replay_frequency(self) -> int: ...
+    @property
+    def strength(self) -> float | UnsetType: ...
 
 
 CAPACITY = Option("capacity", "capacities", "Capacity", "old examples that a buffer keeps", 0, 32)

@@ -1,16 +1,11 @@
 """Pseudo-rehearsal: replay with no stored example. The baseline answers random old inputs."""
 
-from typing import TYPE_CHECKING
-
 from pybench.maths.batches import BATCH_SIZE, REPLAY_SLOTS
 from pybench.maths.draws import Purpose
 from pybench.maths.network import NAMES, Array, predict
-from pybench.maths.strategies.options import REPLAY_FREQUENCY
+from pybench.maths.strategies.options import REPLAY_FREQUENCY, OptionValues
 from pybench.maths.strategies.strategy import Picture, Strategy, Work
 from pybench.maths.tasks import Examples
-
-if TYPE_CHECKING:
-    from pybench.maths.recipes import Settings
 
 
 class PseudoReplay(Strategy):
@@ -31,7 +26,7 @@ class PseudoReplay(Strategy):
         return Examples(x, predict(self.start.baseline, x))
 
     @classmethod
-    def work(cls, settings: "Settings", updates: int, old_examples: int) -> Work:
+    def work(cls, settings: OptionValues, updates: int, old_examples: int) -> Work:
         generated = updates // settings.replay_frequency * REPLAY_SLOTS
         return Work(updates * BATCH_SIZE - generated, 0, 0, generated, len(NAMES))
 

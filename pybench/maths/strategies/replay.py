@@ -1,7 +1,6 @@
 """Replay replaces slots of a batch and never adds work. With an empty buffer it is new-only."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +8,9 @@ from numpy.typing import NDArray
 from pybench.maths.batches import BATCH_SIZE, REPLAY_SLOTS
 from pybench.maths.draws import Purpose
 from pybench.maths.network import Array
-from pybench.maths.strategies.options import CAPACITY, REPLAY_FREQUENCY
+from pybench.maths.strategies.options import CAPACITY, REPLAY_FREQUENCY, OptionValues
 from pybench.maths.strategies.strategy import Picture, Strategy, Work
 from pybench.maths.tasks import Examples
-
-if TYPE_CHECKING:
-    from pybench.maths.recipes import Settings
 
 
 class Replay(Strategy):
@@ -44,7 +40,7 @@ class Replay(Strategy):
         return self.start.old.at(kept)
 
     @classmethod
-    def work(cls, settings: "Settings", updates: int, old_examples: int) -> Work:
+    def work(cls, settings: OptionValues, updates: int, old_examples: int) -> Work:
         stored = min(settings.capacity, old_examples)
         retained = updates // settings.replay_frequency * REPLAY_SLOTS if stored else 0
         return Work(updates * BATCH_SIZE - retained, retained, stored)

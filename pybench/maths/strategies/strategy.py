@@ -1,15 +1,12 @@
 """What a strategy is. By default it descends the gradient on 16 new examples an update."""
 
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from pybench.maths.batches import BATCH_SIZE, Start
 from pybench.maths.network import Array, gradient
-from pybench.maths.strategies.options import Option
+from pybench.maths.strategies.options import Option, OptionValues
 from pybench.maths.tasks import Examples
 from pybench.record import Record
-
-if TYPE_CHECKING:
-    from pybench.maths.recipes import Settings
 
 LEARNING_RATE = 0.05
 
@@ -49,12 +46,12 @@ class Strategy:
     default_strength: ClassVar[float] = 0.0
     trains: ClassVar[bool] = True
 
-    def __init__(self, settings: "Settings", start: Start) -> None:
+    def __init__(self, settings: OptionValues, start: Start) -> None:
         self.settings, self.start = settings, start
         self.strength = settings.strength or 0.0
 
     def __repr__(self) -> str:
-        return f"<Strategy {self.settings.name}>"
+        return f"<Strategy {self.name}>"
 
     def batches(self, updates: range) -> Examples:
         """The batch of each of the numbered `updates`. Shape (updates, runs, 16)."""
@@ -65,7 +62,7 @@ class Strategy:
         return parameters - LEARNING_RATE * gradient(parameters, x, y)
 
     @classmethod
-    def work(cls, settings: "Settings", updates: int, old_examples: int) -> Work:
+    def work(cls, settings: OptionValues, updates: int, old_examples: int) -> Work:
         """The cost of `updates`, on a task that has `old_examples` to store."""
         return Work(updates * BATCH_SIZE, 0, 0)
 

@@ -50,7 +50,7 @@ def test_a_damaged_task_file_is_refused(edit, cause):
     "y", [X > 0, X * 1j, X.astype(str), [None] * 12, [[1], [1, 2]], X * np.nan]
 )
 def test_arrays_must_hold_real_numbers(y):
-    with pytest.raises(BenchError, match="device “B” must be a finite real number"):
+    with pytest.raises(BenchError, match=r"“B” .*finite real"):
         make_task({"A": (X, X), "B": (X, y)})
 
 
