@@ -120,7 +120,7 @@ def plan_fields(arguments: argparse.Namespace) -> dict[str, Any]:
     fields = {
         field: sum(value, ()) if isinstance(value, list) else value
         for field in Plan.__struct_fields__
-        if (value := getattr(arguments, field)) is not None
+        if (value := getattr(arguments, field, None)) is not None
     }
     if "scenario" in fields or arguments.task or arguments.task_frequency is not None:
         fields["scenario"] = scenario_of(arguments)

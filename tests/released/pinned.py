@@ -43,7 +43,9 @@ def _parsed(data):
     for number, id in enumerate(dict.fromkeys(re.findall(r'"id": ?"([^"]+)"', text))):
         text = text.replace(id, f"ID{number}")
     parsed = json.loads(text)
-    suites = {each["id"]: each["suite"] for each in parsed.get("entries", ()) if each["kind"] == "suite"}
+    suites = {
+        each["id"]: each["suite"] for each in parsed.get("entries", ()) if each["kind"] == "suite"
+    }
     for entry in parsed.get("entries", ()):
         if entry["kind"] == "receipt" and isinstance(entry["suite"], str):
             entry["suite"] = suites[entry["suite"]]
