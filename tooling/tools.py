@@ -1,7 +1,6 @@
 """The project's folders, and the outside programs that the build runs."""
 
 import hashlib
-import json
 import os
 import shutil
 import subprocess
@@ -50,15 +49,11 @@ def install_node_packages() -> None:
     """
     node = run("node", "--print", "[process.version, process.platform, process.arch]+''", feed="")
     check_node(node.partition(",")[0])
-    installed = WEB / "node_modules"
-    stamp = installed / ".installed-by"
-    same_node = stamp.exists() and stamp.read_text(encoding="utf-8") == node
-    same_packages = _required(WEB / "package-lock.json") == _required(
-        installed / ".package-lock.json"
-    )
-    if not (same_node and same_packages):
+    wanted = node.encode() + (WEB / "package-lock.json").read_bytes()
+    stamp = WEB / "node_modules" / ".installed"
+    if not (stamp.exists() and stamp.read_bytes() == wanted):
         run("npm", "ci", "--no-audit", "--no-fund", cwd=WEB)
-        stamp.write_text(node, encoding="utf-8")
+        stamp.write_bytes(wanted)
 
 
 def check_node(version: str) -> None:
@@ -68,16 +63,6 @@ def check_node(version: str) -> None:
         raise BuildError(
             f"The build needs Node 22.12 or newer, or Node 20 from 20.19 on. It found {version}."
         )
-
-
-def _required(lock: Path) -> dict[str, str]:
-    """The hash of each package in an npm lock file, less those that depend on the platform."""
-    packages = json.loads(lock.read_bytes())["packages"] if lock.exists() else {}
-    return {
-        name: package["integrity"]
-        for name, package in packages.items()
-        if name and not package.get("optional")
-    }
 
 
 def run_in_pyodide(

@@ -56,13 +56,14 @@ def test_the_accepted_node_versions_are_vites():
     for version in ("v20.19.0", "v20.20.2", "v22.12.0", "v23.0.0", "v26.1.0"):
         check_node(version)
     for version in ("v18.20.8", "v20.18.3", "v21.7.3", "v22.11.0"):
-        with pytest.raises(BuildError, match=f"needs Node 22.12 .* found {version}"):
+        with pytest.raises(BuildError, match=f"22.12 .* found {version}"):
             check_node(version)
 
 
-def test_packages_are_installed_again_under_another_node(tmp_path, monkeypatch):
+def test_packages_are_installed_again_for_another_node_or_lock_file(tmp_path, monkeypatch):
     (tmp_path / "node_modules").mkdir()
-    installs = []
+    lock, installs = tmp_path / "package-lock.json", []
+    lock.write_text("{}")
 
     def pretend(program, *_arguments, **_options):
         return installs.append(node) if program == "npm" else node
@@ -72,3 +73,6 @@ def test_packages_are_installed_again_under_another_node(tmp_path, monkeypatch):
     for node in ("v20.19.0,linux,x64", "v20.19.0,linux,x64", "v22.12.0,linux,x64"):  # noqa: B007
         install_node_packages()
     assert installs == ["v20.19.0,linux,x64", "v22.12.0,linux,x64"]
+    lock.write_text('{"packages": {}}')
+    install_node_packages()
+    assert len(installs) == 3
