@@ -6,7 +6,8 @@ from pybench.analysis.comparison import Comparison, compare, run_strategies
 from pybench.analysis.diagnosis import diagnose
 from pybench.analysis.drift import Drift, Version, drifts, versions
 from pybench.analysis.largest_change import LargestChange
-from pybench.analysis.sweep import ArmSummary, Plan, Sweep, SweptRun
+from pybench.analysis.plans import Plan
+from pybench.analysis.sweep import ArmSummary, Sweep, SweptRun
 from pybench.classroom.marking.grades import FilledGradebook, Grades, Report, grade
 from pybench.classroom.marking.table import MarkRow
 from pybench.classroom.project.assignment import Assignment, Budget, Seat, Terms
@@ -48,8 +49,7 @@ from pybench.errors import BenchError
 from pybench.evidence.evaluation import declare, evaluate
 from pybench.evidence.exposure import Exposure, exposure
 from pybench.evidence.merge import Merged, merge
-from pybench.evidence.reproduction import Reproduction, reproduce
-from pybench.evidence.verify import verify, verify_chain
+from pybench.evidence.verify import Reproduction, reproduce, verify, verify_chain
 from pybench.formats.bench_files import (
     make_task,
     read_receipt,

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 from msgspec.structs import replace
 
-from pybench.analysis.sweep import MAX_SEEDS
+from pybench.analysis.plans import MAX_SEEDS
 from pybench.decision.assessment import Gate
 from pybench.decision.gate import RULE, Rule
 from pybench.decision.suites import monitoring_suite

@@ -175,3 +175,12 @@ def _match(setting: str, values: Sequence[tuple[str, str | None]]) -> Match:
         return Match(setting, True, next(iter(distinct), None) or "the control is exempt")
     listed = "; ".join(f"{name}: {value or 'unknown, imported'}" for name, value in values)
     return Match(setting, False, listed)
+
+
+def on_frontier(results: Sequence[tuple[float, float]]) -> list[bool]:
+    """Whether each (regression, improvement) is unbeaten: no other is as good on both, and better
+    on one."""
+    return [
+        not any(other != own and other[0] <= own[0] and other[1] >= own[1] for other in results)
+        for own in results
+    ]

@@ -1,26 +1,21 @@
-"""Every seed: a plan is declared before it runs, and every planned run is reported."""
+"""Running a plan over every seed. Every planned run is reported."""
 
 import math
 import time
 from collections.abc import Iterator
-from itertools import product
 from typing import Literal
 
 import numpy as np
-from msgspec import UNSET, UnsetType
-from msgspec.structs import force_setattr, replace
 
+from pybench.analysis.plans import Plan
 from pybench.decision.assessment import Gate
-from pybench.decision.gate import RULE, Rule, Scores
+from pybench.decision.explanation import explain
+from pybench.decision.gate import RULE, Scores
 from pybench.decision.suites import monitoring_suite
-from pybench.errors import BenchError, check_count
 from pybench.maths.batches import Start
-from pybench.maths.draws import MAX_SEED
-from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Settings
-from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES, strategy_named
-from pybench.maths.strategies.options import OPTIONS, STRENGTH, Option
+from pybench.maths.recipes import Settings
 from pybench.maths.strategies.strategy import Work
-from pybench.maths.tasks import DEVICES, Scenario
+from pybench.maths.tasks import DEVICES
 from pybench.maths.training import (
     BASELINE_UPDATES,
     Trained,
@@ -28,127 +23,14 @@ from pybench.maths.training import (
     fit_baseline,
     initial_parameters,
 )
-from pybench.record import Entry, Record
-from pybench.wording import listing, plural
+from pybench.record import Record
+from pybench.wording import plural, write_number
 
 Status = Literal["finished", "diverged", "cancelled"]
 
-MAX_SEEDS = 10_000
-MAX_RUNS = 100_000
-MAX_ARMS = 24
 _SEEDS_AT_ONCE = 256
 _CASES_AT_ONCE = 64_000  # seeds × rows in one array, which bounds memory and the wait to cancel
 _Z_95 = 1.959963984540054
-
-
-class Plan(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Seeds × strategies, each once for every combination of the options that it takes."""
-
-    seeds: int
-    first_seed: int = 1
-    scenario: Scenario = Scenario.named()
-    strategies: tuple[str, ...] = CORE_STRATEGIES
-    capacities: tuple[int, ...] = (Settings().capacity,)
-    replay_frequencies: tuple[int, ...] = (Settings().replay_frequency,)
-    updates: int = DEFAULT_UPDATES
-    strengths: tuple[float, ...] | UnsetType = UNSET
-    """By default, each strategy's own."""
-    rule: Rule | UnsetType = UNSET
-    """By default, `RULE`."""
-
-    def __post_init__(self) -> None:
-        check_count("The number of seeds", self.seeds, 1, MAX_SEEDS)
-        check_count("The first seed", self.first_seed, 0, MAX_SEED - self.seeds + 1)
-        check_count("Update count", self.updates, 1, MAX_UPDATES)
-        if self.scenario.link > 1:
-            raise BenchError("A sweep trains a baseline for each seed, so it runs the first link.")
-        force_setattr(self, "strengths", self.strengths or UNSET)
-        _check_list("strategies", self.strategies)
-        for option in OPTIONS:
-            if (values := getattr(self, option.plural)) is not UNSET:
-                _check_list(option.plural.replace("_", " "), values)
-                for value in values:
-                    option.check(value)
-        if self.strengths and STRENGTH not in self.options:
-            takers = [name for name, each in STRATEGIES.items() if STRENGTH in each.options]
-            raise BenchError(f"Strengths are for {listing(takers)}, and the plan has none of them.")
-        check_count("The number of settings to compare", len(self.arms), 1, MAX_ARMS)
-        check_count("The number of runs", self.runs, 1, MAX_RUNS)
-
-    def __str__(self) -> str:
-        return f"{self.description}; {self.scenario}"
-
-    @property
-    def description(self) -> str:
-        """Everything but the task."""
-        first, last = self.first_seed, self.first_seed + self.seeds - 1
-        seeds = f"Seeds {first}–{last}" if last > first else f"Seed {first}"
-        parts = [
-            f"{seeds} × {plural(len(self.arms), 'setting')} = {plural(self.runs, 'run')}",
-            ", ".join(self.strategies),
-        ]
-        for option in self.options:
-            if values := self.values(option):
-                name = option.plural if len(values) > 1 else option.field
-                parts.append(f"{name.replace('_', ' ')} {', '.join(f'{v:.12g}' for v in values)}")
-        parts.append(plural(self.updates, "update"))
-        return "; ".join([*parts, f"under {self.rule.name}"] if self.rule else parts)
-
-    @property
-    def options(self) -> list[Option]:
-        """The options that any of the strategies takes."""
-        taken = {option for name in self.strategies for option in strategy_named(name).options}
-        return [option for option in OPTIONS if option in taken]
-
-    def values(self, option: Option) -> tuple[float, ...]:
-        return getattr(self, option.plural) or ()
-
-    @property
-    def arms(self) -> list[Settings]:
-        """The settings under which each seed runs."""
-        arms = []
-        for strategy in self.strategies:
-            first = Settings(strategy, self.capacities[0], self.replay_frequencies[0])
-            varied = {o.field: self.values(o) for o in first.options if self.values(o)}
-            for chosen in product(*varied.values()):
-                arms.append(replace(first, **dict(zip(varied, chosen, strict=True))))
-        return arms
-
-    @property
-    def runs(self) -> int:
-        return self.seeds * len(self.arms)
-
-    def updates_of(self, settings: Settings) -> int:
-        return settings.updates_of(self.updates)
-
-
-def _check_list(name: str, values: tuple[object, ...]) -> None:
-    if not values:
-        raise BenchError(f"The plan has no {name}. Choose at least one.")
-    if len(values) > MAX_ARMS:
-        raise BenchError(f"The plan has {len(values):,} {name}, but room for {MAX_ARMS} settings.")
-    if len(set(values)) < len(values):
-        raise BenchError(f"The plan lists one of its {name} twice.")
-
-
-class DeclaredSweep(Entry, frozen=True, tag="sweep"):
-    """A plan and how many of its seeds ran. Results are not stored: they are recomputed."""
-
-    plan: Plan
-    seeds_done: int = 0
-    cancelled: bool | UnsetType = UNSET
-    """Without this, an unfinished sweep was interrupted or is still running somewhere."""
-
-    def __post_init__(self) -> None:
-        check_count("The number of finished seeds", self.seeds_done, 0, self.plan.seeds)
-
-    def continues(self, earlier: Entry) -> bool:
-        return (
-            isinstance(earlier, DeclaredSweep)
-            and earlier.plan == self.plan
-            and (earlier.seeds_done, bool(earlier.cancelled))
-            < (self.seeds_done, bool(self.cancelled))
-        )
 
 
 class SweptRun(Record, frozen=True, gc=False):
@@ -322,3 +204,37 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
 def _median(values: list[float | None]) -> float | None:
     known = [value for value in values if value is not None]
     return float(np.median(known)) if known else None
+
+
+_MOST_RANGES = 40
+
+
+def write_medians(summary: ArmSummary, runs: list[SweptRun]) -> tuple[str, str]:
+    """The median regression and improvement. A lone run's are written as its verdict has them."""
+    if len(runs) == 1 and (before := runs[0].baseline) and (after := runs[0].candidate):
+        verdict = explain(before, after)  # the two values are the same under any rule
+        return verdict.retention.value, verdict.improvement.value
+    if summary.median_regression is None or summary.median_improvement is None:
+        return "", ""
+    return write_number(summary.median_regression), write_number(summary.median_improvement)
+
+
+def seeds_not_passed(runs: list[SweptRun]) -> str:
+    """Such as "failed: 3, 17–19; diverged: 5", or "" if every run is eligible."""
+    groups = {
+        "failed": [run.seed for run in runs if run.status == "finished" and not run.eligible],
+        "diverged": [run.seed for run in runs if run.status == "diverged"],
+    }
+    return "; ".join(f"{name}: {_ranges(seeds)}" for name, seeds in groups.items() if seeds)
+
+
+def _ranges(seeds: list[int]) -> str:
+    ranges: list[list[int]] = []
+    for listed, seed in enumerate(seeds):
+        if ranges and ranges[-1][1] == seed - 1:
+            ranges[-1][1] = seed
+        elif len(ranges) < _MOST_RANGES:
+            ranges.append([seed, seed])
+        else:
+            return f"{_ranges(seeds[:listed])} and {len(seeds) - listed:,} more in the CSV file"
+    return ", ".join(f"{first}–{last}" if last > first else str(first) for first, last in ranges)

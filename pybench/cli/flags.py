@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from pybench.analysis.sweep import Plan
+from pybench.analysis.plans import Plan
 from pybench.cli.console import load
 from pybench.codec import tables_of
 from pybench.errors import BenchError

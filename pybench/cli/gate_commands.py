@@ -10,8 +10,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from pybench.analysis.advice import Advice, inspect
-from pybench.analysis.advice_text import describe_advice, region_row
+from pybench.analysis.advice import Advice, describe_advice, inspect, region_row
 from pybench.cli import flags
 from pybench.cli.console import load, say, say_table
 from pybench.decision.explanation import EVIDENCE_TITLES, IMPORT_CAVEAT, THRESHOLD_CAVEAT

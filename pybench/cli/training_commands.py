@@ -10,8 +10,8 @@ from pathlib import Path
 from pybench.analysis.chain_sweep import ChainSweep
 from pybench.analysis.diagnosis import weak_baseline
 from pybench.analysis.drift import drifts, versions
-from pybench.analysis.sweep import ArmSummary, Plan, Sweep, SweptRun
-from pybench.analysis.sweep_text import seeds_not_passed, write_medians
+from pybench.analysis.plans import Plan
+from pybench.analysis.sweep import ArmSummary, Sweep, SweptRun, seeds_not_passed, write_medians
 from pybench.cli import flags
 from pybench.cli.console import INTERRUPTED, check_writable, say, say_table, write_file
 from pybench.decision.chain import Chain, run_chain

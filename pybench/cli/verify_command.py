@@ -16,8 +16,7 @@ from pybench.decision.receipts import Receipt, recompute
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
 from pybench.evidence.merge import merge
-from pybench.evidence.reproduction import Reproduction, reproduce
-from pybench.evidence.verify import verify, verify_chain
+from pybench.evidence.verify import Reproduction, reproduce, verify, verify_chain
 from pybench.formats import documents
 from pybench.formats.bench_files import read_receipt
 from pybench.formats.workspace_files import entries_of, load_fields

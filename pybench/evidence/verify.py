@@ -1,6 +1,7 @@
-"""Recomputing one record from what it holds."""
+"""Checking one record: recomputing it from what it holds, or retraining it from its recipe."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -9,16 +10,16 @@ from pybench.decision.assessment import assess
 from pybench.decision.findings import Finding, differences
 from pybench.decision.gate import RULE, RULES, Rule
 from pybench.decision.lineage import Lineage
-from pybench.decision.models import Model, train_baseline
+from pybench.decision.models import Model, train, train_baseline
 from pybench.decision.receipts import Receipt, check_receipt
 from pybench.decision.store import Store
 from pybench.decision.suites import identify, monitoring_suite
 from pybench.evidence.exposure import exposure
 from pybench.evidence.gaps import finding_on, name_of
 from pybench.evidence.links import broken_receipts
-from pybench.maths.network import digest
+from pybench.maths.network import NAMES, digest, same_parameters
 from pybench.maths.tasks import Scenario
-from pybench.record import Entry
+from pybench.record import Entry, Record
 
 MAX_EVENT_NUMBER = 1_000_000
 
@@ -103,3 +104,37 @@ def _check_trained(
 
 def _check_digest(name: str, path: str, model: Model) -> list[Finding]:
     return differences(name, model.digest, digest(model.parameters), path=f"{path}.digest")
+
+
+class Reproduction(Record, frozen=True):
+    status: Literal["reproduced", "differs", "no recipe"]
+    largest_difference: float | None
+    summary: str
+
+
+def reproduce(model: Model) -> Reproduction:
+    """Run `model`'s recipe here, and compare the parameters within 1e-9."""
+    if model.recipe is None:
+        return Reproduction("no recipe", None, "No recipe: there is nothing to retrain.")
+    if not model.recipe.scenario.has_data:
+        summary = f"No recipe that can be run: the data of {model.recipe.scenario} is not here."
+        return Reproduction("no recipe", None, summary)
+    outcome = train(model.recipe)
+    retrained = outcome.model.parameters
+    gaps = [abs(a - b) for a, b in zip(model.parameters, retrained, strict=True)]
+    gap = max(gaps)
+    if outcome.diverged_at:
+        summary = f"Differs: the recipe diverges at update {outcome.diverged_at}."
+        return Reproduction("differs", gap, summary)
+    if not same_parameters(model.parameters, retrained):
+        summary = (
+            f"Differs: the recipe gives other parameters, {NAMES[gaps.index(gap)]} by {gap:.3g}."
+        )
+        return Reproduction("differs", gap, summary)
+    start = " from the array that it states" if model.recipe.start else ""
+    return Reproduction(
+        "reproduced",
+        gap,
+        f"Reproduced: the recipe gives these parameters{start}. "
+        "That does not show who ran it, when, or that no other runs were tried.",
+    )

@@ -2,7 +2,8 @@
 
 from pybench.analysis.chain_sweep import ChainSweep
 from pybench.analysis.drift import versions
-from pybench.analysis.sweep import Plan, Sweep, SweptRun
+from pybench.analysis.plans import Plan
+from pybench.analysis.sweep import Sweep, SweptRun
 from pybench.decision.chain import Chain
 from pybench.decision.gate import RULE
 from pybench.formats.csv_writer import write_csv

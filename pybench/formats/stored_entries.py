@@ -13,7 +13,7 @@ from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from pybench import codec
-from pybench.analysis.sweep import DeclaredSweep
+from pybench.analysis.plans import DeclaredSweep
 from pybench.classroom.project.entries import ProjectEntry
 from pybench.decision.entries import AnyEvent, KnownSuite, KnownTable, Look, Progress, Run, Setup
 from pybench.decision.receipts import Receipt

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from pybench.analysis.advice import Region, inspect
-from pybench.analysis.advice_text import AdviceText, describe_advice, region_row
+from pybench.analysis.advice import AdviceText, Region, describe_advice, inspect, region_row
 from pybench.analysis.largest_change import LargestChange
 from pybench.decision.assessment import retained_devices
 from pybench.decision.receipts import Receipt

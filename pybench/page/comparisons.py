@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from pybench.analysis.comparison import Comparison, Pick, compare, run_strategies
-from pybench.analysis.frontier import on_frontier
+from pybench.analysis.comparison import Comparison, Pick, compare, on_frontier, run_strategies
 from pybench.decision.experiment import Experiment
 from pybench.decision.history import StoredRun
 from pybench.evidence.exposure import public_cases

@@ -8,8 +8,7 @@ from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt, recompute
 from pybench.evidence.evaluation import evidence_title, size_caution
 from pybench.evidence.ledger import record_receipt_look
-from pybench.evidence.reproduction import Reproduction, reproduce
-from pybench.evidence.verify import verify
+from pybench.evidence.verify import Reproduction, reproduce, verify
 from pybench.formats.bench_files import read_receipt, write_receipt
 from pybench.formats.file_names import file_name
 from pybench.maths.recipes import Recipe

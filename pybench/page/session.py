@@ -17,7 +17,8 @@ from pybench.record import Record
 
 if TYPE_CHECKING:
     from pybench.analysis.chain_sweep import ChainSweep
-    from pybench.analysis.sweep import DeclaredSweep, Sweep
+    from pybench.analysis.plans import DeclaredSweep
+    from pybench.analysis.sweep import Sweep
     from pybench.classroom.marking.batch import MarkingBatch
     from pybench.evidence.merge import Merged
     from pybench.formats.workspace_files import WorkspaceFile

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict, replace
 
-from pybench.analysis.sweep import ArmSummary, DeclaredSweep, Plan, Sweep, SweptRun
-from pybench.analysis.sweep_text import seeds_not_passed, write_medians
+from pybench.analysis.plans import DeclaredSweep, Plan
+from pybench.analysis.sweep import ArmSummary, Sweep, SweptRun, seeds_not_passed, write_medians
 from pybench.decision.experiment import Experiment
 from pybench.decision.store import Store
 from pybench.decision.suites import monitoring_suite

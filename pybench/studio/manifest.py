@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from msgspec import UNSET, UnsetType
 
-from pybench.analysis.sweep import Plan
+from pybench.analysis.plans import Plan
 from pybench.codec import tables_of
 from pybench.decision.gate import Scores
 from pybench.errors import BenchError, check_count

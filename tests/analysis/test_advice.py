@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pybench import Case, Scenario, Workspace, fresh_suite, gate, imported_suite, inspect, predict
-from pybench.analysis.advice_text import describe_advice
+from pybench.analysis.advice import describe_advice
 from pybench.maths.tasks import Axis
 from pybench.units import write_distance, write_place, write_typical_error
 from tests.reference import reference_model

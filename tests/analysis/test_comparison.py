@@ -1,5 +1,5 @@
 from pybench import Scenario, Settings, Workspace, compare, run_strategies
-from pybench.analysis.frontier import on_frontier
+from pybench.analysis.comparison import on_frontier
 from pybench.maths.strategies.strategy import Work
 from tests.reference import reference_model
 

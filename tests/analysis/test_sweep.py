@@ -14,8 +14,7 @@ from pybench import (
     score,
     train,
 )
-from pybench.analysis.sweep import SweptRun, wilson_interval
-from pybench.analysis.sweep_text import seeds_not_passed
+from pybench.analysis.sweep import SweptRun, seeds_not_passed, wilson_interval
 from pybench.maths.strategies import STRATEGIES
 from pybench.maths.tasks.table import DeviceRows, Table
 

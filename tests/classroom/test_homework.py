@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 import pybench
 from pybench import BenchError, Plan, Settings, Workspace, assign, grade, write_assignment
-from pybench.analysis.sweep import DeclaredSweep
+from pybench.analysis.plans import DeclaredSweep
 from pybench.classroom.project.entries import Brief
 from pybench.classroom.project.merging import merge_own
 from pybench.classroom.project.project import Project

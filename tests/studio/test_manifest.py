@@ -6,7 +6,8 @@ import pytest
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from pybench.analysis.sweep import Plan, Sweep
+from pybench.analysis.plans import Plan
+from pybench.analysis.sweep import Sweep
 from pybench.decision.gate import Scores
 from pybench.errors import BenchError
 from pybench.formats.course_files import read_manifest, write_manifest

@@ -9,7 +9,7 @@ from pybench.decision.experiment import Experiment
 from pybench.decision.findings import Finding
 from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt
-from pybench.evidence.reproduction import reproduce
+from pybench.evidence.verify import reproduce
 from pybench.maths.network import Parameters
 from pybench.maths.recipes import Recipe
 from pybench.maths.training import BASELINE_UPDATES

@@ -6,7 +6,7 @@ Each is met by doing it, whatever its results.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pybench.analysis.sweep import DeclaredSweep
+from pybench.analysis.plans import DeclaredSweep
 from pybench.classroom.project.assignment import Extra
 from pybench.classroom.project.project import Project
 from pybench.evidence.ledger import first_look_warning
