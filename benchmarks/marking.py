@@ -23,11 +23,11 @@ from benchmarks.rig import Row
 from pybench import Settings, Workspace
 from pybench.classroom.project.assignment import Assignment, Terms
 from pybench.classroom.project.drafts import save_draft
-from pybench.classroom.project.entries import Brief, Decision, Figures
 from pybench.classroom.project.project import Project, enrol
-from pybench.classroom.project.requirements import complete
+from pybench.classroom.project.project_entries import Brief, Decision, Figures
+from pybench.classroom.project.requirement_actions import complete
 from pybench.classroom.project.seeds import assign_seeds
-from pybench.classroom.project.transfer.practice import KINDS, answer, generate
+from pybench.classroom.project.transfer import KINDS, answer, generate
 from pybench.cli import main
 from pybench.formats.course_files import write_assignment, write_submission
 from pybench.importers.archives import zip_chunks

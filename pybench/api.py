@@ -9,9 +9,10 @@ from pybench.analysis.largest_change import LargestChange
 from pybench.analysis.plans import Plan
 from pybench.analysis.sweep import ArmSummary, Sweep, SweptRun
 from pybench.classroom.marking.grades import FilledGradebook, Grades, Report, grade
-from pybench.classroom.marking.table import MarkRow
-from pybench.classroom.project.assignment import Assignment, Budget, Seat, Terms
-from pybench.classroom.project.design import assign
+from pybench.classroom.marking.marks_table import MarkRow
+from pybench.classroom.project.assignment import Assignment, Seat, Terms
+from pybench.classroom.project.assignment_choices import assign
+from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.rubric import Criterion, Rubric
 from pybench.decision.assessment import Assessment
 from pybench.decision.chain import Chain, run_chain

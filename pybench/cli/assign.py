@@ -7,8 +7,10 @@ from typing import get_args
 
 from tqdm import tqdm
 
-from pybench.classroom.project.assignment import DEFAULT_TITLE, Budget, Extra
-from pybench.classroom.project.design import KINDS, Choices
+from pybench.classroom.project.assignment import DEFAULT_TITLE, Extra
+from pybench.classroom.project.assignment_choices import Choices
+from pybench.classroom.project.assignment_kinds import KINDS
+from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.rubric import CRITERIA
 from pybench.cli import flags
 from pybench.cli.console import check_writable, load, say, say_table, write_file
@@ -39,7 +41,7 @@ def register(commands: flags.Commands) -> None:
 
 
 def _add_homework(parser: argparse.ArgumentParser) -> None:
-    add, limits = parser.add_argument, KINDS["constraint"].budget.limits
+    add, limits = parser.add_argument, KINDS["constraint"].usual_budget.limits
     add(
         "--kind",
         choices=KINDS,

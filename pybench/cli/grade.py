@@ -7,15 +7,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from pybench.classroom.marking.batch import MarkingBatch
 from pybench.classroom.marking.checks import REPORT_MARK
+from pybench.classroom.marking.class_batch import MarkingBatch, read_due
 from pybench.classroom.marking.grades import Grades, files_at
-from pybench.classroom.marking.marks import read_marks
-from pybench.classroom.marking.overview import summary
+from pybench.classroom.marking.marks_import import import_marks, read_marks
+from pybench.classroom.marking.marks_table import MarkRow
 from pybench.classroom.marking.points import brief_weight
-from pybench.classroom.marking.results import read_due
-from pybench.classroom.marking.table import MarkRow
-from pybench.classroom.marking.taking_marks import take_marks
+from pybench.classroom.marking.results import summary
 from pybench.cli import flags
 from pybench.cli.console import check_writable, load, read_file, say, write_file
 from pybench.errors import BenchError
@@ -71,7 +69,7 @@ def _grade(arguments: argparse.Namespace) -> int:
         while batch.waiting:
             batch.mark_next()
             bar.update()
-    taken = load(arguments.marks, partial(take_marks, batch)) if arguments.marks else None
+    taken = load(arguments.marks, partial(import_marks, batch)) if arguments.marks else None
     notes, in_place = taken.notes if taken else [], _marks_in_place(arguments)
     if taken and in_place and not taken.whole:
         raise BenchError(f"{notes[-1]} Their marks would be lost. Give --out another name.")

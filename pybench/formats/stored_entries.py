@@ -14,7 +14,7 @@ from msgspec.structs import asdict, replace
 
 from pybench import codec
 from pybench.analysis.plans import DeclaredSweep
-from pybench.classroom.project.entries import ProjectEntry
+from pybench.classroom.project.project_entries import ProjectEntry
 from pybench.decision.entries import AnyEvent, KnownSuite, KnownTable, Look, Progress, Run, Setup
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from pybench.classroom.project.entries import Enrolment
+from pybench.classroom.project.project_entries import Enrolment
 from pybench.codec import encode
 from pybench.decision.findings import Finding
 from pybench.decision.workspace import Workspace

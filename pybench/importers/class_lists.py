@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from pybench.classroom.project.assignment import check_class, tidy_learner
+from pybench.classroom.project.learner_ids import check_class, tidy_learner
 from pybench.errors import BenchError
 from pybench.formats.versions import MB
 from pybench.importers.cells import is_number

@@ -4,9 +4,9 @@ from msgspec import field
 from msgspec.structs import replace
 
 from pybench.classroom.project.assignment import DEFAULT_TITLE, MAX_QUESTIONS, Extra, Kind
-from pybench.classroom.project.design import KINDS, Choices, usual_weights
-from pybench.classroom.project.further import SWEEP_SEEDS
-from pybench.classroom.project.rubric import criterion
+from pybench.classroom.project.assignment_choices import Choices, usual_weights
+from pybench.classroom.project.assignment_kinds import KINDS, StandardKind
+from pybench.classroom.project.requirements import SWEEP_SEEDS
 from pybench.errors import BenchError
 from pybench.formats.file_names import file_name
 from pybench.maths.strategies import STRATEGIES
@@ -24,16 +24,11 @@ _EXTRAS: dict[Extra, str] = {
     "first_look": "A first look at unseen cases",
     "studio": "The studio",
 }
-_BUDGET = {"updates": "Updates", "capacity": "Capacity", "replay_frequency": "Replay frequency"}
-_RARER = {"replay_frequency": "Replay frequency, at least"}
-_AS_LIMITS: dict[Kind, dict[str, str]] = {
-    "mixed": {"capacity": "Capacity, at most", **_RARER},
-    "constraint": {"updates": "Updates, at most", "capacity": "Stored examples, at most", **_RARER},
-}
+_BUDGET = StandardKind.budget_labels
 
 
 class AssignmentForm(Record, frozen=True):
-    """As typed. What is left empty or out is as the task or the kind has it."""
+    """As typed. A field that is empty or missing takes the default of the task or the kind."""
 
     title: str = DEFAULT_TITLE
     scenario: str = Scenario.named().name
@@ -77,6 +72,7 @@ class AssignmentForm(Record, frozen=True):
 
     def typed_weights(self) -> dict[str, int]:
         typed = {key: self.weights[key] for key in self.usual_weights if key in self.weights}
+        criterion = KINDS[self.kind].criterion
         return {k: read_whole(f"The weight of “{criterion(k).title}”", typed[k]) for k in typed}
 
 
@@ -89,8 +85,10 @@ class FormField(Record, frozen=True):
 class FormHelp(Record, frozen=True):
     """What the form offers, given what it holds."""
 
-    kinds: dict[Kind, str]
+    kinds: dict[str, str]
     about: str
+    kind_note: str
+    """Shown in place of the task's lesson, if the seeds are not chosen for that."""
     budget: list[FormField]
     strategies: dict[str, str]
     usual_strategies: list[str]
@@ -128,7 +126,6 @@ def blank_assignment_form(session: Session) -> AssignmentForm:
 @request
 def describe_assignment_form(session: Session, form: AssignmentForm) -> FormHelp:
     kind = KINDS[form.kind]
-    labels, limits = _BUDGET | _AS_LIMITS.get(form.kind, {}), form.kind == "constraint"
     try:
         weights = form.usual_weights | form.typed_weights()
         total = f"{plural(sum(weights.values()), 'point')} in all."
@@ -137,12 +134,16 @@ def describe_assignment_form(session: Session, form: AssignmentForm) -> FormHelp
     return FormHelp(
         {key: each.title for key, each in KINDS.items()},
         kind.about,
-        [FormField(k, labels[k], str(getattr(kind.budget, k))) for k in _BUDGET],
+        "" if kind.shows_lesson else f"Kind: {kind.title}.",
+        [
+            FormField(key, label, str(getattr(kind.usual_budget, key)))
+            for key, label in kind.budget_labels.items()
+        ],
         {name: method.title for name, method in STRATEGIES.items() if method.trains},
-        list(kind.strategies),
+        list(kind.usual_strategies),
         _EXTRAS,
         [
-            FormField(key, criterion(key, constrained=limits).title, str(weight))
+            FormField(key, kind.criterion(key).title, str(weight))
             for key, weight in form.usual_weights.items()
         ],
         total,

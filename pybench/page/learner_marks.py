@@ -2,16 +2,25 @@
 
 from collections import Counter
 
-from pybench.classroom.marking.batch import MarkingBatch
 from pybench.classroom.marking.checks import Marking
+from pybench.classroom.marking.class_batch import MarkingBatch
 from pybench.classroom.marking.grades import Grades
 from pybench.classroom.marking.marks import Marks
 from pybench.classroom.marking.points import Part, write_points
-from pybench.classroom.marking.report.evidence import acts, checkpoint_table
+from pybench.classroom.marking.report.bench_work import (
+    checkpoint_table,
+    decisions,
+    withheld_summary,
+)
 from pybench.classroom.marking.results import Result
-from pybench.classroom.marking.sections import brief_sections, choice_of
-from pybench.classroom.project.brief import BriefSection
-from pybench.classroom.project.figures import Figure, check_figures
+from pybench.classroom.project.brief import (
+    BriefSection,
+    Figure,
+    brief_sections,
+    check_figures,
+    choice_text,
+)
+from pybench.classroom.project.project import Project
 from pybench.evidence.exposure import public_cases
 from pybench.page.marking_page import batch_of, row_to_store
 from pybench.page.protocol import SavedRow
@@ -20,7 +29,7 @@ from pybench.page.session import Download, Session
 from pybench.record import Record
 from pybench.wording import plural
 
-_MOST_ACTS = 12
+_MOST_DECISIONS = 12
 
 
 class ListedHandIn(Record, frozen=True):
@@ -69,18 +78,18 @@ class SavedMarks(Record, frozen=True):
 def show_learner(session: Session, key: str) -> LearnerSheet:
     batch = batch_of(session)
     result = batch.result(key)
-    counted, work = result.hand_in, result.work
+    counted, marking = result.hand_in, result.marking
     return LearnerSheet(
         key,
         result.learner.name,
         [
-            ListedHandIn(each.id, each.describe(batch.due), each.work is not None)
+            ListedHandIn(each.id, each.describe(batch.due), each.marking is not None)
             for each in result.learner.hand_ins
         ],
         counted.id if counted else "",
         not result.account_is_known,
-        work.notes if work else [],
-        _record(counted.open(batch.assignment)) if counted and work else None,
+        marking.notes if marking else [],
+        _record(marking, counted.open()) if counted and marking else None,
         _marks(result),
     )
 
@@ -121,8 +130,7 @@ def _marks(result: Result) -> LearnerMarks:
     )
 
 
-def _record(marking: Marking) -> LearnersRecord:
-    project = marking.project
+def _record(marking: Marking, project: Project) -> LearnersRecord:
     experiment, facts = project.experiment, []
     if experiment:
         runs = Counter(
@@ -134,17 +142,16 @@ def _record(marking: Marking) -> LearnersRecord:
             f"The figures above are from {public_cases(experiment.scenario.task)}, so they are "
             "development evidence. "
             f"{plural(marking.recomputed.exposures, 'result')} shown on any suite.",
-            *acts(experiment)[-_MOST_ACTS:],
+            *decisions(experiment)[-_MOST_DECISIONS:],
         ]
-    if project.terms.kind == "mixed" and project.matched:
-        eligible = any(row.verdict.eligible for row in project.rows.values())
-        right = "releasing" if eligible else "keeping the baseline"
-        facts.append(f"This learner’s situation is one in which {right} is right.")
+    if project.matched:
+        any_eligible = any(row.verdict.eligible for row in project.rows.values())
+        facts += project.kind_rules.notes_for_marker(any_eligible=any_eligible)
     if marking.withheld:
-        facts.append(marking.withheld.summary)
-    table = checkpoint_table(marking) if project.checkpoints else []
+        facts.append(withheld_summary(marking.withheld))
+    table = checkpoint_table(marking, project) if project.checkpoints else []
     return LearnersRecord(
-        choice_of(project),
+        choice_text(marking.ships),
         brief_sections(project),
         check_figures(project),
         [list(column) for column in zip(*table, strict=True)],

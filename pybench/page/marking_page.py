@@ -5,15 +5,14 @@ from typing import Literal
 
 import msgspec
 
-from pybench.classroom.marking.batch import MarkingBatch
+from pybench.classroom.marking.class_batch import MarkingBatch, read_due
 from pybench.classroom.marking.grades import Grades
 from pybench.classroom.marking.intake import assignment_in, files_in, holds_marks
 from pybench.classroom.marking.marks import Marks
-from pybench.classroom.marking.overview import Overview, overview, summary
+from pybench.classroom.marking.marks_import import import_marks
 from pybench.classroom.marking.points import write_points
-from pybench.classroom.marking.results import Result, read_due
-from pybench.classroom.marking.table import Status
-from pybench.classroom.marking.taking_marks import take_marks
+from pybench.classroom.marking.results import Overview, Result, Status, overview, summary
+from pybench.classroom.project.brief import choice_text
 from pybench.errors import BenchError
 from pybench.formats.course_files import read_assignment
 from pybench.formats.file_names import file_name
@@ -143,7 +142,7 @@ def mark_waiting(session: Session) -> Job[MarkingProgress, None]:
 
 @request
 def open_marks(session: Session, file: UploadedFile) -> TakenMarks:
-    taken = take_marks(batch_of(session), file.data)
+    taken = import_marks(batch_of(session), file.data)
     return TakenMarks(list(map(row_to_store, taken.marks)), taken.notes)
 
 
@@ -155,7 +154,7 @@ def show_class(session: Session) -> ClassTable:
         terms = batch.assignment.terms
         lines.append(
             f"Checked against “{terms.title}” in {batch.assignment_file}: "
-            f"{terms.scenario.title}, {terms.class_budget_text}."
+            f"{terms.scenario.title}, {terms.kind_rules.class_budget_text}."
         )
     if results:
         lines += summary(results, with_assignment=batch.assignment is not None) + batch.notes
@@ -216,17 +215,17 @@ def row_to_store(marks: Marks) -> SavedRow:
 
 
 def _row(result: Result) -> LearnerRow:
-    row = result.row()
+    counted, marking, sheet = result.hand_in, result.marking, result.sheet
     return LearnerRow(
-        result.learner.key,
-        row.learner,
-        row.file,
-        row.status,
-        row.handed_in,
-        row.late.startswith("yes"),
-        row.decision,
-        [write_points(points) for _, _, points in result.sheet.columns],
-        row.points,
-        result.sheet.complete,
-        row.notes,
+        key=result.learner.key,
+        learner=result.learner.name,
+        file=counted.file.name if counted else "",
+        status=result.status,
+        handed_in=counted.when if counted else "",
+        late=counted is not None and counted.is_late(result.due),
+        decision=choice_text(marking.ships) if marking else "",
+        by_part=[write_points(points) for _, _, points in sheet.columns],
+        points=write_points(sheet.points),
+        complete=sheet.complete,
+        notes=" ".join(result.findings + result.notes),
     )

@@ -4,12 +4,14 @@ from typing import Any, Literal
 
 from pybench.classroom.project.merging import (
     conflicts,
+    copy_progress,
+    first_experiment,
     holds_all,
     merge_own,
-    standing,
+    names_differ,
+    relation,
     without_project,
 )
-from pybench.classroom.project.ownership import first_experiment, names_differ, relation
 from pybench.classroom.project.project import Project
 from pybench.classroom.project.requirements import requirements
 from pybench.decision.experiment import Experiment
@@ -154,7 +156,7 @@ def _describe(workspace: Workspace, shown: Experiment | None) -> str:
 
 
 def _is_further(session: Session, incoming: IncomingWork) -> bool:
-    return standing(incoming.workspace, _last_shown(incoming)) > standing(
+    return copy_progress(incoming.workspace, _last_shown(incoming)) > copy_progress(
         session.workspace, session.current
     )
 

@@ -1,22 +1,28 @@
 """The learner's project: the assignment, the checklist, the decision, transfer cases, hand-in."""
 
 from pybench.analysis.comparison import Comparison
-from pybench.classroom.project.assignment import Terms, learner_key
-from pybench.classroom.project.brief import BriefSection, sections_of
+from pybench.classroom.project import transfer
+from pybench.classroom.project.assignment import Terms
+from pybench.classroom.project.brief import (
+    BriefSection,
+    Figure,
+    brief_sections,
+    check_figures,
+    choice_title,
+)
 from pybench.classroom.project.drafts import other_drafts, save_draft
-from pybench.classroom.project.entries import MAX_VARIANT, Decision, DecisionDraft
-from pybench.classroom.project.figures import Figure, check_figures
-from pybench.classroom.project.ownership import is_another_learner
+from pybench.classroom.project.learner_ids import learner_key
+from pybench.classroom.project.merging import is_another_learner
 from pybench.classroom.project.project import Project, enrol
-from pybench.classroom.project.requirements import Requirement, choice_title, complete, requirements
-from pybench.classroom.project.transfer import practice
-from pybench.classroom.project.transfer.questions import Question
+from pybench.classroom.project.project_entries import MAX_VARIANT, Decision, DecisionDraft
+from pybench.classroom.project.requirement_actions import complete
+from pybench.classroom.project.requirements import Requirement, requirements
+from pybench.classroom.project.transfer_questions import Question
 from pybench.decision.experiment import Experiment
 from pybench.errors import BenchError
 from pybench.evidence.exposure import public_cases
 from pybench.formats.file_names import file_name
 from pybench.maths.strategies import strategy_named
-from pybench.maths.strategies.options import STRENGTH
 from pybench.page.routing import request
 from pybench.page.session import Download, Session, UploadedFile
 from pybench.page.strategy_notes import what_it_keeps
@@ -25,52 +31,14 @@ from pybench.record import Record
 from pybench.studio.status import studio_status
 from pybench.wording import listing
 
-_COUNTS = dict(enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2))
-_STANDARD = "Passing the gate earns no marks: keeping the baseline is as good an answer."
-_MIXED = "Your situation is your own: releasing is right for some of the class, and not for others."
+_MOST_DRAFTS = 10
 
 
-class Words(Record, frozen=True):
+class ProjectWords(Record, frozen=True):
     aim: str
     runs_title: str
     runs: str
     evidence: str
-
-
-def words_for(project: Project) -> Words:
-    terms, budget = project.terms, project.budget_text
-    scenario = project.experiment.scenario if project.experiment else terms.scenario
-    evidence = f"Development evidence, recomputed on {public_cases(scenario.task)}."
-    if terms.withholds:
-        evidence += " Marking will also measure your choice on withheld cases, for no points."
-    methods = [strategy_named(name) for name in terms.strategies]
-    strengths = any(STRENGTH in method.options for method in methods)
-    others = listing([strategy_named(name).title for name in sorted(project.other_strategies)])
-    uncounted = others and f" Your runs of {others} stay in the record, but do not count here."
-    if terms.constrained:
-        allowed = listing([method.title for method in methods if method.trains])
-        return Words(
-            "Find an eligible model within the limits, decide which model ships, and say why. "
-            "At least one such model exists for your seed.",
-            "A model within the limits",
-            f"Adapt your baseline with {budget}. You may use {allowed}"
-            f"{', at any strength' * strengths}. Freeze a run that is eligible. "
-            f"One run of each strategy is shown here, an eligible one if there is any.{uncounted}",
-            evidence,
-        )
-    count = _COUNTS.get(len(methods), str(len(methods)))
-    return Words(
-        f"Compare {count} strategies from one baseline, decide which model ships, and say why. "
-        + (_MIXED if terms.kind == "mixed" else _STANDARD),
-        f"{count.capitalize()} matched checkpoints",
-        f"Run each strategy from your baseline with {budget}"
-        f"{' and its default strength' * strengths}, and freeze it. "
-        f"What you do on the bench counts here by itself.{uncounted}",
-        evidence,
-    )
-
-
-_MOST_DRAFTS = 10
 
 
 class AssignmentTerms(Record, frozen=True):
@@ -120,7 +88,7 @@ class TransferItem(Record, frozen=True):
 class ProjectView(Record, frozen=True):
     key: str
     enrolled: Enrolled | None
-    words: Words
+    words: ProjectWords
     elsewhere: bool
     """Whether the bench shows an experiment other than the project's."""
     requirements: list[Requirement]
@@ -129,7 +97,7 @@ class ProjectView(Record, frozen=True):
     keeps: list[str]
     """What each compared run keeps, if any keeps something other than examples."""
     excesses: list[str]
-    """Under a constraint, what each compared run has that the limits do not allow."""
+    """For each compared run, what it has beyond the assignment's limits, if there are any."""
     choices: dict[str, str]
     sections: list[BriefSection]
     draft: str | None
@@ -144,30 +112,26 @@ class ProjectView(Record, frozen=True):
 @request
 def show_project(session: Session) -> ProjectView:
     project, store = _project(session), session.workspace.store
-    terms, asked, enrolled = project.terms, requirements(project), None
+    terms, kind, asked, enrolled = project.terms, project.kind_rules, requirements(project), None
     if enrolment := project.enrolment:
-        seat, shown = enrolment.seat, AssignmentTerms.of(terms, terms.budget_text)
+        seat, shown = enrolment.seat, AssignmentTerms.of(terms, kind.budget_text)
         rubric = [(part.title, weight, part.full) for _, part, weight in terms.marked_parts]
         enrolled = Enrolled(shown, seat.learner, seat.seed, rubric)
-    offered = {*terms.required_strategies, *project.checkpoints, project.decision.ships}
+    offered = {*kind.required_strategies, *project.checkpoints, project.decision.ships}
     has_studio = terms.rubric.studio or "studio" in terms.requires
     cases = project.standings if terms.rubric.transfer else []
     return ProjectView(
         key=project.key,
         enrolled=enrolled,
-        words=words_for(project),
+        words=_words(project),
         elsewhere=project.experiment not in (None, session.current),
         requirements=asked,
         progress=f"{sum(r.met for r in asked)} of {len(asked)} done",
         comparison=project.comparison,
         keeps=_keeps(project),
-        excesses=[
-            listing(project.breaches(each.recipe))
-            for each in project.checkpoints.values()
-            if terms.constrained
-        ],
+        excesses=[listing(kind.excesses(each.recipe)) for each in project.checkpoints.values()],
         choices={name: choice_title(name) for name in terms.strategies if name in offered},
-        sections=sections_of(terms, project.decision),
+        sections=brief_sections(project),
         draft=project.drafts[0].id if project.drafts else None,
         decision=project.decision,
         figures=check_figures(project),
@@ -183,7 +147,7 @@ def preview_assignment(session: Session, file: UploadedFile) -> Offer:
     from pybench.formats.course_files import read_assignment
 
     assignment = read_assignment(file.data, session.tables)
-    terms = AssignmentTerms.of(assignment.terms, assignment.terms.class_budget_text)
+    terms = AssignmentTerms.of(assignment.terms, assignment.terms.kind_rules.class_budget_text)
     return Offer(terms, bool(assignment.withheld))
 
 
@@ -244,7 +208,7 @@ def save_decision(
 @request
 def answer_transfer(session: Session, kind: str, variant: int, typed: str) -> None:
     seed = _project(session).transfer_seed
-    practice.answer(session.workspace.store, seed, kind, variant, typed)
+    transfer.answer(session.workspace.store, seed, kind, variant, typed)
 
 
 @request
@@ -256,15 +220,25 @@ def download_submission(session: Session, name: str) -> Download:
 @request
 def download_own_report(session: Session, name: str) -> Download:
     """The report that marking would write on the submission as it stands."""
-    from pybench.classroom.marking.checks import mark_submission
-    from pybench.classroom.marking.report import write_report
+    from pybench.classroom.marking.report import write_own_report
 
     data, stem = _submission(session, name)
-    return Download(file_name(f"{stem} report", ".html"), write_report(mark_submission(data)))
+    return Download(file_name(f"{stem} report", ".html"), write_own_report(data))
 
 
 def _project(session: Session) -> Project:
     return Project(session.workspace, session.current)
+
+
+def _words(project: Project) -> ProjectWords:
+    terms, kind = project.terms, project.kind_rules
+    scenario = project.experiment.scenario if project.experiment else terms.scenario
+    evidence = f"Development evidence, recomputed on {public_cases(scenario.task)}."
+    if terms.withholds:
+        evidence += " Marking will also measure your choice on withheld cases, for no points."
+    others = listing([strategy_named(name).title for name in sorted(project.other_strategies)])
+    uncounted = others and f" Your runs of {others} stay in the record, but do not count here."
+    return ProjectWords(kind.aim, kind.runs_title, kind.runs_wanted + uncounted, evidence)
 
 
 def _keeps(project: Project) -> list[str]:
@@ -289,13 +263,13 @@ def _submission(session: Session, name: str) -> tuple[bytes, str]:
     return write_submission(project, name, place_of(session)), stem
 
 
-def _result(marked: practice.Marked) -> TransferResult:
+def _result(marked: transfer.MarkedAttempt) -> TransferResult:
     case = marked.case
     given, answer = case.in_words(marked.typed), case.in_words(case.answer)
     return TransferResult(case.question, given, marked.right, answer, case.explanation)
 
 
-def _item(seed: int, standing: practice.Standing) -> TransferItem:
+def _item(seed: int, standing: transfer.CaseAttempts) -> TransferItem:
     attempts = standing.attempts
     right = any(marked.right for marked in attempts) if attempts else None
     state = {None: "not answered", False: "not right yet", True: "right on a retry"}[right]
@@ -309,5 +283,5 @@ def _item(seed: int, standing: practice.Standing) -> TransferItem:
         right,
         _result(attempts[-1]) if attempts else None,
         variant,
-        practice.generate(seed, standing.kind, variant).question,
+        transfer.generate(seed, standing.kind, variant).question,
     )

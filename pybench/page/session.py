@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pybench.analysis.chain_sweep import ChainSweep
     from pybench.analysis.plans import DeclaredSweep
     from pybench.analysis.sweep import Sweep
-    from pybench.classroom.marking.batch import MarkingBatch
+    from pybench.classroom.marking.class_batch import MarkingBatch
     from pybench.evidence.merge import Merged
     from pybench.formats.workspace_files import WorkspaceFile
 

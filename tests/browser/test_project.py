@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pybench import grade
-from pybench.classroom.project.transfer.practice import KINDS, generate
+from pybench.classroom.project.transfer import KINDS, generate
 from pybench.formats.course_files import read_assignment, write_assignment
 from tests.browser.bench import Bench
 from tests.classroom.learners import assignment, submission, wrong_answer

@@ -1,5 +1,6 @@
 """A class's files, as each course platform hands them over."""
 
+import csv
 import io
 import zipfile
 from functools import cache
@@ -48,3 +49,7 @@ def graded(files, **options):
 
 def by_learner(grades):
     return {row.learner: row for row in grades.rows}
+
+
+def csv_rows(grades):
+    return list(csv.DictReader(io.StringIO(grades.csv().decode("utf-8-sig"))))

@@ -5,13 +5,13 @@ from functools import cache
 
 from pybench import Workspace, train_baseline
 from pybench.classroom.project.assignment import Terms
+from pybench.classroom.project.brief import check_figures
 from pybench.classroom.project.drafts import save_draft
-from pybench.classroom.project.entries import Brief, Decision, Figures
-from pybench.classroom.project.figures import check_figures
 from pybench.classroom.project.project import Project, enrol
-from pybench.classroom.project.requirements import complete
+from pybench.classroom.project.project_entries import Brief, Decision, Figures
+from pybench.classroom.project.requirement_actions import complete
 from pybench.classroom.project.seeds import assign_seeds
-from pybench.classroom.project.transfer.practice import KINDS, answer, generate
+from pybench.classroom.project.transfer import KINDS, answer, generate
 from pybench.formats.course_files import write_submission
 
 BRIEF = Brief("Three matched runs.", "New only forgets.", "Eight stored.", "One public grid.")
@@ -29,7 +29,7 @@ def enrolled(learner="ana", given=None):
 
 
 def with_checkpoints(workspace):
-    for strategy in Project(workspace).terms.required_strategies:
+    for strategy in Project(workspace).kind_rules.required_strategies:
         complete(Project(workspace), strategy)
     return workspace
 

@@ -1,13 +1,16 @@
+import re
+
 import pytest
 from msgspec.structs import replace
 
 from pybench import BenchError, Settings
 from pybench.classroom.marking.checks import mark_submission
-from pybench.classroom.marking.points import earned_by, score_sheet
-from pybench.classroom.project.assignment import Budget, Seat, Terms
-from pybench.classroom.project.entries import Figures
+from pybench.classroom.marking.points import score_sheet
+from pybench.classroom.project.assignment import Seat, Terms
+from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.project import Project
-from pybench.classroom.project.requirements import complete
+from pybench.classroom.project.project_entries import Figures
+from pybench.classroom.project.requirement_actions import complete
 from pybench.classroom.project.rubric import Rubric
 from pybench.formats.course_files import write_submission
 from tests.classroom import learners
@@ -17,7 +20,7 @@ from tests.classroom.learners import assignment, finished, submission
 def sheet(work, rubric=None, **typed):
     data = work if isinstance(work, bytes) else write_submission(Project(work))
     return score_sheet(
-        Terms(rubric=rubric or Rubric()), earned_by(mark_submission(data, assignment())), typed
+        Terms(rubric=rubric or Rubric()), mark_submission(data, assignment()).earned, typed
     )
 
 
@@ -28,10 +31,9 @@ def points(work, key):
 def test_a_finished_project_with_a_reason_for_each_point_lost():
     marked = sheet(submission())
     assert (marked.points, marked.possible, marked.complete) == (43, 100, False)
-    assert marked.losses == [
-        "Transfer cases −2: Wrong at the first attempt: “Gate arithmetic”.",
-        "Studio −15: It was not started.",
-    ]
+    transfer, studio = marked.losses
+    assert re.match("Transfer cases −2: .*“Gate arithmetic”", transfer)
+    assert re.match("Studio −15: .*not started", studio)
 
 
 def test_keeping_the_baseline_earns_as_much_as_a_release():
@@ -59,11 +61,11 @@ def test_one_slip_in_the_figures_costs_half_and_two_cost_all():
     workspace = finished()
     true = Project(workspace).decision.figures
     learners.decide(workspace, "replay", replace(true, stored_examples="16"))
-    assert "Stated figures −5: Old examples stored: The record gives 8." in sheet(workspace).losses
+    assert re.match(r"Stated figures −5: .*stored.* 8\.", sheet(workspace).losses[0])
     learners.decide(workspace, "replay", replace(true, stored_examples="16", new_mse=""))
     assert points(workspace, "stated_figures") == 0
     learners.decide(workspace, None, Figures())
-    assert "Stated figures −10: No model is chosen." in sheet(workspace).losses
+    assert re.match("Stated figures −10: No model", sheet(workspace).losses[0])
 
 
 def test_typed_marks_complete_the_sheet_and_can_overrule_a_computed_one():

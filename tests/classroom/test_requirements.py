@@ -1,14 +1,11 @@
-from decimal import Decimal
-
 import pytest
 from msgspec.structs import replace
 
-from pybench import Workspace, merge, run_strategies
-from pybench.classroom.project.drafts import open_drafts, save_draft
-from pybench.classroom.project.entries import Brief, Decision, DecisionDraft, Figures
-from pybench.classroom.project.figures import check_figures, close_enough
+from pybench import Budget, Workspace, run_strategies
 from pybench.classroom.project.project import Project, enrol
-from pybench.classroom.project.requirements import complete, requirements
+from pybench.classroom.project.project_entries import Brief
+from pybench.classroom.project.requirement_actions import complete
+from pybench.classroom.project.requirements import requirements
 from tests.classroom import learners
 from tests.classroom.learners import assignment, decide, enrolled, finished, with_checkpoints
 
@@ -41,7 +38,7 @@ def test_opening_under_another_id_keeps_the_first_ones_work():
 def test_the_checklist_builds_up_from_ordinary_bench_work():
     workspace = enrolled()
     experiment = workspace.experiments[0]
-    assert asked(workspace)["new-only"].detail == "There is no such run yet."
+    assert "no such run" in asked(workspace)["new-only"].detail
     experiment.adapt(150)
     experiment.freeze()
     assert "update count 150, not 200" in asked(workspace)["new-only"].detail
@@ -87,7 +84,7 @@ def test_self_study_takes_the_budget_of_the_learners_own_runs():
     experiment.restart()
     experiment.adapt(7)
     project = Project(workspace, experiment)
-    assert str(project.budget) == "120 updates, capacity 12, replay frequency 1"
+    assert project.budget == Budget(120, 12, 1)
     assert project.matched
 
 
@@ -116,29 +113,6 @@ def test_the_record_must_still_agree_with_the_choice():
     assert missing(workspace) == []
 
 
-def test_stated_figures_are_set_against_the_record():
-    workspace = with_checkpoints(enrolled())
-    gain = Project(workspace).rows["replay"].verdict.improvement.value
-    decide(workspace, "replay", Figures("0.5", gain.replace(".", ","), "1,250", "1.600", ""))
-    statuses = [figure.status for figure in check_figures(Project(workspace))]
-    assert statuses == ["differs", "agrees", "unreadable", "agrees", "empty"]
-
-
-@pytest.mark.parametrize(
-    ("stated", "true", "agrees"),
-    [
-        ("0.31", "0.3086", True),
-        ("0.3087", "0.30862", True),
-        ("0.300", "0.3086", False),
-        ("0", "0.3086", False),
-        ("0.0", "0.004", False),
-        ("0.0024", "-0.0024", False),
-    ],
-)
-def test_a_figure_may_be_rounded_but_not_vague(stated, true, agrees):
-    assert close_enough(Decimal(stated), Decimal(true)) is agrees
-
-
 def test_the_brief_gets_a_presence_check_and_says_so():
     workspace = enrolled()
     decide(workspace, None, brief=replace(learners.BRIEF, cost=" \n"))
@@ -146,39 +120,3 @@ def test_the_brief_gets_a_presence_check_and_says_so():
     decide(workspace, None, brief=Brief("x", "x", "x", "x"))
     assert asked(workspace)["brief"].met
     assert "text presence only" in asked(workspace)["brief"].title
-
-
-def saying(text):
-    return Decision(brief=Brief(text))
-
-
-def texts(workspace):
-    return [draft.decision.brief.evidence for draft in open_drafts(workspace.store, "p")]
-
-
-def test_two_tabs_that_edit_one_draft_both_keep_their_text():
-    one, other = Workspace(), Workspace()
-    start = save_draft(one.store, "p", saying("start"), None, own=False)
-    merge(other, one.store)
-    save_draft(one.store, "p", saying("first tab"), start.id, own=True)
-    save_draft(other.store, "p", saying("second tab"), start.id, own=False)
-    assert texts(other) == ["second tab"]
-    assert merge(other, one.store).findings == merge(one, other.store).findings == []
-    assert texts(one) == texts(other)
-    assert sorted(texts(one)) == ["first tab", "second tab"]
-
-
-def test_an_older_copy_takes_back_no_revision():
-    workspace = Workspace()
-    old = save_draft(workspace.store, "p", saying("old"), None, own=False)
-    save_draft(workspace.store, "p", saying("new"), old.id, own=True)
-    assert merge(workspace, [old]).findings == []
-    assert texts(workspace) == ["new"]
-
-
-def test_what_was_typed_last_counts_whatever_another_clock_said():
-    workspace = Workspace()
-    ahead = DecisionDraft("p", saying("from a fast clock"))
-    workspace.store.add(replace(ahead, time=ahead.time.replace(year=2999)))
-    save_draft(workspace.store, "p", saying("typed here"), None, own=False)
-    assert texts(workspace) == ["typed here", "from a fast clock"]

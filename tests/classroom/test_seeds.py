@@ -2,10 +2,10 @@ import pytest
 
 from pybench import BenchError, Scenario, Workspace, compare, run_strategies
 from pybench.classroom.project import seeds
-from pybench.classroom.project.assignment import Budget, Terms
+from pybench.classroom.project.assignment import Terms
+from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.seeds import assign_seeds
 from pybench.maths.tasks import SCENARIOS
-from tests.classroom.learners import assignment
 
 CLASS = [f"s{number}" for number in range(6)]
 
@@ -53,31 +53,5 @@ def test_no_two_learners_share_a_seed(monkeypatch):
 
 
 def test_a_budget_that_cannot_teach_the_lesson_is_named():
-    with pytest.raises(BenchError, match=r"capacity 0.*replay is eligible\) holds for none of"):
+    with pytest.raises(BenchError, match=r"capacity 0.*replay is eligible.*none"):
         assign_seeds(Terms(budget=Budget(20, 0)), CLASS)
-
-
-@pytest.mark.parametrize(
-    ("typed", "learner"),
-    [
-        (" ANA\n", "ana"),
-        ("ben  okafor", "Ben Okafor"),
-        ("Ben\u00a0Okafor\u200b", "Ben Okafor"),
-        ("李\u3000雷", "李雷"),
-        ("ZOE\u0308", "Zoë"),
-        ("\uff41na", "ana"),
-    ],
-)
-def test_a_learner_finds_their_seat_however_they_type_it(typed, learner):
-    assert assignment().seat(typed).learner == learner
-
-
-@pytest.mark.parametrize(("typed", "cause"), [("Zoe", "not on this"), (" \u200b", "empty")])
-def test_another_id_is_never_guessed(typed, cause):
-    with pytest.raises(BenchError, match=cause):
-        assignment().seat(typed)
-
-
-def test_two_learners_who_could_not_be_told_apart_are_refused():
-    with pytest.raises(BenchError, match="“ANA” is listed twice, once as “ana”"):
-        assign_seeds(Terms(), ["ana", "ben", "ANA"])

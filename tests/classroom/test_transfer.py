@@ -9,9 +9,9 @@ import msgspec
 import pytest
 
 from pybench import BenchError, Recipe, Scenario, Settings, Workspace
-from pybench.classroom.project.entries import Attempt
-from pybench.classroom.project.transfer import practice
-from pybench.classroom.project.transfer.practice import KINDS, answer, generate, standings
+from pybench.classroom.project import transfer
+from pybench.classroom.project.project_entries import Attempt
+from pybench.classroom.project.transfer import KINDS, answer, generate, standings
 from pybench.decision.store import Store
 from pybench.maths.training import start_from_seeds
 from tests.classroom.learners import wrong_answer
@@ -153,8 +153,8 @@ def test_first_attempts_are_kept_apart_from_retries():
     assert answer(store, 5, "every-run", 1, generate(5, "every-run", 1).answer).right
     comma = generate(5, "weak-baseline").answer.replace(".", ",")
     assert answer(store, 5, "weak-baseline", 0, f" {comma} ").right
-    assert practice.transfer_score(standings(store, 5)) == practice.TransferScore(10, 2, 1, 2)
-    assert practice.transfer_score(standings(store, 6)).answered == 0
+    assert transfer.transfer_score(standings(store, 5)) == transfer.TransferScore(10, 2, 1, 2)
+    assert transfer.transfer_score(standings(store, 6)).answered == 0
 
 
 @pytest.mark.parametrize(
@@ -181,13 +181,12 @@ def test_answering_again_in_another_tab_is_a_retry():
     first = Attempt(5, "large-gain", 0, wrong_answer(case))
     store.add(Attempt(5, "large-gain", 0, case.answer, time=first.time.replace(year=2999)))
     store.add(first)
-    assert practice.transfer_score(standings(store, 5)) == practice.TransferScore(10, 1, 0, 1)
+    assert transfer.transfer_score(standings(store, 5)) == transfer.TransferScore(10, 1, 0, 1)
 
 
 def test_a_removed_first_attempt_is_reported_and_promotes_no_retry():
     store = Store()
     store.add(Attempt(5, "large-gain", 1, generate(5, "large-gain", 1).answer))
-    assert practice.transfer_score(standings(store, 5)).right_first == 0
-    assert list(map(str, practice.attempt_gaps(standings(store, 5)))) == [
-        "transfer case large-gain: attempt 1 is missing"
-    ]
+    assert transfer.transfer_score(standings(store, 5)).right_first == 0
+    (gap,) = transfer.attempt_gaps(standings(store, 5))
+    assert (gap.field, gap.problem) == ("attempt 1", "is missing")

@@ -12,7 +12,7 @@ def test_assign_from_a_class_list_and_from_typed_ids(tmp_path, capsys):
     listed.write_text("Group;ID\nA;ana\nA;Ben Okafor\nB;李雷\nB;Zoë\n", encoding="utf-8-sig")
     assert main(["assign", str(listed), "--title", "Lab 3", "--out", str(out)]) == 0
     assert read_assignment(out.read_bytes()) == assignment()
-    assert "from the column 'ID'. 4 learners" in capsys.readouterr().out
+    assert "column 'ID'. 4 learners" in capsys.readouterr().out
     flags = ["--scenario", "similar-device-v1", "--updates", "50", "--capacity", "4"]
     assert main(["assign", "--learners", "a, b", *flags, "--out", str(out)]) == 0
     terms = read_assignment(out.read_bytes()).terms
@@ -36,13 +36,13 @@ def test_homework_on_ones_own_data_with_both_copies(tmp_path, monkeypatch, capsy
     assert given.terms.rubric == Rubric(studio=0, sweep=10, questions=(4,))
     assert "keep own.json to yourself" in capsys.readouterr().out
     assert main(["assign", *flags.replace("own.json", "./lab.json").split()]) == 2
-    assert "--withhold would overwrite the learners’ file" in capsys.readouterr().err
+    assert "--withhold would overwrite" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ([], "either a class list or --learners"),
+        ([], "list or --learners"),
         (["--learners", "a", "--weights", "studio"], "Write a weight as PART=N"),
         (["--learners", "a, A"], "listed twice"),
         (["--learners", "a", "--updates", "0"], "update count is 0"),

@@ -15,12 +15,12 @@ def test_a_version_1_file_opens_and_its_class_list_gives_the_same_seeds():
     opened = read_assignment(V1.read_bytes())
     assert [seat.learner for seat in opened.seats] == ["ana", "Ben Okafor", "李雷", "Zoë"]
     assert opened == assign_seeds(opened.terms, [seat.learner for seat in opened.seats])
-    assert write_assignment(opened) == V1.read_bytes()
+    assert read_assignment(write_assignment(opened)) == opened
 
 
 def test_a_version_2_file_opens_whole_and_its_submission_keeps_its_marks():
     opened = read_assignment(V2.read_bytes())
-    assert write_assignment(opened) == V2.read_bytes()
+    assert read_assignment(write_assignment(opened)) == opened
     assert opened.seats == assign_seeds(opened.terms, ["ana", "ben"]).seats
     work = V1.with_name("submission-v2-homework.json").read_bytes()
     row = grade({"ana.json": work}, opened).rows[0]

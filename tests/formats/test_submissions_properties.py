@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pybench import BenchError
-from pybench.classroom.marking.checks import mark_submission
+from pybench.classroom.marking.checks import mark_submission, open_submission
+from pybench.classroom.marking.marks_table import submission_row
 from pybench.classroom.marking.report import write_report
-from pybench.classroom.marking.table import row_of
-from pybench.classroom.project.assignment import check_class
+from pybench.classroom.project.learner_ids import check_class
 from pybench.formats.course_files import read_assignment, write_assignment
 from pybench.importers.class_lists import read_class_list
 from tests.classroom.learners import assignment, submission
@@ -44,11 +44,11 @@ def damaged(data, draw):
 @given(st.data())
 def test_a_damaged_submission(data):
     try:
-        marking = mark_submission(damaged(submission(), data.draw), assignment())
+        marking = mark_submission(file := damaged(submission(), data.draw), assignment())
     except BenchError:
         return
-    assert row_of("", marking).verdict_new_only != "eligible"
-    assert write_report(marking).endswith(b"</html>\n")
+    assert submission_row(marking).verdict_new_only != "eligible"
+    assert write_report(marking, open_submission(file).project).endswith(b"</html>\n")
 
 
 @quick

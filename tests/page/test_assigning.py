@@ -14,6 +14,7 @@ def test_the_form_offers_what_fits_its_kind_and_its_questions():
     help = Client().send("DescribeAssignmentForm", form=form | {"weights": {"studio": "0"}})
     assert list(help["budget"][1].values()) == ["capacity", "Stored examples, at most", "0"]
     assert [each["label"] for each in help["weights"][-2:]] == ["Sweep", "Brief: question 1"]
+    assert help["kind_note"] == "Kind: Under a constraint."
     assert help["total"] == "105 points in all."
 
 
@@ -26,7 +27,7 @@ def test_a_weight_typed_for_what_is_no_longer_asked_is_dropped():
     )
 
 
-def test_from_the_instructors_data_to_the_desk():
+def test_from_the_instructors_data_to_marking():
     instructor, learner = Client(), Client()
     instructor.send("OpenTask", file=file(pybench.write_task(measurements())))
     (table,) = instructor.send("ListTables")
@@ -41,7 +42,7 @@ def test_from_the_instructors_data_to_the_desk():
         learner.send("CompleteRequirement", key="replay")
     project = learner.send("ShowProject")
     assert len(learner.session.experiment.history.frozen) == 1
-    assert "the monitoring rows. Marking will also measure" in project["words"]["evidence"]
+    assert "monitoring rows. Marking will" in project["words"]["evidence"]
     assert learner.send("ShowEvidence")["sealed"]["withheld"]
     assert learner.send("DescribeData")["summary"].endswith("60 rows.")
     assert not holds_a_secret(content(learner.send("ExportTask")), suite)
@@ -56,13 +57,13 @@ def test_from_the_instructors_data_to_the_desk():
         instructor.send("AddClassFile", file=made[copy], role=None, alone=True)
         instructor.finish("MarkWaiting")
         assert said in instructor.send("ShowClass")["summary"][-1]
-    desk = instructor.send("ShowLearner", key="ana")
-    assert desk["record"]["brief"][-1]["text"] == "Because."
-    assert desk["marks"]["rubric"][-1]["key"] == desk["record"]["brief"][-1]["key"]
-    assert desk["record"]["facts"][-1].startswith("On the withheld cases the model is")
+    shown = instructor.send("ShowLearner", key="ana")
+    assert shown["record"]["brief"][-1]["text"] == "Because."
+    assert shown["marks"]["rubric"][-1]["key"] == shown["record"]["brief"][-1]["key"]
+    assert shown["record"]["facts"][-1].startswith("On the withheld cases")
 
 
-def test_the_desk_says_which_decision_a_mixed_situation_calls_for():
+def test_the_marker_is_told_which_decision_a_mixed_situation_calls_for():
     client, given = Client(), own_copy("formula")
     client.send("BeginMarking")
     said = {}

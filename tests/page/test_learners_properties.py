@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from pybench.classroom.project.entries import DecisionDraft, Enrolment
+from pybench.classroom.project.project_entries import DecisionDraft, Enrolment
 from pybench.formats.course_files import write_assignment
 from pybench.formats.workspace_files import read_workspace_file
 from pybench.studio.records import StudioDraft

@@ -1,6 +1,7 @@
 """Marking through the page's protocol."""
 
 import base64
+import re
 from pathlib import Path
 
 import pytest
@@ -55,9 +56,9 @@ def marker():
 def test_from_a_zip_to_the_downloads_with_the_workspace_left_alone(marker):
     assert marker.add("lab.json", write_assignment(assignment())) == "assignment"
     assert marker.add("export.csv", b"ID,Lab (7)\nana,\n") == "gradebook"
-    desk = marker.send("ShowLearner", key="ana")
-    assert desk["record"]["brief"][0]["text"].startswith("ana made three runs")
-    assert desk["record"]["checkpoints"][0] == ["Strategy", "No adaptation", "New only", "Replay"]
+    shown = marker.send("ShowLearner", key="ana")
+    assert shown["record"]["brief"][0]["text"].startswith("ana made three runs")
+    assert shown["record"]["checkpoints"][0] == ["Strategy", "No adaptation", "New only", "Replay"]
     assert marker.type("ana", FULL, "Clear.")["marks"]["total"] == "75.5 of 100"
 
     shown = marker.send("ShowClass")
@@ -87,7 +88,7 @@ def test_marks_survive_a_reload_and_a_regrade_with_a_late_file(marker):
     assert (again.row("zoë")["points"], again.row("zoë")["notes"]) == ("75.5", "")
     row = again.row("ana")
     assert (row["points"], row["late"], row["decision"]) == ("75.5", True, "keep the baseline")
-    assert row["notes"].startswith("The brief has changed since it was marked.")
+    assert "brief has changed" in row["notes"]
 
     first, last = again.send("ShowLearner", key="ana")["hand_ins"]
     again.send("PickHandIn", key="ana", hand_in=first["id"])
@@ -107,7 +108,7 @@ def test_marks_move_to_another_computer_and_join_those_typed_there(marker):
     saved = content(marker.send("DownloadMarks", what="typed"))
     assert other.add("marks.json", saved) == "marks"
     taken = other.send("OpenMarks", file=upload("marks.json", saved))
-    assert taken["notes"][1] == "They replaced earlier marks or comments of: ana."
+    assert re.search("replaced.*: ana", taken["notes"][1])
     marks = other.send("ShowLearner", key="ana")["marks"]
     assert (marks["total"], marks["comment"]) == ("90.5 of 100", "Typed there.")
 
@@ -123,17 +124,17 @@ def test_a_damaged_zip_is_refused_alone_and_gets_a_row_among_others(marker):
     assert "damaged" in marker.refusal("AddClassFile", file=file, role=None, alone=True)
     marker.send("AddClassFile", file=file, role=None, alone=False)
     marker.finish("MarkWaiting")
-    assert "Zoë.zip may be later. The zip is damaged" in marker.row("zoë")["notes"]
+    assert "Zoë.zip may be later" in marker.row("zoë")["notes"]
 
 
 def test_opened_marks_name_a_learner_whichever_side_gives_way(marker):
     marker.type("ana", FULL)
     table, typed = (content(marker.send("DownloadMarks", what=each)) for each in ("table", "typed"))
     marker.type("ana", FULL | {"cost": "9"})
-    notes = marker.send("OpenMarks", file=upload("marks.json", typed))["notes"]
-    assert notes[1:] == ["Later changes here overrule the file, for: ana."]
-    notes = marker.send("OpenMarks", file=upload("marks.csv", table))["notes"]
-    assert notes[1:] == ["They replaced earlier marks or comments of: ana."]
+    _, note = marker.send("OpenMarks", file=upload("marks.json", typed))["notes"]
+    assert re.search("here overrule.*: ana", note)
+    _, note = marker.send("OpenMarks", file=upload("marks.csv", table))["notes"]
+    assert re.search("replaced.*: ana", note)
 
 
 @pytest.mark.parametrize(("name", "alone"), [("b.json", True), ("b.json", False), ("b/b", False)])

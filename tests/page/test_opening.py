@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from pybench import Workspace, open_workspace, write_workspace
 from pybench.classroom.marking.checks import mark_submission
-from pybench.classroom.project.assignment import Budget
+from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.project import Project
-from pybench.classroom.project.transfer.practice import KINDS, generate
+from pybench.classroom.project.transfer import KINDS, generate
 from pybench.formats.course_files import write_assignment, write_submission
 from pybench.studio.records import CheckOutcome, StudioResult, code_digest
 from tests.classroom.learners import BRIEF, altered, assignment, finished, wrong_answer

@@ -14,8 +14,8 @@ from tooling.tools import ROOT
 FIRST_REQUESTS = [{"type": "Restore", "rows": [], "controls": ""}, {"type": "StateFacts"}]
 ALLOWED = """
     errors record typed_numbers units version wording maths maths.* decision decision.*
-    classroom classroom.project classroom.project.assignment classroom.project.entries
-    classroom.project.numerals classroom.project.rubric
+    classroom classroom.project classroom.project.assignment classroom.project.budget
+    classroom.project.learner_ids classroom.project.project_entries classroom.project.rubric
     evidence evidence.comparison evidence.evaluation evidence.exposure evidence.gaps
     evidence.ledger evidence.links evidence.merge evidence.overlap evidence.stopping
     evidence.diagnosis evidence.sweep evidence.verify

@@ -4,8 +4,15 @@ Marking reports what is altered and what is missing. It never certifies that a h
 because whoever holds a file can cut its end off or rebuild it whole.
 """
 
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
 
+from msgspec.structs import replace
+
+from pybench.classroom.marking.copying import Fingerprint, fingerprint
+from pybench.classroom.marking.points import Earned, earned_by
 from pybench.classroom.marking.retraining import (
     MAX_BASELINES,
     MAX_RETRAINED_UPDATES,
@@ -14,9 +21,11 @@ from pybench.classroom.marking.retraining import (
     split_at_bound,
 )
 from pybench.classroom.marking.withheld import WithheldResult, measure_shipped
-from pybench.classroom.project.assignment import Assignment, Terms, learner_key
-from pybench.classroom.project.entries import Enrolment
+from pybench.classroom.project.assignment import Assignment, Terms
+from pybench.classroom.project.learner_ids import learner_key
 from pybench.classroom.project.project import Project, is_assigned
+from pybench.classroom.project.project_entries import Enrolment
+from pybench.classroom.project.requirements import Requirement, requirements
 from pybench.classroom.project.submission import Claims, SubmissionHeader, claims_of, project_of
 from pybench.decision.entries import Frozen, Setup
 from pybench.decision.experiment import Experiment
@@ -29,11 +38,14 @@ from pybench.formats import documents
 from pybench.formats.course_files import SUBMISSION
 from pybench.formats.workspace_files import entries_of, load_fields
 from pybench.maths.network import same_parameters
+from pybench.maths.tasks import Scenario
 from pybench.record import Entry, Record
+from pybench.studio.status import studio_status
 from pybench.wording import plural
 
-REPORT_MARK = '<meta name="format" content="pybench-report">'
-"""Stands near the start of every report."""
+REPORT = "pybench-report"
+REPORT_MARK = f'<meta name="format" content="{REPORT}">'
+"""This text is near the start of every report."""
 _PEEK = 1024
 
 
@@ -44,75 +56,139 @@ class Agreement(Record, frozen=True):
     detail: str
 
 
-class Marking(NamedTuple):
+class Submission(NamedTuple):
+    """A file, opened in a workspace of its own."""
+
     header: SubmissionHeader
-    entries: list[Entry]
-    """As the file holds them, those that were refused or left unopened too."""
     project: Project
-    terms: Terms | None
-    """The instructor's, or without their file the submission's own copy."""
-    recomputed: Claims
+    opened: list[Entry]
+    """The entries that the workspace was given, including those that it refused."""
+    unopened: list[Entry]
+    """The entries of experiments beyond the bound."""
+    refused: list[Finding]
+    gaps: list[Finding]
+
+
+class Marking(Record, frozen=True, kw_only=True):
+    """The result of marking one submission. The table, the report and the page all show this.
+
+    One is kept for every file of a class, so it holds no workspace and no table of measurements.
+    """
+
+    learner: str
+    title: str
+    terms: Terms
+    """The submission's own copy, without its task and instructions."""
     assignment: Agreement
     baseline: Agreement
+    recomputed: Claims
+    requirements: list[Requirement]
+    checkpoints_frozen: int
+    ships: str | None
+    first_attempts: dict[str, bool]
+    """By the title of each transfer case that was answered, whether it was right."""
+    studio: str
     retraining: Retraining
+    unopened_experiments: int
     discrepancies: list[Finding]
     """Where the file states something that does not recompute."""
     gaps: list[Finding]
-    """What is missing from its histories, or refers to something that is."""
-    notes: list[str]
-    on_classmates: list[str]
-    """Notes that name other learners, and so stay out of the report."""
+    """Entries that are missing from its histories, and references to them."""
+    other_learners: list[str]
+    """The other IDs that were enrolled in this workspace. A report never shows them."""
     withheld: WithheldResult | None
-    """The shipped model on cases that the instructor withheld. It is feedback, with no points."""
+    earned: dict[str, Earned]
+    fingerprint: Fingerprint
+    last_worked: datetime | None
+    """By the learner's clock, in this computer's time zone."""
 
     @property
-    def title(self) -> str:
-        return self.terms.title if self.terms else "Self-study project"
-
-    @property
-    def astray(self) -> list[str]:
-        """How the work is not what was assigned."""
+    def not_as_assigned(self) -> list[str]:
         return [each.detail for each in (self.assignment, self.baseline) if each.status == "no"]
 
+    @property
+    def findings(self) -> list[str]:
+        """Why the submission needs a look, with the first finding of each sort."""
+        found = (self.discrepancies, self.gaps)
+        return self.not_as_assigned + [_first_of(findings) for findings in found if findings]
 
-def mark_submission(
-    data: bytes, assignment: Assignment | None = None, retraining: Retraining | None = None
-) -> Marking:
-    """Mark a file in a workspace of its own, against the instructor's `assignment` if any.
+    @property
+    def bound_notes(self) -> list[str]:
+        """What was left unchecked because a bound was met."""
+        notes, runs = [], self.retraining.runs
+        if self.retraining.bound_met:
+            skipped = sum(status == "not retrained" for status in runs.values())
+            notes.append(
+                f"The bound of {MAX_RETRAINED_UPDATES:,} retrained updates was met: "
+                f"retraining left out {skipped:,} of {plural(len(runs), 'run')}."
+            )
+        if left_out := self.unopened_experiments:
+            notes.append(
+                f"The bound of {MAX_BASELINES} experiments was met: marking left {left_out:,} more "
+                "unopened. Their runs are counted, but not checked."
+            )
+        return notes
 
-    An entry that is not valid is a discrepancy, and stops nothing. `retraining` is what an earlier
-    marking of the same file found.
-    """
+    @property
+    def notes(self) -> list[str]:
+        """What the marker should know, though it needs no look."""
+        others = ", ".join(f"“{learner}”" for learner in self.other_learners[:5])
+        enrolled = [f"In this workspace an assignment was opened as {others}."] if others else []
+        return self.bound_notes + enrolled
+
+
+def open_submission(data: bytes) -> Submission:
+    """An entry that is not valid is refused by itself, and the others are opened."""
     header, entries, invalid = _read(data)
     workspace = Workspace()
     opened, unopened = split_at_bound(entries, header.experiment)
     merged = merge(workspace, opened)
     project, gaps = project_of(header, workspace)
-    recomputed, retraining = claims_of(project, unopened), retraining or retrain(project)
+    refused = [*invalid, *merged.refused]
+    return Submission(header, project, opened, unopened, refused, merged.gaps + gaps)
+
+
+def mark_submission(data: bytes, assignment: Assignment | None = None) -> Marking:
+    """Mark a file, against the instructor's `assignment` if there is one."""
+    submission = open_submission(data)
+    header, project = submission.header, submission.project
+    entries = submission.opened + submission.unopened
     terms = project.terms if project.enrolment else None
     if assignment:
         seat = assignment.find(header.learner)
         terms = assignment.terms.for_seat(seat) if seat else assignment.terms
     withheld = assignment.withheld if assignment else None
+    recomputed, retraining = claims_of(project, submission.unopened), retrain(project)
+    baseline = _baseline_agreement(header, project, submission.opened, assignment)
+    asked = requirements(project)
+    earned = earned_by(project, asked, retraining, terms)
+    if baseline.status == "no":
+        earned["matched_runs"] = Earned(0, baseline.detail)
     return Marking(
-        header,
-        entries,
-        project,
-        terms,
-        recomputed,
-        _assignment_agreement(header, project.enrolment, assignment),
-        _baseline_agreement(header, project, opened, assignment),
-        retraining,
-        [
-            *invalid,
-            *merged.refused,
+        learner=header.learner,
+        title=terms.title if terms else "Self-study project",
+        terms=replace(project.terms, scenario=Scenario.named(), instructions=""),
+        assignment=_assignment_agreement(header, project.enrolment, assignment),
+        baseline=baseline,
+        recomputed=recomputed,
+        requirements=asked,
+        checkpoints_frozen=sum(map(project.has_saved, project.checkpoints)),
+        ships=project.decision.ships,
+        first_attempts={each.title: each.first.right for each in project.standings if each.first},
+        studio=studio_status(project.workspace.store),
+        retraining=retraining,
+        unopened_experiments=sum(isinstance(entry, Setup) for entry in submission.unopened),
+        discrepancies=[
+            *submission.refused,
             *retraining.findings,
             *differences("the submission", header.claims, recomputed, path="claims"),
         ],
-        merged.gaps + gaps,
-        _bounds_met(retraining, sum(isinstance(entry, Setup) for entry in unopened)),
-        _other_learners(header, workspace),
-        measure_shipped(project, withheld) if withheld else None,
+        gaps=submission.gaps,
+        other_learners=_other_learners(header, project.workspace),
+        withheld=measure_shipped(project, withheld) if withheld else None,
+        earned=earned,
+        fingerprint=fingerprint(project, entries),
+        last_worked=_last_worked(entries),
     )
 
 
@@ -143,19 +219,21 @@ def _assignment_agreement(
     if (seat := assignment.find(header.learner)) is None:
         return Agreement("no", f"“{header.learner}” is not on the instructor’s list.")
     own, terms = enrolment.terms, assignment.terms.for_seat(seat)
-    apart = [
-        f"The {name} is {stated}, but the instructor’s is {assigned}."
-        for name, stated, assigned in (
-            ("title", f"“{own.title}”", f"“{terms.title}”"),
-            ("scenario", own.scenario, terms.scenario),
-            ("kind", own.kind, terms.kind),
-            ("budget", own.budget, terms.budget),
-            ("list of strategies", ", ".join(own.strategies), ", ".join(terms.strategies)),
-            ("further work", _further(own), _further(terms)),
-            ("seed", enrolment.seat.seed, seat.seed),
-        )
-        if learner_key(str(stated)) != learner_key(str(assigned))
+    compared: list[tuple[str, object, object, Callable[[Any], str]]] = [
+        ("scenario", own.scenario, terms.scenario, str),
+        ("kind", own.kind, terms.kind, str),
+        ("budget", own.budget, terms.budget, str),
+        ("list of strategies", own.strategies, terms.strategies, ", ".join),
+        ("further work", own.requires, terms.requires, _write_extras),
+        ("seed", enrolment.seat.seed, seat.seed, str),
     ]
+    apart = [
+        f"The {name} is {write(stated)}, but the instructor’s is {write(assigned)}."
+        for name, stated, assigned, write in compared
+        if stated != assigned
+    ]
+    if learner_key(own.title) != learner_key(terms.title):
+        apart.insert(0, f"The title is “{own.title}”, but the instructor’s is “{terms.title}”.")
     if own.questions != terms.questions:
         apart.append("The brief’s questions are not the instructor’s.")
     if apart:
@@ -163,8 +241,8 @@ def _assignment_agreement(
     return Agreement("yes", "Title, scenario, budget and seed are those of the instructor’s file.")
 
 
-def _further(terms: Terms) -> str:
-    return ", ".join(terms.requires).replace("_", " ") or "none"
+def _write_extras(requires: tuple[str, ...]) -> str:
+    return ", ".join(requires).replace("_", " ") or "none"
 
 
 def _baseline_agreement(
@@ -204,24 +282,17 @@ def _receipt_on_another_baseline(experiment: Experiment, entries: list[Entry]) -
     return next((r.id for r in receipts if not same_parameters(r.baseline.parameters, own)), None)
 
 
-def _bounds_met(retraining: Retraining, left_out: int) -> list[str]:
-    notes = []
-    if retraining.bound_met:
-        skipped = sum(status == "not retrained" for status in retraining.runs.values())
-        notes.append(
-            f"The bound of {MAX_RETRAINED_UPDATES:,} retrained updates was met: "
-            f"retraining left out {skipped:,} of {plural(len(retraining.runs), 'run')}."
-        )
-    if left_out:
-        notes.append(
-            f"The bound of {MAX_BASELINES} experiments was met: marking left {left_out:,} more "
-            "unopened. Their runs are counted, but not checked."
-        )
-    return notes
-
-
 def _other_learners(header: SubmissionHeader, workspace: Workspace) -> list[str]:
     learners = {learner_key(e.seat.learner): e.seat.learner for e in workspace.store.of(Enrolment)}
-    learners.pop(learner_key(header.learner), None)
-    others = ", ".join(f"“{learner}”" for learner in list(learners.values())[:5])
-    return [f"In this workspace an assignment was opened as {others}."] if learners else []
+    return [learner for key, learner in learners.items() if key != learner_key(header.learner)]
+
+
+def _last_worked(entries: list[Entry]) -> datetime | None:
+    with suppress(ValueError, OverflowError, OSError):  # no entry, or a year that no clock shows
+        return max(entry.time for entry in entries).astimezone().replace(tzinfo=None)
+    return None
+
+
+def _first_of(findings: list[Finding]) -> str:
+    first, more = str(findings[0]).rstrip("."), len(findings) - 1
+    return f"{first[0].upper()}{first[1:]}" + (f" ({more:,} more in the report)." if more else ".")

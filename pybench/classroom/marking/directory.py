@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from pybench.classroom.project.assignment import learner_key
+from pybench.classroom.project.learner_ids import learner_key
 from pybench.importers.class_lists import name_columns
 from pybench.importers.delimited import TextRow
 from pybench.importers.gradebooks import Gradebook
@@ -19,7 +19,7 @@ _MOST_WORDS = 8
 
 
 class Directory:
-    """Where a name could mean two people, it means nobody."""
+    """Finds the learner for a name or an account. A name that fits two learners finds neither."""
 
     def __init__(
         self, learners: Iterable[str], uploaders: Iterable[Uploader], gradebook: Gradebook | None

@@ -6,18 +6,18 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
-from pybench.classroom.marking.batch import MarkingBatch
-from pybench.classroom.marking.hand_ins import HandIn
+from pybench.classroom.marking.class_batch import MarkingBatch
 from pybench.classroom.marking.intake import files_in
 from pybench.classroom.marking.marks import write_marks
+from pybench.classroom.marking.marks_import import import_marks
+from pybench.classroom.marking.marks_table import MarkRow, not_counted_rows, result_row
 from pybench.classroom.marking.points import write_points
 from pybench.classroom.marking.report import write_notice, write_report
 from pybench.classroom.marking.results import Result
-from pybench.classroom.marking.table import MarkRow
-from pybench.classroom.marking.taking_marks import take_marks
-from pybench.classroom.project.assignment import Assignment, learner_key
+from pybench.classroom.project.assignment import Assignment
+from pybench.classroom.project.learner_ids import learner_key
 from pybench.errors import BenchError
 from pybench.formats.csv_writer import write_csv
 from pybench.formats.file_names import file_name
@@ -56,14 +56,15 @@ class Grades:
     @property
     def rows(self) -> list[MarkRow]:
         """One for each learner, and then one for each unreadable file that names nobody."""
-        return [result.row(self._names.get(result.learner.key, "")) for result in self._results]
+        return [
+            result_row(result, self._names.get(result.learner.key, "")) for result in self._results
+        ]
 
     def csv(self, *, every_file: bool = False) -> bytes:
         """With `every_file`, each file that does not count has a row too, after its learner's."""
         rows = []
         for result, row in zip(self._results, self.rows, strict=True):
-            others = (each for each in result.learner.hand_ins if each is not result.hand_in)
-            rows += [row, *(_not_counted(each, row, result.due) for each in others if every_file)]
+            rows += [row, *not_counted_rows(result)] if every_file else [row]
         return write_csv(MarkRow.__struct_fields__, map(astuple, rows))
 
     def marks_file(self) -> bytes:
@@ -73,7 +74,7 @@ class Grades:
     def reports(self) -> Iterator[Report]:
         """A report for each learner who handed in a readable file."""
         for result in self._results:
-            if result.work:
+            if result.marking:
                 yield self.report(result.learner.key)
 
     def files(self) -> Iterator[tuple[str, bytes]]:
@@ -83,7 +84,7 @@ class Grades:
             yield f"marks-reports/{report.name}", report.data
 
     def report(self, learner: str) -> Report:
-        """One learner's, by their ID."""
+        """The report for the learner with this ID."""
         key = learner if learner in self._batch.learners else learner_key(learner)
         result = self._batch.result(key)
         return Report(self._names.get(key, file_name(key, ".html")), self._write(result))
@@ -94,7 +95,7 @@ class Grades:
             upload = result.hand_in.upload if result.hand_in else None
             if upload and result.account_is_known:
                 yield Report(upload.feedback, self._write(result))
-            elif result.work and not upload:
+            elif result.marking and not upload:
                 yield self.report(result.learner.key)
 
     def feedback_notes(self) -> list[str]:
@@ -152,14 +153,13 @@ class Grades:
     def _write(self, result: Result) -> bytes:
         """Nothing in it comes from a classmate's file, or names a classmate."""
         counted, comment = result.hand_in, result.marks.comment
-        if counted and result.learner.is_own(counted):
-            marking = counted.open(self._batch.assignment)
+        if counted and counted.marking and result.learner.is_own(counted):
             file = "" if result.learner.account_in_doubt else counted.file.name
-            return write_report(marking, file, result.sheet, comment)
+            return write_report(counted.marking, counted.open(), file, result.sheet, comment)
         if counted is None:
             reason = "Nothing was handed in."
         else:
-            reason = _ANOTHER_ID if counted.work else f"The file was not marked. {counted.cause}"
+            reason = _ANOTHER_ID if counted.marking else f"The file was not marked. {counted.cause}"
         return write_notice(result.learner.name, self._batch.title, reason, comment)
 
 
@@ -188,7 +188,7 @@ def grade(
     while batch.waiting:
         batch.mark_next()
     if marks is not None:
-        take_marks(batch, marks)
+        import_marks(batch, marks)
     return Grades(batch)
 
 
@@ -202,25 +202,11 @@ def files_at(path: Path) -> list[Member]:
         raise BenchError(f"{path}: {error}") from None
 
 
-def _not_counted(hand_in: HandIn, counted: MarkRow, due: datetime | None) -> MarkRow:
-    """What the file shows by itself. It has no points, so a column's sum counts a learner once."""
-    row = hand_in.work.row if hand_in.work else MarkRow(status="unreadable", notes=hand_in.cause)
-    return replace(
-        row,
-        learner=counted.learner,
-        title=counted.title,
-        file=hand_in.file.name,
-        notes=f"Not counted: {counted.file} is. {row.notes}".strip(),
-        handed_in=hand_in.when,
-        late=hand_in.lateness(due),
-    )
-
-
 def _report_names(results: list[Result]) -> dict[str, str]:
     """Names that differ, also where file names ignore case."""
     names: dict[str, str] = {}
     taken: set[str] = set()
-    for learner in (result.learner for result in results if result.work):
+    for learner in (result.learner for result in results if result.marking):
         name, copy = file_name(learner.name, ".html"), 1
         while name.casefold() in taken:
             copy += 1
@@ -233,7 +219,7 @@ def _report_names(results: list[Result]) -> dict[str, str]:
 def _why_blank(result: Result, line: int | None) -> str:
     if not line:
         return "not found in the gradebook"
-    if result.work is None:
+    if result.marking is None:
         return result.status
     return "a mark is not valid" if result.sheet.brief.complete else "brief not marked"
 

@@ -4,8 +4,8 @@ from contextlib import suppress
 from itertools import takewhile
 
 from pybench.classroom.marking.checks import REPORT_MARK
-from pybench.classroom.marking.marks import FORMAT as MARKS_FILE
-from pybench.classroom.marking.table import FORMAT as TABLE
+from pybench.classroom.marking.marks import MARKS_FILE
+from pybench.classroom.marking.marks_table import MARKS_TABLE
 from pybench.classroom.project.assignment import Assignment
 from pybench.errors import BenchError
 from pybench.formats.course_files import read_assignment
@@ -17,7 +17,7 @@ _PEEK = 4096
 
 
 def files_in(file: Member) -> list[Member]:
-    """A class's zip stands for a folder. The files of one learner's zip keep its name in front."""
+    """The files in a zip. If the zip is one learner's, its name is put before theirs."""
     members = members_of(file)
     if not is_zip(file.name):
         return members
@@ -52,12 +52,12 @@ def assignment_in(file: Member) -> Assignment | None:
 def holds_marks(file: Member) -> bool:
     start = _start(file)
     return f'"{MARKS_FILE}"' in start or (
-        not start.lstrip().startswith("{") and (TABLE in start or "brief_mark" in start)
+        not start.lstrip().startswith("{") and (MARKS_TABLE in start or "brief_mark" in start)
     )
 
 
 def without_bookkeeping(files: list[Member]) -> list[Member]:
-    """Less the platforms' receipts and indexes, and what marking itself wrote."""
+    """The files without the platforms' receipts and indexes, or marking's own output."""
     uploads = [upload_of(file.name) for file in files]
     indexed = any(upload and upload.uploader.platform == "Brightspace" for upload in uploads)
     kept = []

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pybench.classroom.marking.copying import overlaps
 from pybench.classroom.marking.directory import Directory
 from pybench.classroom.marking.hand_ins import HandIn, in_order
-from pybench.classroom.marking.overlap import overlaps
-from pybench.classroom.project.assignment import learner_key
+from pybench.classroom.project.learner_ids import learner_key
 from pybench.importers.platforms import Uploader
 from pybench.wording import listing
 
@@ -30,13 +30,13 @@ class Learner(NamedTuple):
 
     def is_own(self, hand_in: HandIn) -> bool:
         """Whether it is a readable submission under this learner's ID."""
-        return hand_in.work is not None and learner_key(hand_in.work.learner) == self.key
+        return hand_in.marking is not None and learner_key(hand_in.marking.learner) == self.key
 
     def counted(self, picked: str = "") -> HandIn | None:
         """The hand-in with the ID `picked`, or else the latest, preferring a readable own one."""
         return max(
             reversed(self.hand_ins),
-            key=lambda each: (each.id == picked, self.is_own(each), each.work is not None),
+            key=lambda each: (each.id == picked, self.is_own(each), each.marking is not None),
             default=None,
         )
 
@@ -50,8 +50,8 @@ def sort_by_learner(
     """
     named: defaultdict[Uploader, set[str]] = defaultdict(set)
     for each in hand_ins:
-        if each.upload and each.work:
-            named[each.upload.uploader].add(directory.spelt(each.work.learner))
+        if each.upload and each.marking:
+            named[each.upload.uploader].add(directory.spelt(each.marking.learner))
     if len(named) == 1 and sum(map(len, named.values())) > 2:  # no account: "Lab_3_2027_ana.json"
         hand_ins = [each._replace(upload=None) for each in hand_ins]
         named.clear()
@@ -60,7 +60,10 @@ def sort_by_learner(
         files.setdefault(_whose(each, directory, named), []).append(each)
     nameless = [Learner("", [each], []) for each in files.pop("", [])]
     shared = overlaps(
-        {name: [each.work.fingerprint for each in own if each.work] for name, own in files.items()}
+        {
+            name: [each.marking.fingerprint for each in own if each.marking]
+            for name, own in files.items()
+        }
     )
     recognised = sum(directory.owner(uploader) in names for uploader, names in named.items())
     learners = []
@@ -76,8 +79,8 @@ def _whose(hand_in: HandIn, directory: Directory, named: dict[Uploader, set[str]
     upload = hand_in.upload
     if upload and (owner := directory.owner(upload.uploader)):
         return owner
-    if hand_in.work:
-        return directory.spelt(hand_in.work.learner)
+    if hand_in.marking:
+        return directory.spelt(hand_in.marking.learner)
     if upload is None:
         return directory.in_file_name(hand_in.file.name) or ""
     if len(names := named.get(upload.uploader, set())) == 1:
@@ -88,7 +91,7 @@ def _whose(hand_in: HandIn, directory: Directory, named: dict[Uploader, set[str]
 def _doubts(
     name: str, own: list[HandIn], directory: Directory, named: dict[Uploader, set[str]]
 ) -> list[str]:
-    """Accounts and IDs should pair off one to one, also where nothing says which is whose."""
+    """Findings where an ID has several accounts, or an account has several IDs."""
     accounts = list(dict.fromkeys(each.upload.uploader for each in own if each.upload))
     doubts = []
     if len(accounts) > 1:
@@ -103,11 +106,11 @@ def _doubts(
 
 
 def _other_names(name: str, own: list[HandIn], directory: Directory, *, strict: bool) -> list[str]:
-    """With `strict`, most accounts carry their learner's ID, so one that does not stands out."""
+    """Findings where a file's ID is not its uploader's. With `strict`, unknown accounts too."""
     findings = []
     for each in own:
-        if each.upload and each.work:
-            uploader, stated = each.upload.uploader, directory.spelt(each.work.learner)
+        if each.upload and each.marking:
+            uploader, stated = each.upload.uploader, directory.spelt(each.marking.learner)
             elsewhere = directory.line_of(name) and directory.line_of_account(uploader)
             if stated != name or (not directory.owner(uploader) and (strict or elsewhere)):
                 findings.append(

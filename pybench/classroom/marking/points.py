@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pybench.classroom.marking.checks import Marking
-from pybench.classroom.project import further
+from pybench.classroom.marking.retraining import Retraining
 from pybench.classroom.project.assignment import Terms
-from pybench.classroom.project.figures import check_figures
-from pybench.classroom.project.requirements import requirements
+from pybench.classroom.project.brief import check_figures
+from pybench.classroom.project.project import Project
+from pybench.classroom.project.requirements import Requirement, extra_requirement
 from pybench.classroom.project.rubric import Criterion
 from pybench.errors import BenchError
 from pybench.record import Record
@@ -89,15 +89,17 @@ class ScoreSheet(NamedTuple):
         ]
 
 
-def earned_by(marking: Marking) -> dict[str, Earned]:
-    """The share of each part that marking works out."""
+def earned_by(
+    project: Project, asked: list[Requirement], retraining: Retraining, terms: Terms | None
+) -> dict[str, Earned]:
+    """The share earned of each computed part. `terms` are those that the work should follow."""
     return {
-        "matched_runs": _matched_runs(marking),
-        "stated_figures": _stated_figures(marking),
-        "transfer": _transfer(marking),
-        "studio": _studio(marking),
-        "sweep": _done(further.sweep(marking.project)),
-        "first_look": _done(further.first_look(marking.project)),
+        "matched_runs": _matched_runs(project, asked, retraining, terms),
+        "stated_figures": _stated_figures(project, {each.key: each for each in asked}),
+        "transfer": _transfer(project),
+        "studio": _studio(project),
+        "sweep": _all_or_nothing(extra_requirement(project, "sweep")),
+        "first_look": _all_or_nothing(extra_requirement(project, "first_look")),
     }
 
 
@@ -159,40 +161,39 @@ def _by_faults(faults: list[str]) -> Earned:
     return Earned(max(0, 1 - len(faults) / 2), " ".join(faults))
 
 
-def _done(outcome: further.Outcome) -> Earned:
-    return Earned(1, "") if outcome.met else Earned(0, outcome.detail)
+def _all_or_nothing(asked: Requirement) -> Earned:
+    return Earned(1, "") if asked.met else Earned(0, asked.detail)
 
 
-def _matched_runs(marking: Marking) -> Earned:
-    if marking.baseline.status == "no":
-        return Earned(0, marking.baseline.detail)
-    project = marking.project
+def _matched_runs(
+    project: Project, asked: list[Requirement], retraining: Retraining, terms: Terms | None
+) -> Earned:
     faults = {
-        asked.key: f"{asked.title}: {asked.detail}"
-        for asked in requirements(project)
-        if asked.part == "checkpoints" and not asked.met
+        each.key: f"{each.title}: {each.detail}"
+        for each in asked
+        if each.part == "checkpoints" and not each.met
     }
-    for strategy, status in zip(project.checkpoints, marking.retraining.checkpoints, strict=True):
+    for strategy, status in zip(project.checkpoints, retraining.checkpoints, strict=True):
         if status == "differs":
             faults.setdefault(strategy, f"The {strategy} checkpoint does not follow its recipe.")
-    if (terms := marking.terms) and terms.budget_text != project.budget_text:
-        faults["terms"] = f"The runs have {project.budget_text}, not {terms.budget_text}."
-    elif terms and terms.strategies != project.terms.strategies:
+    own = project.kind_rules
+    if terms and not own.has_budget_of(terms.kind_rules):
+        faults["terms"] = f"The runs have {own.budget_text}, not {terms.kind_rules.budget_text}."
+    elif terms and terms.strategies != own.strategies:
         faults["terms"] = f"The assignment’s strategies are {listing(list(terms.strategies))}."
     return _by_faults(list(faults.values()))
 
 
-def _stated_figures(marking: Marking) -> Earned:
-    asked = {each.key: each for each in requirements(marking.project)}
-    if marking.project.decision.ships is None:
+def _stated_figures(project: Project, asked: dict[str, Requirement]) -> Earned:
+    if project.decision.ships is None:
         return Earned(0, asked["choice"].detail)
     faults = [asked[key].detail for key in ("choice", "recorded") if not asked[key].met][:1]
-    wrong = [figure for figure in check_figures(marking.project) if figure.status != "agrees"]
+    wrong = [figure for figure in check_figures(project) if figure.status != "agrees"]
     return _by_faults(faults + [f"{figure.label}: {figure.note}" for figure in wrong])
 
 
-def _transfer(marking: Marking) -> Earned:
-    standings = marking.project.standings
+def _transfer(project: Project) -> Earned:
+    standings = project.standings
     wrong = [f"“{s.title}”" for s in standings if s.first and not s.first.right]
     unanswered = sum(standing.first is None for standing in standings)
     reasons = [f"Wrong at the first attempt: {listing(wrong)}."] if wrong else []
@@ -200,6 +201,6 @@ def _transfer(marking: Marking) -> Earned:
     return Earned(1 - (len(wrong) + unanswered) / len(standings), " ".join(reasons))
 
 
-def _studio(marking: Marking) -> Earned:
-    some_pass, reasons = studio_shortfall(marking.project.workspace.store)
+def _studio(project: Project) -> Earned:
+    some_pass, reasons = studio_shortfall(project.workspace.store)
     return Earned(0.5 * some_pass if reasons else 1, " ".join(reasons))

@@ -1,20 +1,23 @@
-"""One learner's result: the hand-in that counts, its points, and what needs a look."""
+"""The result of each learner, with the hand-in that counts and its points, and of the class."""
 
+from collections import Counter
 from datetime import datetime
-from typing import NamedTuple
+from statistics import median
+from typing import Literal, NamedTuple
 
-from msgspec.structs import replace
-
-from pybench.classroom.marking.hand_ins import HandIn, Work
+from pybench.classroom.marking.checks import Marking
+from pybench.classroom.marking.hand_ins import HandIn
 from pybench.classroom.marking.learners import Learner
-from pybench.classroom.marking.marks import Marks, digest_cell
+from pybench.classroom.marking.marks import Marks
 from pybench.classroom.marking.points import Earned, ScoreSheet, score_sheet, write_points
-from pybench.classroom.marking.table import MarkRow, Status
 from pybench.classroom.project.assignment import Terms
-from pybench.errors import BenchError
+from pybench.record import Record
 from pybench.wording import plural
 
-_MOST_LISTED = 10
+Status = Literal["marked", "needs a look", "unreadable", "not handed in"]
+
+_BANDS = 10
+_MOST_MISSED = 5
 _CHANGED = "The brief has changed since it was marked."
 
 
@@ -28,20 +31,24 @@ class Result(NamedTuple):
     @classmethod
     def of(cls, learner: Learner, marks: Marks, terms: Terms, due: datetime | None) -> "Result":
         counted = learner.counted(marks.counts)
-        earned = dict(counted.work.earned) if counted and counted.work else {}
+        earned = dict(counted.marking.earned) if counted and counted.marking else {}
         if earned and counted and not learner.is_own(counted):
             earned["matched_runs"] = Earned(0, "The file is under another learner ID.")
         return cls(learner, marks, counted, score_sheet(terms, earned, marks.points), due)
 
     @property
-    def work(self) -> Work | None:
-        return self.hand_in.work if self.hand_in else None
+    def marking(self) -> Marking | None:
+        return self.hand_in.marking if self.hand_in else None
+
+    @property
+    def not_counted(self) -> list[HandIn]:
+        return [each for each in self.learner.hand_ins if each is not self.hand_in]
 
     @property
     def status(self) -> Status:
         if self.hand_in is None:
             return "not handed in"
-        if self.work is None:
+        if self.marking is None:
             return "unreadable"
         return "needs a look" if self.findings else "marked"
 
@@ -50,12 +57,12 @@ class Result(NamedTuple):
         """The evidence for which the result needs a look, or why its file cannot be read."""
         if self.hand_in is None:
             return []
-        if self.work is None:
+        if self.marking is None:
             return [self.hand_in.cause, *self.learner.findings]
         own = self.learner.hand_ins
         later = [] if self.is_picked else own[own.index(self.hand_in) :]
         return [
-            *self.work.findings,
+            *self.marking.findings,
             *self.learner.findings,
             *(f"{each.file.name} may be later. {each.cause}" for each in later if each.damaged),
             *[_CHANGED] * self.brief_changed,
@@ -64,10 +71,10 @@ class Result(NamedTuple):
     @property
     def notes(self) -> list[str]:
         """What is worth knowing, but needs no look."""
-        readable = sum(each.work is not None for each in self.learner.hand_ins)
+        readable = sum(each.marking is not None for each in self.learner.hand_ins)
         which = "the one that you picked" if self.is_picked else "the latest"
         several = [f"{plural(readable, 'hand-in')}: {which} counts."] * (readable > 1)
-        return several + (self.work.notes if self.work else [])
+        return several + (self.marking.notes if self.marking else [])
 
     @property
     def is_picked(self) -> bool:
@@ -75,46 +82,67 @@ class Result(NamedTuple):
 
     @property
     def brief_changed(self) -> bool:
-        return self.work is not None and self.marks.brief not in ("", self.work.fingerprint.brief)
+        return self.marking is not None and self.marks.brief not in (
+            "",
+            self.marking.fingerprint.brief,
+        )
 
     @property
     def account_is_known(self) -> bool:
         """Whether a mark or a report may go to the account that uploaded the counted file."""
         return self.is_picked or not self.learner.account_in_doubt
 
-    def row(self, report: str = "") -> MarkRow:
-        counted, sheet = self.hand_in, self.sheet
-        others = [each for each in self.learner.hand_ins if each is not counted]
-        listed = [each.describe(self.due) for each in others[-_MOST_LISTED:]]
-        listed += [f"and {len(others) - len(listed):,} more"] * (len(others) > len(listed))
-        brief = self.marks.brief or (self.work.fingerprint.brief if self.work else "")
-        return replace(
-            self.work.row if self.work else MarkRow(),
-            learner=self.learner.name,
-            file=counted.file.name if counted else "",
-            status=self.status,
-            notes=" ".join(self.findings + self.notes),
-            report=report,
-            brief_mark=write_points(sheet.brief.mark),
-            points=write_points(sheet.points),
-            points_possible=sheet.possible,
-            points_lost=" ".join(sheet.losses),
-            comment=self.marks.comment,
-            handed_in=counted.when if counted else "",
-            late=counted.lateness(self.due) if counted else "",
-            other_files="; ".join(listed),
-            title=self.marks.title,
-            marked_brief=digest_cell(brief),
-            picked=digest_cell(self.marks.counts * self.is_picked),
+
+class Band(Record, frozen=True):
+    points: str
+    learners: int
+
+
+class MissedCase(Record, frozen=True):
+    title: str
+    missed: int
+    answered: int
+
+
+class Overview(Record, frozen=True):
+    spread: list[Band]
+    caption: str
+    missed: list[MissedCase]
+
+
+def summary(results: list[Result], *, with_assignment: bool) -> list[str]:
+    counts = Counter(result.status for result in results)
+    learners = sum(bool(result.learner.name) for result in results)
+    nameless = len(results) - learners
+    whom = plural(learners, "learner") + f" and {plural(nameless, 'other file')}" * (nameless > 0)
+    absent = f", {counts['not handed in']:,} not handed in" * with_assignment
+    lines = [
+        f"{whom}: {counts['marked']:,} with no finding, {counts['needs a look']:,} to look at, "
+        f"{counts['unreadable']:,} unreadable{absent}."
+    ]
+    if not with_assignment:
+        lines.append(
+            "Each assignment was checked only against the submission’s own copy. Add your "
+            "assignment file to check seeds and budgets, and to see who has not handed in."
         )
+    return lines
 
 
-def read_due(typed: str) -> datetime | None:
-    """A deadline in this computer's time zone. A date alone means the end of that day."""
-    if not (text := typed.strip()):
+def overview(results: list[Result]) -> Overview | None:
+    sheets = [result.sheet for result in results if result.sheet.points is not None]
+    if not sheets:
         return None
-    try:
-        due = datetime.fromisoformat(text if ":" in text else f"{text} 23:59:59")
-        return due.astimezone().replace(tzinfo=None) if due.tzinfo else due
-    except (ValueError, OverflowError):
-        raise BenchError(f"The deadline is {text[:40]!r}. Type it as 2027-03-01 17:00.") from None
+    possible, points = sheets[0].possible, [sheet.points or 0 for sheet in sheets]
+    bands = Counter(min(int(each * _BANDS / possible), _BANDS - 1) for each in points)
+    ends = [write_points(possible * band / _BANDS) for band in range(_BANDS + 1)]
+    caption = f"Median {write_points(median(points))} of {possible}."
+    if unfinished := sum(not sheet.complete for sheet in sheets):
+        caption += f" Not fully marked: {unfinished:,} of {len(sheets):,}."
+    attempts = [pair for r in results if r.marking for pair in r.marking.first_attempts.items()]
+    answered = Counter(title for title, _ in attempts)
+    missed = Counter(title for title, right in attempts if not right)
+    return Overview(
+        [Band(f"{ends[band]}–{ends[band + 1]}", bands[band]) for band in range(_BANDS)],
+        caption,
+        [MissedCase(case, n, answered[case]) for case, n in missed.most_common(_MOST_MISSED)],
+    )

@@ -1,4 +1,4 @@
-"""Retraining a submission's models, within a bound: no file may hold up a class's marking."""
+"""Retraining a submission's models, up to a bound, so that one file cannot stall the marking."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -16,7 +16,7 @@ from pybench.maths.training import BASELINE_UPDATES
 from pybench.record import Entry, Record
 from pybench.wording import plural
 
-Status = Literal["reproduced", "differs", "no recipe", "not retrained"]
+RetrainStatus = Literal["reproduced", "differs", "no recipe", "not retrained"]
 
 MAX_RETRAINED_UPDATES = 30_000
 """Room for three checkpoints of the longest kind, or for a hundred runs of the default length."""
@@ -24,18 +24,25 @@ MAX_BASELINES = 200
 
 
 class Retraining(Record, frozen=True):
-    checkpoints: list[Status]
+    checkpoints: list[RetrainStatus]
     """In the order of the project's checkpoints."""
-    runs: dict[str, Status]
+    runs: dict[str, RetrainStatus]
     findings: list[Finding]
     bound_met: bool
+
+    @property
+    def reproduced(self) -> bool | None:
+        """Whether every retrained model follows from its recipe. None if there is no checkpoint."""
+        if self.findings:
+            return False
+        return True if self.checkpoints else None
 
 
 def split_at_bound(entries: list[Entry], wanted: str | None) -> tuple[list[Entry], list[Entry]]:
     """The entries to open, and those of the experiments beyond the bound.
 
     Opening an experiment retrains its baseline. The one that is `wanted` always stays. A receipt
-    goes with the event that names it, since only that can bear out its look.
+    goes with the event that names it, because its look cannot be verified without that event.
     """
     setups = [entry.id for entry in entries if isinstance(entry, e.Setup)]
     beyond = set(sorted(setups, key=lambda setup: setup != wanted)[MAX_BASELINES:])
@@ -84,7 +91,7 @@ class _Trainer:
         self._left = MAX_RETRAINED_UPDATES
         self._reproduced: set[tuple[Recipe, Parameters]] = set()
 
-    def status(self, experiment: Experiment, record: str, model: Model) -> Status:
+    def status(self, experiment: Experiment, record: str, model: Model) -> RetrainStatus:
         recipe, setup = model.own_recipe, experiment.history.setup
         if recipe is None:
             return "no recipe"

@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from pybench.classroom.project.entries import SELF_STUDY, Decision, DecisionDraft, Enrolment
+from pybench.classroom.project.project_entries import SELF_STUDY, Decision, DecisionDraft, Enrolment
 from pybench.decision.findings import Finding
 from pybench.decision.store import Store
 from pybench.record import time_after
 
 
 def open_drafts(store: Store, project: str | None = None) -> list[DecisionDraft]:
-    """The drafts that no other has carried on, newest first. A project's first counts."""
+    """The drafts that no other draft follows, newest first. A project's newest counts."""
     drafts = [draft for draft in store.of(DecisionDraft) if project in (None, draft.project)]
     followed = {draft.follows for draft in drafts}
     ends = [draft for draft in drafts if (draft.id, draft.revision) not in followed]

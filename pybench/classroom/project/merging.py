@@ -1,17 +1,19 @@
-"""Merging two copies of a learner's work, so that the fuller one counts whatever the clocks said.
+"""Whose work a workspace holds, and merging two copies of one learner's work.
 
 Runs and receipts simply add up. A project, though, has one assignment, one decision, one studio
-code and one first attempt at each case, and each copy may hold its own.
+code and one first attempt at each case, and each copy may hold its own. The fuller one counts.
 """
 
 from collections.abc import Iterable
 from itertools import zip_longest
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from msgspec.structs import asdict, astuple, replace
 
 from pybench.classroom.project.drafts import open_drafts, save_draft
-from pybench.classroom.project.entries import (
+from pybench.classroom.project.learner_ids import learner_key
+from pybench.classroom.project.project import Project, current_enrolment
+from pybench.classroom.project.project_entries import (
     SELF_STUDY,
     Attempt,
     Decision,
@@ -19,8 +21,8 @@ from pybench.classroom.project.entries import (
     Enrolment,
     ProjectEntry,
 )
-from pybench.classroom.project.project import Project, current_enrolment
 from pybench.classroom.project.requirements import requirements
+from pybench.decision.entries import Setup
 from pybench.decision.experiment import Experiment
 from pybench.decision.store import Store
 from pybench.decision.workspace import Workspace
@@ -29,35 +31,72 @@ from pybench.record import Entry, Record, time_after
 from pybench.studio.records import StudioDraft, StudioResult, drafts, results, runs_of_draft
 from pybench.wording import plural
 
+Relation = Literal["own", "unknown", "classmate"]
+"""A classmate's work is enrolled under another learner ID. Unknown work could be anyone's."""
+
+
+def relation(here: Workspace, other: Workspace) -> Relation:
+    """Whose work `other` is, as seen by the owner of `here`."""
+    mine, theirs = current_enrolment(here), current_enrolment(other)
+    if mine and theirs:
+        if is_another_learner(here, theirs.seat.learner):
+            return "classmate"
+        if _projects(here) & _projects(other):
+            return "own"
+    elif names_differ(here.owner, other.owner):
+        return "unknown"  # as when a class starts from one file, and each learner names their copy
+    return "own" if other.id in (here.id, first_experiment(here)) else "unknown"
+
+
+def is_another_learner(workspace: Workspace, learner: str) -> bool:
+    """Whether `workspace` is enrolled, and under an ID other than `learner`."""
+    enrolment = current_enrolment(workspace)
+    return enrolment is not None and names_differ(enrolment.seat.learner, learner)
+
+
+def names_differ(one: str, other: str) -> bool:
+    """Whether both are given, and are not two spellings of one name."""
+    return len({learner_key(one), learner_key(other)} - {""}) == 2
+
+
+def first_experiment(workspace: Workspace) -> str | None:
+    """The first experiment's ID, which identifies a workspace whose file has no ID."""
+    return next((setup.id for setup in workspace.store.of(Setup)), None)
+
+
+def _projects(workspace: Workspace) -> set[str]:
+    return {enrolment.project for enrolment in workspace.store.of(Enrolment)}
+
+
 R = TypeVar("R", bound=Record)
 
 
-class Standing(NamedTuple):
-    """How far a copy has come. Of two, the greater is further on."""
+class CopyProgress(NamedTuple):
+    """How much work a copy holds. Compare two as tuples."""
 
     done: int
     checks_passed: int
     records: int
 
 
-def standing(workspace: Workspace, shown: Experiment | None) -> Standing:
+def copy_progress(workspace: Workspace, shown: Experiment | None) -> CopyProgress:
     done = sum(each.met for each in requirements(Project(workspace, shown)))
-    return Standing(done, _checks_passed(workspace.store), len(workspace.store))
+    return CopyProgress(done, _checks_passed(workspace.store), len(workspace.store))
 
 
 def without_project(entries: Iterable[Entry]) -> list[Entry]:
-    """All but what speaks for one learner: their assignment, decision, answers and studio work."""
+    """The entries without a learner's assignment, decision, answers and studio work."""
     personal = ProjectEntry | StudioDraft | StudioResult
     return [entry for entry in entries if not isinstance(entry, personal)]
 
 
 def holds_all(one: Workspace, other: Workspace) -> bool:
     """Whether `other` has nothing to add to `one`."""
-    return not any(_is_news(entry, one.store) for entry in other.store)
+    return not any(_is_missing_from(entry, one.store) for entry in other.store)
 
 
 def conflicts(here: Workspace, other: Workspace) -> list[str]:
-    """What merging would decide for the learner, where both copies have more than a start."""
+    """What merging would decide for the learner, because both copies have work on it."""
     found = []
     briefs = [{each.decision.texts for each in pair} for pair in _rivals(here.store, other.store)]
     if any(sum(bool("".join(brief).strip()) for brief in pair) == 2 for pair in briefs):
@@ -115,7 +154,7 @@ def _decision(store: Store, project: str) -> DecisionDraft | None:
 
 
 def _rivals(store: Store, other: Store) -> list[list[DecisionDraft]]:
-    """The two decisions of each project, open or not, in which both copies have gone on."""
+    """Both copies' decisions, for each project in which both have changed."""
     projects = sorted({draft.project for draft in store.of(DecisionDraft)})
     pairs = ([_decision(each, project) for each in (store, other)] for project in projects)
     return [list(filter(None, pair)) for pair in pairs if _diverged(store, other, *pair)]
@@ -126,11 +165,13 @@ def _code(store: Store) -> StudioDraft | None:
 
 
 def _diverged(store: Store, other: Store, mine: Entry | None, theirs: Entry | None) -> bool:
-    """Whether each store's latest draft is news to the other."""
-    return bool(mine and theirs and _is_news(mine, other) and _is_news(theirs, store))
+    """True if each store has a draft that the other lacks."""
+    return bool(
+        mine and theirs and _is_missing_from(mine, other) and _is_missing_from(theirs, store)
+    )
 
 
-def _is_news(entry: Entry, store: Store) -> bool:
+def _is_missing_from(entry: Entry, store: Store) -> bool:
     held = store.find(Entry, entry.id)
     return held is None or entry.continues(held)
 
@@ -151,7 +192,7 @@ def _filled_in(decision: Decision, other: Decision) -> Decision:
     ships = decision.ships or other.ships
     if ships == other.ships:
         decision = replace(decision, figures=_either(decision.figures, other.figures))
-    pairs = zip_longest(decision.answers or (), other.answers or (), fillvalue="")
+    pairs = zip_longest(decision.answers, other.answers, fillvalue="")
     answers = tuple(own if own.strip() else theirs for own, theirs in pairs)
     return Decision(ships, decision.figures, _either(decision.brief, other.brief), answers)
 

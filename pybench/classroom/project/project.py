@@ -1,14 +1,16 @@
 """A learner's project, derived from their workspace: its baseline, checkpoints and decision."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from pybench.analysis.comparison import Comparison, compare
-from pybench.classroom.project.assignment import Assignment, Budget, Terms
+from pybench.classroom.project.assignment import Assignment, Terms
+from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.drafts import open_drafts
-from pybench.classroom.project.entries import SELF_STUDY, Decision, Enrolment
-from pybench.classroom.project.transfer.practice import standings
+from pybench.classroom.project.project_entries import SELF_STUDY, Decision, Enrolment
+from pybench.classroom.project.transfer import standings
 from pybench.decision.entries import Kept, Released
 from pybench.decision.experiment import Experiment
 from pybench.decision.history import StoredRun
@@ -22,7 +24,7 @@ from pybench.record import time_after
 SELF_STUDY_SEED = 0
 
 
-class Checkpoint(NamedTuple):
+class ProjectCheckpoint(NamedTuple):
     """A run of the project's baseline. It counts as saved once it is frozen in a receipt."""
 
     experiment: Experiment
@@ -32,11 +34,11 @@ class Checkpoint(NamedTuple):
 
 
 class Project:
-    """The project as it stands now. Make another after the workspace has changed.
+    """A snapshot of the project. Make a new one after the workspace has changed.
 
     With an assignment it is about the assigned seed. In self-study it is about the baseline of
     `experiment`. Either way, runs count from every experiment on that same baseline.
-    With `as_handed_in`, `experiment` is also where the decision is looked for.
+    With `as_handed_in`, the decision is looked for only in `experiment`.
     """
 
     def __init__(
@@ -64,14 +66,15 @@ class Project:
         """Those that were run on the project's baseline, but are no part of the project."""
         saved = [each for each in found if each.recipe.strategy in terms.strategies]
         self.budget = terms.budget if enrolment else _fullest_budget(saved)
-        by_strategy = {each.recipe.strategy: each for each in sorted(saved, key=self._merit)}
+        self.kind_rules = replace(terms.kind_rules, budget=self.budget)
+        by_strategy = {each.recipe.strategy: each for each in sorted(saved, key=self._rank)}
         self.checkpoints = {s: by_strategy[s] for s in terms.strategies if s in by_strategy}
         """The latest of each strategy, preferring one within the budget, then a frozen one."""
 
         picks = [(c.experiment, c.run) for c in self.checkpoints.values()]
-        self.comparison = compare(picks) if picks else Comparison([], [])
-        if terms.constrained:  # a search varies the settings on purpose
-            self.comparison = Comparison(self.comparison.rows, [])
+        self.comparison = self.kind_rules.comparison(
+            compare(picks) if picks else Comparison([], [])
+        )
         self.rows = dict(zip(self.checkpoints, self.comparison.rows, strict=True))
         self.drafts = open_drafts(workspace.store, self.key)
         self.decision = self.drafts[0].decision if self.drafts else Decision()
@@ -81,19 +84,14 @@ class Project:
         self.experiment = max(family, key=self._precedence, default=None)
         """Where the decision is recorded, or else where this baseline was last worked on."""
 
-    def _merit(self, checkpoint: Checkpoint) -> tuple[bool, ...]:
-        """Under a constraint, runs of one strategy differ. An eligible one then goes first, and
-        the active model before any other.
-        """
-        fits, frozen = not self.breaches(checkpoint.recipe), checkpoint.receipt is not None
-        if not self.terms.constrained:
-            return fits, frozen
-        experiment, parameters = checkpoint.experiment, checkpoint.run.model.parameters
-        eligible = fits and experiment.assess(parameters).verdict.eligible
-        return fits, eligible, frozen, parameters == experiment.active.parameters
+    def _rank(self, checkpoint: ProjectCheckpoint) -> tuple[bool, ...]:
+        experiment, run, recipe, receipt = checkpoint
+        return self.kind_rules.rank(
+            experiment, recipe, run.model.parameters, frozen=receipt is not None
+        )
 
     def _precedence(self, experiment: Experiment) -> tuple[bool, bool, bool, datetime]:
-        """A later click in another copy must not hide the history that holds the decision."""
+        """An experiment that records the decision goes before one that was only used later."""
         chosen = self.checkpoints.get(self.decision.ships) if self.decision.ships else None
         ships = chosen.run.model if chosen else experiment.baseline
         decided = any(isinstance(event, Kept | Released) for event in experiment.history.events)
@@ -102,29 +100,18 @@ class Project:
         )
         return (decided and agrees, decided, *_last_activity(experiment))
 
-    @property
-    def budget_text(self) -> str:
-        return self.terms.budget_text if self.enrolment else str(self.budget)
-
-    def breaches(self, recipe: Recipe) -> list[str]:
-        """How `recipe` fails to keep to the budget."""
-        budget = self.budget
-        return budget.excesses(recipe) if self.terms.constrained else budget.mismatches(recipe)
-
     def has_saved(self, strategy: str) -> bool:
         checkpoint = self.checkpoints.get(strategy)
-        return bool(checkpoint and checkpoint.receipt and not self.breaches(checkpoint.recipe))
+        return bool(checkpoint and checkpoint.receipt and not self.breaches(checkpoint))
+
+    def breaches(self, checkpoint: ProjectCheckpoint) -> list[str]:
+        """How the checkpoint fails to keep to the budget."""
+        return self.kind_rules.breaches(checkpoint.recipe)
 
     @property
     def matched(self) -> bool:
-        """Whether there is a run of every strategy, all from one baseline and within the budget.
-
-        Under a constraint, whether any run that trains is within the limits.
-        """
-        within = [c.recipe for c in self.checkpoints.values() if not self.breaches(c.recipe)]
-        if self.terms.constrained:
-            return any(recipe.method.trains for recipe in within)
-        return len(within) == len(self.terms.strategies) and self.comparison.matched
+        within = [each.recipe for each in self.checkpoints.values() if not self.breaches(each)]
+        return self.kind_rules.matched(within, self.comparison)
 
 
 def current_enrolment(workspace: Workspace) -> Enrolment | None:
@@ -180,7 +167,7 @@ def _last_activity(experiment: Experiment) -> tuple[bool, datetime]:
     return (True, history.events[-1].time) if history.events else (False, history.setup.time)
 
 
-def _checkpoints(experiment: Experiment) -> Iterator[Checkpoint]:
+def _checkpoints(experiment: Experiment) -> Iterator[ProjectCheckpoint]:
     """Every run and every frozen snapshot that the bench trained to its end."""
     history = experiment.history
     found: list[tuple[StoredRun, Receipt | None]] = [(run, None) for run in experiment.runs]
@@ -193,10 +180,10 @@ def _checkpoints(experiment: Experiment) -> Iterator[Checkpoint]:
         recipe = run.model.own_recipe
         trained = recipe and (recipe.updates or not recipe.method.trains)
         if recipe and trained and not run.outcome.diverged_at:
-            yield Checkpoint(experiment, run, recipe, snapshot)
+            yield ProjectCheckpoint(experiment, run, recipe, snapshot)
 
 
-def _fullest_budget(saved: list[Checkpoint]) -> Budget:
+def _fullest_budget(saved: list[ProjectCheckpoint]) -> Budget:
     """In self-study, the budget at which the learner has got furthest: the latest, if several."""
     reached: dict[Budget, set[tuple[str, bool]]] = {}
     for checkpoint in saved:

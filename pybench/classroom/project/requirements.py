@@ -1,4 +1,4 @@
-"""What the project asks for, what is still missing, and the action that supplies it.
+"""The project's checklist: what it asks for, and what is still missing.
 
 Keeping the baseline is always an allowed decision, since marks for passing the gate would reward
 cherry-picking. Only a constraint asks for an eligible model, and there everyone has one to find.
@@ -6,74 +6,50 @@ cherry-picking. Only a constraint asks for an eligible model, and there everyone
 
 from typing import Literal
 
-from pybench.classroom.project import further
+from pybench.analysis.plans import DeclaredSweep
 from pybench.classroom.project.assignment import Extra
-from pybench.classroom.project.brief import sections_of
-from pybench.classroom.project.figures import check_figures
-from pybench.classroom.project.project import Project, assigned_experiment
+from pybench.classroom.project.brief import brief_sections, check_figures
+from pybench.classroom.project.project import Project
 from pybench.classroom.project.rubric import CRITERIA
-from pybench.classroom.project.transfer.practice import transfer_score
+from pybench.classroom.project.transfer import transfer_score
 from pybench.decision.entries import Kept, Released
-from pybench.decision.experiment import Experiment
-from pybench.errors import BenchError
+from pybench.evidence.ledger import first_look_warning
 from pybench.maths.network import same_parameters
 from pybench.maths.strategies import strategy_named
 from pybench.record import Record
+from pybench.studio.status import studio_shortfall
 from pybench.wording import listing
 
-Part = Literal["checkpoints", "decision", "transfer", "further"]
+SWEEP_SEEDS = 50
+
+ChecklistPart = Literal["checkpoints", "decision", "transfer", "further"]
 
 
 class Requirement(Record, frozen=True):
     key: str
-    part: Part
+    part: ChecklistPart
     title: str
     met: bool
     detail: str
     action: str | None = None
-    """What `complete` would do, where the bench can do it."""
+    """The label of the button that completes it, if the bench can do so."""
     page: str | None = None
-    """Where the learner can do it, where the bench cannot."""
+    """The page on which the learner can complete it, if the bench cannot."""
 
 
 def requirements(project: Project) -> list[Requirement]:
-    terms = project.terms
+    terms, kind = project.terms, project.kind_rules
     return [
         _baseline(project),
-        *(_checkpoint(project, strategy) for strategy in terms.required_strategies),
-        *([_search(project)] if terms.constrained else []),
+        *(_checkpoint(project, strategy) for strategy in kind.required_strategies),
+        *([_search(project)] if kind.must_find_model else []),
         _choice(project),
         _recorded(project),
         _figures(project),
         _brief(project),
         *([_transfer(project)] if terms.rubric.transfer else []),
-        *(_further(project, extra) for extra in terms.requires),
+        *(extra_requirement(project, extra) for extra in terms.requires),
     ]
-
-
-def choice_title(strategy: str) -> str:
-    method = strategy_named(strategy)
-    title = method.title if method.title.isupper() else method.title.lower()
-    return f"Release {title}" if method.trains else "Keep the baseline"
-
-
-def complete(project: Project, key: str) -> Experiment:
-    """Take a requirement's action with the bench's ordinary steps. Return where it was taken.
-
-    One that is met already is left as it is, so asking twice does no harm.
-    """
-    asked = next((each for each in requirements(project) if each.key == key), None)
-    if asked and asked.met and project.experiment:
-        return project.experiment
-    if asked is None or asked.action is None:
-        raise BenchError("The bench has nothing to do for that requirement now.")
-    if project.enrolment and key == "baseline":
-        return assigned_experiment(project.workspace, project.enrolment)
-    if project.experiment is None:
-        return project.workspace.train_baseline()
-    if key in project.terms.strategies:
-        return _save(project, project.experiment, key)
-    return _record(project, project.experiment)
 
 
 def _baseline(project: Project) -> Requirement:
@@ -106,7 +82,7 @@ def _checkpoint(project: Project, strategy: str) -> Requirement:
     if checkpoint is None:
         return found("There is no such run yet.", make)
     run = f"Run {checkpoint.run.number}"
-    if apart := project.breaches(checkpoint.recipe):
+    if apart := project.breaches(checkpoint):
         return found(f"{run} is not matched: it has {'; '.join(apart)}.", make)
     if checkpoint.receipt is None:
         return found(f"{run} is matched, but not frozen in a receipt.", "Freeze it")
@@ -123,13 +99,13 @@ def _search(project: Project) -> Requirement:
         )
 
     eligible = [project.checkpoints[s] for s, row in project.rows.items() if row.verdict.eligible]
-    within = [each for each in eligible if not project.breaches(each.recipe)]
+    within = [each for each in eligible if not project.breaches(each)]
     if frozen := [each for each in within if each.receipt]:
         return found(True, f"Run {frozen[0].run.number} is eligible, within the limits and frozen.")
     if within:
         return found(False, f"Run {within[0].run.number} would do, but is not frozen in a receipt.")
     if eligible:
-        over = listing(project.breaches(eligible[0].recipe))
+        over = listing(project.breaches(eligible[0]))
         return found(False, f"Run {eligible[0].run.number} is eligible, but has {over}.")
     return found(False, "No run within the limits is eligible yet.")
 
@@ -147,8 +123,7 @@ def _choice(project: Project) -> Requirement:
     if ships not in project.terms.strategies:
         return found(False, f"{title} is chosen, but is not one of this project’s strategies.")
     if not project.has_saved(ships):
-        limited = project.terms.constrained
-        wanted = "frozen checkpoint within the limits" if limited else "matched, frozen checkpoint"
+        wanted = project.kind_rules.checkpoint_wanted
         return found(False, f"{title} is chosen, but has no {wanted}.")
     verdict = project.rows[ships].verdict
     if not verdict.eligible:
@@ -185,7 +160,7 @@ def _figures(project: Project) -> Requirement:
 
 
 def _brief(project: Project) -> Requirement:
-    sections = sections_of(project.terms, project.decision)
+    sections = brief_sections(project)
     empty = [section.title.lower() for section in sections if not section.text]
     detail = "Text present in every section. Only a reader can judge it."
     if empty:
@@ -205,33 +180,44 @@ def _transfer(project: Project) -> Requirement:
     return Requirement("transfer", "transfer", "Transfer cases", met, detail)
 
 
-def _further(project: Project, extra: Extra) -> Requirement:
-    check, page = further.CHECKS[extra]
+def _sweep(project: Project) -> tuple[bool, str]:
+    wanted = project.kind_rules.required_strategies[1:]
+    for declared in project.workspace.store.of(DeclaredSweep):
+        plan = declared.plan
+        covers = plan.scenario == project.terms.scenario and set(wanted) <= set(plan.strategies)
+        if covers and declared.seeds_done == plan.seeds >= SWEEP_SEEDS:
+            return True, f"{plan.description}."
+    titles = listing([strategy_named(name).title for name in wanted])
+    of = f", with {titles}" if titles else ""
+    return False, f"No sweep of {SWEEP_SEEDS} seeds or more has finished on this task{of}."
+
+
+def _first_look(project: Project) -> tuple[bool, str]:
+    store, looked = project.workspace.store, False
+    for history in (experiment.history for experiment in project.family):
+        for key, results in history.evaluations.items():
+            looked = looked or bool(results)
+            if any(
+                r.evidence == "first-look" and not first_look_warning(store, r) for r in results
+            ):
+                return True, f"“{history.declarations[key].name}” had a first look."
+    if looked:
+        return False, "No evaluation so far counts as a first look."
+    return False, "No frozen model has been measured on unseen cases."
+
+
+def _studio(project: Project) -> tuple[bool, str]:
+    _, reasons = studio_shortfall(project.workspace.store)
+    return not reasons, " ".join(reasons) or "The checks pass, and a plan has run."
+
+
+def extra_requirement(project: Project, extra: Extra) -> Requirement:
+    """Work that an assignment may add to the project. It is met whatever its results are."""
+    check, page = {
+        "sweep": (_sweep, "Compare"),
+        "first_look": (_first_look, "Evidence"),
+        "studio": (_studio, "Studio"),
+    }[extra]
     met, detail = check(project)
     title = CRITERIA[extra].title
     return Requirement(extra, "further", title, met, detail, page=None if met else page)
-
-
-def _save(project: Project, experiment: Experiment, strategy: str) -> Experiment:
-    held = project.checkpoints.get(strategy)
-    if held and not project.breaches(held.recipe) and held.experiment is experiment:
-        run = held.run
-    else:
-        run = experiment.file_run(project.budget.settings(strategy), project.budget.updates)
-    experiment.recall(run.id)
-    experiment.freeze()
-    return experiment
-
-
-def _record(project: Project, experiment: Experiment) -> Experiment:
-    ships = project.decision.ships
-    if ships and not project.decision.keeps_baseline:
-        chosen = project.checkpoints[ships]
-        if chosen.experiment.rule != experiment.rule:  # a receipt counts under its own rule alone
-            experiment = chosen.experiment
-        experiment.release(chosen.receipt)
-        return experiment
-    if experiment.history.released:
-        experiment.roll_back()
-    experiment.keep_baseline("This is the project’s decision. Its brief gives the reasons.")
-    return experiment

@@ -10,7 +10,7 @@ from pybench.record import Record
 
 MAX_WEIGHT = 1_000
 ADDED_WEIGHT = 10
-"""Of a question or a requirement that the instructor adds, unless they give another."""
+"""The default weight of a question or a requirement that the instructor adds."""
 
 
 class Criterion(NamedTuple):
@@ -18,7 +18,7 @@ class Criterion(NamedTuple):
     full: str
     half: str = ""
     in_brief: bool = False
-    """Whether it is for the person who reads the brief. Marking works out the others."""
+    """True if the marker gives these points for the brief. The other points are computed."""
 
 
 CRITERIA = {
@@ -65,11 +65,6 @@ CRITERIA = {
         "First look", "A frozen model was measured on unseen cases, whatever the verdict."
     ),
 }
-_SEARCH = Criterion(
-    "Model within the limits",
-    "The control, and an eligible model within the limits, are frozen.",
-    "One of the two is missing.",
-)
 
 
 class Rubric(Record, frozen=True, forbid_unknown_fields=True):
@@ -111,10 +106,8 @@ def question_key(number: int) -> str:
     return f"question_{number}"
 
 
-def criterion(key: str, *, constrained: bool = False) -> Criterion:
-    """Under a constraint the runs are not matched, and their points go to the search."""
-    if key == "matched_runs" and constrained:
-        return _SEARCH
+def usual_criterion(key: str) -> Criterion:
+    """A key that is not in `CRITERIA` is one of the instructor's questions."""
     title = f"Brief: {key.replace('_', ' ')}"
     full, half = "Answers the question, with reasons from the record.", "Answers it in part."
     return CRITERIA.get(key) or Criterion(title, full, half, in_brief=True)

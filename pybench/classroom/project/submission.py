@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from pybench.classroom.project.assignment import check_learner, tidy_learner
 from pybench.classroom.project.drafts import stray_drafts
+from pybench.classroom.project.learner_ids import check_learner, tidy_learner
 from pybench.classroom.project.project import Project
-from pybench.classroom.project.transfer.practice import TransferScore, attempt_gaps, transfer_score
+from pybench.classroom.project.transfer import TransferScore, attempt_gaps, transfer_score
 from pybench.decision.entries import Event, Run
 from pybench.decision.findings import Finding
 from pybench.decision.workspace import Workspace
@@ -21,7 +21,7 @@ class ClaimedResult(Record, frozen=True):
 
 
 class Claims(Record, frozen=True):
-    """Marking sets each of these beside its recomputed value, and uses none."""
+    """What the learner's page showed. Marking only compares these with recomputed values."""
 
     checkpoints: dict[str, ClaimedResult]
     matched_settings: bool

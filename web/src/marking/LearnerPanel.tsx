@@ -43,7 +43,7 @@ export function LearnerPanel({ shown }: { shown: LearnerSheet }) {
     const typing = focused?.matches("input, textarea");
     const next =
       (typing && whole.current?.querySelector<HTMLElement>(".part input")) || name.current;
-    if (!focused?.closest(".desk-bar")) next?.focus({ preventScroll: true });
+    if (!focused?.closest(".learner-bar")) next?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [key]);
   const saveReport = () =>
@@ -52,12 +52,12 @@ export function LearnerPanel({ shown }: { shown: LearnerSheet }) {
   const apart = marks.rubric.filter((part) => !sections.some(({ key }) => key === part.key));
   return (
     <div
-      class="stack desk"
+      class="stack learner-sheet"
       ref={whole}
       data-testid="desk"
       onBeforeInput={(event) => moving.value && event.preventDefault()}
     >
-      <div class="panel desk-bar">
+      <div class="panel learner-bar">
         <Button onClick={closeLearner}>All learners</Button>
         <h2 ref={name} tabIndex={-1} aria-live="polite">
           <bdi>{learner || "No learner is named"}</bdi>{" "}

@@ -69,11 +69,7 @@ function Task({ form, help }: { form: AssignmentForm; help: FormHelp }) {
           onChange={(scenario) => change({ scenario, task_frequency: "" })}
         />
       </div>
-      {form.kind === "standard" ? (
-        lesson && <p class="note">{lesson}</p>
-      ) : (
-        <p class="note">Kind: {help.kinds[form.kind]}.</p>
-      )}
+      {(help.kind_note || lesson) && <p class="note">{help.kind_note || lesson}</p>}
       <div class="row">
         {task_frequency && (
           <Field

@@ -2,10 +2,18 @@
 
 from xml.etree.ElementTree import Element
 
-from pybench.classroom.marking.checks import Agreement, Marking
+from pybench.classroom.marking.checks import (
+    REPORT,
+    Agreement,
+    Marking,
+    mark_submission,
+    open_submission,
+)
+from pybench.classroom.marking.marks_table import write_reproduced
 from pybench.classroom.marking.points import ScoreSheet, write_points
-from pybench.classroom.marking.report import evidence
+from pybench.classroom.marking.report import bench_work
 from pybench.classroom.marking.report.markup import (
+    STYLE,
     Child,
     document,
     note,
@@ -14,20 +22,16 @@ from pybench.classroom.marking.report.markup import (
     table,
     tag,
 )
-from pybench.classroom.marking.report.style import STYLE
-from pybench.classroom.marking.sections import brief_sections, choice_of
-from pybench.classroom.marking.table import reproduced
+from pybench.classroom.project.brief import brief_sections, check_figures, choice_text
 from pybench.classroom.project.drafts import other_drafts
-from pybench.classroom.project.figures import check_figures
 from pybench.classroom.project.project import Project
-from pybench.classroom.project.requirements import requirements
-from pybench.classroom.project.transfer.practice import Standing
+from pybench.classroom.project.transfer import CaseAttempts
 from pybench.decision.explanation import PROOFS, REVIEW_CAVEAT
 from pybench.decision.findings import Finding
-from pybench.studio.status import studio_status
+from pybench.formats.versions import FORMATS
 from pybench.version import __version__
 
-__all__ = ["write_notice", "write_report"]
+__all__ = ["write_notice", "write_own_report", "write_report"]
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _NOT_CHECKED = (
@@ -42,26 +46,35 @@ _NOT_CHECKED = (
 
 
 def write_report(
-    marking: Marking, file: str = "", sheet: ScoreSheet | None = None, comment: str = ""
+    marking: Marking,
+    project: Project,
+    file: str = "",
+    sheet: ScoreSheet | None = None,
+    comment: str = "",
 ) -> bytes:
     """`file` is the name under which the submission was handed in."""
-    project, source = marking.project, f" from “{file}”" if file else ""
+    source = f" from “{file}”" if file else ""
     main = tag(
         "main",
         _points(sheet) if sheet else None,
         _comment(comment),
         _findings(marking),
         _decision(project),
-        evidence.withheld(marking),
+        bench_work.withheld(marking),
         _checks(marking),
-        evidence.checkpoints(marking),
-        evidence.receipts(project),
+        bench_work.checkpoints(marking, project),
+        bench_work.receipts(project),
         _transfer(project),
-        evidence.record(marking),
+        bench_work.record(marking, project),
         _limits(),
     )
     footer = tag("footer", note(f"Recomputed{source} by pybench {__version__}. {REVIEW_CAVEAT}"))
-    return _page(marking.header.learner, marking.title, _terms(project), main, footer)
+    return _page(marking.learner, marking.title, _terms(project), main, footer)
+
+
+def write_own_report(submission: bytes) -> bytes:
+    """The report that a learner can save, which has no points."""
+    return write_report(mark_submission(submission), open_submission(submission).project)
 
 
 def write_notice(learner: str, title: str, reason: str, comment: str) -> bytes:
@@ -75,8 +88,8 @@ def _page(learner: str, title: str, terms: str, *parts: Element) -> bytes:
         tag("meta", charset="utf-8"),
         tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("meta", name="format", content="pybench-report"),
-        tag("meta", name="version", content=1),
+        tag("meta", name="format", content=REPORT),
+        tag("meta", name="version", content=FORMATS[REPORT].version),
         tag("title", f"{learner}: {title}"),
         tag("style", STYLE),
     )
@@ -88,7 +101,7 @@ def _terms(project: Project) -> str:
     if project.experiment is None:
         return ""
     setup = project.experiment.history.setup
-    return f" · {setup.scenario.title} · seed {setup.seed} · {project.budget_text}"
+    return f" · {setup.scenario.title} · seed {setup.seed} · {project.kind_rules.budget_text}"
 
 
 def _points(sheet: ScoreSheet) -> Element:
@@ -115,17 +128,17 @@ def _comment(comment: str) -> Element | None:
 def _findings(marking: Marking) -> Element | None:
     """What a marker must see first. With nothing to report, the section is left out."""
     lists: dict[str, list[str] | list[Finding]] = {
-        "Not what was assigned": marking.astray,
+        "Not what was assigned": marking.not_as_assigned,
         "Stated in the file, but not confirmed here": marking.discrepancies,
         "Gaps and dangling references": marking.gaps,
-        "Notes": marking.notes,
+        "Notes": marking.bound_notes,
     }
     parts: list[Child] = []
     for title, lines in lists.items():
         if lines:
-            items = (tag("li", str(line)) for line in lines[: evidence.MAX_LISTED])
+            items = (tag("li", str(line)) for line in lines[: bench_work.MAX_LISTED])
             parts += [tag("h3", title), tag("ul", *items, class_="findings")]
-            parts.append(evidence.cut(len(lines)))
+            parts.append(bench_work.cut(len(lines)))
     return section("Findings", *parts) if parts else None
 
 
@@ -146,8 +159,9 @@ def _decision(project: Project) -> Element:
         brief += [tag("h3", each.title), note(each.prompt)]
         brief.append(written if each.text else tag("p", outcome(False, "no text")))
     others = len(other_drafts(project.workspace.store, project.key))
+    ships = project.decision.ships
     return section(
-        f"Decision: {choice_of(project) if project.decision.ships else 'none is made'}",
+        f"Decision: {choice_text(ships) if ships else 'none is made'}",
         table(("Of the model that ships", "Stated", "Recomputed", "Check"), figures, range(1, 3)),
         *brief,
         note(f"Other drafts in the file, which are not marked: {others}.") if others else None,
@@ -155,10 +169,10 @@ def _decision(project: Project) -> Element:
 
 
 def _checks(marking: Marking) -> Element:
-    retrained, findings = reproduced(marking), len(marking.discrepancies) + len(marking.gaps)
+    retraining, findings = marking.retraining, len(marking.discrepancies) + len(marking.gaps)
     asked: list[list[Child]] = [
         [r.title, outcome(r.met, "met" if r.met else "not met"), r.detail]
-        for r in requirements(marking.project)
+        for r in marking.requirements
     ]
     rows: list[list[Child]] = [
         ["Assignment", _agreement(marking.assignment), marking.assignment.detail],
@@ -166,7 +180,7 @@ def _checks(marking: Marking) -> Element:
         *asked,
         [
             "Reproduced",
-            outcome(None if retrained == "no checkpoints" else retrained != "no", retrained),
+            outcome(retraining.reproduced, write_reproduced(retraining)),
             "Runs were retrained here from their recipes. The list of runs gives each result.",
         ],
         [
@@ -174,7 +188,7 @@ def _checks(marking: Marking) -> Element:
             outcome(not findings, f"{findings:,} found" if findings else "nothing found"),
             "Stated scores and counts were recomputed, and every reference was followed.",
         ],
-        ["Studio", outcome(None, "not checked"), studio_status(marking.project.workspace.store)],
+        ["Studio", outcome(None, "not checked"), marking.studio],
     ]
     return section("What was checked", table(("Check", "Result", "Detail"), rows))
 
@@ -192,7 +206,7 @@ def _transfer(project: Project) -> Element:
     )
 
 
-def _standing(standing: Standing) -> list[Child]:
+def _standing(standing: CaseAttempts) -> list[Child]:
     first, right = standing.first, sum(marked.right for marked in standing.retries)
     retries = f"{right}\xa0of\xa0{len(standing.retries)}\xa0right" if standing.retries else "–"
     if first is None:

@@ -7,12 +7,10 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from pybench.classroom.marking.report.markup import tag
-from pybench.classroom.marking.report.style import GOOD, INK, MUTED, NEW, OLD, RULE
+from pybench.classroom.marking.report.markup import GOOD, INK, MUTED, NEW, OLD, RULE, tag
 from pybench.decision.gate import RULE as LIMITS
 from pybench.maths.network import Array, Parameters, predict
-from pybench.maths.tasks import DEVICES, Device, Scenario
-from pybench.maths.tasks import Axis as Quantity
+from pybench.maths.tasks import DEVICES, Axis, Device, Scenario
 
 _SAMPLES = 201
 _REACH = 1.6  # a curve is drawn from −1.6 to 1.6, and cut off beyond
@@ -27,7 +25,7 @@ class Point(NamedTuple):
     label: str = ""
 
 
-class Axis(NamedTuple):
+class PlotAxis(NamedTuple):
     title: str
     low: float
     high: float
@@ -44,7 +42,7 @@ class Axis(NamedTuple):
 
 
 class _Frame:
-    def __init__(self, width: int, height: int, across: Axis, up: Axis) -> None:
+    def __init__(self, width: int, height: int, across: PlotAxis, up: PlotAxis) -> None:
         self.width, self.height, self.across, self.up = width, height, across, up
         self.right, self.bottom = width - _RIGHT, height - _BOTTOM
 
@@ -146,7 +144,7 @@ def _target(frame: _Frame, scenario: Scenario, device: Device, colour: str) -> E
     return tag("g", *dots, stroke=colour, fill=colour if device == "old" else "none")
 
 
-def _linear_axis(quantity: Quantity, role: str, low: float, high: float) -> Axis:
+def _linear_axis(quantity: Axis, role: str, low: float, high: float) -> PlotAxis:
     """From `low` to `high` in the network's units, with round ticks in the user's."""
     least, most = quantity.to_user([low, high]).tolist()
     power = 10.0 ** math.floor(math.log10((most - least) / 4))
@@ -154,14 +152,14 @@ def _linear_axis(quantity: Quantity, role: str, low: float, high: float) -> Axis
     values = step * np.arange(math.ceil(least / step), math.floor(most / step) + 1)
     shown = dict(zip(quantity.to_network(values).tolist(), values.tolist(), strict=True))
     title = f"{role} {quantity.name}" if len(quantity.label) == 1 else quantity.label
-    return Axis(title, low, high, list(shown), shown=shown.__getitem__)
+    return PlotAxis(title, low, high, list(shown), shown=shown.__getitem__)
 
 
-def _log_axis(title: str, colour: str, values: list[float]) -> Axis:
+def _log_axis(title: str, colour: str, values: list[float]) -> PlotAxis:
     low, high = min([-0.01, *values]) * 1.6, max([0.1, *values]) * 1.8
     powers = [sign * 10.0**power for sign in (-1, 1) for power in range(-2, 7)]
     ticks = [tick for tick in (0.0, *powers) if low <= tick <= high]
-    return Axis(title, low, high, ticks, colour, lambda value: math.asinh(value / _LINEAR))
+    return PlotAxis(title, low, high, ticks, colour, lambda value: math.asinh(value / _LINEAR))
 
 
 def _tick(value: float) -> str:

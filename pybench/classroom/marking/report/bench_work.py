@@ -5,14 +5,24 @@ from xml.etree.ElementTree import Element
 from pybench.classroom.marking.checks import Marking
 from pybench.classroom.marking.report import plots
 from pybench.classroom.marking.report.markup import Child, note, outcome, section, table, tag
+from pybench.classroom.marking.withheld import WithheldResult
 from pybench.classroom.project.project import Project
-from pybench.decision.entries import Declared, Kept, KnownSuite, Released, RolledBack
+from pybench.decision.entries import (
+    Declared,
+    Evaluated,
+    Kept,
+    KnownSuite,
+    Released,
+    RolledBack,
+    SupportEnded,
+)
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import THRESHOLD_CAVEAT
 from pybench.decision.history import StoredRun
 from pybench.decision.receipts import Receipt, recompute
 from pybench.evidence.evaluation import evidence_title
 from pybench.evidence.exposure import public_cases
+from pybench.evidence.narration import narrate
 from pybench.maths.strategies.options import STRENGTH
 from pybench.maths.tasks import Scenario
 from pybench.units import write_typical_error
@@ -28,11 +38,10 @@ _SUITES = {
 }
 
 
-def checkpoints(marking: Marking) -> Element:
-    project = marking.project
+def checkpoints(marking: Marking, project: Project) -> Element:
     if project.experiment is None or not project.checkpoints:
         return section("Checkpoints", tag("p", "The file holds no run on the project’s baseline."))
-    head, *rows = checkpoint_table(marking)
+    head, *rows = checkpoint_table(marking, project)
     figures = []
     for checkpoint in project.checkpoints.values():
         title, experiment = checkpoint.recipe.method.title, checkpoint.experiment
@@ -55,9 +64,8 @@ def checkpoints(marking: Marking) -> Element:
     )
 
 
-def checkpoint_table(marking: Marking) -> list[list[str]]:
+def checkpoint_table(marking: Marking, project: Project) -> list[list[str]]:
     """The headings, and then a row for each checkpoint."""
-    project = marking.project
     head = ["Strategy", "Old MSE", "New MSE", "Old regression", "New improvement", "Updates"]
     rows = [[*head, "New fitted", "Retained fitted", "Stored", "Verdict", "Retrained"]]
     for (strategy, row), retrained in zip(
@@ -68,7 +76,7 @@ def checkpoint_table(marking: Marking) -> list[list[str]]:
         work = recipe.work(recipe.updates)
         counts = (recipe.updates, work.new_examples, work.retained_examples, work.stored_examples)
         strength = f", strength {recipe.strength:.12g}" if STRENGTH in recipe.options else ""
-        over = project.terms.constrained and project.breaches(recipe)
+        over = project.kind_rules.excesses(recipe)
         rows.append(
             [
                 recipe.method.title + strength,
@@ -82,14 +90,29 @@ def checkpoint_table(marking: Marking) -> list[list[str]]:
 
 
 def withheld(marking: Marking) -> Element | None:
-    if marking.withheld is None:
+    if (result := marking.withheld) is None:
         return None
-    head, *rows = marking.withheld.table
+    lines = [["Cases", "Old MSE", "New MSE", "Old regression", "New improvement", "Verdict"]]
+    for cases, found in (("Public", result.public), ("Withheld", result.withheld)):
+        old, new = found.retention, found.improvement
+        lines.append([cases, old.minuend, new.subtrahend, old.value, new.value, found.headline])
+    head, *rows = [line[:3] for line in lines] if result.keeps_baseline else lines
     return section(
         "On cases that were withheld",
         note("The model that ships, on cases that only the instructor has. This earns no points."),
         table(head, rows, range(1, 5)),
-        tag("p", marking.withheld.summary),
+        tag("p", withheld_summary(result)),
+    )
+
+
+def withheld_summary(result: WithheldResult) -> str:
+    if result.keeps_baseline:
+        old, new = write_number(result.scores.old_mse), write_number(result.scores.new_mse)
+        return f"On the withheld cases the baseline has old MSE {old} and new MSE {new}."
+    found = result.withheld
+    return (
+        f"On the withheld cases the model is {result.verdict}, with regression "
+        f"{found.retention.value} and improvement {found.improvement.value}. {found.reason}"
     )
 
 
@@ -112,9 +135,9 @@ def receipts(project: Project) -> Element:
     )
 
 
-def record(marking: Marking) -> Element:
+def record(marking: Marking, project: Project) -> Element:
     """Every run, every decision and every exposure, whether or not the project cites them."""
-    workspace = marking.project.workspace
+    workspace = project.workspace
     runs = [(experiment, run) for experiment in workspace.experiments for run in experiment.runs]
     listed = [_run(x, run, marking.retraining.runs[run.id]) for x, run in runs[:MAX_LISTED]]
     head = ("Run", "Seed and task", "Settings", "Regression", "Improvement", "Verdict", "Retrained")
@@ -131,7 +154,7 @@ def record(marking: Marking) -> Element:
     done = [
         f"Seed {experiment.history.setup.seed}: {act}"
         for experiment in workspace.experiments
-        for act in acts(experiment)
+        for act in decisions(experiment)
     ]
     return section(
         "The whole record",
@@ -227,21 +250,12 @@ def _run(experiment: Experiment, run: StoredRun, retrained: str) -> list[Child]:
     ]
 
 
-def acts(experiment: Experiment) -> list[str]:
-    """Its decisions and declared evaluations, in order."""
-    history, lines = experiment.history, []
-    for event in history.events:
-        where = f"Event {event.number}"
-        if event.id in history.void and isinstance(event, Released):
-            lines.append(f"{where} is a release that is not honoured. {history.void[event.id]}")
-        elif isinstance(event, Released):
-            label = experiment.store.get(Receipt, event.receipt).candidate.label
-            lines.append(f"{where} released “{label}” on receipt {event.receipt}.")
-        elif isinstance(event, RolledBack):
-            lines.append(f"{where} rolled back to the baseline.")
-        elif isinstance(event, Kept):
-            lines.append(f"{where} kept the baseline. “{event.reason}”")
-        elif isinstance(event, Declared):
-            results = [r.explain().headline.lower() for r in history.evaluations.get(event.id, [])]
-            lines.append(f"{where} declared “{event.name}”: {', '.join(results) or 'never run'}.")
-    return lines
+def decisions(experiment: Experiment) -> list[str]:
+    """A line for each decision and declared evaluation, in order."""
+    shown = Released | RolledBack | Kept | SupportEnded | Declared | Evaluated
+    return [
+        f"Event {event.number}, {told.act.lower()}. {told.detail}"
+        for event in experiment.history.events
+        if isinstance(event, shown)
+        for told in [narrate(experiment, event)]
+    ]

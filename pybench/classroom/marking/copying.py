@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from pybench.classroom.marking.sections import brief_sections
-from pybench.classroom.project.entries import Attempt, DecisionDraft
+from pybench.classroom.project.brief import brief_sections
 from pybench.classroom.project.project import Project
+from pybench.classroom.project.project_entries import Attempt, DecisionDraft
 from pybench.decision.entries import Run, Setup
 from pybench.decision.receipts import Receipt
 from pybench.record import Entry
@@ -27,7 +27,7 @@ _SHORTEST_OVERLAP = 120
 class Fingerprint(NamedTuple):
     ids: tuple[str, ...]
     project_ids: tuple[str, ...]
-    """Those of the work that is marked. Anyone may hold the rest, from a file handed to all."""
+    """The IDs in the marked project. The others may come from a file that everyone got."""
     brief: str
     """A digest of the brief, whatever its case, spacing and punctuation."""
     length: int
@@ -49,7 +49,7 @@ def fingerprint(project: Project, entries: Iterable[Entry]) -> Fingerprint:
 
 
 def _own_sentences(project: Project) -> list[str]:
-    """Those of the brief, less any that repeat what the whole class was asked."""
+    """The brief's sentences, without any that repeat the assignment's own text."""
     sections = brief_sections(project)
     asked = set(_sentences([project.terms.instructions, *(each.prompt for each in sections)]))
     return [each for each in _sentences([each.text for each in sections]) if each not in asked]

@@ -1,21 +1,26 @@
-"""What the project stores in a workspace, to be saved, exported and merged like the rest."""
+"""What the project stores in a workspace, and how the numbers typed into it are read."""
 
 import hashlib
+import re
+from decimal import Decimal
 from typing import Literal
 
 import msgspec
-from msgspec import UNSET, UnsetType
 
-from pybench.classroom.project.assignment import MAX_QUESTIONS, Seat, Terms, learner_key
-from pybench.classroom.project.numerals import MAX_TYPED
+from pybench.classroom.project.assignment import MAX_QUESTIONS, Seat, Terms
+from pybench.classroom.project.learner_ids import learner_key
 from pybench.errors import check_count, check_length
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.strategies import strategy_named
 from pybench.record import Entry, Id, Record
+from pybench.typed_numbers import read_decimal, read_whole
 
 MAX_SECTION = 20_000
 MAX_VARIANT = 999
+MAX_TYPED = 60
 SELF_STUDY = "self-study"
+
+Unit = Literal["error", "count", "percent"]
 
 
 class Enrolment(Entry, frozen=True, tag="enrolment"):
@@ -26,7 +31,7 @@ class Enrolment(Entry, frozen=True, tag="enrolment"):
 
     @property
     def project(self) -> str:
-        """The same wherever and however often this learner opens this assignment."""
+        """The project's key, which is the same each time this learner opens this assignment."""
         key = f"{learner_key(self.terms.title)}\n{learner_key(self.seat.learner)}\n{self.seat.seed}"
         return hashlib.sha256(key.encode()).hexdigest()[:16]
 
@@ -57,22 +62,22 @@ class Brief(Record, frozen=True):
 
 
 class Decision(Record, frozen=True):
-    """Which model ships, and why. The control's name keeps the baseline."""
+    """Which model ships, and why. If `ships` is the control, the baseline is kept."""
 
     ships: str | None = None
     figures: Figures = Figures()
     brief: Brief = Brief()
-    answers: tuple[str, ...] | UnsetType = UNSET
+    answers: tuple[str, ...] = ()
     """To the instructor's own questions, in their order."""
 
     def __post_init__(self) -> None:
         if self.ships is not None:
             strategy_named(self.ships)
-        check_count("The number of answers", len(self.answers or ()), 0, MAX_QUESTIONS)
-        for number, text in enumerate(self.answers or (), 1):
+        check_count("The number of answers", len(self.answers), 0, MAX_QUESTIONS)
+        for number, text in enumerate(self.answers, 1):
             check_length(f"The answer to question {number}", text, MAX_SECTION)
-        if not any(self.answers or ()):
-            msgspec.structs.force_setattr(self, "answers", UNSET)
+        if not any(self.answers):
+            msgspec.structs.force_setattr(self, "answers", ())
 
     @property
     def keeps_baseline(self) -> bool:
@@ -81,7 +86,7 @@ class Decision(Record, frozen=True):
     @property
     def texts(self) -> tuple[str, ...]:
         """The sections of the brief, and then the answers."""
-        return (*msgspec.structs.astuple(self.brief), *(self.answers or ()))
+        return (*msgspec.structs.astuple(self.brief), *self.answers)
 
 
 class DecisionDraft(Entry, frozen=True, tag="decision-draft"):
@@ -117,3 +122,13 @@ class Attempt(Entry, frozen=True, tag="transfer-attempt"):
 
 
 ProjectEntry = Enrolment | DecisionDraft | Attempt
+
+
+def read_number(typed: str, unit: Unit, name: str = "The answer") -> Decimal:
+    """The number in `typed` as an exact decimal, with as many places as were typed."""
+    check_length(name, typed, MAX_TYPED)
+    if unit == "count":
+        return Decimal(read_whole(name, typed))
+    text = typed.strip().removesuffix("%" if unit == "percent" else "").rstrip()
+    value, fraction = read_decimal(name, text), re.search(r"[.,](\d{1,15})$", text)
+    return Decimal(f"{value:.{len(fraction[1])}f}" if fraction else repr(value))

@@ -1,27 +1,79 @@
-"""Taking in marks that were typed elsewhere."""
+"""Importing marks that were typed elsewhere, from a file of marks or an earlier table."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pybench.classroom.marking.batch import MarkingBatch
-from pybench.classroom.marking.marks import Marks, TypedRow, merged, read_marks
+from pybench.classroom.marking.class_batch import MarkingBatch
+from pybench.classroom.marking.marks import MARKS_FILE, Marks, MarksFile, merged
+from pybench.classroom.marking.marks_table import DIGEST_PREFIX
 from pybench.classroom.marking.points import WHOLE_BRIEF, brief_weight, read_mark
 from pybench.classroom.marking.results import Result
-from pybench.classroom.project.assignment import learner_key
+from pybench.classroom.project.learner_ids import learner_key
 from pybench.errors import BenchError
+from pybench.formats import documents, versions
+from pybench.importers.delimited import TextTable, heading_key, table_text
 from pybench.wording import plural
 
+_TABLE = "The table of marks"
+# The apostrophes with which `write_csv` keeps text from being run as a formula.
+_ESCAPE = re.compile(r"(?:^|(?<=[;\t\r\n]))'(?=\s*\"*[-=+@\uff1d\uff0b\uff0d\uff20])")
 
-class Taken(NamedTuple):
+
+class TypedRow(NamedTuple):
+    """A row of an earlier table into which something was typed."""
+
+    line: int
+    learner: str
+    file: str
+    brief_mark: str
+    comment: str
+    title: str
+    brief: str
+    """The digest of the brief that the row was written for."""
+    picked: str
+
+
+class ImportedMarks(NamedTuple):
     marks: list[Marks]
     notes: list[str]
     whole: bool
     """Whether every mark in the file found its learner."""
 
 
-def take_marks(batch: MarkingBatch, data: bytes) -> Taken:
+def read_marks(data: bytes, brief_weight: int) -> list[Marks] | list[TypedRow]:
+    """The marks in either kind of file."""
+    if documents.as_text(data[:4096]).lstrip().startswith("{"):
+        return documents.read_document(data, MARKS_FILE, MarksFile).marks
+    rows = TextTable(table_text(data, _TABLE, versions.FORMATS[MARKS_FILE].max_bytes), _TABLE).rows
+    top = [list(map(heading_key, row.cells)) for row in rows[:10]]
+    keys = next((keys for keys in top if {"learner", "briefmark"} <= set(keys)), None)
+    if keys is None:
+        raise BenchError(f"{_TABLE} needs the columns learner and brief_mark.")
+    typed = []
+    for row in rows[top.index(keys) + 1 :]:
+        cells = dict(zip(keys, (_ESCAPE.sub("", cell) for cell in row.cells), strict=False))
+        learner, file, mark, comment, title = (
+            cells.get(key, "") for key in ("learner", "file", "briefmark", "comment", "title")
+        )
+        brief, picked = (
+            cells.get(key, "").removeprefix(DIGEST_PREFIX) for key in ("markedbrief", "picked")
+        )
+        if any(row.cells[len(keys) :]):
+            raise BenchError(
+                f"Line {row.line} holds more values than there are headings. "
+                "If a mark has a decimal comma, put it in quotes or type a point."
+            )
+        if mark:
+            read_mark(f"The brief_mark on line {row.line}", mark, brief_weight)
+        if mark or comment or picked:
+            typed.append(TypedRow(row.line, learner, file, mark, comment, title, brief, picked))
+    return typed
+
+
+def import_marks(batch: MarkingBatch, data: bytes) -> ImportedMarks:
     """Add a file of marks or an earlier table. No mark is removed, and changed ones are named."""
     read = read_marks(data, brief_weight(batch.terms))
     here, before = {result.marks.id for result in batch.results()}, dict(batch.marks)
@@ -45,7 +97,7 @@ def take_marks(batch: MarkingBatch, data: bytes) -> Taken:
     }
     notes = [f"Took in the marks of {plural(sum(m.id in here for m in taken), 'learner')}."]
     notes += [f"{lead}: {', '.join(names)}." for lead, names in named.items() if names]
-    return Taken(taken, notes, not strangers)
+    return ImportedMarks(taken, notes, not strangers)
 
 
 def _loses(batch: MarkingBatch, marks: Marks, result: Marks) -> bool:
@@ -101,6 +153,8 @@ def _take_row(batch: MarkingBatch, key: str, row: TypedRow) -> Marks:
         points[WHOLE_BRIEF] = row.brief_mark
     marks = batch.type_marks(key, points, row.comment or result.marks.comment)
     if points != result.marks.points:
-        briefs = {h.file.name: h.work.fingerprint.brief for h in result.learner.hand_ins if h.work}
+        briefs = {
+            h.file.name: h.marking.fingerprint.brief for h in result.learner.hand_ins if h.marking
+        }
         batch.hold([marks := replace(marks, brief=row.brief or briefs.get(row.file, marks.brief))])
     return marks

@@ -1,6 +1,11 @@
+from decimal import Decimal
+
+import pytest
+
 from pybench import explain, score
-from pybench.classroom.project.figures import check_figures
+from pybench.classroom.project.brief import check_figures, close_enough
 from pybench.classroom.project.project import Project
+from pybench.classroom.project.project_entries import Figures
 from pybench.wording import write_number
 from tests.classroom.learners import decide, enrolled, with_checkpoints
 
@@ -21,3 +26,26 @@ def test_a_recomputed_figure_is_printed_as_the_verdict_prints_it():
         exact = (after.old_mse - before.old_mse, before.new_mse - after.new_mse)
         would_round_otherwise += printed != list(map(write_number, exact))
     assert would_round_otherwise
+
+
+def test_stated_figures_are_set_against_the_record():
+    workspace = with_checkpoints(enrolled())
+    gain = Project(workspace).rows["replay"].verdict.improvement.value
+    decide(workspace, "replay", Figures("0.5", gain.replace(".", ","), "1,250", "1.600", ""))
+    statuses = [figure.status for figure in check_figures(Project(workspace))]
+    assert statuses == ["differs", "agrees", "unreadable", "agrees", "empty"]
+
+
+@pytest.mark.parametrize(
+    ("stated", "true", "agrees"),
+    [
+        ("0.31", "0.3086", True),
+        ("0.3087", "0.30862", True),
+        ("0.300", "0.3086", False),
+        ("0", "0.3086", False),
+        ("0.0", "0.004", False),
+        ("0.0024", "-0.0024", False),
+    ],
+)
+def test_a_figure_may_be_rounded_but_not_vague(stated, true, agrees):
+    assert close_enough(Decimal(stated), Decimal(true)) is agrees

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
-from pybench.classroom.project.numerals import Unit, read_number
+from pybench.classroom.project.project_entries import Unit, read_number
 from pybench.errors import BenchError
 from pybench.maths.draws import uniform
 from pybench.record import Record

@@ -4,51 +4,25 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar, get_args
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from pybench.classroom.project.assignment import (
     DEFAULT_TITLE,
     Assignment,
-    Budget,
     Extra,
     Kind,
     Terms,
 )
+from pybench.classroom.project.assignment_kinds import KINDS
 from pybench.classroom.project.rubric import ADDED_WEIGHT, Rubric, question_key
-from pybench.classroom.project.seeds import SeedSearch, seed_search
+from pybench.classroom.project.seeds import SeedSearch
 from pybench.decision.suites import Suite, fresh_suite, sealed_suite
 from pybench.errors import BenchError
 from pybench.maths.draws import MAX_SEED
-from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.tasks import Scenario
 
 Name = TypeVar("Name", bound=str)
-
-
-class ReadyMade(NamedTuple):
-    title: str
-    about: str
-    budget: Budget = Budget()
-    strategies: tuple[str, ...] = CORE_STRATEGIES
-
-
-KINDS: dict[Kind, ReadyMade] = {
-    "standard": ReadyMade(
-        "Standard", "Each learner gets a seed of their own, for which the task’s lesson holds."
-    ),
-    "mixed": ReadyMade(
-        "Mixed",
-        "Each learner gets a seed and a buffer of their own. Half can release a model and half "
-        "must keep the baseline. The file does not say which.",
-    ),
-    "constraint": ReadyMade(
-        "Under a constraint",
-        "Each learner must find an eligible model within your limits. On their seed no strategy "
-        "passes as it stands, and a solution is known.",
-        Budget(capacity=0, replay_frequency=4),
-        tuple(STRATEGIES),
-    ),
-}
 
 
 def assign(
@@ -67,7 +41,7 @@ def assign(
     weights: Mapping[str, int] | None = None,
     withhold: bool = False,
 ) -> Assignment:
-    """Make an assignment. Whatever is left out is as the kind has it.
+    """Make an assignment. An option that is left out takes the default of the kind.
 
     With `withhold` this is the instructor's own copy: hand out its `for_learners()`.
     """
@@ -105,13 +79,10 @@ class Choices(NamedTuple):
         """The search for seeds, which ends in the instructor's own copy."""
         terms = self._terms()
         _check_fresh_cases(terms, self.scenario)
-        search = seed_search(terms, learners)
-        if self.withhold:
-            search.withheld = _withheld(self.scenario)
-        return search
+        return SeedSearch(terms, learners, _withheld(self.scenario) if self.withhold else UNSET)
 
     def _terms(self) -> Terms:
-        kind = _one_of("kind", self.kind, tuple(KINDS))
+        kind = _one_of("kind", self.kind, get_args(Kind))
         given = {name: value for name, value in self.budget.items() if value is not None}
         requires = tuple(_one_of("requirement", name, get_args(Extra)) for name in self.require)
         weights = usual_weights(requires, len(self.questions))
@@ -120,9 +91,9 @@ class Choices(NamedTuple):
         return Terms(
             self.title.strip(),
             self.scenario,
-            replace(KINDS[kind].budget, **given),
+            replace(KINDS[kind].usual_budget, **given),
             kind,
-            KINDS[kind].strategies if self.strategies is None else tuple(self.strategies),
+            KINDS[kind].usual_strategies if self.strategies is None else tuple(self.strategies),
             "\n".join(self.instructions.strip().splitlines()),
             tuple(question.strip() for question in self.questions),
             requires,

@@ -8,16 +8,16 @@ own machine, which makes this practice and no secure exam.
 from collections.abc import Callable
 from functools import lru_cache
 
-from pybench.classroom.project.entries import MAX_VARIANT, Attempt
-from pybench.classroom.project.transfer import gate_cases, record_cases, run_cases
-from pybench.classroom.project.transfer.questions import CaseDraws, TransferCase
+from pybench.classroom.project import transfer_cases as cases
+from pybench.classroom.project.project_entries import MAX_VARIANT, Attempt
+from pybench.classroom.project.transfer_questions import CaseDraws, TransferCase
 from pybench.decision.findings import Finding
 from pybench.decision.store import Store
 from pybench.errors import BenchError, check_count
 from pybench.record import Record
 
 
-class Kind(Record, frozen=True):
+class CaseKind(Record, frozen=True):
     title: str
     purpose: int
     """The purpose in the key of its draws. Training and suites use numbers below 100."""
@@ -25,36 +25,36 @@ class Kind(Record, frozen=True):
 
 
 KINDS = {
-    "gate-arithmetic": Kind("Gate arithmetic", 100, gate_cases.gate_arithmetic),
-    "exact-boundary": Kind("On the limit", 101, gate_cases.exact_boundary),
-    "large-gain": Kind("A tempting gain", 102, gate_cases.large_gain),
-    "unmatched-comparison": Kind("A fair comparison?", 103, run_cases.unmatched_comparison),
-    "work-composition": Kind("What a run fits", 104, run_cases.work_composition),
-    "active-model": Kind("After a rollback", 105, record_cases.active_model),
-    "renamed-suite": Kind("A suite by another name", 106, record_cases.renamed_suite),
-    "import-proof": Kind("What an import proves", 107, record_cases.import_proof),
-    "weak-baseline": Kind("Whose baseline?", 108, gate_cases.weak_baseline),
-    "every-run": Kind("Every run", 109, run_cases.every_run),
+    "gate-arithmetic": CaseKind("Gate arithmetic", 100, cases.gate_arithmetic),
+    "exact-boundary": CaseKind("On the limit", 101, cases.exact_boundary),
+    "large-gain": CaseKind("A tempting gain", 102, cases.large_gain),
+    "unmatched-comparison": CaseKind("A fair comparison?", 103, cases.unmatched_comparison),
+    "work-composition": CaseKind("What a run fits", 104, cases.work_composition),
+    "active-model": CaseKind("After a rollback", 105, cases.active_model),
+    "renamed-suite": CaseKind("A suite by another name", 106, cases.renamed_suite),
+    "import-proof": CaseKind("What an import proves", 107, cases.import_proof),
+    "weak-baseline": CaseKind("Whose baseline?", 108, cases.weak_baseline),
+    "every-run": CaseKind("Every run", 109, cases.every_run),
 }
 
 
-class Marked(Record, frozen=True):
+class MarkedAttempt(Record, frozen=True):
     variant: int
     case: TransferCase
     typed: str
     right: bool
 
 
-class Standing(Record, frozen=True):
+class CaseAttempts(Record, frozen=True):
     """One kind's attempts. `first` is the earliest on variant 0; all others are retries."""
 
     kind: str
     title: str
-    first: Marked | None
-    retries: list[Marked]
+    first: MarkedAttempt | None
+    retries: list[MarkedAttempt]
 
     @property
-    def attempts(self) -> list[Marked]:
+    def attempts(self) -> list[MarkedAttempt]:
         return [self.first, *self.retries] if self.first else self.retries
 
     @property
@@ -78,22 +78,22 @@ def generate(seed: int, kind: str, variant: int = 0) -> TransferCase:
     return KINDS[kind].generate(CaseDraws(seed, KINDS[kind].purpose, variant))
 
 
-def answer(store: Store, seed: int, kind: str, variant: int, typed: str) -> Marked:
+def answer(store: Store, seed: int, kind: str, variant: int, typed: str) -> MarkedAttempt:
     """Record an attempt at the variant that is open. What cannot be read costs no attempt."""
     case = generate(seed, kind, variant)
     if variant != _standing(kind, _attempts(store, seed)).next_variant:
         raise BenchError("That case is no longer open. Answer the one that is shown now.")
     right = case.is_right(typed)
     store.add(Attempt(seed, kind, variant, typed))
-    return Marked(variant, case, typed, right)
+    return MarkedAttempt(variant, case, typed, right)
 
 
-def standings(store: Store, seed: int) -> list[Standing]:
+def standings(store: Store, seed: int) -> list[CaseAttempts]:
     attempts = _attempts(store, seed)
     return [_standing(kind, attempts) for kind in KINDS]
 
 
-def transfer_score(marked: list[Standing]) -> TransferScore:
+def transfer_score(marked: list[CaseAttempts]) -> TransferScore:
     return TransferScore(
         cases=len(marked),
         answered=sum(bool(standing.attempts) for standing in marked),
@@ -102,7 +102,7 @@ def transfer_score(marked: list[Standing]) -> TransferScore:
     )
 
 
-def attempt_gaps(marked: list[Standing]) -> list[Finding]:
+def attempt_gaps(marked: list[CaseAttempts]) -> list[Finding]:
     """A variant is offered only after the one before it, so a hole means a removed attempt.
 
     Two first attempts, as from two copies of a workspace, leave it open which one came first.
@@ -124,17 +124,17 @@ def _attempts(store: Store, seed: int) -> list[Attempt]:
     return sorted(own, key=lambda attempt: (attempt.variant, attempt.time, attempt.id))
 
 
-def _standing(kind: str, attempts: list[Attempt]) -> Standing:
+def _standing(kind: str, attempts: list[Attempt]) -> CaseAttempts:
     marked = [_mark(attempt) for attempt in attempts if attempt.case == kind]
     if marked and marked[0].variant == 0:
-        return Standing(kind, KINDS[kind].title, marked[0], marked[1:])
-    return Standing(kind, KINDS[kind].title, None, marked)
+        return CaseAttempts(kind, KINDS[kind].title, marked[0], marked[1:])
+    return CaseAttempts(kind, KINDS[kind].title, None, marked)
 
 
-def _mark(attempt: Attempt) -> Marked:
+def _mark(attempt: Attempt) -> MarkedAttempt:
     case = generate(attempt.seed, attempt.case, attempt.variant)
     try:
         right = case.is_right(attempt.typed)
     except BenchError:  # only an edited file holds an answer that cannot be read
         right = False
-    return Marked(attempt.variant, case, attempt.typed, right)
+    return MarkedAttempt(attempt.variant, case, attempt.typed, right)

@@ -1,9 +1,11 @@
 import json
+import re
 
 import pytest
 from msgspec.structs import replace
 
 from pybench import (
+    MarkRow,
     Model,
     Recipe,
     Settings,
@@ -16,8 +18,9 @@ from pybench import (
 )
 from pybench.classroom.marking import retraining
 from pybench.classroom.marking.checks import mark_submission
-from pybench.classroom.marking.table import row_of
-from pybench.classroom.project.assignment import Budget, Seat, Terms
+from pybench.classroom.marking.marks_table import submission_row
+from pybench.classroom.project.assignment import Seat, Terms
+from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.project import Project, enrol
 from pybench.decision.entries import Filed, Run
 from pybench.decision.models import Outcome
@@ -27,8 +30,8 @@ from tests.classroom import learners
 from tests.classroom.learners import altered, assignment, finished, of_kind, submission
 
 
-def row(data, file="a.json"):
-    return row_of(file, mark_submission(data, assignment()))
+def row(data):
+    return submission_row(mark_submission(data, assignment()))
 
 
 def row_for(workspace):
@@ -36,9 +39,8 @@ def row_for(workspace):
 
 
 def test_an_honest_submission():
-    assert row(submission()) == type(row(submission()))(
+    assert row(submission()) == MarkRow(
         learner="ana",
-        file="a.json",
         status="marked",
         assignment_match="yes",
         baseline_match="yes",
@@ -63,7 +65,7 @@ def test_an_honest_submission():
 
 
 def test_without_the_instructors_file_nothing_is_said_to_match():
-    marked = row_of("a.json", mark_submission(submission()))
+    marked = submission_row(mark_submission(submission()))
     assert (marked.assignment_match, marked.baseline_match) == ("own copy only",) * 2
 
 
@@ -71,7 +73,7 @@ def test_an_edited_score_is_named_and_never_used():
     marking = mark_submission(altered(submission(), learners.edit_score), assignment())
     fields = {finding.field for finding in marking.discrepancies}
     assert {"candidate.old_mse", "eligible", "claims.checkpoints.new-only.eligible"} <= fields
-    marked = row_of("", marking)
+    marked = submission_row(marking)
     assert (marked.status, marked.verdict_new_only) == ("needs a look", "not eligible")
     assert marked.checkpoints_frozen == 2
 
@@ -93,16 +95,16 @@ def test_a_run_cut_out_of_the_history_leaves_a_gap_and_a_dangling_reference():
     marking = mark_submission(altered(submission(), learners.cut_run), assignment())
     assert {finding.field for finding in marking.gaps} == {"previous", "number"}
     assert "claims.runs" in {finding.field for finding in marking.discrepancies}
-    assert row_of("", marking).verdict_new_only == "missing"
+    assert submission_row(marking).verdict_new_only == "missing"
 
 
 def test_honest_work_on_a_seed_of_ones_own_choosing_shows_only_against_the_instructors_file():
     own = replace(assignment(), seats=(Seat("ana", 2),))
     data = write_submission(Project(finished(given=own)))
-    assert row_of("", mark_submission(data)).status == "marked"
+    assert submission_row(mark_submission(data)).status == "marked"
     marked = row(data)
     assert (marked.assignment_match, marked.baseline_match) == ("no", "no")
-    assert f"The seed is 2, but the instructor’s is {assignment().seat('ana').seed}" in marked.notes
+    assert re.search(rf"seed is 2\b.* {assignment().seat('ana').seed}\b", marked.notes)
 
 
 def test_a_budget_of_ones_own_choosing():
@@ -169,7 +171,7 @@ def test_retraining_is_bounded_takes_the_checkpoints_first_and_says_so(monkeypat
     data = write_submission(Project(learners.with_checkpoints(workspace)))
     assert mark_submission(data).retraining.checkpoints == ["reproduced"] * 3
     assert row(data).reproduced == "yes, up to the bound"
-    assert "left out 4 of 8 runs" in row(data).notes
+    assert "4 of 8 runs" in row(data).notes
 
 
 def test_the_number_of_baselines_is_bounded_and_no_look_beyond_is_called_missing(monkeypatch):

@@ -13,7 +13,8 @@ from pybench.classroom.marking.intake import assignments_among, without_bookkeep
 from pybench.classroom.marking.learners import Learner, sort_by_learner
 from pybench.classroom.marking.marks import Marks
 from pybench.classroom.marking.results import Result
-from pybench.classroom.project.assignment import Assignment, Terms, learner_key
+from pybench.classroom.project.assignment import Assignment, Terms
+from pybench.classroom.project.learner_ids import learner_key
 from pybench.errors import BenchError
 from pybench.importers.archives import MAX_FILES, Member
 from pybench.importers.gradebooks import Gradebook
@@ -28,7 +29,7 @@ class MarkingBatch:
         self.gradebook: Gradebook | None = None
         self.due: datetime | None = None
         self.marks: dict[str, Marks] = {}
-        """By their ID, of whichever assignment they are."""
+        """By their ID. Marks of other assignments are held too."""
         self._waiting: deque[Member | HandIn] = deque()
         self._marked: dict[str, HandIn] = {}
 
@@ -65,11 +66,11 @@ class MarkingBatch:
         self.assignment, self.assignment_file = assignment, file
         self._waiting.extendleft(self._marked.values())
         self._marked.clear()
-        self._forget()
+        self._clear_cache()
 
     def check_same_class(self, assignment: Assignment, file: str) -> None:
         """Refuse the next assignment while the hand-ins of an earlier one are held."""
-        stated = {learner_key(each.work.title) for each in self._marked.values() if each.work}
+        stated = {learner_key(each.marking.title) for each in self._marked.values() if each.marking}
         if learner_key(self.title) in stated - {""} and (
             learner_key(title := assignment.terms.title) not in stated
         ):
@@ -85,7 +86,7 @@ class MarkingBatch:
 
     def use_gradebook(self, gradebook: Gradebook) -> None:
         self.gradebook = gradebook
-        self._forget()
+        self._clear_cache()
 
     @property
     def waiting(self) -> int:
@@ -101,7 +102,7 @@ class MarkingBatch:
         handed = file if isinstance(file, HandIn) else hand_in(file)
         if handed.id not in self._marked:
             self._marked[handed.id] = handed.marked(self.assignment)
-            self._forget()
+            self._clear_cache()
 
     # The class
 
@@ -109,7 +110,7 @@ class MarkingBatch:
     def directory(self) -> Directory:
         hand_ins = self._marked.values()
         return Directory(
-            [*self._listed, *(each.work.learner for each in hand_ins if each.work)],
+            [*self._listed, *(each.marking.learner for each in hand_ins if each.marking)],
             (each.upload.uploader for each in hand_ins if each.upload),
             self.gradebook,
         )
@@ -125,15 +126,15 @@ class MarkingBatch:
         """The assignment's, or without it the one that most submissions state."""
         if self.assignment:
             return self.assignment.terms.title
-        stated = Counter(each.work.title for each in self._marked.values() if each.work)
+        stated = Counter(each.marking.title for each in self._marked.values() if each.marking)
         return max(stated, key=stated.__getitem__, default="")
 
     @cached_property
     def terms(self) -> Terms:
-        """Whose rubric counts: the assignment's, or without it that of most submissions."""
+        """The assignment's terms, or without it those with the most common rubric."""
         if self.assignment:
             return self.assignment.terms
-        stated = [each.work.terms for each in self._marked.values() if each.work]
+        stated = [each.marking.terms for each in self._marked.values() if each.marking]
         rubrics = Counter(terms.rubric for terms in stated)
         return max(stated, key=lambda terms: rubrics[terms.rubric], default=Terms())
 
@@ -153,7 +154,11 @@ class MarkingBatch:
             raise BenchError("That learner is not in the class that is being marked.")
         learner = self.learners[key]
         latest = learner.counted()
-        own = latest.work.title if latest and latest.work and not self.assignment else self.title
+        own = (
+            latest.marking.title
+            if latest and latest.marking and not self.assignment
+            else self.title
+        )
         blank = Marks(title=own, learner=learner.name or key)
         return Result.of(learner, self.marks.get(blank.id, blank), self.terms, self.due)
 
@@ -163,7 +168,7 @@ class MarkingBatch:
         self.marks |= {each.id: each for each in marks}
 
     def type_marks(self, key: str, points: dict[str, str], comment: str) -> Marks:
-        """A change of the brief's points notes which brief they are for."""
+        """If the brief's points change, also record which brief they are for."""
         before = self.result(key)
         marks = replace(before.marks, points=points, comment=comment, time=now())
         self.hold([marks])
@@ -172,9 +177,9 @@ class MarkingBatch:
         return marks
 
     def confirm_brief(self, key: str) -> Marks:
-        """The marks stand for the brief that counts now."""
+        """Record that the marks are for the brief that counts now."""
         result = self.result(key)
-        brief = result.work.fingerprint.brief if result.work else ""
+        brief = result.marking.fingerprint.brief if result.marking else ""
         self.hold([marks := replace(result.marks, brief=brief, time=now())])
         return marks
 
@@ -189,7 +194,7 @@ class MarkingBatch:
             (key, each)
             for key, learner in self.learners.items()
             for each in learner.hand_ins
-            if each.work and f"/{each.file.name}".endswith(f"/{name}")
+            if each.marking and f"/{each.file.name}".endswith(f"/{name}")
         ]
         if len(found) != 1:
             paths = listing([each.file.name for _, each in found[:5]])
@@ -201,6 +206,17 @@ class MarkingBatch:
     def _listed(self) -> list[str]:
         return [seat.learner for seat in self.assignment.seats] if self.assignment else []
 
-    def _forget(self) -> None:
+    def _clear_cache(self) -> None:
         for cached in ("directory", "learners", "title", "terms"):
             vars(self).pop(cached, None)
+
+
+def read_due(typed: str) -> datetime | None:
+    """A deadline in this computer's time zone. A date alone means the end of that day."""
+    if not (text := typed.strip()):
+        return None
+    try:
+        due = datetime.fromisoformat(text if ":" in text else f"{text} 23:59:59")
+        return due.astimezone().replace(tzinfo=None) if due.tzinfo else due
+    except (ValueError, OverflowError):
+        raise BenchError(f"The deadline is {text[:40]!r}. Type it as 2027-03-01 17:00.") from None
