@@ -65,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a letter it lacks is no reason to fail
+        sys.stdout.reconfigure(errors="backslashreplace")  # escape what it cannot encode
     try:
         arguments = build_parser().parse_args(words)
         return int(arguments.handler(arguments) or 0)

@@ -7,7 +7,7 @@ import re
 import sys
 import tempfile
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TextIO, TypeVar
 
@@ -30,7 +30,7 @@ _PEEK = 8192
 
 
 def say(line: object = "", file: TextIO | None = None) -> None:
-    """Print one line that any console can show, and that cannot command the terminal."""
+    """Print one line. Control characters, and those that the console lacks, are escaped."""
     file = file or sys.stdout
     encoding = codecs.lookup(getattr(file, "encoding", None) or "utf-8").name
     print("".join(_shown(char, encoding) for char in str(line)), file=file, flush=True)
@@ -44,7 +44,7 @@ def say_table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def read_file(path: Path, limit: int = MAX_BYTES) -> bytes:
-    """The bytes of a file or a pipe, of which no more than `limit` are ever held."""
+    """The bytes of a file or a pipe. Reading stops as soon as there are more than `limit`."""
     try:
         with path.open("rb") as file:
             data = b"" if (too_large := path.stat().st_size > limit) else file.read(limit + 1)
@@ -68,9 +68,9 @@ def load(path: Path, reader: Callable[[bytes], T], limit: int = MAX_BYTES) -> T:
 
 
 def check_writable(path: Path, *, marks_carried_over: bool = False) -> None:
-    """Find out before any work that `path` cannot or must not be written. It is left as it is.
+    """Raise if `path` cannot or must not be written. The file is not changed.
 
-    A submission and typed marks are the two things that no command could make again.
+    A submission and typed marks are never replaced, because no command could make them again.
     """
     try:
         if path.is_file() or path.is_dir():
@@ -91,7 +91,7 @@ def check_writable(path: Path, *, marks_carried_over: bool = False) -> None:
 def write_file(
     path: Path, data: bytes | Iterable[bytes], *, marks_carried_over: bool = False
 ) -> None:
-    """How every command writes a file: whole or not at all, and never over someone's work."""
+    """Write a file completely or not at all, if `check_writable` allows it."""
     check_writable(path, marks_carried_over=marks_carried_over)
     try:
         replace_file(path, data)
@@ -99,8 +99,16 @@ def write_file(
         raise _unwritable(path, error) from None
 
 
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write `files` by name. If one of them must not be written, none is."""
+    for name in files:
+        check_writable(folder / name)
+    for name, data in files.items():
+        write_file(folder / name, data)
+
+
 def _typed_marks(text: str) -> str | None:
-    """Where someone has typed into `text`, if it is a table of marks."""
+    """If `text` is a table of marks that someone has typed into, the column that holds them."""
     heading = _MARKS_HEADING.search(text[:_PEEK])
     if not heading:
         return None

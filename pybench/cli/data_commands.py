@@ -2,8 +2,10 @@
 
 import argparse
 import secrets
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Literal, TypeVar
 
 from msgspec.structs import replace
 
@@ -26,6 +28,10 @@ from pybench.maths.tasks import Scenario, Table
 from pybench.maths.tasks.table import PARTS
 from pybench.wording import plural
 
+Form = TypeVar("Form", bound=str)
+
+_SUITE_FORMS: tuple[Literal["json", "csv"], ...] = ("json", "csv")
+_MODEL_FORMS: tuple[Literal["py", "safetensors"], ...] = ("py", "safetensors")
 _LABELS = {
     "title": "(default: the file's name)",
     "x_name": "(default: from the heading)",
@@ -53,8 +59,7 @@ def add_task(commands: flags.Commands) -> None:
 
 
 def _task(arguments: argparse.Namespace) -> int:
-    if arguments.out.resolve() in (path.resolve() for path in arguments.data):
-        raise BenchError("--out would overwrite the measurements. Give another name.")
+    _check_not_input(arguments.out, arguments.data, "the measurements")
     sheets = [load(path, partial(read_sheet, name=path.name), MAX_BYTES) for path in arguments.data]
     columns = Columns(arguments.device, arguments.x, arguments.y, arguments.split)
     reading = read_devices(sheets, columns)
@@ -89,9 +94,7 @@ def add_suite(commands: flags.Commands) -> None:
 
 
 def _suite(arguments: argparse.Namespace) -> int:
-    path, suffix = arguments.out, arguments.out.suffix.lower()
-    if suffix not in (".json", ".csv"):
-        raise BenchError(f"--out is {path}, but must end in .json or .csv.")
+    path, form = arguments.out, _form_of(arguments.out, _SUITE_FORMS)
     scenario = flags.scenario_of(arguments)
     if scenario.task.measured:
         if (arguments.seed, arguments.cells) != (None, DEFAULT_CELLS):
@@ -104,7 +107,7 @@ def _suite(arguments: argparse.Namespace) -> int:
         advice = (
             f"Seed {seed} draws them again. Whoever has the file or the seed can see the cases."
         )
-    write_file(path, write_suite(suite, "json" if suffix == ".json" else "csv"))
+    write_file(path, write_suite(suite, form))
     say(f"Wrote {len(suite.all_cases()):,} cases for {suite.scenario} to {path}.")
     say(advice)
     return 0
@@ -122,10 +125,8 @@ def add_model(commands: flags.Commands) -> None:
 
 def _model(arguments: argparse.Namespace) -> int:
     path, out = arguments.file, arguments.out
-    if (suffix := out.suffix.lower()) not in (".py", ".safetensors"):
-        raise BenchError(f"--out is {out}, but must end in .py or .safetensors.")
-    if out.resolve() == path.resolve():
-        raise BenchError("--out would overwrite the checkpoint. Give another name.")
+    form = _form_of(out, _MODEL_FORMS)
+    _check_not_input(out, [path], "the checkpoint")
     model, scenario, what = load(path, partial(_read_model, name=path.name))
     if arguments.task or arguments.scenario or arguments.task_frequency:
         given = flags.scenario_of(arguments)
@@ -134,7 +135,7 @@ def _model(arguments: argparse.Namespace) -> int:
         scenario = replace(given, link=scenario.link if scenario else given.links)
     if not (scenario and scenario.has_data):
         raise BenchError(f"{path} does not hold its task. Give --task or --scenario.")
-    write_file(out, write_model(model, scenario, "py" if suffix == ".py" else "safetensors"))
+    write_file(out, write_model(model, scenario, form))
     x, y = scenario.task.x_axis, scenario.task.y_axis
     say(f"Wrote {what} to {out}. It takes {x.label} and gives {y.label}.")
     return 0
@@ -154,3 +155,16 @@ def _read_model(data: bytes, name: str) -> tuple[Model, Scenario | None, str]:
         receipt.scenario,
         "the baseline, which the receipt selects,",
     )
+
+
+def _form_of(out: Path, forms: Sequence[Form]) -> Form:
+    """The one of `forms` that the extension of `out` names."""
+    for form in forms:
+        if out.suffix.lower() == f".{form}":
+            return form
+    raise BenchError(f"--out is {out}, but must end in .{' or .'.join(forms)}.")
+
+
+def _check_not_input(out: Path, inputs: Sequence[Path], what: str) -> None:
+    if out.resolve() in (path.resolve() for path in inputs):
+        raise BenchError(f"--out would overwrite {what}. Give another name.")

@@ -37,7 +37,7 @@ def add_command(
 
 
 def add_scenario(parser: argparse.ArgumentParser, default: str = DEFAULT_SCENARIO) -> None:
-    """The flags that choose a task. `default` only words the help: they all default to None."""
+    """The flags that choose a task. Each defaults to None; `default` is only shown in the help."""
     either = parser.add_mutually_exclusive_group()
     either.add_argument(
         "--scenario", metavar="NAME", help=f"{', '.join(SCENARIOS)} (default: {default})"
@@ -93,7 +93,7 @@ def add_strategies(parser: argparse.ArgumentParser) -> None:
 
 
 def add_plan(parser: argparse.ArgumentParser, default: Plan, *, seeds_required: bool) -> None:
-    """The flags of a plan. `default` only words the help: `plan_fields` gives those set."""
+    """The flags of a plan. Each defaults to None; `default` is only shown in the help."""
     seeds = "" if seeds_required else f" (default: {default.seeds})"
     parser.add_argument(
         "--seeds", type=int, required=seeds_required, metavar="N", help=f"how many seeds{seeds}"
@@ -117,6 +117,7 @@ def add_plan(parser: argparse.ArgumentParser, default: Plan, *, seeds_required: 
 
 
 def plan_fields(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The fields of a plan that the user gave."""
     fields = {
         field: sum(value, ()) if isinstance(value, list) else value
         for field in Plan.__struct_fields__

@@ -113,7 +113,7 @@ def show_receipt(receipt: Receipt) -> None:
 
 
 def _score_rows(role: str, model: ScoredModel) -> list[list[str]]:
-    """A model's scores, and under them any that its file claims: to more places, if they differ."""
+    """A model's scores, and those that its file claims. If they differ, more places are shown."""
     said, scores = model.imported, (model.old_mse, model.new_mse)
     claims = (said.claimed_old_mse, said.claimed_new_mse) if said else (None, None)
     same = all(c is None or agrees(c, true) for c, true in zip(claims, scores, strict=True))
@@ -128,7 +128,10 @@ def _score_rows(role: str, model: ScoredModel) -> list[list[str]]:
 def _choose_scenario(
     arguments: argparse.Namespace, models: dict[str, Model]
 ) -> tuple[Scenario, list[str]]:
-    """The flags, else what the files claim, else the default; and each claim that differs."""
+    """The scenario to measure on, and a note for each file that claims another.
+
+    The flags come first, then what the files claim, then the default.
+    """
     claims = {
         role: model.imported.scenario
         for role, model in models.items()

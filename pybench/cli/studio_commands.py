@@ -26,16 +26,11 @@ def add_studio(commands: flags.Commands) -> None:
     studio.set_defaults(handler=lambda _: studio.print_help())
     steps = studio.add_subparsers(title="steps", metavar="STEP")
 
-    def step(name: str, handler: object, summary: str) -> argparse.ArgumentParser:
-        parser: argparse.ArgumentParser = steps.add_parser(
-            name, help=summary, description=f"To {summary}."
-        )
-        parser.set_defaults(handler=handler)
-        return parser
-
-    start = step("start", _start, "write the starter file")
-    check = step("check", _check, "run your code on generated cases")
-    run = step("run", _run, "run the checks and a declared plan, and write a manifest")
+    start = flags.add_command(steps, "start", _start, "write the starter file")
+    check = flags.add_command(steps, "check", _check, "run your code on generated cases")
+    run = flags.add_command(
+        steps, "run", _run, "run the checks and a declared plan, and write a manifest"
+    )
     for parser in (start, check, run):
         parser.add_argument(
             "file", type=Path, nargs="?", default="solution.py", help="(default: solution.py)"
@@ -63,15 +58,17 @@ def add_studio(commands: flags.Commands) -> None:
         "(default: %(const)s)",
     )
 
-    verify = step("verify", _verify, "hold a manifest's rows against its plan, and recompute them")
+    verify = flags.add_command(
+        steps, "verify", _verify, "check a manifest's rows against its plan, and recompute them"
+    )
     verify.add_argument("manifest", type=Path)
-    both = step("compare", _compare, "compare two manifests row by row")
+    both = flags.add_command(steps, "compare", _compare, "compare two manifests row by row")
     both.add_argument("earlier", type=Path)
     both.add_argument("later", type=Path)
 
 
 def _start(arguments: argparse.Namespace) -> int:
-    _keep(arguments.file)
+    _check_absent(arguments.file)
     write_file(arguments.file, starter().encode())
     say(f"Wrote {arguments.file}. Fill in its functions, and run pybench studio check on it.")
     return 0
@@ -86,7 +83,7 @@ def _run(arguments: argparse.Namespace) -> int:
     job = _job(arguments, _plan(arguments, earlier))
     names = (Path(f"manifest-{number}.json") for number in count(1))
     out = arguments.out or next(name for name in names if not name.exists())
-    _keep(out)
+    _check_absent(out)
     manifest = declare(job).manifest
     assert manifest is not None
     write_file(out, write_manifest(manifest))
@@ -118,7 +115,7 @@ def _compare(arguments: argparse.Namespace) -> int:
     return 0 if _say_comparison(earlier, later) and sound else 1
 
 
-def _keep(path: Path) -> None:
+def _check_absent(path: Path) -> None:
     if path.exists():
         raise BenchError(f"{path} exists already, and is left as it is. Give another name.")
 

@@ -7,13 +7,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tqdm import tqdm
+
 from pybench.analysis.chain_sweep import ChainSweep
 from pybench.analysis.diagnosis import weak_baseline
 from pybench.analysis.drift import drifts, versions
 from pybench.analysis.plans import Plan
 from pybench.analysis.sweep import ArmSummary, Sweep, SweptRun, seeds_not_passed, write_medians
 from pybench.cli import flags
-from pybench.cli.console import INTERRUPTED, check_writable, say, say_table, write_file
+from pybench.cli.console import (
+    INTERRUPTED,
+    check_writable,
+    say,
+    say_table,
+    write_file,
+    write_folder,
+)
 from pybench.decision.chain import Chain, run_chain
 from pybench.decision.explanation import THRESHOLD_CAVEAT
 from pybench.decision.gate import RULE, RULES, rule_named
@@ -27,6 +36,8 @@ from pybench.maths.recipes import DEFAULT_SEED, MAX_UPDATES, Settings
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.tasks.built_in import DRIFTING_DEVICES
 from pybench.wording import listing, plural, write_number
+
+_STEP_SECONDS = 0.2
 
 
 def add_run(commands: flags.Commands) -> None:
@@ -56,10 +67,7 @@ def _run(arguments: argparse.Namespace) -> int:
         scores = map(write_number, (receipt.candidate.old_mse, receipt.candidate.new_mse))
         changes = verdict.retention.value, verdict.improvement.value
         rows.append([settings.strategy, *scores, *changes, verdict.headline])
-    for name in files:
-        check_writable(folder / name)
-    for name, data in files.items():
-        write_file(folder / name, data)
+    write_folder(folder, files)
     cases = public_cases(scenario.task)
     say(f"Seed {arguments.seed} of {scenario}. Development evidence, from {cases}.")
     say_table(rows)
@@ -70,9 +78,6 @@ def _run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-_STEP_SECONDS = 0.2
-
-
 def add_sweep(commands: flags.Commands) -> None:
     summary = "run many seeds under each strategy, and write one row for every run"
     parser = flags.add_command(commands, "sweep", _sweep, summary)
@@ -81,8 +86,6 @@ def add_sweep(commands: flags.Commands) -> None:
 
 
 def _sweep(arguments: argparse.Namespace) -> int:
-    from tqdm import tqdm
-
     plan = Plan(**flags.plan_fields(arguments))
     check_writable(arguments.out)
     sweep = Sweep(plan)
@@ -111,7 +114,7 @@ def _sweep(arguments: argparse.Namespace) -> int:
 
 @contextmanager
 def _ctrl_c_noted() -> Iterator[threading.Event]:
-    """Let Ctrl-C set a flag, so that it can tear neither a step nor the file in half."""
+    """Make Ctrl-C set a flag, so that it interrupts neither a step nor the writing of the file."""
     pressed = threading.Event()
     if threading.current_thread() is not threading.main_thread():  # only that one gets signals
         yield pressed
@@ -174,10 +177,7 @@ def _write_chain(chain: Chain, folder: Path, heading: str) -> None:
         for link in chain.links
         if (receipt := link.last_receipt)
     } | {"errors.csv": errors_csv(chain)}
-    for name in files:
-        check_writable(folder / name)
-    for name, data in files.items():
-        write_file(folder / name, data)
+    write_folder(folder, files)
     say(heading)
     for link in chain.links:
         verdict = link.assess(link.candidate.parameters).explain()
@@ -197,8 +197,6 @@ def _write_chain(chain: Chain, folder: Path, heading: str) -> None:
 
 
 def _write_chain_sweep(sweep: ChainSweep, path: Path, heading: str) -> None:
-    from tqdm import tqdm
-
     check_writable(path)
     with tqdm(total=len(sweep.seeds), unit="chain", delay=1, leave=False) as progress:
         while done := sweep.step():

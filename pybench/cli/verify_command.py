@@ -5,6 +5,8 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
+from tqdm import tqdm
+
 from pybench.classroom.project.submission import SubmissionHeader, claims_of, project_of
 from pybench.cli import flags
 from pybench.cli.console import load, say
@@ -183,8 +185,6 @@ def _distinct(models: Models) -> Models:
 
 
 def _reproduce(models: Models) -> list[tuple[str, Reproduction]]:
-    from tqdm import tqdm
-
     progress = tqdm(models, unit="model", delay=1, leave=False, disable=None)
     return [(name, reproduce(model)) for name, model in progress]
 

@@ -50,7 +50,7 @@ ALREADY_COMPRESSED = {".bin", ".png", ".whl", ".zip"}
 
 @dataclass(frozen=True)
 class Body:
-    """A file's bytes as they go over the wire."""
+    """A file's bytes as they are sent, compressed or not."""
 
     data: bytes
     etag: str
@@ -83,7 +83,7 @@ class SiteServer(socketserver.ThreadingTCPServer):
             return _load(path, path.stat().st_mtime_ns, gzipped=gzipped)
 
     def compress_ahead(self) -> None:
-        """Spare the first visitor the wait."""
+        """Compress every file now, so that the first visitor does not wait for it."""
         for name, path in site_files(self.site).items():
             if name != SINGLE_FILE and path.suffix not in ALREADY_COMPRESSED:
                 self.body(name, path, gzipped=True)
@@ -139,7 +139,7 @@ class SiteHandler(BaseHTTPRequestHandler):
         )
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Keep the address to hand out on the screen, not a line for every request."""
+        """Log nothing, so that the address to hand out stays on the screen."""
 
 
 def listen(host: str, port: int) -> SiteServer:

@@ -1,4 +1,4 @@
-"""What a file states about its network, under any key or in any remark, fits or is refused."""
+"""Refusing a checkpoint that describes another network, in a field or in a comment."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,12 +6,16 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from pybench.errors import BenchError
-from pybench.importers.layouts import Tensor, is_array_name, is_bookkeeping, words
-from pybench.maths.network import ARCHITECTURE
+from pybench.importers.layouts import ARRAY_SIZES, Tensor, is_array_name, is_bookkeeping, words
+from pybench.maths.network import ARCHITECTURE, NAMES
 from pybench.wording import quote
 
-# Layers are spelled t for tanh and l for linear. These are the spellings that fit: of activations,
-# of a list of layers, which may leave the tanh out, and of prose, in which only a last tanh tells.
+_UNITS = ARRAY_SIZES[0]
+_HIDDEN_WEIGHTS, _OUTPUT_WEIGHTS = sum(ARRAY_SIZES[:2]), sum(ARRAY_SIZES[2:])
+
+# The layers that a file names are written as letters: t for tanh, l for linear. These patterns fit
+# our network: for stated activations; for a list of layers, which may leave the tanh out; and for
+# prose, which is refused only if it puts a tanh after the output layer.
 _STATED, _LISTED, _PROSE = "t|l*tl+", "t|l*tl+|l*", "(?!.*[tl]lt).*"
 _FUNCTION = re.compile(
     r"(?<!non.)\b(?:(?P<t>tanh(?!-\d)|tansig|hyperbolic tangent)|(?P<l>linear\d*|identity|none)"
@@ -21,10 +25,11 @@ _ACTIVATION = re.compile(r"\b(?:activations?|non ?linearity|act)(?: fn| func\w*|
 _OUTPUT = re.compile(r"\b(?:out|output|head|(?:final|last) (?:layer|activation))\b(?! of)")
 _SIZES = {  # how a name ends, and the numbers that it may have
     r"(?:n|num|number of) layers": "1|2|3",  # tools count them differently
-    r"hidden layers": "1|4",
-    r"hidden(?: layer)?(?: sizes?| units| neurons| dims?)?": "4",
-    r"architecture|layers|layer (?:sizes|dims)": "1 4 1|4 1|4|2|3",
-    r"units|n (?:inputs|outputs|features in)|(?:in|out)(?:put)? (?:features|dim|size)": "1|4",
+    r"hidden layers": f"1|{_UNITS}",
+    r"hidden(?: layer)?(?: sizes?| units| neurons| dims?)?": f"{_UNITS}",
+    r"architecture|layers|layer (?:sizes|dims)": f"1 {_UNITS} 1|{_UNITS} 1|{_UNITS}|2|3",
+    r"units|n (?:inputs|outputs|features in)": f"1|{_UNITS}",
+    r"(?:in|out)(?:put)? (?:features|dim|size)": f"1|{_UNITS}",
     r"use bias": "1|true",
     r"residual|skip connections?|(?:batch|layer) ?norm": "0|false",
 }
@@ -52,14 +57,15 @@ def check_architecture(held: Sequence[Tensor]) -> bool:
     spelled: defaultdict[tuple[str, str], str] = defaultdict(str)
     confirmed = False
     for tensor in held:
+        # The number of weights beside a statement tells which layer it describes.
         beside = next(filter(None, map(weights.get, _parents(tensor.name))), 0)
         siblings = re.sub(r"[^.]*+\.", ".", tensor.name[-200:]).rstrip("0123456789")
         for name, values in _statements(tensor):
             letters, stated = _spell(name, values), bool(_ACTIVATION.search(name))
             confirmed |= (stated and "t" in letters) or ARCHITECTURE in values
-            if beside == 5 or (beside != 8 and _OUTPUT.search(name)):  # v and c are 5; w and b, 8
+            if beside == _OUTPUT_WEIGHTS or (beside != _HIDDEN_WEIGHTS and _OUTPUT.search(name)):
                 _expect("(.*l)?", letters)
-            elif beside == 8 or "hidden" in name:
+            elif beside == _HIDDEN_WEIGHTS or "hidden" in name:
                 _expect(".*t.*" if stated else ".*", letters)
             else:
                 listed = re.search(r"\b(?:layers?|type|class)\b", name)
@@ -99,7 +105,7 @@ def _spell(name: str, values: Sequence[object]) -> str:
 def _size(name: str, values: Sequence[object]) -> tuple[str, str] | None:
     """If this states a size: its whole numbers, as "1 4 1", and the pattern of those that fit."""
     row = _SIZE.search(name)
-    if not row or is_array_name(name[: row.start()]) or len(values) >= 13:
+    if not row or is_array_name(name[: row.start()]) or len(values) >= len(NAMES):
         return None
     counts = _COUNTS.match(", ".join(str(value).removesuffix(".0") for value in values).lower())
     fitting = list(_SIZES.values())[(row.lastindex or 0) - 1]
@@ -117,5 +123,5 @@ def _expect(pattern: str, letters: str) -> None:
 
 
 def _refusal(stated: str) -> BenchError:
-    ours = f"{ARCHITECTURE}: one hidden layer of 4 tanh units, and a linear output"
+    ours = f"{ARCHITECTURE}: one hidden layer of {_UNITS} tanh units, and a linear output"
     return BenchError(f"The file states {stated}. The bench's network is {ours}.")

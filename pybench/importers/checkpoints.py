@@ -1,7 +1,7 @@
 """Reading a checkpoint, in any of the forms that the bench or another tool saves.
 
 A form is recognised by its content, since pasted text has no extension. Each form's module yields
-arrays or values, `layouts` puts them in order, and `check_parameters` judges them.
+arrays or values, `layouts` puts them in order, and `check_parameters` checks them.
 """
 
 import math
@@ -40,8 +40,9 @@ _FEW_DIGITS = 9
 _CLAIMS = ("format", "label", "architecture", "activation", *JSON_FIELDS)
 
 Claims = dict[str, Any]
+"""The fields of the bench's own format that a file has, such as its label and its scores."""
 Contents = tuple[Values, Claims, list[Tensor]]
-"""The values, the bench's fields, and all in the file that may describe the network."""
+"""The parameters, the claims, and everything in the file that may describe the network."""
 
 
 def read_checkpoint(data: bytes, name: str = "", tables: Sequence[Table] = ()) -> Model:

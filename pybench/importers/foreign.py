@@ -1,4 +1,4 @@
-"""Files that the bench recognises and never reads, each with what to do instead."""
+"""Kinds of file that the bench recognises but does not read, and the advice for each."""
 
 import re
 

@@ -52,7 +52,7 @@ def _has_columns(head: str, *columns: str) -> bool:
 
 
 def _is_suite(name: str, head: str) -> bool:
-    """Measurements may have these headings too, but seldom with the built-in tasks' x."""
+    """Whether a table has a suite's headings, and its x lie in the built-in tasks' range."""
     if not _has_columns(head, "device", "x", "y") or not re.search(r"(?i)\b(old|new)\b", head):
         return False
     try:
@@ -64,7 +64,7 @@ def _is_suite(name: str, head: str) -> bool:
 
 
 def _is_table(data: bytes) -> bool:
-    """More lines of numbers than any checkpoint has, or a device's worth of two measurements."""
+    """Whether there are too many rows for a checkpoint, or two columns of measurements."""
     text = documents.as_text(data[: 16 * _PEEK])
     if text.lstrip().startswith(("{", "[")) or "\0" in text or "tensor(" in text:
         return False
@@ -95,10 +95,10 @@ _ONLY_WRITTEN = {
 
 
 def kind_of(name: str, data: bytes, *, whole: bool = True) -> FileKind:
-    """The kind of the file that `data` is, or with `whole` false begins.
+    """The kind of a file. If `whole` is false, `data` is only its start.
 
-    What is nothing else goes to the checkpoint reader, which takes the most forms, and knows what
-    to say of the rest.
+    A file of no other kind counts as a checkpoint, because that reader takes the most forms and
+    gives the best advice on files that it cannot read.
     """
     head = documents.as_text(data[:_PEEK])
     leading = _LEADING_FORMAT.match(head)

@@ -14,14 +14,15 @@ from typing import NamedTuple, TypeVar
 
 from pybench.errors import BenchError
 from pybench.formats.documents import unique_keys
-from pybench.maths.network import ARCHITECTURE, NAMES
-from pybench.wording import plural, quote
+from pybench.maths.network import ARCHITECTURE, NAMES, B, C, V, W
+from pybench.wording import listing, plural, quote
 
 T = TypeVar("T")
 Values = dict[str, object] | list[object]
-"""By the bench's names, or in the file's order where nothing beside them says which is which."""
+"""A dict by the bench's names, or a list in the file's order if the file has no names."""
 
 MAX_ARRAYS = 256
+ARRAY_SIZES = tuple(len(NAMES[part]) for part in (W, B, V, C))
 
 _BIASES = {"b", "bias", "biases", "intercept", "intercepts"}
 _ROLES = _BIASES | {"w", "weight", "weights", "kernel", "kernels", "coef", "coefs"}
@@ -30,6 +31,7 @@ _BOOKKEEPING = {
     *("loss", "mse", "id", "index", "unnamed", "row", "version", "total", "date", "time"),
     *("label", "note", "notes", "comment", "comments", "description"),
 }
+_PARAMETER_NAME = re.compile(rf"\b(?:{'|'.join(NAMES)})\b")
 _KNOWN_ORDER = "w1…w4, b1…b4, v1…v4, c"
 
 
@@ -48,7 +50,7 @@ def limited(arrays: Iterable[T]) -> list[T]:
 
 
 def place(tensors: list[Tensor]) -> Values:
-    """Which value is which. They are for `check_parameters` to judge."""
+    """Find which value is which parameter. `check_parameters` checks the values later."""
     if len(tensors) > 1:
         kept = [t for t in tensors if not is_bookkeeping(t.name) or _holds_weights(t)]
         tensors = _apply_listed_names(kept or tensors)
@@ -60,18 +62,20 @@ def place(tensors: list[Tensor]) -> Values:
 
 
 def place_named(pairs: Sequence[tuple[str, object]]) -> Values:
-    """Single values under the bench's names, or under names that number the places of arrays."""
+    """Place single values that have the bench's names, or names such as "fc.bias[0]"."""
     if len(kept := [pair for pair in pairs if not is_bookkeeping(pair[0])]) == len(NAMES):
         pairs = kept
     cause = _mismatch([name for name, _ in pairs])
     if len(pairs) != len(NAMES):
         found = plural(len(pairs), "value")
-        raise BenchError(f"Found {found}, but {ARCHITECTURE} has exactly 13 parameters{cause}.")
+        raise BenchError(
+            f"Found {found}, but {ARCHITECTURE} has exactly {len(NAMES)} parameters{cause}."
+        )
     if len({name.rpartition(".")[2] for name, _ in pairs}) == 1:  # "w1.0": a table's only row
         pairs = [(name.rpartition(".")[0], value) for name, value in pairs]
     if (named := {own_name(name) or "": value for name, value in pairs}).keys() == set(NAMES):
         return named
-    if len(tensors := _gather(pairs)) in (1, 4):
+    if len(tensors := _gather(pairs)) in (1, len(ARRAY_SIZES)):
         return list(tensors[0].values) if len(tensors) == 1 else _place_layers(tensors)
     raise BenchError(
         f"The names do not say which value is which{cause or f' (one is {quote(pairs[0][0])})'}. "
@@ -80,7 +84,10 @@ def place_named(pairs: Sequence[tuple[str, object]]) -> Values:
 
 
 def in_order(values: Values, held: Sequence[Tensor]) -> tuple[list[object], bool]:
-    """The values in the bench's order, and whether the file gave it, if only as "# w, v, b, c"."""
+    """The values in the bench's order, and whether the file stated their order.
+
+    A remark in `held`, such as "# w, v, b, c", counts as stating it.
+    """
     if isinstance(values, list) and len(values) == len(NAMES):
         texts = {t.name: " ".join(v for v in t.values if isinstance(v, str)) for t in held}
         whole = " ".join(f"{name} {text}" for name, text in texts.items() if name)
@@ -128,12 +135,12 @@ def _names_in(line: str) -> tuple[str, ...]:
     line = "" if re.search(r"tanh ?\( ?[wx]", line) else line.lower()
     if sorted(arrays := re.findall(r"\b[wbvc]\b", line)) == sorted("wbvc"):
         return tuple(name for array in arrays for name in NAMES if name[0] == array)
-    names = re.findall(r"\b(?:[wbv][1-4]|c)\b", line)
+    names = _PARAMETER_NAME.findall(line)
     return tuple(names) if len(names) == len(NAMES) else ()
 
 
 def _holds_weights(tensor: Tensor) -> bool:
-    """An array may be called anything: only a single value or an index is ruled out by name."""
+    """Whether `tensor` holds weights or their names, although its own name suggests otherwise."""
     named = tensor.values and all(str(v).lower() in NAMES for v in tensor.values)  # "index": "w1"
     return bool(named) or (len(tensor.values) > 1 and set(map(type, tensor.values)) != {int})
 
@@ -159,7 +166,8 @@ def _apply_listed_names(tensors: list[Tensor]) -> list[Tensor]:
 def _gather(pairs: Sequence[tuple[str, object]]) -> list[Tensor]:
     """Join "fc.bias[0]", "fc.bias[1]"… into arrays. Empty if an array's places have a gap."""
     groups: defaultdict[str, list[tuple[int, object]]] = defaultdict(list)
-    repeats = len({name for name, _ in pairs}) in (1, 4)  # each value bears its array's name
+    # Each value may have its array's name, with no index.
+    repeats = len({name for name, _ in pairs}) in (1, len(ARRAY_SIZES))
     for name, value in pairs:
         stem, index = (name, len(groups[name])) if repeats else _split_index(name)
         groups[stem].append((index, value))
@@ -189,10 +197,11 @@ def _place_layers(tensors: Sequence[Tensor]) -> Values:
         f"{quote(t.name) if t.name else 'an array'} ({'×'.join(map(str, t.shape[:6])) or 1})"
         for t in tensors[:6]
     ) + ", …" * (len(tensors) > 6)
-    if sizes != [1, 4, 4, 4] or not all(is_vector(tensor.shape) for tensor in tensors):
+    if sizes != sorted(ARRAY_SIZES) or not all(is_vector(tensor.shape) for tensor in tensors):
         raise BenchError(
             f"Found {plural(sum(sizes), 'value')} as {shown}, which is another architecture "
-            f"or layout: {ARCHITECTURE} has 13 values in one array, or in arrays of 4, 4, 4 and 1."
+            f"or layout: {ARCHITECTURE} has {len(NAMES)} values in one array, or in arrays of "
+            f"{listing([str(size) for size in ARRAY_SIZES])}."
         )
     unique_keys([(tensor.name, tensor) for tensor in tensors])
     layers = _by_letter(tensors) or _by_layer_name(tensors) or _by_position(tensors)
@@ -254,4 +263,5 @@ def _mismatch(names: list[str]) -> str:
     faults = [f"{name} is missing" for name in NAMES if name not in own]
     faults += [f"{name} is a duplicate" for name in NAMES if own.count(name) > 1]
     faults += [f"{quote(name)} is not one" for name in names if own_name(name) is None]
-    return ": " + ", ".join(faults[:4]) if faults and len(set(own) - {None}) > 6 else ""
+    mostly_own = len(set(own) - {None}) > len(NAMES) / 2
+    return ": " + ", ".join(faults[:4]) if faults and mostly_own else ""

@@ -14,6 +14,7 @@ from pybench.errors import BenchError
 from pybench.formats.documents import MAX_DEPTH, unique_keys
 from pybench.importers.cells import plain, value_of
 from pybench.importers.layouts import Tensor, is_vector
+from pybench.maths.network import NAMES
 from pybench.wording import quote
 
 MAX_TOKENS = 20_000
@@ -74,10 +75,10 @@ def _labelled(tokens: Iterator[str]) -> Iterator[tuple[str, object]]:
 
 
 def _is_remark(opening: str, value: object) -> bool:
-    """True of "(3)" and "(run 3)"."""
+    """Whether brackets hold a remark, such as "(3)" or "(run 3)", and not values."""
     if not isinstance(value, list):
         return opening == "(" and not isinstance(value, dict)
-    return len(value) <= (12 if opening == "(" else 3) and str in map(type, value)
+    return len(value) <= (len(NAMES) - 1 if opening == "(" else 3) and str in map(type, value)
 
 
 def _container(opening: str, tokens: Iterator[str], depth: int) -> object:

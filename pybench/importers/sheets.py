@@ -1,4 +1,4 @@
-"""The headings and the rows of one file, whatever stands above, between and below them."""
+"""Finding the headings and rows of a table of measurements, among titles and remarks."""
 
 import re
 from collections import Counter

@@ -159,7 +159,7 @@ def _check_count(cases: int) -> None:
 
 
 def _from_measurements(data: bytes, scenario: Scenario) -> list[Case]:
-    """The rows of the old and the new device. In a chain, those of the others are passed over."""
+    """The rows of the old and the new device, in the user's units. Other devices' are skipped."""
     sheet, task = read_sheet(data, "The suite"), scenario.task
     x, y = _heading_for(sheet, task.x_axis, "x"), _heading_for(sheet, task.y_axis, "y")
     if x is None or y is None:

@@ -130,7 +130,7 @@ def _from_column(
 def _filled_on(cells: list[str]) -> list[str]:
     """Each value's array, where the four arrays are named once each, as in merged cells."""
     named = [cell for cell in cells if cell]
-    merged = len(named) == 4 and cells[0] and all(map(is_array_name, named))
+    merged = len(named) == len(layouts.ARRAY_SIZES) and cells[0] and all(map(is_array_name, named))
     return [next(filter(None, cells[at::-1])) for at in range(len(cells))] if merged else []
 
 

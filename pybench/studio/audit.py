@@ -49,8 +49,9 @@ def tally(manifest: Manifest) -> list[Tally]:
 
 
 def audit(manifest: Manifest) -> list[RowFault]:
-    """The rows must be the plan's, once each, and their scores and verdicts must follow from
-    their parameters. That cannot show that the parameters came from the code.
+    """The rows that are missing or extra, or whose scores do not follow from their parameters.
+
+    This cannot show that the parameters came from the learner's code.
     """
     return [*_coverage(manifest), *_recomputed(manifest)]
 
@@ -82,8 +83,7 @@ def _coverage(manifest: Manifest) -> Iterator[RowFault]:
 def _recomputed(manifest: Manifest) -> Iterator[RowFault]:
     plan, planned = manifest.plan, set(manifest.plan.planned)
     suite = monitoring_suite(plan.scenario)
-    seeds = range(plan.first_seed, plan.first_seed + plan.seeds)
-    old, new = measure(start_from_seeds(plan.scenario, seeds).baseline, suite)
+    old, new = measure(start_from_seeds(plan.scenario, plan.seed_range).baseline, suite)
     for row in manifest.rows:
         if row.key not in planned:
             continue

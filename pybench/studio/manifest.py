@@ -44,7 +44,7 @@ class StudioArm(NamedTuple):
         return f"your step on the batches of {name}" if self.own_step else name
 
 
-class Key(NamedTuple):
+class RunKey(NamedTuple):
     seed: int
     arm: StudioArm
 
@@ -96,10 +96,14 @@ class StudioPlan(Plan, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return self.seeds * sum(map(self.updates_of, self.arms))
 
     @property
-    def planned(self) -> list[Key]:
+    def seed_range(self) -> range:
+        return range(self.first_seed, self.first_seed + self.seeds)
+
+    @property
+    def planned(self) -> list[RunKey]:
         """Every run, by seed and then by setting."""
-        seeds, arms = range(self.first_seed, self.first_seed + self.seeds), self.studio_arms
-        return [Key(seed, arm) for seed in seeds for arm in arms]
+        arms = self.studio_arms
+        return [RunKey(seed, arm) for seed in self.seed_range for arm in arms]
 
 
 class Versions(Record, frozen=True):
@@ -138,12 +142,12 @@ class StudioRow(Record, frozen=True, forbid_unknown_fields=True):
             raise BenchError(f"The row of {self.key} ran, but holds no parameters.")
 
     @classmethod
-    def not_run(cls, key: Key) -> "StudioRow":
+    def not_run(cls, key: RunKey) -> "StudioRow":
         return cls(key.seed, key.arm.settings, "not run", own_step=key.arm.own_step or UNSET)
 
     @property
-    def key(self) -> Key:
-        return Key(self.seed, StudioArm(self.settings, self.own_step is not UNSET))
+    def key(self) -> RunKey:
+        return RunKey(self.seed, StudioArm(self.settings, self.own_step is not UNSET))
 
 
 class Manifest(Record, frozen=True, kw_only=True):

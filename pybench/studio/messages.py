@@ -1,7 +1,7 @@
 """A job for the learner's code, and the messages that come back from it, one JSON line each.
 
 Outcomes are sent one by one, so a run that is cut short keeps what it had done. The sender ran
-the learner's code, so `conclude` takes from it only what the declared job has a place for.
+the learner's code, so `conclude` accepts only the checks and rows that the job declared.
 """
 
 from collections.abc import Iterator

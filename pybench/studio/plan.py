@@ -19,7 +19,7 @@ from pybench.maths.network import BOUND, Array
 from pybench.maths.strategies.strategy import Strategy
 from pybench.maths.tasks import DEVICES, Examples, Scenario
 from pybench.maths.training import start_from_seeds
-from pybench.studio.manifest import MAX_TEXT, Key, StudioPlan, StudioRow
+from pybench.studio.manifest import MAX_TEXT, RunKey, StudioPlan, StudioRow
 from pybench.studio.solution import (
     CheckpointDict,
     ExampleDict,
@@ -46,7 +46,7 @@ class _LearnersDraws(Start):
 def examples_on_file(scenario: Scenario, seed: int, capacity: int) -> list[ExampleDict]:
     """The new training examples, the seed's buffer and the monitoring grid, mixed.
 
-    The bench's own trainer cannot reach the grid. The learner's can, and has to leave it alone.
+    The monitoring examples are included on purpose: the learner's code must not train on them.
     """
     start = Start(scenario, [seed], np.zeros(1))
     kept = start.old_in_order[0, :capacity]
@@ -69,7 +69,7 @@ def checkpoint(parameters: Array, claimed: Scores) -> CheckpointDict:
 
 def run_plan(solution: Solution, plan: StudioPlan) -> Iterator[StudioRow]:
     """One row for each planned run. An error in one run is that run's row, and stops no other."""
-    seeds = range(plan.first_seed, plan.first_seed + plan.seeds)
+    seeds = plan.seed_range
     baselines = dict(zip(seeds, start_from_seeds(plan.scenario, seeds).baseline, strict=True))
     for key in plan.planned:
         try:
@@ -79,7 +79,7 @@ def run_plan(solution: Solution, plan: StudioPlan) -> Iterator[StudioRow]:
             yield replace(StudioRow.not_run(key), status="error", note=note)
 
 
-def _run(solution: Solution, plan: StudioPlan, key: Key, baseline: Array) -> StudioRow:
+def _run(solution: Solution, plan: StudioPlan, key: RunKey, baseline: Array) -> StudioRow:
     seed, (settings, own_step) = key
     candidate = baseline
     examples = examples_on_file(plan.scenario, seed, settings.stored_examples)
@@ -124,7 +124,7 @@ def _run(solution: Solution, plan: StudioPlan, key: Key, baseline: Array) -> Stu
 def _built_in_step(strategy: Strategy, parameters: Array, number: int) -> Array:
     """The strategy's update on the learner's batch, whose old examples take the last slots.
 
-    A strategy with no buffer first makes of that batch what it makes of any new examples.
+    A strategy with no buffer treats that batch as it treats any batch of new examples.
     """
     draws = strategy.start
     batches = draws.new_batches if strategy.settings.stored_examples else strategy.batches

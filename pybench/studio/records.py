@@ -89,12 +89,12 @@ class StudioResult(Entry, frozen=True, tag="studio-result"):
 
 
 def drafts(store: Store) -> list[StudioDraft]:
-    """Every draft, the last edited last."""
+    """Every draft, in the order in which they were last edited."""
     return sorted(store.of(StudioDraft), key=lambda draft: draft.time)
 
 
 def results(store: Store) -> list[StudioResult]:
-    """Every run, the last started last."""
+    """Every run, in the order in which they started."""
     return sorted(store.of(StudioResult), key=lambda result: result.time)
 
 
@@ -105,10 +105,10 @@ def runs_of_draft(store: Store) -> list[StudioResult]:
 
 
 def current_result(store: Store) -> StudioResult | None:
-    """The last run of the last draft, or else the last of any code that had something written.
+    """The last run of the last draft, or else the last run of any code other than the starter.
 
-    So what was tried on another computer does not hide finished work.
+    Running the starter on another computer therefore does not hide finished work.
     """
     ran = results(store)
-    telling = runs_of_draft(store) or [run for run in ran if not run.nothing_written]
-    return next(reversed(telling or ran), None)
+    relevant = runs_of_draft(store) or [run for run in ran if not run.nothing_written]
+    return next(reversed(relevant or ran), None)

@@ -57,7 +57,7 @@ class CheckpointDict(TypedDict):
 
 
 class Halt(BaseException):
-    """The whole run must end. It is no `Exception`, so that `except Exception` lets it by."""
+    """The whole run must end. It is not an `Exception`, so `except Exception` misses it."""
 
 
 class Failure(Exception):
@@ -212,7 +212,7 @@ def _numbers(answer: object, count: int, expected: str, wrong_shape: str) -> Arr
 
 
 def _gradient(parameters: Array, examples: Iterable[ExampleDict]) -> Array:
-    """What `update_step` is handed. No examples have no slope."""
+    """The `gradient` that `update_step` is given. With no examples it is zero."""
     if not (given := list(examples)):
         return np.zeros(len(NAMES))
     return gradient(np.asarray(parameters, np.float64), *inputs_and_targets(given))

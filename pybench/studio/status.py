@@ -17,7 +17,7 @@ from pybench.studio.records import (
 
 
 def claimed_result(store: Store) -> StudioResult | None:
-    """`current_result`, unless that ended early and the same code has got further before."""
+    """`current_result`. If that ended early, the run of the same code that passed most checks."""
     if (last := current_result(store)) is None or not last.ended_early:
         return last
     same = [run for run in results(store) if run.code_digest == last.code_digest]
@@ -67,7 +67,7 @@ def _passed(checks: list[CheckOutcome]) -> str:
 
 
 def _claimed_manifest(store: Store, digest: str) -> Manifest | None:
-    """The last plan, of this code if it ran one. One with no result hides none that has any."""
+    """The latest manifest of this code that has a result, else of this code, else of any code."""
     manifests = [run.manifest for run in reversed(results(store)) if run.manifest]
     own = [manifest for manifest in manifests if manifest.code_digest == digest]
     return next((manifest for manifest in own if manifest.ran), next(iter(own or manifests), None))

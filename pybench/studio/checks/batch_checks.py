@@ -144,7 +144,7 @@ def _varies(run: _Run, devices: tuple[str, ...]) -> None:
 
 
 def _fair(trial: Trial) -> None:
-    """Each way through the function may draw otherwise, so each is tested on its own."""
+    """Each branch of the learner's function may draw differently, so each is tested."""
     for capacity, frequency in ((32, 1), (8, 1), (3, 1), (8, 1000), (0, 1)):
         run = _Run(trial, capacity, frequency)
         training = [example for example in run.examples if example["use"] == "training"]

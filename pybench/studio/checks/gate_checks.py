@@ -1,6 +1,6 @@
 """Checks of `gate`. Each case is two networks and a suite built to give four chosen MSEs.
 
-The expected verdict is never written down here: it is the bench's own gate's, on that case.
+The expected verdict of each case comes from the bench's own gate.
 """
 
 import math
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pybench.decision.gate import Scores, decide
-from pybench.maths.network import NAMES, Array, mse, predict
+from pybench.maths.network import NAMES, Array, C, mse, predict
 from pybench.maths.tasks import DEVICES, Device, Examples, Scenario, points_in_cells
 from pybench.studio.checks.trial import Check, Trial
 from pybench.studio.plan import checkpoint
@@ -164,11 +164,17 @@ def _recomputes(trial: Trial) -> None:
 def _inclusive(trial: Trial) -> None:
     """Constant networks that land on a limit even in binary, so that rounding plays no part."""
     cause = "A limit is strict. Both are inclusive: use <= and >=, not < and >."
-    baseline, candidate = np.zeros(len(NAMES)), np.append(np.zeros(len(NAMES) - 1), _LEVEL)
+    baseline, candidate = np.zeros(len(NAMES)), _with_output_bias(np.zeros(len(NAMES)), _LEVEL)
     x, easy = np.array([0.5, 1.5]), np.full(2, _LEVEL)
     for old, new in ((_exact_targets(0.02), easy), (easy, _exact_targets(-0.01))):
         suite: dict[Device, Examples] = {"old": Examples(-x, old), "new": Examples(x, new)}
         _expect(trial, _Case(baseline, candidate, suite), cause)
+
+
+def _with_output_bias(parameters: Array, value: float) -> Array:
+    changed = parameters.copy()
+    changed[C] = value
+    return changed
 
 
 def _exact_targets(change: float) -> Array:
@@ -209,13 +215,13 @@ def _not_finite(trial: Trial) -> None:
         "NaN passes. Every comparison with NaN is False, so a gate that only looks for a reason "
         "to refuse finds none. Ask math.isfinite of all four MSEs."
     )
-    _expect(trial, good._replace(candidate=np.append(good.candidate[:-1], math.nan)), cause)
-    _expect(trial, good._replace(baseline=np.append(good.baseline[:-1], math.nan)), cause)
+    _expect(trial, good._replace(candidate=_with_output_bias(good.candidate, math.nan)), cause)
+    _expect(trial, good._replace(baseline=_with_output_bias(good.baseline, math.nan)), cause)
     for device, (x, y) in good.suite.items():
         spoilt = Examples(x, np.append(y[:-1], math.nan))
         _expect(trial, good._replace(suite={**good.suite, device: spoilt}), cause)
     cause = "Anything beats an infinite error. Ask math.isfinite of all four MSEs."
-    _expect(trial, good._replace(baseline=np.append(good.baseline[:-1], math.inf)), cause)
+    _expect(trial, good._replace(baseline=_with_output_bias(good.baseline, math.inf)), cause)
 
 
 CHECKS = (

@@ -1,10 +1,10 @@
-"""Checks of `predict` and `mse`. A wrong answer is held against those of the usual slips."""
+"""Checks of `predict` and `mse`. A wrong answer is compared with those of common mistakes."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from pybench.maths.network import NAMES, Array, agrees, predict
+from pybench.maths.network import NAMES, Array, W, agrees, layers, predict
 from pybench.studio.checks.trial import Check, Trial, listed
 from pybench.studio.solution import Failure
 
@@ -21,9 +21,10 @@ def _predictions(trial: Trial, count: int, bound: float) -> None:
 
 
 def _why_prediction(got: Array, parameters: Array, x: Array) -> str:
-    w, b, v = parameters[:12].reshape(3, 4, 1)
-    c, z = parameters[12], w * x + b
-    by_unit = np.append(parameters[:12].reshape(4, 3).T, c)
+    w, b, v, c = (layer[:, None] for layer in layers(parameters))
+    z = w * x + b
+    # The network that results from reading the values unit by unit: w1, b1, v1, w2, …
+    by_unit = np.append(np.concatenate((w, b, v)).reshape(len(w), -1).T, c)
     slips = (
         ((v * np.tanh(z)).sum(0), "The output bias c is not added."),
         ((v * np.tanh(z) + c).sum(0), "c is added for each hidden unit. Add it once."),
@@ -33,7 +34,7 @@ def _why_prediction(got: Array, parameters: Array, x: Array) -> str:
         ((v * (np.tanh(w * x) + b)).sum(0) + c, "b belongs inside tanh."),
         ((v * np.tanh(b * x + w)).sum(0) + c, "w and b are swapped."),
         (np.tanh(z).sum(0) + c, "The output weights v are not applied."),
-        ((v * np.tanh(z))[:3].sum(0) + c, "The fourth hidden unit is left out."),
+        ((v * np.tanh(z))[:-1].sum(0) + c, "The fourth hidden unit is left out."),
         (predict(by_unit, x), "The order is all four w, then all four b, then all four v."),
     )
     return _cause(got, slips, predict(parameters, x))
@@ -70,7 +71,8 @@ def _cause(
 
 
 def _any_input(trial: Trial) -> None:
-    for count in (1, 4, 13, 64):  # with 4 or 13 inputs, a wrong broadcast raises no error
+    # With one input for each unit or each parameter, a wrong broadcast raises no error.
+    for count in (1, len(NAMES[W]), len(NAMES), 64):
         _predictions(trial, count, 2)
     _predictions(trial, 3, 100)
 

@@ -1,12 +1,14 @@
-"""Checks of the optional `update_step`. The method is the learner's own, so no answer is the
-right one: they ask only for what every method owes a plan.
+"""Checks of the optional `update_step`.
+
+The method is the learner's own, so there is no single right answer. The step must only give finite
+numbers, give the same ones for the same arguments, and lower the new device's error.
 """
 
 from functools import partial
 
 import numpy as np
 
-from pybench.maths.batches import BATCH_SIZE
+from pybench.maths.batches import BATCH_SIZE, REPLAY_SLOTS
 from pybench.maths.network import NAMES, Array, agrees, mse
 from pybench.maths.tasks import DEVICES, Scenario
 from pybench.maths.training import start_from_seeds
@@ -42,7 +44,7 @@ def _step(
 def _finite(trial: Trial) -> None:
     baseline = _baseline()
     for parameters in (baseline, baseline + trial.numbers(len(NAMES), -0.3, 0.3)):
-        for old in (0, 8):
+        for old in (0, REPLAY_SLOTS):
             stepped = _step(trial, trial.solution, parameters, _batch(trial, old), baseline)
             if not np.isfinite(stepped).all():
                 cause = (
@@ -58,7 +60,7 @@ def _repeats(trial: Trial) -> None:
         partial(
             _step, trial, parameters=baseline + shift, batch=_batch(trial, old), baseline=baseline
         )
-        for baseline, shift, old in ((one, 0, 0), (one, 0.1, 8), (other, -0.1, 0))
+        for baseline, shift, old in ((one, 0, 0), (one, 0.1, REPLAY_SLOTS), (other, -0.1, 0))
     ]
     firsts = [call(trial.solution) for call in calls]
     unseeded = (

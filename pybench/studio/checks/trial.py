@@ -1,4 +1,4 @@
-"""What every check is made of."""
+"""The parts that all checks share."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -36,7 +36,7 @@ class Check(NamedTuple):
     title: str
     run: Callable[[Trial], None]
     basic: bool = False
-    """Until it passes, its function's later checks wait: they would blame the wrong thing."""
+    """If it fails, the function's later checks are not run, since their advice would mislead."""
 
     @property
     def function(self) -> str:
