@@ -6,6 +6,7 @@ from http.client import HTTPConnection
 from threading import Barrier
 from urllib.parse import urlsplit
 
+import ifaddr
 import pytest
 
 from pybench.errors import BenchError
@@ -147,5 +148,37 @@ def test_an_address_that_is_not_this_computers_is_explained(monkeypatch):
         raise OSError(99, "Cannot assign requested address")
 
     monkeypatch.setattr(server.SiteServer, "server_bind", refuse)
-    with pytest.raises(BenchError, match="one of this computer's own addresses"):
+    with pytest.raises(BenchError, match="own addresses"):
         server.listen("127.0.0.1", 0)
+
+
+def adapter(name, *addresses):
+    return ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name) for address in addresses])
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "::1"])
+def test_loopback_has_nothing_to_hand_out(host):
+    assert "Hand out" not in server.announcement(host, 8513, 8513)
+
+
+def test_a_lan_address_is_the_one_to_hand_out():
+    assert "Hand out this address: http://192.0.2.7:80/" in server.announcement("192.0.2.7", 80, 80)
+
+
+def test_serving_on_every_address_lists_those_that_others_can_use(monkeypatch):
+    adapters = [
+        adapter("lo", "127.0.0.1"),
+        adapter("Unplugged", "169.254.7.7"),
+        adapter("Wi-Fi", "192.0.2.7", ("fe80::1", 0, 2)),
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    own, handed_out, _ = server.announcement("0.0.0.0", 8513, 8513).splitlines()
+    assert own.endswith(" http://127.0.0.1:8513/")
+    assert handed_out.endswith(" http://192.0.2.7:8513/ (network Wi-Fi)")
+    adapters.pop()
+    assert "on no network" in server.announcement("0.0.0.0", 8513, 8513)
+
+
+def test_another_port_comes_with_a_warning_about_saved_work():
+    assert "8513 will not show" in server.announcement("127.0.0.1", 8514, 8513)
+    assert "busy" not in server.announcement("127.0.0.1", 40000, 0)

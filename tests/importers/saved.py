@@ -5,12 +5,12 @@ import json
 
 import numpy as np
 
-from pybench.maths.network import NAMES
+from pybench.maths.network import NAMES, layers
 from tests.reference import REFERENCE, reference_model
 
 FORMATS = REFERENCE.parent / "formats"
 P = reference_model("replay.json").parameters
-W, B, V, C = np.split(np.array(P), [4, 8, 12])
+W, B, V, C = layers(np.array(P))
 NAMED = list(zip(NAMES, P, strict=True))
 SHUFFLED = [NAMED[i] for i in (12, 5, 0, 9, 3, 7, 1, 11, 2, 8, 4, 10, 6)]
 TORCH = [W[:, None], B, V[None, :], C]

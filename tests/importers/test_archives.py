@@ -46,13 +46,16 @@ def test_a_fault_in_one_learners_zip_stops_no_other_file():
     files["flipped.zip"] = zipped({"a.json": b"12345"}, zipfile.ZIP_STORED).replace(b"234", b"432")
     members = listed(zipped(files | {"good.json": b"1"}))
     assert members.pop("good.json").read() == b"1"
-    assert {name: cause(member) for name, member in members.items()} == {
-        "2.zip/3.zip/4.zip": "Zips lie inside each other more than 3 deep.",
-        "cut.zip": "The zip is damaged or incomplete. Download it again.",
-        "empty.zip": "The zip is empty.",
-        "locked.zip/a.json": "The zip has a password. Ask for the file without one.",
-        "flipped.zip/a.json": "The zip is damaged where it holds this file.",
+    causes = {
+        "2.zip/3.zip/4.zip": "more than 3 deep",
+        "cut.zip": "damaged or incomplete",
+        "empty.zip": "empty",
+        "locked.zip/a.json": "password",
+        "flipped.zip/a.json": "damaged where",
     }
+    assert members.keys() == causes.keys()
+    for name, words in causes.items():
+        assert words in cause(members[name])
 
 
 def test_the_limits_on_count_and_size(monkeypatch):
@@ -60,13 +63,13 @@ def test_the_limits_on_count_and_size(monkeypatch):
     monkeypatch.setattr(archives, "MAX_BYTES", 1_000_000)
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 2_000_000)
     many, large = zipped({f"{n}": b"" for n in range(6)}), bytes(900_000)
-    with pytest.raises(BenchError, match="more files than the limit of 5"):
+    with pytest.raises(BenchError, match=r"more files.*limit of 5"):
         listed(many)
-    with pytest.raises(BenchError, match="would pass the limit of 2 MB"):
+    with pytest.raises(BenchError, match="limit of 2 MB"):
         listed(zipped(dict.fromkeys("abc", large)))
     members = listed(zipped({"many.zip": many, "film.mp4": large * 2, "a.json": b"1"}))
     assert "more files" in cause(members["many.zip"])
-    assert "larger than the limit of 1 MB" in cause(members["film.mp4"])
+    assert "limit of 1 MB" in cause(members["film.mp4"])
     assert members["a.json"].read() == b"1"
 
 

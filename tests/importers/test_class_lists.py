@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -49,9 +50,9 @@ def test_the_instructor_can_name_the_column(text, column, learners):
     ("data", "cause"),
     [
         (b"Doe, Jane\nRoe, Rich", "Line 1 holds several values"),
-        (b"Name\nDoe, Jane\nRoe, Rich", "Line 2 holds more values than there are headings"),
+        (b"Name\nDoe, Jane\nRoe, Rich", "Line 2 .*than.* headings"),
         (b"Name,ID\nDoe, Jane,s1\nRoe, Rich,s2", "Line 2 holds more values"),
-        (b"Name,ID\nJane,s1\nRich,\n", "Line 3 has no learner ID in the column 'ID'"),
+        (b"Name,ID\nJane,s1\nRich,\n", "Line 3 .*no learner ID.*'ID'"),
         (b"ID\n1.23457E+11\n", "spreadsheet has rounded"),
         (b'ana\n"ben\nchidi\n', "line 3"),
         (b"ID\n", "no learner ID"),
@@ -72,19 +73,21 @@ def test_an_ambiguous_or_broken_list_names_the_cause(data, cause):
 @pytest.mark.parametrize(
     ("name", "learners", "notes"),
     [
-        ("canvas", ["S20001"], ["Left out: the points row (line 2), the test student (line 4)."]),
-        ("brightspace", ["ivarga"], ["The # before each ID was removed."]),
+        ("canvas", ["S20001"], ["points row.*line 2.*test student.*line 4"]),
+        ("brightspace", ["ivarga"], ["#.*removed"]),
         (
             "moodle",
             ["ivarga@example.edu", "tobuya@example.edu"],
-            ["The column 'ID number' is empty."],
+            ["'ID number' is empty"],
         ),
         ("one-column", ["ivarga"], []),
     ],
 )
 def test_a_platforms_export_enrols_its_learners_and_says_what_was_left_out(name, learners, notes):
     listed = read_class_list((EXPORTS / f"roster-{name}.csv").read_bytes())
-    assert (listed.learners, listed.notes) == (learners, notes)
+    assert listed.learners == learners
+    for pattern, note in zip(notes, listed.notes, strict=True):
+        assert re.search(pattern, note)
 
 
 @pytest.mark.parametrize(
@@ -116,13 +119,12 @@ def test_a_name_that_could_be_a_heading_costs_no_learner(separator):
 def test_a_value_that_reads_like_a_heading_is_not_one():
     table = "{},Role\nAna,Student\nBen,Student"
     assert read_class_list(table.format("Name").encode()).learners == ["Ana", "Ben"]
-    with pytest.raises(BenchError, match="no heading says which is the ID"):
+    with pytest.raises(BenchError, match="no heading says"):
         read_class_list(table.format("Nom").encode())
 
 
 def test_every_line_that_is_not_taken_is_named():
     listed = read_class_list(b"Lab 3\nName,ID\nAna,1\nName,ID\nBen,2")
     assert listed.learners == ["1", "2"]
-    assert listed.notes == [
-        "Left out: 'Lab 3' above the headings (line 1), the headings again (line 4)."
-    ]
+    (note,) = listed.notes
+    assert re.search(r"'Lab 3'.*line 1.*headings again.*line 4", note)

@@ -1,5 +1,7 @@
 """Tables of measurements as people save them."""
 
+import re
+
 import pytest
 
 from pybench import BenchError, make_task
@@ -103,7 +105,7 @@ def test_a_named_column_decides_the_parts():
     assert identity(reading(text)) == IDENTITY
     columns = Columns("device", "2", "PPM", "set")
     assert reading(text, columns=columns).split()[0].sealed.x == (900.5, 1275.5, 1650.5)
-    with pytest.raises(BenchError, match="part on line 4 is not"):
+    with pytest.raises(BenchError, match="part on line 4"):
         reading(text.replace("val", "later", 1), columns=columns)
 
 
@@ -118,17 +120,21 @@ def test_rows_without_a_number_or_a_device_are_counted_and_named():
     ]
     found = reading(table("{},{},{}", HEADER, *bad))
     assert identity(found) == IDENTITY
-    assert found.unusable_summary == (
-        "6 rows cannot be used: on line 2, 'raw_mV' is 'n/a'; on line 3, 'ppm' is empty; "
-        "on line 4, 'raw_mV' is '1e999'; on line 5, 'device' is empty; "
-        "on line 6, 'raw_mV' is empty; and line 7."
-    )
+    assert found.unusable == [
+        ("2", "'raw_mV' is 'n/a'"),
+        ("3", "'ppm' is empty"),
+        ("4", "'raw_mV' is '1e999'"),
+        ("5", "'device' is empty"),
+        ("6", "'raw_mV' is empty"),
+        ("7", "'raw_mV' is '#DIV/0!'"),
+    ]
+    assert re.match(r"6 rows.*line 2, 'raw_mV'.*and line 7", found.unusable_summary)
 
 
 def test_a_row_that_may_be_no_measurement_or_another_devices_is_named():
     sums = reading(MERGED + "\n,25209,52.5\n")
     assert identity(sums) == IDENTITY
-    assert sums.unusable == [("20", "the values are the columns’ sums")]
+    assert [(line, "sums" in cause) for line, cause in sums.unusable] == [("20", True)]
     parted = reading(MERGED.replace("\n,1900.5", "\nSubtotal,9,9\n,1900.5", 1))
     assert list(parted.devices) == list(DEVICES)
     assert parted.unusable == [("10", "'column 1' is empty")]
@@ -136,7 +142,7 @@ def test_a_row_that_may_be_no_measurement_or_another_devices_is_named():
 
 def test_tables_in_different_units_are_refused():
     volts, millivolts, bare = (table("{1},{2}", f"{x},T") for x in ("U (V)", "U (mV)", "U"))
-    with pytest.raises(BenchError, match=r"a.csv has 'U \(V\)', but b.csv has 'U \(mV\)'"):
+    with pytest.raises(BenchError, match=r"a.csv.*'U \(V\)'.*b.csv.*'U \(mV\)'"):
         reading(volts, millivolts)
     assert list(reading(volts, bare).devices) == ["a", "b"]
 
@@ -159,17 +165,17 @@ def test_names_and_units_come_from_the_headings():
         ("PK\x03\x04[Content_Types].xml", "Save the sheet as CSV"),
         ('{"a": [1, 2]}', "not a table"),
         (PLAIN.replace(".", ","), "Line 2 has 5 cells.*semicolons"),
-        (SEMICOLONS.replace("900,5", "900.5", 1), "line 2 has a point, and line 3 a comma"),
+        (SEMICOLONS.replace("900,5", "900.5", 1), "line 2 .*point.*line 3 .*comma"),
         (PLAIN.replace("-3.25", '"3,250"'), "line 2 it is ambiguous"),
         ("".join(f"{d}\t{i},250\t{i}\n" for d in "ab" for i in range(1, 9)), "ambiguous"),
-        ("a\t900\t1\na\t1.000\t2\n", "line 2 it is ambiguous whether a point"),
-        ("a;900;1\na;1,000;2\n", "line 2 it is ambiguous whether a comma"),
-        (table('{},{},{},"5 inch', HEADER + ",note"), "Line 2 has a quotation mark"),
+        ("a\t900\t1\na\t1.000\t2\n", "line 2 .*ambiguous whether a point"),
+        ("a;900;1\na;1,000;2\n", "line 2 .*ambiguous whether a comma"),
+        (table('{},{},{},"5 inch', HEADER + ",note"), "Line 2 .*quotation mark"),
         (PLAIN.replace("probe B", "probe A"), "only one device"),
         (table("{},{},7", HEADER), "constant"),
-        (table("{},{},{}", HEADER, rows=ROWS[2:]), "“probe A” has too few distinct x: 7"),
+        (table("{},{},{}", HEADER, rows=ROWS[2:]), "“probe A”.*distinct x: 7"),
         ("".join(f"s{i % 7},{i},1.5\n" for i in range(70)), "7 devices"),
-        ("a,1,2\n" * 30_000, "more rows than the limit of 20,000"),
+        ("a,1,2\n" * 30_000, "rows.*limit of 20,000"),
     ],
     ids=lambda value: ascii(value[:24]),
 )

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import pybench
 from pybench import BenchError, Scenario, Workspace
-from pybench.formats.workspace_files import decode_entry
+from pybench.formats.stored_entries import EntryReader
 from pybench.maths.network import NAMES
 from tests.importers.saved import FORMATS, KERAS, as_json, joined, lines
 from tests.reference import REFERENCE
@@ -38,6 +38,10 @@ def workspace(data):
     assert pybench.open_workspace(pybench.write_workspace(opened), Workspace()).refused == []
 
 
+def stored_entry(data):
+    EntryReader().decode(data)
+
+
 def stored(kind):
     return (FORMATS / f"{kind}-v1.json").read_bytes()
 
@@ -52,7 +56,7 @@ GOOD = {
     suite: [stored("suite"), pybench.write_suite(pybench.fresh_suite(SCENARIO, 1, 3), "csv")],
     receipt: [stored("receipt")],
     workspace: [stored("workspace")],
-    decode_entry: [stored("receipt")],
+    stored_entry: [stored("receipt")],
 }
 PIECES = [*"[]{}(),;:=#\"'\t\n -.09", "w1", "c", "old", "x", "nan", "1e999", "0.5", "array(", "²"]
 fragments = st.binary(max_size=8) | st.lists(st.sampled_from(PIECES)).map("".join).map(str.encode)

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-import msgspec
 import numpy as np
 from msgspec.structs import replace
 
+from pybench.codec import encode
+from pybench.decision.store import Store
 from pybench.studio.checks import CHECKS, OPTIONAL_CHECKS, run_checks
 from pybench.studio.messages import Ended, Job, conclude, declare
 from pybench.studio.plan import run_plan
@@ -80,7 +81,7 @@ def failed_checks(code, function):
 
 def transcript(job):
     lines = []
-    for _ in carry_out(msgspec.json.encode(job).decode(), lines.append):
+    for _ in carry_out(encode(job).decode(), lines.append):
         pass
     return lines
 
@@ -102,3 +103,10 @@ def manifest_of(code, plan):
 
 def failures(result):
     return [check for check in result.checks if check.status == "failed"]
+
+
+def store_of(*entries):
+    store = Store()
+    for entry in entries:
+        store.add(entry)
+    return store

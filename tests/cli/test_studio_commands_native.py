@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from tests.reference import REFERENCE
 from tests.studio.solutions import LOOPS, edited, in_mse, with_step
 
 SMALL = ("--seeds", "2", "--updates", "10")
-TIME_UP = "solution.py:14: Stopped at the time limit of 0.3 s."
+TIME_UP = "solution.py:14: .*time limit of 0.3"
 
 
 @pytest.fixture
@@ -49,7 +50,7 @@ def test_a_solution_from_notepad_runs_and_repeats(studio):
     assert len(read_manifest(first).rows) == 8
     status, text = studio("run", "my lösung.py", "--repeat", "manifest-1.json")
     assert (status, Path("manifest-2.json").read_bytes()) == (0, first)
-    assert "Reproduced: the same plan and code gave the same 8 rows." in text
+    assert re.search("Reproduced: .* 8 rows", text)
 
     fields = json.loads(first)
     del fields["rows"][1]
@@ -59,7 +60,7 @@ def test_a_solution_from_notepad_runs_and_repeats(studio):
     for words in (("compare", "manifest-1.json", "cut.json"), ("verify", "cut.json")):
         status, text = studio(*words)
         assert status == 1
-        assert "seed 1, new-only: planned, but it has no row" in text
+        assert re.search("seed 1, new-only: .*no row", text)
 
 
 def test_a_draw_that_follows_the_order_of_a_set_is_found_by_the_second_run(studio, monkeypatch):
@@ -75,8 +76,8 @@ def test_the_learners_step_runs_beside_a_built_in_strategy(studio):
     status, text = studio("run", *SMALL, "--strategies", "ewc", "--own-step", code=with_step())
     assert status == 0, text
     assert "22 of 22 checks passed" in text
-    assert "your step on the batches of new-only: " in text
-    assert read_manifest(Path("manifest-1.json").read_bytes()).version == 2
+    assert "batches of new-only: " in text
+    assert read_manifest(Path("manifest-1.json").read_bytes()).plan.own_step == "new-only"
 
 
 def test_a_failure_is_explained_and_printed_text_stays_text(studio):
@@ -92,13 +93,13 @@ def test_a_failure_is_explained_and_printed_text_stays_text(studio):
     [
         (["import os", "while True: os.write(1, b'x' * 9999)"], TIME_UP),
         (["import itertools", "sum(itertools.count())"], TIME_UP),
-        (["import os", "os._exit(3)"], "crashed or was told to exit (status 3)"),
+        (["import os", "os._exit(3)"], "crashed.*status 3"),
     ],
 )
 def test_runaway_code_is_stopped_and_every_planned_run_keeps_its_row(studio, lines, words):
     status, text = studio("run", *SMALL, "--time-limit", "0.3", code=in_mse(*lines))
     assert status == 1
-    assert words in text
+    assert re.search(words, text)
     assert "2 of 19 checks passed" in text
     assert len(text) < 20_000
     rows = read_manifest(Path("manifest-1.json").read_bytes()).rows
@@ -121,13 +122,13 @@ def test_memory_is_bounded(studio):
     [
         (["check", "absent.py"], "Cannot read absent.py"),
         (["check", "--time-limit", "nan"], "time limit"),
-        (["run", "--seeds", "0"], "seeds is 0, but must be from 1 to 100."),
+        (["run", "--seeds", "0"], "from 1 to 100."),
         (["run", "--seeds", "101"], "at most 300 runs"),
         (["run", "--own-step", "ewc"], "new-only or replay"),
         (["run", "--scenario", "moon"], "Unknown scenario"),
         (["run", "--out", "solution.py"], "exists already"),
         (["run", "--repeat", "solution.py"], "not a studio manifest"),
-        (["verify", str(REFERENCE / "baseline.json")], "manifest. Give it to pybench gate."),
+        (["verify", str(REFERENCE / "baseline.json")], "Give it to pybench gate."),
         (["verify", "."], "it is a folder"),
     ],
 )

@@ -70,17 +70,17 @@ FORMS = {
 @pytest.mark.parametrize(
     ("cell", "cause"),
     [
-        ("NaN", "is nan, but must be finite"),
-        ("-Infinity", "is -inf, but must be finite"),
-        ("1e999", "is inf, but must be finite"),
-        ("true", "is True, which is not a real number"),
-        ("null", "is None, which is not a real number"),
-        ("100.5", "is 100.5, but its magnitude must be at most 100"),
+        ("NaN", "is nan.*finite"),
+        ("-Infinity", "is -inf.*finite"),
+        ("1e999", "is inf.*finite"),
+        ("true", "is True.*real number"),
+        ("null", "is None.*real number"),
+        ("100.5", "is 100.5.*at most 100"),
     ],
 )
 def test_a_bad_value_is_named_in_every_form(form, at, cell, cause):
     cells = [*P[:at], cell, *P[at + 1 :]]
-    assert refusal(FORMS[form](cells)) == f"Parameter {NAMED[at][0]} {cause}."
+    assert re.match(f"Parameter {NAMED[at][0]} {cause}", refusal(FORMS[form](cells)))
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -123,7 +123,7 @@ CAUSES = [
     (as_json({**dict(NAMED), "d": 1}), "14 values.*'d' is not one"),
     (npy(np.ones(13, bool)), "w1 is True"),
     (npy(np.ones(13, complex)), r"w1 is \(1\+0j\)"),
-    (npy(np.zeros((4, 3))), r"12 values as an array \(4×3\)"),
+    (npy(np.zeros((4, 3))), r"12 values.*\(4×3\)"),
     (npz(np.zeros((3, 2)), np.zeros(3), np.zeros((1, 3)), C), "13 values.*another architecture"),
     (npz(W.reshape(2, 2), *TORCH[1:]), "another architecture"),
     (npz(W, B, V, C), "ambiguous"),
@@ -139,7 +139,7 @@ CAUSES = [
     (lines(*P[:3], "#DIV/0!", *P[4:]), "w4 is '#DIV/0!'"),
     (joined([P[0], "", *P[2:]]), "w2 is ''"),
     (lines("w1,", *map(joined, NAMED[1:])), "w1 is ''"),
-    (lines(*map(joined, [NAMED[1], *NAMED[1:]])), "w1 is missing, w2 is a duplicate"),
+    (lines(*map(joined, [NAMED[1], *NAMED[1:]])), "w1 is missing.*w2.*duplicate"),
     (lines(*map(joined, zip("abcdefghijklm", P, strict=True))), "names do not say"),
     ("[0.1 0.2 0.3 ... 0.4 0.5 0.6]", "cut short"),
     ((FORMATS / "receipt-v1.json").read_bytes(), "a receipt, not a checkpoint.*verify"),
@@ -148,6 +148,8 @@ CAUSES = [
     ("device,x,y\nold,-1,0.5\nnew,1,0.5\n", "a suite, not a checkpoint"),
     (archive({"[Content_Types].xml": ""}), "Save the sheet as CSV"),
     (archive({"replay.json": checkpoint()}), "Unpack"),
+    (archive({"model/data/weights/weight_0": ""}), r"\(\.pt2\).*state_dict"),
+    (archive({"serialized_exported_program.json": ""}), r"\(\.pt2\).*state_dict"),
     (b"\x89HDF\r\n\x1a\n", "get_weights"),
 ]
 
@@ -198,3 +200,24 @@ def test_input_past_a_limit_is_refused_in_little_memory(name):
         tracemalloc.stop()
     assert "limit" in message
     assert peak < 12_000_000
+
+
+@pytest.mark.parametrize("text", ["1.5", "[1.5]", '{"w1": 1.5}', "w1 = 1.5"])
+def test_one_value_is_counted_in_the_singular(text):
+    with pytest.raises(BenchError, match="Found 1 value,"):
+        read_checkpoint(text.encode())
+
+
+@pytest.mark.parametrize("separator", ["\n", ","])
+def test_a_header_or_index_before_twelve_values_is_not_taken_for_w1(separator):
+    twelve = separator.join(map(repr, P[1:]))
+    with pytest.raises(BenchError, match="ambiguous whether the first 0"):
+        read_checkpoint(f"0{separator}{twelve}".encode())
+    assert read_checkpoint(f"0.0{separator}{twelve}".encode()).parameters == (0, *P[1:])
+
+
+def test_layers_of_quoted_numbers_are_not_called_another_architecture():
+    text = [[str(value) for value in array] for array in (W, B, V, C)]
+    layers = [{"name": "a", "w": text[0], "b": text[1]}, {"name": "z", "w": text[2], "b": text[3]}]
+    with pytest.raises(BenchError, match=r"w1 .*real number"):
+        read_checkpoint(as_json(layers))

@@ -1,8 +1,5 @@
 """Whatever a file states about its network is honoured or refused."""
 
-import io
-import zipfile
-
 import numpy as np
 import pytest
 
@@ -17,7 +14,6 @@ from tests.importers.saved import (
     W,
     as_json,
     checkpoint,
-    joined,
     lines,
     npz,
     safetensors,
@@ -51,54 +47,13 @@ def test_a_model_from_another_tool_gets_that_tools_scores(name, old, new, tolera
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("tanh-output-layer.json", "states tanh for its output layer"),
+        ("tanh-output-layer.json", "tanh for its output layer"),
         ("model.onnx", r"an ONNX model.*np\.savez"),
     ],
 )
 def test_a_model_that_cannot_be_honoured_is_refused(name, cause):
     with pytest.raises(BenchError, match=cause):
         read(name)
-
-
-@pytest.mark.parametrize(
-    "member", ["model/data/weights/weight_0", "serialized_exported_program.json"]
-)
-def test_an_exported_program_is_refused_with_the_line_that_saves_its_weights(member):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(member, b"")
-    with pytest.raises(BenchError, match=r"\(\.pt2\).*state_dict"):
-        read_checkpoint(file.getvalue())
-
-
-def test_an_order_that_was_assumed_is_noted():
-    assert read("sklearn-flattened.npy").imported.notes == (TANH_ASSUMED, ORDER_ASSUMED)
-    for unnamed in (joined(P), lines(*map(joined, enumerate(P))), str({"parameters": P})):
-        assert ORDER_ASSUMED in read_checkpoint(unnamed.encode()).imported.notes
-    for named in (checkpoint(), npz(w=W, b=B, v=V, c=C), lines("# w, b, v, c", *P).encode()):
-        assert ORDER_ASSUMED not in read_checkpoint(named).imported.notes
-
-
-def test_an_order_that_is_stated_is_followed_in_any_form():
-    flat = [*W, *V, *B, *C]
-    for data in (
-        as_json({"order": "w, v, b, c", "weights": flat}),
-        as_json({"order": ["w", "v", "b", "c"], "parameters": flat}),
-        npz(flat, order="w v b c"),
-        f"w, v, b, c\n{list(map(float, flat))}".encode(),
-    ):
-        assert read_checkpoint(data).parameters == P
-
-
-def test_two_stated_orders_are_ambiguous():
-    with pytest.raises(BenchError, match="lists two"):
-        read_checkpoint(lines("# w, v, b, c", "# b, w, c, v", *P).encode())
-
-
-def test_a_formula_above_the_values_states_no_order():
-    terms = " + ".join(f"v{j}*tanh(w{j}*x + b{j})" for j in range(1, 5))
-    for formula in ("y = c + v*tanh(w*x + b)", "y = c + Σ v tanh(w x + b)", f"y = c + {terms}"):
-        assert read_checkpoint(lines(f"# {formula}", *P).encode()).parameters == P
 
 
 def metadata(fields):

@@ -1,11 +1,8 @@
-"""One of something is never "1 values"."""
+"""Output never counts one of something in the plural, as in "1 values"."""
 
 import json
 import re
 
-import pytest
-
-from pybench import BenchError, read_checkpoint
 from pybench.cli import main
 from tests.page.client import Client
 
@@ -16,13 +13,7 @@ ONE_THINGS = re.compile(
 ONES = "--updates 1 --capacity 1"
 
 
-@pytest.mark.parametrize("text", ["1.5", "[1.5]", '{"w1": 1.5}', "w1 = 1.5"])
-def test_in_a_refusal(text):
-    with pytest.raises(BenchError, match="Found 1 value,"):
-        read_checkpoint(text.encode())
-
-
-def test_on_the_command_line(tmp_path, monkeypatch, capsys):
+def test_commands_count_one_in_the_singular(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "ones.txt").write_text("[" + "1e-7, " * 12 + "1e-7]")
     for command in (
@@ -40,7 +31,7 @@ def test_on_the_command_line(tmp_path, monkeypatch, capsys):
     assert ONE_THINGS.findall(said) == []
 
 
-def test_on_the_page():
+def test_the_page_counts_one_in_the_singular():
     client = Client()
     for name, text in (("strategy", "replay"), ("capacity", 1), ("updates", 1)):
         client.set(name, text)

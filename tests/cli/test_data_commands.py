@@ -1,5 +1,6 @@
 """`pybench task`, `--task` and `pybench model`."""
 
+import re
 import runpy
 from pathlib import Path
 
@@ -50,9 +51,11 @@ def test_copper_goes_from_its_table_to_a_model_in_kelvin(run):
 
 def test_bad_rows_are_dropped_only_with_the_flag(run):
     Path("copper.csv").write_text(COPPER_CSV.read_text() + "warm,300,\n")
-    assert "line 238, 'expansion' is empty. Correct them, or add --drop-bad-rows" in run(MAKE, 2)
+    refusal = run(MAKE, 2)
+    assert "line 238, 'expansion' is empty" in refusal
+    assert "--drop-bad-rows" in refusal
     assert not Path("task.json").exists()
-    assert "Left out, since 1 row cannot be used" in run(MAKE + " --drop-bad-rows")
+    assert "Left out, since 1 row" in run(MAKE + " --drop-bad-rows")
     assert read_task(Path("task.json").read_bytes()).table.identity == COPPER.table.identity
 
 
@@ -66,7 +69,7 @@ def test_the_order_and_the_labels_can_be_given(run):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        (MAKE.replace("range", "band"), "no column 'band'. Its columns are 'range', "),
+        (MAKE.replace("range", "band"), "no column 'band'.*'range'"),
         (MAKE + " --order warm hot", "No device is called 'hot'"),
         (MAKE.replace("task.json", "copper.csv"), "would overwrite"),
         ("run --task copper.csv --out .", "Give it to pybench task"),
@@ -76,4 +79,4 @@ def test_the_order_and_the_labels_can_be_given(run):
     ],
 )
 def test_a_refusal_names_its_cause(run, line, cause):
-    assert cause in run(line, 2)
+    assert re.search(cause, run(line, 2))

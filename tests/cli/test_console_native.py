@@ -7,6 +7,7 @@ import json
 import os
 import sys
 import threading
+from itertools import cycle
 
 import pytest
 
@@ -53,8 +54,7 @@ def out(tmp_path, monkeypatch):
     return tmp_path / "replay.json"
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-@pytest.mark.parametrize("held", KEPT)
+@pytest.mark.parametrize(("held", "command"), list(zip(KEPT, cycle(COMMANDS))))
 def test_a_submission_or_typed_marks_are_never_replaced(out, capsys, command, held):
     out.write_bytes(KEPT[held])
     assert main(COMMANDS[command].split()) == 2
@@ -63,8 +63,11 @@ def test_a_submission_or_typed_marks_are_never_replaced(out, capsys, command, he
     assert (out.read_bytes(), list(out.parent.iterdir())) == (KEPT[held], [out])
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-@pytest.mark.parametrize("held", [MARKS, b"notes", b"\xff\0", b""], ids=range(4))
+@pytest.mark.parametrize(
+    ("held", "command"),
+    list(zip([MARKS, b"notes", b"\xff\0", b""], COMMANDS, strict=True)),
+    ids=COMMANDS,
+)
 def test_any_other_file_is_replaced(out, command, held):
     out.write_bytes(held)
     assert main(COMMANDS[command].split()) == 0

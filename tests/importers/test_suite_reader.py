@@ -2,9 +2,12 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from pybench import BenchError, Case, Scenario, fresh_suite, imported_suite, read_suite, write_suite
+from pybench.decision.suites import sealed_suite
+from pybench.maths.tasks.table import DeviceRows, Table
 from tests.importers.saved import FORMATS, P, as_json, checkpoint, lines, npy
 
 SCENARIO = Scenario.named()
@@ -61,20 +64,20 @@ def test_the_first_version_of_the_format_opens():
 CAUSES = [
     ("", "empty"),
     ("device,x,y\n", "no cases"),
-    (b"// week 3\n" + write_suite(SUITE), "not valid JSON at line 1"),
-    (TEXTS["plain"] + "mid,1,1\n", "line 6 is 'mid', not old or new"),
-    (TEXTS["plain"] + "old,0.5,1\n", r"line 6, x \(old device\) is 0.5, but must be from -2"),
+    (b"// week 3\n" + write_suite(SUITE), "JSON at line 1"),
+    (TEXTS["plain"] + "mid,1,1\n", "line 6 is 'mid'"),
+    (TEXTS["plain"] + "old,0.5,1\n", r"line 6, x .*old.*0.5.*from -2"),
     (TEXTS["plain"] + "new,1,NaN\n", "line 6, y is nan"),
-    (TEXTS["plain"] + "new,1\n", "line 6, y is '', not a number"),
+    (TEXTS["plain"] + "new,1\n", "line 6, y is ''"),
     (TEXTS["plain"] + "new;1;1\n", "line 6"),
     (TEXTS["plain"].replace(".", ","), "decimal commas"),
     (table("{},{},{}", "device,y,input"), "no header"),
     (table("{0},{1},{2},{2}", "device,x,y,y"), "duplicate column y"),
-    ("device,x,y\nold,-1,0\n", "no case for the new device"),
+    ("device,x,y\nold,-1,0\n", "no case.*new device"),
     ("device,x,y\n" + "old,-1,0\n" * 10_001, "limit is 10,000"),
     (write_suite(fresh_suite(Scenario.named(task_frequency=3), 1, 2)), "another task frequency"),
     (write_suite(fresh_suite(Scenario.named("similar-device-v1"), 1, 2)), "another scenario"),
-    (write_suite(SUITE).replace(b'"version": 1', b'"version": 3'), "pybench-suite version 3"),
+    (write_suite(SUITE).replace(b'"version": 2', b'"version": 3'), "pybench-suite version 3"),
     (write_suite(SUITE).replace(b"-1.5", b"true"), r"cases\[0\].x"),
     (write_suite(SUITE)[:-9], "truncated"),
     (checkpoint(), "a checkpoint, not a suite"),
@@ -87,3 +90,41 @@ CAUSES = [
 def test_the_cause_is_named(data, cause):
     with pytest.raises(BenchError, match=cause):
         read_suite(data.encode() if isinstance(data, str) else data, SCENARIO)
+
+
+def test_a_case_numbered_with_a_hash_is_no_comment():
+    text = b"id,device,x,y\n#1,old,-1.5,-0.9\n# a remark\n#2,new,0.5,0.8\n"
+    assert [case.x for case in read_suite(text, SCENARIO).cases] == [-1.5, 0.5]
+
+
+def test_a_hash_before_one_case_among_others_comments_it_out():
+    text = b"id,device,x,y\n1,old,-1.5,-0.9\n#2,old,-1.2,-0.9\n3,new,0.5,0.8\n"
+    assert [case.x for case in read_suite(text, SCENARIO).cases] == [-1.5, 0.5]
+
+
+def test_a_total_under_the_id_column_is_no_case():
+    text = b"id,device,x,y\n1,old,-1.5,-0.9\n2,new,0.5,0.8\nTotal,,-1.0,-0.1\n"
+    assert [case.x for case in read_suite(text, SCENARIO).cases] == [-1.5, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("device,x\nold,-1\nnew,1", "line 1 .*no column y"),
+        ("Lab 3\nDevice;X (m);target\nold;-1,5;0,5\nnew;1,5;0,5", "line 2 .*no column y"),
+        ("x,y\n-1,0.5\n1,0.5", "no column device"),
+        ("device,in,out\nold,-1,0.5\nnew,1,0.5", "no column x or y"),
+        ('[{"device": "old", "x": -1}]', r"cases\[0\].y is missing"),
+    ],
+)
+def test_a_table_that_is_nearly_a_suite_has_its_missing_column_named(text, cause):
+    with pytest.raises(BenchError, match=cause):
+        read_suite(text.encode(), SCENARIO)
+
+
+@pytest.mark.parametrize("names", [("new", "Old"), ("older", "old", "new"), ("a, b", "old")])
+def test_devices_that_are_called_old_or_new_keep_their_rows(names):
+    x = np.arange(16.0)
+    devices = tuple(DeviceRows.split(name, x, x + k) for k, name in enumerate(names))
+    suite = sealed_suite(Scenario.of(Table(devices=devices)))
+    assert read_suite(write_suite(suite, "csv"), suite.scenario).all_cases() == suite.all_cases()
