@@ -16,7 +16,7 @@ from pybench.decision.gate import Scores
 from pybench.decision.suites import monitoring_suite
 from pybench.maths.batches import BATCH_SIZE, Start
 from pybench.maths.network import BOUND, Array
-from pybench.maths.strategies.strategy import Strategy
+from pybench.maths.recipes import Settings
 from pybench.maths.tasks import DEVICES, Examples, Scenario
 from pybench.maths.training import start_from_seeds
 from pybench.studio.manifest import MAX_TEXT, RunKey, StudioPlan, StudioRow
@@ -93,7 +93,7 @@ def _run(solution: Solution, plan: StudioPlan, key: RunKey, baseline: Array) -> 
         else:
             old_last = inputs_and_targets(sorted(batch, key=lambda item: item["device"] == "old"))
             draws = _LearnersDraws(plan.scenario, seed, baseline, old_last)
-            stepped = _built_in_step(settings.method(settings, draws), candidate, updates + 1)
+            stepped = _built_in_step(settings, draws, candidate, updates + 1)
         if not (np.abs(stepped) <= BOUND).all():
             break
         candidate, updates, fitted = stepped, updates + 1, fitted + len(batch)
@@ -121,13 +121,13 @@ def _run(solution: Solution, plan: StudioPlan, key: RunKey, baseline: Array) -> 
     )
 
 
-def _built_in_step(strategy: Strategy, parameters: Array, number: int) -> Array:
+def _built_in_step(settings: Settings, draws: Start, parameters: Array, number: int) -> Array:
     """The strategy's update on the learner's batch, whose old examples take the last slots.
 
     A strategy with no buffer treats that batch as it treats any batch of new examples.
     """
-    draws = strategy.start
-    batches = draws.new_batches if strategy.settings.stored_examples else strategy.batches
+    strategy = settings.method(settings, draws)
+    batches = draws.new_batches if settings.stored_examples else strategy.batches
     try:
         x, y = batches(range(number, number + 1))
         stepped: Array = strategy.update(parameters[None], x[0], y[0], number)[0]

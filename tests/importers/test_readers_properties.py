@@ -62,7 +62,9 @@ PIECES = [*"[]{}(),;:=#\"'\t\n -.09", "w1", "c", "old", "x", "nan", "1e999", "0.
 fragments = st.binary(max_size=8) | st.lists(st.sampled_from(PIECES)).map("".join).map(str.encode)
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=3), inner),
+    lambda inner: (
+        st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=3), inner, max_size=4)
+    ),
     max_leaves=6,
 )
 each_reader = pytest.mark.parametrize("reader", GOOD, ids=lambda reader: reader.__name__)

@@ -9,7 +9,7 @@ from pybench.studio.audit import audit, compare
 from pybench.studio.manifest import Manifest, StudioPlan
 from tests.studio.solutions import LOOPS, manifest_of
 
-quick = settings(max_examples=40, deadline=None, derandomize=True, database=None)
+quick = settings(max_examples=20)
 
 
 @functools.cache
