@@ -46,14 +46,14 @@ class Columns(Record, frozen=True):
     split: str | None = None
 
 
-class Measured(NamedTuple):
+class DeviceColumns(NamedTuple):
     x: list[float]
     y: list[float]
     parts: list[Part]
 
 
 class Reading(NamedTuple):
-    devices: dict[str, Measured]
+    devices: dict[str, DeviceColumns]
     """In the order in which they first appear."""
     unusable: list[tuple[str, str]]
     """For each row that cannot be used, where it stands and why."""
@@ -139,7 +139,7 @@ def _add_sheet(reading: Reading, sheet: Sheet, columns: Columns, stem: str, sour
         elif name and math.isfinite(at) and math.isfinite(answer):
             rows = reading.devices.get(known[name])
             if rows is None:
-                rows = reading.devices[known[name]] = Measured([], [], [])
+                rows = reading.devices[known[name]] = DeviceColumns([], [], [])
             rows.x.append(at)
             rows.y.append(answer)
             if split is not None:

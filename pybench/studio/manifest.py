@@ -44,7 +44,7 @@ class StudioArm(NamedTuple):
         return f"your step on the batches of {name}" if self.own_step else name
 
 
-class RunKey(NamedTuple):
+class PlannedRun(NamedTuple):
     seed: int
     arm: StudioArm
 
@@ -100,10 +100,10 @@ class StudioPlan(Plan, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return range(self.first_seed, self.first_seed + self.seeds)
 
     @property
-    def planned(self) -> list[RunKey]:
+    def planned(self) -> list[PlannedRun]:
         """Every run, by seed and then by setting."""
         arms = self.studio_arms
-        return [RunKey(seed, arm) for seed in self.seed_range for arm in arms]
+        return [PlannedRun(seed, arm) for seed in self.seed_range for arm in arms]
 
 
 class Versions(Record, frozen=True):
@@ -142,12 +142,12 @@ class StudioRow(Record, frozen=True, forbid_unknown_fields=True):
             raise BenchError(f"The row of {self.key} ran, but holds no parameters.")
 
     @classmethod
-    def not_run(cls, key: RunKey) -> "StudioRow":
+    def not_run(cls, key: PlannedRun) -> "StudioRow":
         return cls(key.seed, key.arm.settings, "not run", own_step=key.arm.own_step or UNSET)
 
     @property
-    def key(self) -> RunKey:
-        return RunKey(self.seed, StudioArm(self.settings, self.own_step is not UNSET))
+    def key(self) -> PlannedRun:
+        return PlannedRun(self.seed, StudioArm(self.settings, self.own_step is not UNSET))
 
 
 class Manifest(Record, frozen=True, kw_only=True):

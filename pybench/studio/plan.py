@@ -19,7 +19,7 @@ from pybench.maths.network import BOUND, Array
 from pybench.maths.recipes import Settings
 from pybench.maths.tasks import DEVICES, Examples, Scenario
 from pybench.maths.training import start_from_seeds
-from pybench.studio.manifest import MAX_TEXT, RunKey, StudioPlan, StudioRow
+from pybench.studio.manifest import MAX_TEXT, PlannedRun, StudioPlan, StudioRow
 from pybench.studio.solution import (
     CheckpointDict,
     ExampleDict,
@@ -79,7 +79,7 @@ def run_plan(solution: Solution, plan: StudioPlan) -> Iterator[StudioRow]:
             yield replace(StudioRow.not_run(key), status="error", note=note)
 
 
-def _run(solution: Solution, plan: StudioPlan, key: RunKey, baseline: Array) -> StudioRow:
+def _run(solution: Solution, plan: StudioPlan, key: PlannedRun, baseline: Array) -> StudioRow:
     seed, (settings, own_step) = key
     candidate = baseline
     examples = examples_on_file(plan.scenario, seed, settings.stored_examples)
