@@ -127,7 +127,10 @@ _lines: list[str] = []
 
 
 def handle(job_json: str) -> str:
-    """Start a job, or go on with it if given "". Return one step's messages, or "" at the end."""
+    """The entry point of the page's sandboxed worker, which serves one job.
+
+    Start the job, or continue it if given "". Return one step's messages, or "" at the end.
+    """
     global _steps
     if job_json:
         _steps = carry_out(job_json, _lines.append)
