@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from pybench.classroom.project.assignment import DEFAULT_TITLE, Extra
 from pybench.classroom.project.assignment_choices import Choices
-from pybench.classroom.project.assignment_kinds import KINDS
+from pybench.classroom.project.assignment_kinds import KINDS, ConstraintKind
 from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.rubric import CRITERIA
 from pybench.cli import flags
@@ -41,7 +41,7 @@ def register(commands: flags.Commands) -> None:
 
 
 def _add_homework(parser: argparse.ArgumentParser) -> None:
-    add, limits = parser.add_argument, KINDS["constraint"].usual_budget.limits
+    add, limits = parser.add_argument, ConstraintKind.usual_budget.limits
     add(
         "--kind",
         choices=KINDS,

@@ -19,6 +19,18 @@ _PROMPTS = {
     "limits": "What does this record not show? What would you check before a real release?",
 }
 
+FigureStatus = Literal["empty", "unreadable", "unchecked", "agrees", "differs"]
+
+FIGURES: dict[str, tuple[str, Unit]] = {
+    "regression": ("Old regression", "error"),
+    "improvement": ("New improvement", "error"),
+    "new_mse": ("New MSE", "error"),
+    "retained_examples": ("Retained examples fitted", "count"),
+    "stored_examples": ("Old examples stored", "count"),
+}
+_SHOWN = Decimal("0.0001")  # the most that a difference of two errors shown to 4 places is off
+_COARSEST = Decimal("0.05")
+
 
 class BriefSection(Record, frozen=True):
     key: str
@@ -46,19 +58,6 @@ def brief_sections(project: Project) -> list[BriefSection]:
         BriefSection(question_key(n + 1), f"Question {n + 1}", asked, answers.get(n, "").strip(), n)
         for n, asked in enumerate(terms.questions)
     ]
-
-
-FigureStatus = Literal["empty", "unreadable", "unchecked", "agrees", "differs"]
-
-FIGURES: dict[str, tuple[str, Unit]] = {
-    "regression": ("Old regression", "error"),
-    "improvement": ("New improvement", "error"),
-    "new_mse": ("New MSE", "error"),
-    "retained_examples": ("Retained examples fitted", "count"),
-    "stored_examples": ("Old examples stored", "count"),
-}
-_SHOWN = Decimal("0.0001")  # the most that a difference of two errors shown to 4 places is off
-_COARSEST = Decimal("0.05")
 
 
 class Figure(Record, frozen=True):

@@ -5,7 +5,9 @@ import { draft, typed } from "./learner";
 function toNextField(event: KeyboardEvent): void {
   if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  const fields = [...document.querySelectorAll<HTMLElement>(".learner-sheet :is(.part input, textarea)")];
+  const fields = [
+    ...document.querySelectorAll<HTMLElement>(".learner-sheet :is(.part input, textarea)"),
+  ];
   fields[fields.indexOf(event.target as HTMLElement) + 1]?.focus();
 }
 
