@@ -12,6 +12,7 @@ True
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 
 TYPE_CHECKING = False  # importing `typing` would widen the moment before Ctrl-C is handled
 
@@ -22,6 +23,8 @@ else:
     # The page and the commands pass through this file, and each needs only a part of the package.
 
     def __getattr__(name: str) -> object:
+        if find_spec(f"pybench.{name}"):  # `from pybench import codec` asks here first
+            return import_module(f"pybench.{name}")
         api = import_module("pybench.api")
         if name == "__all__" or name in api.__all__:
             return getattr(api, name)

@@ -25,14 +25,19 @@ def differences(
     record: str, stated: object, expected: object, *, path: str = "", exact: bool = False
 ) -> list[Finding]:
     """Compare two records of one type. Floats may differ in their last bits unless `exact`."""
-    if stated == expected:  # spares a large suite from being taken apart
-        return []
-    pairs = _leaves(stated, expected, path)
     return [
-        Finding(record, field, f"is stated as {_show(a)}, but here it is {_show(b)}")
-        for field, a, b in pairs
-        if exact or not (isinstance(a, float) and isinstance(b, float) and agrees(a, b))
+        Finding(record, field, f"is stated as {a}, but here it is {b}")
+        for field, a, b in changed_fields(stated, expected, path=path, exact=exact)
     ]
+
+
+def changed_fields(
+    one: object, other: object, *, path: str = "", exact: bool = False
+) -> Iterator[tuple[str, str, str]]:
+    """The name of each field that differs, with its two values as text."""
+    for field, a, b in _leaves(one, other, path):
+        if exact or not (isinstance(a, float) and isinstance(b, float) and agrees(a, b)):
+            yield field, _show(a), _show(b)
 
 
 def _leaves(a: object, b: object, path: str) -> Iterator[tuple[str, object, object]]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-import pybench.codec as codec
+from pybench import codec
 from pybench.errors import BenchError
 from pybench.formats.versions import (
     FORMATS,

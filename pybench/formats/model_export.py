@@ -6,7 +6,7 @@ import numpy as np
 
 from pybench.decision.models import Model
 from pybench.errors import BenchError
-from pybench.formats.array_files import write_safetensors
+from pybench.formats.checkpoint_files import write_safetensors
 from pybench.formats.versions import header
 from pybench.maths.network import ARCHITECTURE, Parameters, layers
 from pybench.maths.tasks import Scenario, Task

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
-import pybench.codec as codec
+from pybench import codec
 from pybench.analysis.plans import DeclaredSweep
 from pybench.classroom.project.project_entries import ProjectEntry
 from pybench.decision.entries import AnyEvent, KnownSuite, KnownTable, Look, Progress, Run, Setup

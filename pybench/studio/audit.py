@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from pybench.decision.findings import differences
+from pybench.decision.findings import changed_fields, differences
 from pybench.decision.gate import Scores, decide
 from pybench.decision.suites import measure, monitoring_suite, score
 from pybench.maths.training import start_from_seeds
@@ -170,6 +170,5 @@ def compare(earlier: Manifest, later: Manifest) -> ManifestComparison:
 
 
 def _changes(subject: str, earlier: object, later: object) -> Iterator[str]:
-    for finding in differences("", earlier, later):
-        change = finding.problem.replace("is stated as", "was", 1)
-        yield f"{subject} {finding.field} {change.replace('but here it is', 'and is', 1)}.".lstrip()
+    for field, was, now in changed_fields(earlier, later):
+        yield f"{subject} {field} was {was}, and is {now}.".lstrip()

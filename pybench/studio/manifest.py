@@ -65,6 +65,8 @@ class StudioPlan(Plan, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise BenchError(
                 f"Your step runs on the batches of {choices}, not {self.own_step[:60]!r}."
             )
+        if self.rule is not UNSET:
+            raise BenchError("A studio plan takes no rule: the learner's own gate judges it.")
         # The settings are checked first, because the limits on updates and seeds depend on them.
         Plan(**{name: getattr(self, name) for name in Plan.__struct_fields__} | _SMALLEST)
         trained = max(1, sum(arm.method.trains for arm in self.arms))
