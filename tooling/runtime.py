@@ -15,7 +15,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
-from pybench.page.routing import ROUTES_FILE, write_routes
+from pybench.page.routing import ROUTE_TABLE, route_table_source
 from tooling.tools import (
     PINS,
     PYODIDE,
@@ -44,11 +44,30 @@ UNUSED_STDLIB = (
     *("doctest.*", "modulefinder.*", "optparse.*", "pdb.*", "plistlib.*", "pydoc.*", "wave.*"),
 )
 # The page installs no packages. This is all that Pyodide's start asks of its installer, which
-# would import zipfile, tempfile and shutil.
+# would import pathlib, zipfile, tempfile and shutil. Its JavaScript calls each path's __str__.
 NO_PACKAGE_LOADER = b"""
-from pathlib import Path
-SITE_PACKAGES, DSO_DIR = Path("/packages"), Path("/usr/lib")
+from collections import UserString
+SITE_PACKAGES, DSO_DIR = UserString("/packages"), UserString("/usr/lib")
 def init_loaded_packages(): pass
+"""
+# Imports in NumPy that only rarely used functions need. Each is put off until it is used.
+PUT_OFF = (
+    (
+        "numpy/linalg/_linalg.py",
+        "from numpy.linalg import _umath_linalg",
+        "numpy.linalg._umath_linalg",
+    ),
+    ("numpy/_core/_internal.py", "import ctypes", "ctypes"),
+    ("numpy/_core/_methods.py", "import pickle", "pickle"),
+    ("numpy/lib/_format_impl.py", "import pickle", "pickle"),
+    ("numpy/lib/_npyio_impl.py", "import pickle", "pickle"),
+    ("numpy/lib/_utils_impl.py", "import platform", "platform"),
+)
+LAZY_MODULE = b"""
+from importlib import import_module
+class LazyModule:
+    def __init__(self, name): self._name = name
+    def __getattr__(self, attribute): return getattr(import_module(self._name), attribute)
 """
 NATIVE_ONLY = ("cli", "hosting", "site", "__main__.py")
 
@@ -69,7 +88,8 @@ def _compile_runtime(folder: Path) -> None:
         (archives / STDLIB).write_bytes(_zip(_quick_to_start(_read_zip(PYODIDE / STDLIB))))
         for wheel in wheels("runtime"):
             files = _without(UNUSED, _read_zip(wheel))
-            files |= {name: b"" for name in ONLY_DOCSTRINGS if name in files}
+            if wheel.name.startswith("numpy"):
+                files = _quick_to_import(files)
             (archives / wheel.name).write_bytes(_zip(files))
         unpack_wheels(wheels("compiler"), work / "compiler")
         run_in_pyodide(
@@ -108,13 +128,23 @@ def _quick_to_start(stdlib: dict[str, bytes]) -> dict[str, bytes]:
     }
 
 
+def _quick_to_import(numpy: dict[str, bytes]) -> dict[str, bytes]:
+    files = numpy | dict.fromkeys(ONLY_DOCSTRINGS, b"") | {"numpy/_lazy.py": LAZY_MODULE}
+    for name, statement, module in PUT_OFF:
+        variable = statement.split()[-1]
+        lazy = f"from numpy._lazy import LazyModule; {variable} = LazyModule({module!r})"
+        source = replace(files[name].decode(), f"{statement}\n", f"{lazy}\n")
+        files[name] = source.encode()
+    return files
+
+
 def compiled_package() -> bytes:
     """pybench as the page needs it, byte code and data files, in a tar archive."""
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         package = work / "pybench"
         shutil.copytree(ROOT / "pybench", package, ignore=_native_only)
-        (package / "page" / ROUTES_FILE.name).write_bytes(write_routes())
+        (work / f"{ROUTE_TABLE.replace('.', '/')}.py").write_text(route_table_source())
         run_in_pyodide(
             *("compileall", "-q", "-b", "-s", "/scratch", "/scratch/pybench"),
             mounts={"scratch": work},
@@ -138,6 +168,7 @@ def worker_source(own_script: str) -> str:
     loader = replace(loader, "//# sourceMappingURL=pyodide.js.map", "")
     module = replace(module, "import.meta.url", '"https://pyodide.invalid/"', times=3)
     module = replace(module, "export default _createPyodideModule;", "")
+    module = _quick_to_link(module)
     lock = {
         "info": json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"],
         "packages": {},
@@ -153,6 +184,18 @@ def worker_source(own_script: str) -> str:
             own_script,
         ]
     )
+
+
+def _quick_to_link(module: str) -> str:
+    """After loading a library, look only at the symbols that were added as unresolved.
+
+    Emscripten would read every symbol that it knows, for each library.
+    """
+    unresolved = 'rtn=GOT[symName]=new WebAssembly.Global({value:"i32",mutable:true},-1)'
+    module = replace(module, "var GOT={};", "var GOT={},unresolved=[];")
+    module = replace(module, unresolved, f"{unresolved};unresolved.push([symName,rtn])")
+    loop = "var reportUndefinedSymbols=()=>{for(var[symName,entry]of "
+    return replace(module, f"{loop}Object.entries(GOT))", f"{loop}unresolved.splice(0))")
 
 
 def replace(text: str, old: str, new: str, *, times: int = 1) -> str:

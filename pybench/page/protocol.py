@@ -9,7 +9,6 @@ import msgspec
 from pybench.codec import Decoder, encode
 from pybench.decision.store import Store
 from pybench.errors import BenchError
-from pybench.formats.stored_entries import encode_entries
 from pybench.page.jobs import JobStep
 from pybench.page.routing import Handler, handler_named, message_type, request, request_name
 from pybench.page.session import Session
@@ -104,8 +103,12 @@ def _call(session: Session, function: Handler, arguments: dict[str, Any]) -> obj
 
 def _unsaved_rows(store: Store) -> tuple[list[SavedRow], bool]:
     """A few megabytes of rows, since a reply is copied several times, and whether more wait."""
-    entries, size = store.take_unsaved(), 0
+    if not (entries := store.take_unsaved()):
+        return [], False
+    from pybench.formats.stored_entries import encode_entries  # slow, and not needed to start
+
     rows: list[SavedRow] = []
+    size = 0
     for entry, written in zip(entries, encode_entries(entries, store), strict=True):
         if size >= MAX_ROW_CHARACTERS:
             break

@@ -1,11 +1,10 @@
 """How the name in a message finds the function that answers it."""
 
 import inspect
-import json
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from pathlib import Path
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 import msgspec
@@ -16,8 +15,8 @@ from pybench.record import Record
 Handler = Callable[..., Any]
 F = TypeVar("F", bound=Handler)
 
-ROUTES_FILE = Path(__file__).with_name("routes.json")
-"""The module of each request. The build adds this file to the page's copy of the package."""
+ROUTE_TABLE = "pybench.page.route_table"
+"""A module that gives the module of each request. The build adds it to the page's own copy."""
 
 _handlers: dict[str, Handler] = {}
 
@@ -41,9 +40,9 @@ def request_name(function: Handler) -> str:
 def handler_named(name: str) -> Handler:
     """With the table of routes, this imports one module. Without it, it imports all of them."""
     if name not in _handlers:
-        if not ROUTES_FILE.exists():
+        if find_spec(ROUTE_TABLE) is None:
             all_handlers()
-        elif module := json.loads(ROUTES_FILE.read_bytes()).get(name):
+        elif module := import_module(ROUTE_TABLE).ROUTES.get(name):
             import_module(module)
     if name not in _handlers:
         raise BenchError(f"The bench knows no request {name[:80]!r}.")
@@ -51,16 +50,16 @@ def handler_named(name: str) -> Handler:
 
 
 def all_handlers() -> dict[str, Handler]:
-    import pkgutil  # the page never needs it, and would start later
+    import pkgutil  # slow to import, and the built page does not need it
 
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)], "pybench.page."):
+    for module in pkgutil.iter_modules(import_module("pybench.page").__path__, "pybench.page."):
         import_module(module.name)
     return dict(sorted(_handlers.items()))
 
 
-def write_routes() -> bytes:
-    """The content of `ROUTES_FILE`."""
-    return json.dumps({name: each.__module__ for name, each in all_handlers().items()}).encode()
+def route_table_source() -> str:
+    routes = {name: function.__module__ for name, function in all_handlers().items()}
+    return f"ROUTES = {routes!r}\n"
 
 
 @cache

@@ -1,6 +1,9 @@
-"""The workspace on its way to and from the browser's storage, and out to a file."""
+"""Restoring the workspace from the browser's storage, and exporting it to a file.
 
-from typing import Any
+Every visit waits for this module, so it imports the file formats only where they are used.
+"""
+
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -8,12 +11,12 @@ from pybench.codec import Decoder
 from pybench.decision.entries import Event, Progress
 from pybench.decision.experiment import Experiment
 from pybench.decision.workspace import Workspace
-from pybench.formats.file_names import file_name
-from pybench.formats.stored_entries import decode_rows
-from pybench.formats.workspace_files import Place, write_workspace
 from pybench.page.routing import request
 from pybench.page.session import Controls, Download, Session
-from pybench.record import Record
+from pybench.record import Entry, Record
+
+if TYPE_CHECKING:
+    from pybench.formats.workspace_files import Place
 
 
 class Stored(Record, frozen=True):
@@ -33,7 +36,7 @@ class Elsewhere(Record, frozen=True, tag_field="outcome", tag="elsewhere"):
 @request
 def restore(session: Session, controls: str, rows: list[str]) -> int:
     """Begin again from stored rows and the stored controls. Answers how many were unreadable."""
-    entries = decode_rows(rows, session.workspace.store)
+    entries = _entries_in(session, rows)
     session.reset()
     session.workspace.add_entries(entries, saved=True)
     try:
@@ -49,7 +52,7 @@ def catch_up(session: Session, rows: list[str]) -> int:
 
     Training goes on, unless that tab has acted in the same experiment.
     """
-    entries = decode_rows(rows, session.workspace.store)
+    entries = _entries_in(session, rows)
     acted_in = {entry.experiment for entry in entries if isinstance(entry, Event | Progress)}
     if session.current and session.current.history.setup.id in acted_in:
         session.pause()
@@ -60,19 +63,24 @@ def catch_up(session: Session, rows: list[str]) -> int:
 
 @request
 def set_profile(session: Session, identity: str, owner: str, preferences: dict[str, Any]) -> None:
-    """What the browser holds beside the records, for a file to carry or to be compared with."""
+    """Take the workspace's ID, owner and preferences, which the browser stores itself."""
     session.workspace.id, session.workspace.owner = identity, owner
     session.preferences = preferences
 
 
 @request
 def export_workspace(session: Session) -> Download:
+    from pybench.formats.file_names import file_name
+    from pybench.formats.workspace_files import write_workspace
+
     workspace = session.workspace
     name = file_name(f"{workspace.owner} bench workspace".strip(), ".json")
     return Download(name, write_workspace(workspace, place_of(session)))
 
 
-def place_of(session: Session) -> Place:
+def place_of(session: Session) -> "Place":
+    from pybench.formats.workspace_files import Place
+
     return Place(session.controls.experiment, session.controls.updates, session.preferences)
 
 
@@ -83,3 +91,11 @@ def own_experiment(workspace: Workspace) -> Experiment | None:
         key=lambda each: (each.history.released is not None, not each.baseline.imported),
         default=None,
     )
+
+
+def _entries_in(session: Session, rows: list[str]) -> list[Entry]:
+    if not rows:
+        return []
+    from pybench.formats.stored_entries import decode_rows
+
+    return decode_rows(rows, session.workspace.store)

@@ -105,11 +105,14 @@ function unpack(pyodide: PyodideAPI, archive: ArrayBuffer): void {
   const decoder = new TextDecoder();
   const field = (start: number, length: number) =>
     decoder.decode(bytes.subarray(start, start + length)).split("\0")[0];
+  let lastFolder = "";
   for (let header = 0; bytes[header]; ) {
     const path = `${SITE_PACKAGES}/${field(header + 345, 155)}/${field(header, 100)}`;
     const size = Number.parseInt(field(header + 124, 12), 8);
     const start = header + TAR_BLOCK;
-    pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    const folder = path.slice(0, path.lastIndexOf("/"));
+    if (folder !== lastFolder) pyodide.FS.mkdirTree(folder);
+    lastFolder = folder;
     pyodide.FS.writeFile(path, bytes.subarray(start, start + size), { canOwn: true });
     header = start + Math.ceil(size / TAR_BLOCK) * TAR_BLOCK;
   }
