@@ -1,10 +1,11 @@
-"""What lies under a verdict's averages, ready to draw."""
+"""What a verdict's average errors hide, ready to draw: regions, and the largest change."""
 
 import numpy as np
 
 from pybench.analysis.advice import AdviceText, Region, describe_advice, inspect, region_row
 from pybench.analysis.largest_change import LargestChange
 from pybench.decision.assessment import retained_devices
+from pybench.decision.gate import Rule, judge
 from pybench.decision.receipts import Receipt
 from pybench.maths.network import predict
 from pybench.maths.tasks import Axis, Examples
@@ -21,6 +22,7 @@ class RegionBar(Record, frozen=True):
     low: float
     high: float
     regression: float | None
+    within_limit: bool
     name: str
     written: str
     worse: str
@@ -57,15 +59,24 @@ def receipt_advice(receipt: Receipt) -> AdviceView:
     return AdviceView(
         describe_advice(advice, suite.scenario),
         receipt.rule.max_regression,
-        [_bar(task.x_axis, region) for region in advice.regions],
+        [_bar(task.x_axis, region, receipt.rule) for region in advice.regions],
         mark if change.low else None,
         _closeup(receipt, change),
     )
 
 
-def _bar(axis: Axis, region: Region) -> RegionBar:
+def within_limit(region: Region, rule: Rule) -> bool:
+    """Whether the rule would allow this region's rise in error as the rise of a whole device."""
+    limit = rule.limits()[0]
+    (judgement,) = judge([limit], {limit.group: 0}, {limit.group: region.regression or 0})
+    return judgement.eligible
+
+
+def _bar(axis: Axis, region: Region, rule: Rule) -> RegionBar:
     low, high = in_user_units(axis, [region.low, region.high])
-    return RegionBar(low, high, region.regression, *region_row(axis, region))
+    return RegionBar(
+        low, high, region.regression, within_limit(region, rule), *region_row(axis, region)
+    )
 
 
 def _closeup(receipt: Receipt, change: LargestChange) -> Closeup | None:

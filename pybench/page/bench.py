@@ -1,4 +1,4 @@
-"""The contract's actions, as the page asks for them."""
+"""The bench's actions: train, freeze, release, roll back, import and export."""
 
 from typing import Literal
 
@@ -65,7 +65,7 @@ class Moment(Record, frozen=True):
 
 @request
 def scrub(session: Session, update: int, leaves_end: bool) -> Moment:
-    """Show an earlier update. Each time that the learner leaves the run's end is one look."""
+    """Show an earlier update. Each move away from the run's last update counts as one look."""
     experiment = session.experiment
     found = experiment.assess(parameters_at(experiment, update))
     if leaves_end:
@@ -126,7 +126,7 @@ def import_candidate(session: Session, file: UploadedFile) -> None:
 
 @request
 def import_baseline(session: Session, file: UploadedFile) -> None:
-    """Open an experiment on the file's baseline: on the task that it claims, else the one shown."""
+    """Open an experiment on the file's baseline: on the task that it names, or the one shown."""
     model, c = read_checkpoint(file.data, file.name, session.tables), session.controls
     scenario = (model.imported and model.imported.scenario) or c.scenario
     rule = session.rule_for(scenario)

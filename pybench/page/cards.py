@@ -1,10 +1,9 @@
-"""How a model is introduced wherever it appears."""
+"""A model's name, origin and claims, as the page shows them."""
 
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from pybench.analysis.comparison import run_name
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import RULE, Scores
 from pybench.decision.lineage import Lineage
@@ -23,7 +22,7 @@ BASELINE_IS_FROZEN = (
 
 
 class Claim(Record, frozen=True):
-    """Something that a file said, beside what is so here."""
+    """A value that a file states, beside the value that was computed here."""
 
     subject: str
     claimed: str
@@ -91,18 +90,12 @@ def baseline_card(model: Model, scenario: Scenario, lineage: Lineage | None) -> 
 
 
 def card(model: Model, name: str) -> Card:
-    if model.imported:
-        origin = f"imported from {model.imported.file or 'pasted text'}"
-        claimed = f"{plural(model.recipe.updates, 'update')} claimed" if model.recipe else None
-        return Card(name, origin, claimed or "updates unknown", model.digest)
-    updates = model.recipe.updates if model.recipe else 0
-    origin = "adapted from the baseline" if updates else "a copy of the baseline"
-    return Card(name, origin, plural(updates, "update"), model.digest)
+    return Card(name, model.origin, model.training, model.digest)
 
 
 def run_card(experiment: Experiment, model: Model, run_id: str | None) -> Card:
     run = experiment.history.runs.get(run_id or "")
-    return card(model, run_name(run) if run else f"{model.label}, not started")
+    return card(model, run.name if run else f"{model.label}, not started")
 
 
 def import_notes(role: Role, model: Model, scores: Scores, task: Scenario) -> ImportNotes | None:

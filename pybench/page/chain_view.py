@@ -2,14 +2,16 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from pybench.analysis.chain_sweep import ChainSweep
 from pybench.analysis.drift import Drift, Status, Version, chain_events, drifts, versions
 from pybench.decision import entries as e
 from pybench.decision.chain import Chain
 from pybench.decision.experiment import Experiment
-from pybench.decision.explanation import Arithmetic
 from pybench.decision.receipts import Receipt
 from pybench.errors import BenchError, require
+from pybench.evidence.narration import narrate
 from pybench.formats.result_tables import chain_sweep_csv, errors_csv
 from pybench.page.jobs import Job
 from pybench.page.routing import request
@@ -19,12 +21,19 @@ from pybench.typed_numbers import read_whole
 from pybench.wording import listing, plural, write_number
 
 State = Literal["measured", "not measured", "support ended", "adapting", "to come"]
+MilestoneKind = Literal["release", "refusal", "rollback", "kept", "ended"]
 
+_MILESTONES: dict[type, MilestoneKind] = {
+    e.Released: "release",
+    e.RolledBack: "rollback",
+    e.Kept: "kept",
+    e.SupportEnded: "ended",
+}
 _LATEST_MILESTONES = 40
 
 
 class DeviceStatus(Record, frozen=True):
-    """One device, as the chain now stands towards it."""
+    """Where one device stands in the chain."""
 
     number: int
     name: str
@@ -32,9 +41,11 @@ class DeviceStatus(Record, frozen=True):
 
 
 class Milestone(Record, frozen=True):
-    kind: Literal["release", "refusal", "rollback", "kept", "ended"]
+    kind: MilestoneKind
     title: str
     detail: str
+    device: str
+    """The device that its link adapts to, or for the first baseline the one that it fits."""
     experiment: str
     receipt: str | None = None
     status: Status | None = None
@@ -44,15 +55,6 @@ class ErrorRow(Record, frozen=True):
     name: str
     status: Status
     errors: list[str]
-
-
-class DriftLine(Record, frozen=True):
-    name: str
-    device: int
-    supported: bool
-    values: list[float]
-    """From the end of its own link onwards."""
-    now: Arithmetic
 
 
 class ChainView(Record, frozen=True):
@@ -68,7 +70,7 @@ class ChainView(Record, frozen=True):
     earlier_milestones: int
     reached: list[str]
     matrix: list[ErrorRow]
-    drifts: list[DriftLine]
+    drifts: list[Drift]
 
 
 class Reach(Record, frozen=True):
@@ -95,10 +97,10 @@ def show_chain(session: Session) -> ChainView | None:
         stops=[DeviceStatus(n, name, _state(session.current, n)) for n, name in enumerate(names)],
         users_have=next(each.name for each in found if each.status == "in service"),
         warning=_warning(link, drifted),
-        elsewhere=_elsewhere(session.current, link),
+        elsewhere=_why_not_current(session.current, link),
         current=link.id,
-        why_not_next=_elsewhere(session.current, link) or chain.why_not_next_device(),
-        why_not_end_support=_elsewhere(session.current, link) or chain.why_not_end_support(),
+        why_not_next=_why_not_current(session.current, link) or chain.why_not_next_device(),
+        why_not_end_support=_why_not_current(session.current, link) or chain.why_not_end_support(),
         timeline=milestones[-_LATEST_MILESTONES:],
         earlier_milestones=len(milestones[:-_LATEST_MILESTONES]),
         reached=list(names[:reached]),
@@ -106,27 +108,18 @@ def show_chain(session: Session) -> ChainView | None:
             ErrorRow(each.name, each.status, list(map(write_number, each.errors[:reached])))
             for each in found
         ],
-        drifts=[
-            DriftLine(
-                names[each.device],
-                each.device,
-                each.supported,
-                each.values,
-                each.now,
-            )
-            for each in drifted
-        ],
+        drifts=drifted,
     )
 
 
 @request
 def next_device(session: Session) -> None:
-    session.select(_chain_at_its_end(session).next_device())
+    session.select(_chain_to_extend(session).next_device())
 
 
 @request
 def end_support(session: Session, device: int, reason: str) -> None:
-    session.select(_chain_at_its_end(session).end_support(device, reason))
+    session.select(_chain_to_extend(session).end_support(device, reason))
 
 
 @request
@@ -152,14 +145,14 @@ def download_chain_sweep(session: Session) -> Download:
     return Download("chain-seeds.csv", chain_sweep_csv(_sweep(session)))
 
 
-def _chain_at_its_end(session: Session) -> Chain:
+def _chain_to_extend(session: Session) -> Chain:
     """Refuses when another tab has moved the chain on, or back, since this one showed it."""
     chain = Chain(session.workspace, session.paused_experiment())
-    require(_elsewhere(session.experiment, chain.current))
+    require(_why_not_current(session.experiment, chain.current))
     return chain
 
 
-def _elsewhere(shown: Experiment, current: Experiment) -> str | None:
+def _why_not_current(shown: Experiment, current: Experiment) -> str | None:
     if shown is current:
         return None
     at = current.scenario.device_name("new")
@@ -191,38 +184,27 @@ def _warning(link: Experiment, drifted: list[Drift]) -> str | None:
 
 
 def _timeline(chain: Chain, found: list[Version]) -> list[Milestone]:
+    """The events that decide what users have. A release is titled with its version's name."""
     baseline, *later = found
     releases = iter(each for each in later if each.status != "refused")
-    first = chain.first
-    detail = f"fitted to {first.scenario.device_name('old')}"
-    milestones = [Milestone("release", baseline.name, detail, first.id, status=baseline.status)]
-    latest: dict[str, str] = {}
+    first, device = chain.first, chain.first.scenario.device_name("old")
+    milestones = [Milestone("release", baseline.name, "", device, first.id, status=baseline.status)]
     for link, event in chain_events(chain):
-        device = link.scenario.device_name("new")
-        match event:
-            case e.Released():
+        if kind := _milestone_kind(link, event):
+            title, detail = narrate(link, event)
+            device, receipt = link.scenario.device_name("new"), getattr(event, "receipt", None)
+            milestone = Milestone(kind, title, detail, device, link.id, receipt)
+            if kind == "release":
                 version = next(releases)
-                latest[event.experiment] = version.name
-                detail = f"{version.model.label}, for {device}"
-                milestone = Milestone(
-                    "release", version.name, detail, link.id, event.receipt, version.status
-                )
-            case e.Frozen() if not (receipt := link.store.get(Receipt, event.receipt)).eligible:
-                detail = f"{receipt.candidate.label}, for {device}"
-                milestone = Milestone("refusal", "Refused", detail, link.id, receipt.id)
-            case e.RolledBack():
-                milestone = Milestone(
-                    "rollback", "Rolled back", latest.get(event.experiment, ""), link.id
-                )
-            case e.Kept():
-                milestone = Milestone("kept", f"No change for {device}", event.reason, link.id)
-            case e.SupportEnded(end=end):
-                name = link.scenario.task.names[end.device]
-                milestone = Milestone("ended", f"Support ended for {name}", end.reason, link.id)
-            case _:
-                continue
-        milestones.append(milestone)
+                milestone = replace(milestone, title=version.name, status=version.status)
+            milestones.append(milestone)
     return milestones
+
+
+def _milestone_kind(link: Experiment, event: e.AnyEvent) -> MilestoneKind | None:
+    if isinstance(event, e.Frozen):
+        return None if link.store.get(Receipt, event.receipt).eligible else "refusal"
+    return _MILESTONES.get(type(event))
 
 
 def _sweep(session: Session) -> ChainSweep:

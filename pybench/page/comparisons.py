@@ -116,7 +116,9 @@ def show_comparison(session: Session, runs: list[RunKey]) -> ComparisonView:
     for row, (_, run) in zip(comparison.rows, picks, strict=True):
         recipe = run.model.own_recipe
         keeps.append(what_it_keeps(recipe, row.work) if recipe and row.work else "unknown")
-        name = row.name.partition(" · ")[2] if labels.count(run.model.label) == 1 else row.name
+        name = row.name
+        if labels.count(run.model.label) == 1:
+            name = name.replace(run.name, run.model.label, 1)
         results.append((name, "", row.regression, row.improvement))
     scenarios = {experiment.scenario for experiment, _ in picks}
     return ComparisonView(

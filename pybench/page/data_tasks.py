@@ -1,4 +1,4 @@
-"""Tasks from data that the workspace holds: what to know of one, and how to take it away."""
+"""Listing, describing, opening and exporting the tasks that were made from users' data."""
 
 from typing import Literal
 

@@ -12,10 +12,10 @@ from pybench.decision.suites import Suite, fresh_suite, sealed_suite
 from pybench.evidence.evaluation import declare, evidence_title, record_look, reveal, size_caution
 from pybench.evidence.exposure import CaseSet, describe, exposure, known_cases, public_cases
 from pybench.evidence.ledger import exposure_before, first_look_warning, is_outside, look_order
-from pybench.page.paging import one_page
+from pybench.page.history_list import one_page
 from pybench.page.routing import request
 from pybench.page.session import Session, UploadedFile
-from pybench.page.view import frozen_card
+from pybench.page.view import Listed, frozen_card
 from pybench.record import Record, Time
 from pybench.typed_numbers import read_whole
 
@@ -30,7 +30,7 @@ class EvaluationResult(Record, frozen=True):
     note: str | None
     """Why this was no first look."""
     warning: str | None
-    """Another look that a merged ledger has brought to light since."""
+    """Set if merged work shows that there was another look at these cases."""
 
 
 class Declaration(Record, frozen=True):
@@ -61,25 +61,20 @@ class LedgerLine(Record, frozen=True):
     looks: int
 
 
-class FrozenChoice(Record, frozen=True):
-    receipt: str
-    name: str
-
-
 class Sealed(Record, frozen=True):
     """The one fresh suite of a task from measurements."""
 
     description: str
     spent: bool
     withheld: bool
-    """From this copy of the task, as by an assignment."""
+    """Whether this copy of the task lacks the sealed rows, as an assignment's does."""
 
 
 class EvidenceView(Record, frozen=True):
     rule: Rule
     public_cases: str
     sealed: Sealed | None
-    frozen: list[FrozenChoice]
+    frozen: list[Listed]
     """The candidates that can be declared, the latest freeze first."""
     declarations: list[Declaration]
     pages: int
@@ -148,14 +143,14 @@ def _declare(session: Session, suite: Suite, receipt: str | None, name: str) -> 
     return declare(session.paused_experiment(), suite, frozen, name).id
 
 
-def _frozen_choices(experiment: Experiment) -> list[FrozenChoice]:
+def _frozen_choices(experiment: Experiment) -> list[Listed]:
     frozen, released = experiment.history.frozen, experiment.history.released
     active = [released.id] if released and released.id in frozen else []
     choices = []
     for key in dict.fromkeys([*list(reversed(frozen))[:_LATEST_FREEZES], *active]):
         receipt = experiment.store.get(Receipt, key)
         state = "released" if key in active else receipt.explain().headline.lower()
-        choices.append(FrozenChoice(key, f"{_candidate(experiment, receipt)} ({state})"))
+        choices.append(Listed(key, f"{_candidate(experiment, receipt)} ({state})"))
     return choices
 
 

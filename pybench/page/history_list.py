@@ -1,21 +1,24 @@
 """The history and the stored runs, newest first, a page at a time."""
 
-from pybench.analysis.comparison import run_name
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
 from pybench.decision import entries as e
 from pybench.decision.experiment import Experiment
-from pybench.decision.models import Outcome
-from pybench.decision.receipts import Receipt
-from pybench.evidence.evaluation import evidence_title
-from pybench.page.cards import baseline_card, card
-from pybench.page.paging import one_page
+from pybench.evidence.narration import narrate
+from pybench.page.cards import baseline_card
 from pybench.page.routing import request
 from pybench.page.session import Session
-from pybench.page.view import frozen_card
 from pybench.record import Record, Time
 from pybench.wording import plural
 
+T = TypeVar("T")
+PAGE_SIZE = 8
 
-class Line(Record, frozen=True):
+
+class HistoryLine(Record, frozen=True):
     number: int
     time: Time
     act: str
@@ -25,7 +28,7 @@ class Line(Record, frozen=True):
 
 
 class HistoryPage(Record, frozen=True):
-    lines: list[Line]
+    lines: list[HistoryLine]
     pages: int
     summary: str
 
@@ -62,38 +65,39 @@ def list_runs(session: Session, page: int) -> RunsPage:
     shown, pages = one_page([(n, x, run) for n, x in experiments for run in x.runs], page)
     return RunsPage(
         [
-            ListedRun(x.id, run.id, run_name(run), f"experiment {n}, {_state(run.outcome)}")
+            ListedRun(x.id, run.id, run.name, f"experiment {n}, {run.outcome.summary}")
             for n, x, run in shown
         ],
         pages,
     )
 
 
-def _opening(experiment: Experiment) -> Line:
+def one_page(items: Sequence[T], page: int) -> tuple[list[T], int]:
+    """The items of `page`, counted from the end of `items`, and the number of pages."""
+    pages = max(1, -(-len(items) // PAGE_SIZE))
+    end = len(items) - min(max(page, 0), pages - 1) * PAGE_SIZE
+    return list(reversed(items[max(0, end - PAGE_SIZE) : end])), pages
+
+
+def _opening(experiment: Experiment) -> HistoryLine:
     setup = experiment.history.setup
     shown = baseline_card(setup.baseline, setup.scenario, setup.lineage)
     detail = f"{shown.origin}, {shown.updates}, digest {shown.digest[:8]}"
     if setup.lineage:
-        return Line(0, setup.time, "Link opened", f"{shown.name}: {detail}")
-    return Line(0, setup.time, "Baseline frozen", detail)
+        return HistoryLine(0, setup.time, "Link opened", f"{shown.name}: {detail}")
+    return HistoryLine(0, setup.time, "Baseline frozen", detail)
 
 
-def _state(outcome: Outcome) -> str:
-    shown = card(outcome.model, "")
-    diverged = f", diverged at update {outcome.diverged_at}" if outcome.diverged_at else ""
-    return f"{shown.origin if outcome.model.imported else shown.updates}{diverged}"
+def _line(experiment: Experiment, event: e.AnyEvent) -> HistoryLine:
+    line = HistoryLine(event.number, event.time, *narrate(experiment, event))
+    if event.id in experiment.history.void:
+        return line
+    receipt = getattr(event, "receipt", None)
+    return replace(line, receipt=receipt, run=_recallable_run(experiment, event))
 
 
-def _line(experiment: Experiment, event: e.Event) -> Line:
-    if reason := experiment.history.void.get(event.id):
-        return Line(event.number, event.time, "Not honoured", reason)
-    act, detail = _describe(experiment, event)
-    run = _latest_state_of(experiment, event)
-    return Line(event.number, event.time, act, detail, getattr(event, "receipt", None), run)
-
-
-def _latest_state_of(experiment: Experiment, event: e.Event) -> str | None:
-    """The run that stands as `event` left it, if any. Only that state can be recalled."""
+def _recallable_run(experiment: Experiment, event: e.AnyEvent) -> str | None:
+    """The ID of the run that `event` changed, unless the run has been trained further since."""
     if isinstance(event, e.Adapted):
         outcome = event.outcome
     elif isinstance(event, e.Started | e.Filed):
@@ -101,40 +105,3 @@ def _latest_state_of(experiment: Experiment, event: e.Event) -> str | None:
     else:
         return None
     return event.run if experiment.run(event.run).outcome == outcome else None
-
-
-def _describe(experiment: Experiment, event: e.Event) -> tuple[str, str]:
-    runs, store = experiment.history.runs, experiment.store
-    match event:
-        case e.Configured(settings=s):
-            return "Back to baseline", s.name.replace(s.strategy, s.method.title, 1)
-        case e.Started() | e.Filed():
-            outcome = store.get(e.Run, event.run).outcome
-            act = "Run filed" if isinstance(event, e.Filed) else "Run started"
-            act = "Imported" if outcome.model.imported else act
-            act = "Stopped early" if runs[event.run].stopped_early else act
-            return act, f"{run_name(runs[event.run])}, {_state(outcome)}"
-        case e.Recalled():
-            return "Run recalled", run_name(runs[event.run])
-        case e.Adapted():
-            act = "Interrupted" if event.interrupted else "Trained"
-            return act, f"{run_name(runs[event.run])}, {_state(event.outcome)}"
-        case e.Frozen() | e.Released():
-            receipt = store.get(Receipt, event.receipt)
-            shown = frozen_card(experiment, receipt)
-            act = "Frozen" if isinstance(event, e.Frozen) else "Released"
-            return act, f"{shown.name}, {shown.updates}: {receipt.explain().headline.lower()}"
-        case e.Kept():
-            return "Baseline kept", event.reason
-        case e.Declared():
-            return "Suite declared", f"{event.name}: {experiment.history.state_of(event)}"
-        case e.Evaluated():
-            receipt = store.get(Receipt, event.receipt)
-            verdict = receipt.explain().headline
-            return "Evaluated", f"{verdict} ({evidence_title(store, receipt)})"
-        case e.SupportEnded(end=end):
-            return "Support ended", f"{experiment.scenario.task.names[end.device]}: {end.reason}"
-    lineage = experiment.history.setup.lineage
-    if lineage and any(served.receipt for served in lineage.served):
-        return "Rolled back", "The previous release is active again."
-    return "Rolled back", "The original baseline is active again."

@@ -1,4 +1,4 @@
-"""A user's table on its way to being a task. The page sends the files anew with every choice.
+"""Making a task from a user's table. The page sends the files again with every choice.
 
 Which rows are sealed depends on the choice of columns, and the user may try several. So the
 preview holds no cell of the table: only counts, and coarse squares in which open rows lie.
@@ -26,6 +26,7 @@ from pybench.maths.tasks.table import MAX_DEVICES, DeviceRows
 from pybench.page.data_tasks import show_table
 from pybench.page.routing import request
 from pybench.page.session import Session, UploadedFile
+from pybench.page.task_picture import Points
 from pybench.record import Record
 
 _MOST_LISTED = 24
@@ -44,15 +45,11 @@ class TableChoices(Record, frozen=True):
     drop_bad_rows: bool
 
 
-class Squares(Record, frozen=True):
-    x: list[float]
-    y: list[float]
-
-
 class PreviewedDevice(Record, frozen=True):
     name: str
-    training: Squares
-    monitoring: Squares
+    training: Points
+    """The middles of the squares that hold a row, and likewise for `monitoring`."""
+    monitoring: Points
     counts: list[int]
     """Of its training, monitoring and sealed rows."""
 
@@ -160,10 +157,10 @@ def _found(reading: Reading) -> list[str]:
 def _previewed(table: Table) -> PreviewedTask:
     task, scenario = table.task, Scenario.of(table)
 
-    def squares(rows: Examples) -> Squares:
+    def squares(rows: Examples) -> Points:
         x, y = _snapped(task.x_axis, rows.x, 4), _snapped(task.y_axis, rows.y, 2)
         distinct = np.unique(x + 1j * y)
-        return Squares(distinct.real.tolist(), distinct.imag.tolist())
+        return Points(distinct.real.tolist(), distinct.imag.tolist())
 
     devices = [
         PreviewedDevice(

@@ -1,4 +1,4 @@
-"""The guided path and the reference: every number in their text comes from here."""
+"""The guided path and the reference. Every number in their text comes from here."""
 
 from pybench.decision import explanation as words
 from pybench.decision.gate import EVERY_DEVICE_RULE, PLACES, RULE, Rule, Scores, decide
@@ -24,12 +24,6 @@ WORKED_EXAMPLES = (
 _LARGEST_ERROR = 1_000_000
 
 
-class Proof(Record, frozen=True):
-    phrase: str
-    means: str
-    never_means: str
-
-
 class WorkedExample(Record, frozen=True):
     baseline: Scores
     candidate: Scores
@@ -50,7 +44,8 @@ class Facts(Record, frozen=True):
     strategies: dict[str, str]
     further_strategies: dict[str, str]
     examples: list[WorkedExample]
-    proofs: list[Proof]
+    proofs: dict[str, tuple[str, str]]
+    """For each phrase, what it means and what it never means."""
     terms: dict[str, str]
     """What each {placeholder} in the lesson text stands for."""
 
@@ -94,7 +89,7 @@ def state_facts(session: Session) -> Facts:
         {name: STRATEGIES[name].title for name in CORE_STRATEGIES},
         {name: each.title for name, each in STRATEGIES.items() if name not in CORE_STRATEGIES},
         [WorkedExample(*example) for example in WORKED_EXAMPLES],
-        [Proof(phrase, *meanings) for phrase, meanings in words.PROOFS.items()],
+        words.PROOFS,
         {name: str(value) for name, value in terms.items()},
     )
 

@@ -10,7 +10,7 @@ from pybench.decision.entries import Kept, Released, RolledBack
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation
 from pybench.decision.history import StoredRun
-from pybench.maths.network import Parameters
+from pybench.maths.network import Parameters, layers
 from pybench.maths.recipes import DEFAULT_UPDATES
 from pybench.record import Record
 from pybench.wording import plural, write_number
@@ -169,12 +169,14 @@ def _stopped_early(experiment: Experiment, run: StoredRun) -> Observation | None
 
 def _regions(experiment: Experiment, run: StoredRun) -> Observation:
     from pybench.analysis.advice import inspect  # slow to import, and few steps need it
+    from pybench.page.advice_view import within_limit
 
-    advice = inspect(experiment.baseline, run.model, experiment.history.suite)
+    advice = inspect(experiment.baseline, run.model, experiment.history.suite, experiment.rule)
+    within = all(within_limit(region, experiment.rule) for region in advice.regions)
     worst = max(region.regression or 0 for region in advice.regions)
     overall = experiment.assess(run.model.parameters).explain().retention.value
     return Observation(
-        "within" if worst <= experiment.rule.max_regression else "beyond",
+        "within" if within else "beyond",
         [f"Rise on average: {overall}", f"Rise in the worst part: {write_number(worst)}"],
         run.id,
     )
@@ -211,8 +213,8 @@ def _errors(experiment: Experiment, old: str, new: str) -> list[str]:
 
 def _most_moved(experiment: Experiment, candidate: Parameters) -> int | None:
     x = experiment.history.suite.examples("old").x[:, None]
-    models = (np.reshape(each[:12], (3, 4)) for each in (experiment.baseline.parameters, candidate))
-    before, after = (v * np.tanh(w * x + b) for w, b, v in models)
+    models = (layers(np.array(each)) for each in (experiment.baseline.parameters, candidate))
+    before, after = (v * np.tanh(w * x + b) for w, b, v, _ in models)
     moved = np.mean((after - before) ** 2, axis=0)
     return int(moved.argmax()) if moved.any() else None
 

@@ -45,7 +45,7 @@ class Opened(Record, frozen=True, tag_field="outcome", tag="opened"):
 
 
 class Conflict(Record, frozen=True, tag_field="outcome", tag="conflict"):
-    """The work is the learner's own, but merging it would decide something for them."""
+    """The work is the learner's own, but merging it would replace one of their choices."""
 
     here: str
     there: str
@@ -69,7 +69,7 @@ def identify_file(session: Session, file: UploadedFile, whole: bool) -> FileKind
 def open_workspace(
     session: Session, file: UploadedFile | None, stored: tuple[Stored, ...] = ()
 ) -> Opened | Elsewhere | Conflict:
-    """Open a file, or with None the work that waits. Only the answer `Opened` changes anything."""
+    """Open `file`, or with None the incoming work. Only the answer `Opened` changes anything."""
     if file:
         session.incoming = None  # so that two large files are never held at once
         session.incoming = _read(read_workspace_file(file.data))
@@ -88,7 +88,7 @@ def open_workspace(
 
 @request
 def preview_merge(session: Session, rows: list[str]) -> MergePreview:
-    """Have the rows of another stored workspace wait for `MergeWorkspace`."""
+    """Read the rows of another stored workspace, and keep them for `merge_workspace`."""
     entries = decode_rows(rows, session.workspace.store)
     session.incoming = _read(WorkspaceFile(entries, []))
     here, other = session.workspace, session.incoming.workspace
@@ -98,7 +98,7 @@ def preview_merge(session: Session, rows: list[str]) -> MergePreview:
 
 @request
 def merge_workspace(session: Session, own: bool) -> Opened:
-    """Merge the work that waits. Unless it is the learner's `own`, its project stays out."""
+    """Merge the incoming work. Its project is left out unless the work is the learner's `own`."""
     incoming = _incoming(session)
     if own and relation(session.workspace, incoming.workspace) == "classmate":
         raise BenchError("That work is enrolled under another learner’s ID.")

@@ -6,7 +6,7 @@ import numpy as np
 
 from pybench.analysis.stopping import RunPath, candidate_path
 from pybench.decision.experiment import Experiment
-from pybench.maths.network import NAMES, Array, Parameters, predict
+from pybench.maths.network import NAMES, Array, B, Parameters, V, W, predict
 from pybench.maths.strategies.strategy import Picture
 from pybench.maths.tasks import Interval, Task
 from pybench.page.task_picture import Drawn, Points, in_user_units, points
@@ -93,7 +93,7 @@ def curve_inputs(inputs: Interval, *models: Parameters) -> Array:
     turns = [
         (np.linspace(-4, 4, 41) - b) / w
         for parameters in models
-        for w, b in zip(parameters[0:4], parameters[4:8], strict=True)
+        for w, b in zip(parameters[W], parameters[B], strict=True)
         if abs(w) > _STEEP
     ]
     x = np.sort(np.concatenate([np.linspace(*inputs, _CURVE_POINTS), *turns]))
@@ -103,7 +103,7 @@ def curve_inputs(inputs: Interval, *models: Parameters) -> Array:
 def _unit(
     task: Task, inputs: Interval, x: Array, baseline: Parameters, candidate: Parameters, unit: int
 ) -> Unit:
-    models = [parameters[unit:12:4] for parameters in (baseline, candidate)]
+    models = [[each[kind][unit] for kind in (W, B, V)] for each in (baseline, candidate)]
     before, after = (in_user_units(task.y_axis, v * np.tanh(w * x + b)) for w, b, v in models)
     was, now = (_steepest(task, inputs, w, b) for w, b, _ in models)
     baseline_was = "" if was == now else f" In the baseline it was steepest {was}."

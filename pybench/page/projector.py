@@ -1,4 +1,4 @@
-"""What a clicker's one forward button does next. It follows from the record, not from a script."""
+"""The next action of the projector's forward button, worked out from the experiment's history."""
 
 from typing import Literal
 

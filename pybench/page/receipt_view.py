@@ -122,8 +122,7 @@ def reproduce_model(session: Session, role: Literal["candidate", "baseline"]) ->
 
 
 def _recipe_text(recipe: Recipe) -> str:
-    named = recipe.method.title + recipe.name.removeprefix(recipe.strategy)
-    return f"{named}, seed {recipe.seed}, {plural(recipe.updates, 'update')}"
+    return f"{recipe.title}, seed {recipe.seed}, {plural(recipe.updates, 'update')}"
 
 
 def _receipt(session: Session, source: str | UploadedFile) -> Receipt:

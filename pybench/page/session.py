@@ -28,7 +28,7 @@ TRAINING = "Train"
 
 
 class Controls(Record, frozen=True):
-    """What the controls read. The page keeps this between visits; it is no part of the record."""
+    """The values of the controls. The page stores them, but they are not part of the record."""
 
     experiment: str | None = None
     scenario: Scenario = Scenario.named()
@@ -129,7 +129,7 @@ class Session:
         self._controls = controls
 
     def set_controls(self, controls: Controls) -> None:
-        """Another task, seed or rule leaves this experiment, for the latest such one if any."""
+        """A change of task, seed or rule selects the latest experiment that has those, or none."""
         before = self.controls
         if _start_of(controls.scenario, controls.seed, controls.rule) != _start_of(
             before.scenario, before.seed, before.rule
@@ -168,7 +168,7 @@ class Session:
         return progress.target - progress.updates if progress else 0
 
     def _paused(self, experiment: Experiment) -> Progress | None:
-        """The plan that the latest event stopped short. Being stored, it outlasts a reload."""
+        """The stored plan that the latest event stopped before its end, if there is one."""
         last = next(reversed(experiment.history.events), None)
         if not isinstance(last, Adapted):
             return None
@@ -187,7 +187,7 @@ class Session:
 
 
 def _start_of(scenario: Scenario, seed: int, rule: str) -> tuple[Scenario, int, str | None]:
-    """What the links of one chain share. On two devices the rules agree."""
+    """The task, seed and rule that all links of a chain share. The rule matters only in a chain."""
     return scenario.first_link, seed, rule if scenario.links > 1 else None
 
 

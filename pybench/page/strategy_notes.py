@@ -21,7 +21,7 @@ class StrategyNote(Record, frozen=True):
     idea: str
     cost: str
     options: list[OptionField]
-    """Those that the settings hold. Runs are matched on them, whether or not they are used."""
+    """All that are set. Compared runs must agree on them, even if the strategy uses none."""
 
 
 def strategy_note(settings: Settings, updates: int, scenario: Scenario) -> StrategyNote:

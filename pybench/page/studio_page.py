@@ -155,7 +155,7 @@ def _code(text: str) -> Code:
 
 
 def start_job(session: Session, code: str, plan: StudioPlan | None) -> StudioJob:
-    """Record the run as declared, and word it for the sandbox."""
+    """Record the run as declared, and write the message that the sandbox needs to run it."""
     check_length("The code", code, MAX_CODE)
     job, store = Job.of(code, plan), session.workspace.store
     declared = msgspec.structs.replace(declare(job), time=time_after(store.of(StudioResult)))

@@ -1,4 +1,4 @@
-"""The candidate's way through its updates, and where along it the gate would pass it."""
+"""The candidate's errors after each update, and the updates at which it would pass the gate."""
 
 from functools import lru_cache
 

@@ -9,7 +9,7 @@ from pybench import BenchError, read_suite
 from pybench.importers.kinds import kind_of
 from tests.formats.test_task_files import TASK
 from tests.importers.test_measurements import TEXTS
-from tests.page.test_data import file, preview, using
+from tests.page.test_importing import file, preview, using
 
 ROUNDS = 200
 PIECES = [*",;\t |\"'#.-\n\r()²٣", "", "1e400", "\n,,\n", "x", "device", "1,000", "Total"]

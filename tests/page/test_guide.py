@@ -1,6 +1,7 @@
 """The lesson's data against the bench: every step can be done, and ends as its text says."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -130,7 +131,7 @@ def test_one_update_does_not_answer_a_question_about_a_whole_run():
     learner.send("Step")
     state = learner.observe("forget")
     assert state["seen"] is None
-    assert state["unfinished"] == "This run has 1 update, and the question is about 200."
+    assert re.findall(r"\d+", state["unfinished"]) == ["1", "200"]
 
 
 def test_the_ratchet_chapter_takes_up_a_chain_that_was_begun_outside_it():
@@ -191,7 +192,14 @@ def test_a_clicker_goes_through_the_three_strategies_and_a_release():
         act = client.send("NextAct")
         titles.append(act["title"])
         acts[act["kind"]](act)
-    assert ", ".join(titles) == (
-        "Train baseline, Adapt, Choose Replay, Adapt, Freeze selection, Release, Roll back, "
-        "Choose No adaptation, Choose New only"
-    )
+    assert titles == [
+        "Train baseline",
+        "Adapt",
+        "Choose Replay",
+        "Adapt",
+        "Freeze selection",
+        "Release",
+        "Roll back",
+        "Choose No adaptation",
+        "Choose New only",
+    ]

@@ -1,171 +1,104 @@
+"""Routing, jobs and staged messages."""
+
 import json
-import re
-from pathlib import Path
 
 import pytest
 
-from pybench import Workspace
-from tests.page.client import Client, upload
-from tests.reference import REFERENCE
+from pybench.errors import BenchError
+from pybench.page import routing
+from pybench.page.jobs import Jobs, JobStep
+from pybench.page.schema import protocol_schema
+from tests.page.client import Client
 
-STATIC = Path(__file__).parents[2] / "static"
+
+def counting(notes):
+    total = 0
+    try:
+        while total < 5:
+            total += yield total
+            if total < 0:
+                raise BenchError("Below zero.")
+    finally:
+        notes.append(total)
+    return "done"
 
 
-@pytest.fixture
-def client():
+def test_an_unknown_request_is_refused():
+    assert "Nonsense" in Client().refusal("Nonsense")
+
+
+@pytest.mark.parametrize("fields", [{}, {"page": "1"}])
+def test_a_missing_or_mistyped_field_is_refused_by_name(fields):
+    assert "page" in Client().refusal("ListHistory", **fields)
+
+
+def test_two_requests_cannot_share_a_name():
+    def freeze(session):
+        pass
+
+    routing.all_handlers()
+    with pytest.raises(TypeError, match="Freeze"):
+        routing.request(freeze)
+
+
+def test_the_schema_tells_jobs_from_other_requests():
+    groups = protocol_schema()["properties"]
+    jobs, requests = groups["jobs"]["properties"], groups["requests"]["properties"]
+    assert {*jobs, *requests} == {*routing.all_handlers()}
+    assert jobs["RunSweep"]["required"] == ["message", "progress", "answer"]
+    assert requests["Freeze"]["required"] == ["message", "answer"]
+
+
+def test_a_job_takes_the_amounts_that_are_asked_for_until_it_finishes():
+    jobs = Jobs()
+    steps = [jobs.start("Count", counting([])), *(jobs.step("Count", n) for n in (2, 3, 1))]
+    assert steps == [
+        JobStep("running", 0),
+        JobStep("running", 2),
+        JobStep("finished", "done"),
+        JobStep("cancelled"),
+    ]
+
+
+def test_a_job_cleans_up_when_it_is_cancelled_or_started_again_and_others_go_on():
+    jobs, notes = Jobs(), []
+    jobs.start("Other", counting([]))
+    for amount in (1, 2):
+        jobs.start("Count", counting(notes))
+        jobs.step("Count", amount)
+    assert notes == [1]
+    jobs.cancel("Count")
+    assert notes == [1, 2]
+    assert ("Count" in jobs, "Other" in jobs) == (False, True)
+
+
+def test_a_job_that_fails_is_gone():
+    jobs = Jobs()
+    jobs.start("Count", counting([]))
+    with pytest.raises(BenchError):
+        jobs.step("Count", -1)
+    assert "Count" not in jobs
+
+
+def test_another_action_pauses_training():
     client = Client()
-    client.set("strategy", "replay")
     client.send("TrainBaseline")
-    return client
-
-
-def test_a_reload_between_updates_changes_nothing(client):
-    client.set("updates", 50)
-    client.adapt()
-    again = client.reloaded()
-    assert again.view == client.view
-    again.adapt()
-    whole = Workspace().train_baseline()
-    whole.configure("replay")
-    assert again.bench["candidate"]["digest"] == whole.adapt(100).digest
-
-
-def test_pause_step_and_continue_end_at_the_plan(client):
-    client.train(30)
-    client.cancel("Train")
-    client.send("Step")
-    assert (client.bench["remaining"], client.bench["interrupted"]) == (169, False)
-    client.send("Train", resume=True)
-    assert client.step("Train", 1000) is False
-    assert client.bench["candidate"]["updates"] == "200 updates"
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "cause"),
-    [
-        ("seed", "-1", "Seed is -1"),
-        ("capacity", "33", "from 0 to 32"),
-        ("updates", "", "empty"),
-        ("task-frequency", "nan", "must be a number"),
-        ("scenario", "other", "Unknown scenario"),
-    ],
-)
-def test_a_bad_control_is_refused(client, name, text, cause):
-    assert cause in client.refusal("SetControl", name=name, text=text)
-
-
-def test_an_unknown_request_is_refused(client):
-    assert "Nonsense" in client.refusal("Nonsense")
-
-
-def test_another_task_leaves_the_experiment_and_the_same_task_returns_to_it(client):
-    first = client.view["controls"]["experiment"]
-    client.set("task-frequency", "2,5")
-    assert client.bench is None
-    client.send("TrainBaseline")
-    client.set("task-frequency", "2")
-    assert (client.view["controls"]["experiment"], len(client.view["experiments"])) == (first, 2)
-
-
-def test_a_link_carries_every_control(client):
-    for name, text in {
-        "scenario": "similar-device-v1",
-        "task-frequency": 1.1,
-        "seed": 5,
-        "capacity": 3,
-        "replay-frequency": 2,
-        "updates": 70,
-    }.items():
-        client.set(name, text)
-    other = Client()
-    other.send("FollowLink", query=client.send("MakeLink"))
-    assert other.view["controls"] == client.view["controls"]
-    assert "Seed" in other.refusal("FollowLink", query="capacity=4&seed=x")
-    assert "'sed'" in other.refusal("FollowLink", query="sed=4")
-
-
-def test_releasing_a_worse_model_says_so_before_and_after(client):
-    client.adapt()
-    client.release()
-    client.send("Restart")
-    client.set("updates", 40)
-    client.adapt()
+    client.train(7)
     client.send("Freeze")
-    assert re.search(
-        "worse than the active model .*new task", client.bench["selection"]["warnings"][0]
-    )
-    client.send("Release", receipt=client.bench["selection"]["receipt"])
-    assert re.search(
-        "worse than the model it replaced .*new task", client.bench["active_warnings"][0]
-    )
+    assert client.send("StepJob", job="Train", amount=5)["state"] == "cancelled"
+    assert client.bench["candidate"]["updates"] == "7 updates"
 
 
-def test_a_look_is_handed_to_storage_before_any_result(client):
-    client.adapt()
-    client.send("Freeze")
-    declaration = client.send("DeclareFresh", seed="", cells="256")
-    reply = client.reply("BeginLook", declaration=declaration)
-    assert [json.loads(row["text"])["kind"] for row in reply["save"]] == ["look"]
-    assert client.send("ShowEvidence")["declarations"][0]["results"] == []
-    client.send("RevealLook", declaration=declaration, look=reply["answer"], saved=True)
-    (result,) = client.reloaded().send("ShowEvidence")["declarations"][0]["results"]
-    assert (result["first_look"], result["warning"]) == (True, None)
+def test_a_staged_message_is_answered_as_if_it_came_whole():
+    client, fields = Client(), {"draft": None, "code": "# Größe 🙂"}
+    message = json.dumps({"type": "SaveDraft", **fields}, ensure_ascii=False)
+    for start in range(0, len(message), 10):
+        client.send("StagePart", text=message[start : start + 10], first=start == 0)
+    assert client.send("RunStaged")["digest"] == Client().send("SaveDraft", **fields)["digest"]
 
 
-def test_unreadable_rows_are_counted_and_the_rest_returns(client):
-    client.adapt()
-    rows = [*client.rows.values(), "{broken", '{"kind": "from-the-future"}']
-    other = Client()
-    assert other.send("Restore", rows=rows, controls="garbage") == 2
-    assert other.bench == client.bench
-
-
-def test_the_calculator_records_nothing(client):
-    typed = {
-        "baseline_old": "0,12",
-        "baseline_new": "0.8",
-        "candidate_old": "0.14",
-        "candidate_new": "0.79",
-    }
-    reply = client.reply("Calculate", **typed)
-    assert (reply["answer"]["eligible"], reply["save"]) == (True, [])
-    assert "from 0" in client.refusal("Calculate", **typed | {"baseline_old": "-1"})
-
-
-def test_every_placeholder_in_the_lesson_has_a_value(client):
-    text = "".join(path.read_text(encoding="utf-8") for path in (STATIC / "lesson").iterdir())
-    used = set(re.findall(r"\{(\w+)\}", text))
-    assert len(used) > 10
-    assert used <= client.send("StateFacts")["terms"].keys()
-
-
-def test_a_file_for_another_task_says_so(client):
-    client.set("task-frequency", 3)
-    client.send("TrainBaseline")
-    client.send("ImportCandidate", file=upload(STATIC / "samples" / "baseline.json"))
-    assert "ω = 2, but is measured here on" in client.bench["candidate_import"]["notes"][-1]
-
-
-def test_a_failed_evaluation_is_named_before_the_release_too(client):
-    client.send("ImportCandidate", file=upload(REFERENCE / "grid-tuned.json"))
-    client.send("Freeze")
-    declaration = client.send("DeclareFresh", seed="1", cells="256")
-    look = client.send("BeginLook", declaration=declaration)
-    client.send("RevealLook", declaration=declaration, look=look, saved=True)
-    selection = client.bench["selection"]
-    assert (selection["sound"], selection["warnings"][0]) == (
-        False,
-        "It failed a declared evaluation.",
-    )
-    opened = client.send("OpenReceipt", source=selection["receipt"])
-    assert opened["release_warnings"] == selection["warnings"]
-
-
-def test_a_run_has_one_state_in_every_list(client):
-    client.adapt()
-    client.train(20)
-    again = client.reloaded()
-    assert again.send("ListRuns", page=0)["runs"][0]["detail"].endswith("220 updates")
-    again.send("Restart")
-    recallable = [line for line in again.send("ListHistory", page=0)["lines"] if line["run"]]
-    assert [line["detail"] for line in recallable] == ["Run 1 · Replay, 220 updates"]
+def test_a_staged_message_that_is_cut_short_is_refused_and_forgotten():
+    client = Client()
+    client.send("StagePart", text='{"type": "TrainBase', first=True)
+    assert client.refusal("RunStaged")
+    assert not client.session.staged

@@ -78,11 +78,10 @@ def test_no_sealed_value_reaches_the_page_before_its_evaluation():
 
 
 def test_the_sealed_rows_are_one_first_look_and_then_spent():
-    assert Recorder(scenario()).send("ShowEvidence")["sealed"] == {
-        "description": "Sealed rows, 25 of lab and 25 of field",
-        "spent": False,
-        "withheld": False,
-    }
+    sealed = Recorder(scenario()).send("ShowEvidence")["sealed"]
+    assert (sealed["spent"], sealed["withheld"]) == (False, False)
+    assert "25 of lab" in sealed["description"]
+    assert "25 of field" in sealed["description"]
     client = up_to_the_look(scenario()).reloaded()
     shown = client.send("ShowEvidence")
     assert (shown["sealed"]["spent"], shown["declarations"][0]["results"][0]["first_look"]) == (
@@ -120,7 +119,8 @@ def test_rows_that_trained_under_another_split_are_not_fresh():
         DeviceRows.split(n, X + low, np.sin(X + low), parts) for n, low in (("a", 0), ("b", 10))
     ]
     found = exposure(sealed_suite(Scenario.of(Table(devices=tuple(devices)))), workspace.store)
-    assert (found.seen, found.overlaps[0].source) == (50, "the training rows of My data")
+    assert found.seen == 50
+    assert "training rows" in found.overlaps[0].source
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import random
 
 from pybench.maths.strategies import STRATEGIES
 from tests.page.computers import Computer, Tab
-from tests.page.test_data import AS_PROPOSED, file
+from tests.page.test_importing import AS_PROPOSED, file
 
 NAMES = ("=A1+1", "<b>new</b>", "old", "Größe {0} %s")
 RULES = ("adaptation-release-v1", "adaptation-release-v2")

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { attempt } from "../bridge/requests";
 import { controls } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { Line } from "../protocol";
+import type { HistoryLine } from "../protocol";
 import { Button } from "../ui/Button";
 import { when } from "../ui/format";
 import { Empty, Panel } from "../ui/Panel";
@@ -39,7 +39,7 @@ export function History() {
   );
 }
 
-function LineAction({ line: { number, receipt, run } }: { line: Line }) {
+function LineAction({ line: { number, receipt, run } }: { line: HistoryLine }) {
   const { experiment } = controls.value;
   if (receipt) {
     return (

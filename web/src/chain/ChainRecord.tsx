@@ -4,11 +4,11 @@ import { dot, line, ruleY, text } from "@observablehq/plot";
 import { openReceipt } from "../bench/ReceiptDialog";
 import { download } from "../bridge/files";
 import { attempt } from "../bridge/requests";
-import { facts } from "../bridge/state";
+import { view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import { Chart } from "../plots/Chart";
 import { COLOUR, DASHED, extent, HALO } from "../plots/marks";
-import type { ChainView, DriftLine, Milestone } from "../protocol";
+import type { ChainView, Drift, Milestone } from "../protocol";
 import { Button } from "../ui/Button";
 import { Mark } from "../ui/Notice";
 import { Expander } from "../ui/Panel";
@@ -54,28 +54,28 @@ export function ChainRecord() {
   );
 }
 
-function Step({ kind, title, detail, status, receipt, experiment }: Milestone) {
+function Step({ kind, title, detail, device, status, receipt, experiment }: Milestone) {
   return (
     <li data-kind={kind} data-status={status}>
       <Button kind="link" onClick={() => (receipt ? openReceipt(receipt) : showLink(experiment))}>
         <bdi>{title}</bdi>
       </Button>
-      <bdi class="note">{detail}</bdi>
+      <bdi class="note">{kind === "ended" ? detail : `For ${device}. ${detail}`}</bdi>
       {status === "in service" && <span class="tag">users have this</span>}
       {status === "withdrawn" && <span class="tag">withdrawn</span>}
     </li>
   );
 }
 
-const colour = ({ device }: DriftLine) => `var(--series-${device + 1})`;
+const colour = ({ device }: Drift) => `var(--series-${device + 1})`;
 
-export /** Long names often differ only at their ends, as serial numbers do. */
-const shortened = (name: string) =>
+/** Long names often differ only at their ends, as serial numbers do. */
+export const shortened = (name: string) =>
   name.length > 12 ? `${name.slice(0, 5)}…${name.slice(-6)}` : name;
 
 export function Drifts({ drifts, reached }: ChainView) {
-  const limit = facts.value.rule.max_regression;
-  const points = ({ device, values }: DriftLine) => values.map((y, at) => [device + at, y]);
+  const limit = view.value.rule.max_regression;
+  const points = ({ device, values }: Drift) => values.map((y, at) => [device + at, y]);
   const domain = extent([0, 1.5 * limit], ...drifts.map(({ values }) => values));
   return (
     <Chart
@@ -83,7 +83,7 @@ export function Drifts({ drifts, reached }: ChainView) {
       description="How far each device's error has grown since its own link ended."
       size="medium"
       data={[drifts, reached]}
-      keys={drifts.map(({ name, device }) => [`drift-${device + 1}`, name])}
+      keys={drifts.map(({ device }) => [`drift-${device + 1}`, reached[device]])}
       draw={() => ({
         x: {
           label: "newest device served",
@@ -117,8 +117,8 @@ export function Drifts({ drifts, reached }: ChainView) {
       <Table
         caption="Drift of each device"
         columns={["Device", "Now − promised", "Promise"]}
-        rows={drifts.map(({ name, supported, now }) => [
-          name,
+        rows={drifts.map(({ device, supported, now }) => [
+          reached[device],
           `${now.minuend} − ${now.subtrahend} = ${now.value} ${now.relation} ${now.limit}`,
           supported ? (
             <Mark passed={now.passed}>{now.passed ? "kept" : "broken"}</Mark>

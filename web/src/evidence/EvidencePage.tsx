@@ -52,7 +52,7 @@ function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared:
   const [cells, setCells] = useState(facts.value.terms.fresh_cells ?? "");
   const [seed, setSeed] = useState("");
   const [chosen, setChosen] = useState("");
-  const receipt = (frozen.find((each) => each.receipt === chosen) ?? frozen[0])?.receipt;
+  const receipt = (frozen.find((each) => each.id === chosen) ?? frozen[0])?.id;
   const blocked = receipt ? null : "Freeze a selection first, on the Bench.";
   return (
     <Panel title="Declare before you look">
@@ -65,7 +65,7 @@ function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared:
         <Select
           label="Frozen candidate"
           value={receipt}
-          options={frozen.map((each) => [each.receipt, each.name])}
+          options={frozen.map((each) => [each.id, each.name])}
           onChange={setChosen}
         />
       )}

@@ -49,7 +49,7 @@ function draw([{ regions, limit }, task]: [AdviceView, TaskPicture], frame: Fram
         y2: "regression",
         insetLeft: 1,
         insetRight: 1,
-        fill: (bar: RegionBar) => ((bar.regression ?? 0) > limit ? COLOUR.fail : COLOUR.old),
+        fill: (bar: RegionBar) => (bar.within_limit ? COLOUR.old : COLOUR.fail),
       }),
       ruleY([0], { strokeOpacity: 0.5 }),
       ruleY([limit], { stroke: COLOUR.ink, strokeDasharray: DASHED }),

@@ -49,7 +49,7 @@ function Body({ topic }: { topic: Topic }) {
 function Proofs() {
   return (
     <dl class="proofs">
-      {facts.value.proofs.map(({ phrase, means, never_means }) => (
+      {Object.entries(facts.value.proofs).map(([phrase, [means, never_means]]) => (
         <div key={phrase}>
           <dt>“{phrase}”</dt>
           <dd>

@@ -14,6 +14,7 @@ from tests.page.computers import Computer, Tab, as_file, content
 
 LEARNERS = ("ana", "Zoë")
 STEPS = 70
+RELOAD_EVERY = 5
 
 
 class Classroom:
@@ -28,23 +29,25 @@ class Classroom:
             first.enrol(self.lab, self.random.choice(LEARNERS))
             self.tabs += [first, Tab(first.computer, first.stored)]
 
-    def step(self):
+    def step(self, number):
         tab = self.random.choice(self.tabs)
         stored, held = tab.stored, tab.ids
         actions = [self.write, self.code, self.train, self.decide, self.save, self.open, self.open]
         self.random.choice([*actions, self.sit_down, self.reload, self.merge])(tab)
         assert tab.stored is not stored or held <= tab.ids
         self.check(tab)
+        if number % RELOAD_EVERY == 0:
+            assert Tab(tab.computer, tab.stored).send("ShowProject") == tab.send("ShowProject")
 
     def check(self, tab):
-        """A workspace speaks for its owner alone, and a reload shows what the tab shows."""
-        project, store = tab.send("ShowProject"), tab.session.workspace.store
+        """A workspace speaks for its owner alone."""
+        tab.send("TakeRows")  # any request takes in the other tab's work
+        store = tab.session.workspace.store
         owner = tab.stored.owner
         assert {enrolment.seat.learner for enrolment in store.of(Enrolment)} == {owner}
         texts = [draft.decision.brief.cost for draft in store.of(DecisionDraft)]
         texts += [draft.code for draft in store.of(StudioDraft)]
         assert all(text.startswith(owner) for text in texts if text)
-        assert Tab(tab.computer, tab.stored).send("ShowProject") == project
 
     def signed(self, tab):
         return f"{tab.stored.owner} {next(self.numbers)}" + "!" * self.random.randrange(9)
@@ -122,5 +125,5 @@ def recorded(tab):
 @pytest.mark.parametrize("seed", range(6))
 def test_work_stays_its_owners_and_none_is_lost(seed):
     classroom = Classroom(seed)
-    for _ in range(STEPS):
-        classroom.step()
+    for number in range(1, STEPS + 1):
+        classroom.step(number)

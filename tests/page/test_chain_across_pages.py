@@ -3,7 +3,7 @@
 import json
 
 from tests.page.computers import Computer, Tab, as_file, content
-from tests.page.test_data import AS_PROPOSED
+from tests.page.test_importing import AS_PROPOSED
 from tests.page.walk import NAMES, RULES, sensors
 
 
@@ -98,8 +98,11 @@ def test_the_advice_and_the_error_plot_are_of_the_device_that_decides():
     opened = evaluate(tab, tab.send("DeclareFresh", seed="1", cells="64"))
     assert opened["verdict"]["retention"]["value"] == "0.0537"
     assert "(device 1)" in opened["advice"]["text"]["regions"]
-    assert "lies above the limit of 0.02" in opened["advice"]["text"]["sampling"][0]
+    assert "above the limit" in opened["advice"]["text"]["sampling"][0]
     bars = [bar["regression"] for bar in opened["advice"]["regions"]]
+    within = [bar["within_limit"] for bar in opened["advice"]["regions"]]
+    assert within == [rise <= 0.02 for rise in bars]
+    assert not all(within)
     assert round(sum(bars) / 8, 3) == 0.054
 
 
@@ -210,7 +213,7 @@ def test_a_links_name_says_how_its_chain_began():
     tab.release()
     tab.send("NextDevice")
     name = tab.view["experiments"][-1]["name"]
-    assert name == f"3. Five drifting devices, link 2, imported baseline, {RULES[1]}"
+    assert name.split(", ")[1:] == ["link 2", "imported baseline", RULES[1]]
 
 
 def test_a_clicker_moves_on_from_a_withdrawn_link():

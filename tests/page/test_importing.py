@@ -167,4 +167,4 @@ def test_both_exports_give_the_pages_curve(heading):
     hidden = np.tanh(np.outer(x, layers["0.weight"]) + layers["0.bias"])
     assert hidden @ layers["2.weight"] + layers["2.bias"] == pytest.approx(curve, abs=2e-4)
     sent = {"name": "m.safetensors", "data": base64.b64encode(tensors).decode()}
-    assert "a model in its data’s units" in client.refusal("ImportCandidate", file=sent)
+    assert "data’s units" in client.refusal("ImportCandidate", file=sent)

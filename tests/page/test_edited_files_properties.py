@@ -23,7 +23,7 @@ def honest_workspace():
     client.release()
     declaration = client.send("DeclareFresh", seed="1", cells="32")
     look = client.send("BeginLook", declaration=declaration)
-    client.send("RevealLook", declaration=declaration, look=look, saved=True)
+    client.send("RevealLook", declaration=declaration, look=look)
     client.train(3)
     return json.loads(base64.b64decode(client.send("ExportWorkspace")["data"]))
 

@@ -20,7 +20,8 @@ def test_the_matrix_and_the_drift_fill_in_as_the_chain_grows():
     assert [len(drift["values"]) for drift in three["drifts"]] == [4, 3, 2]
     states = ["not measured", "not measured", "measured", "adapting", "to come"]
     assert [stop["state"] for stop in three["stops"]] == states
-    assert (one["warning"], "device 1 has grown by 0.1250" in three["warning"]) == (None, True)
+    assert (one["warning"], "0.1250" in three["warning"]) == (None, True)
+    assert "on device 1" in three["warning"]
 
 
 def test_a_withdrawn_link_says_so_and_can_do_nothing_for_users():
@@ -32,10 +33,14 @@ def test_a_withdrawn_link_says_so_and_can_do_nothing_for_users():
     client.send("SelectExperiment", experiment=last)
     chain = client.send("ShowChain")
     assert (chain["users_have"], "withdrawn" in chain["elsewhere"]) == ("Release 1", True)
-    assert [milestone["detail"] for milestone in chain["timeline"][-2:]] == [
-        "Release 3",
-        "Release 2",
+    assert [(each["kind"], each["device"], each["status"]) for each in chain["timeline"][-4:]] == [
+        ("release", "device 3", "withdrawn"),
+        ("release", "device 4", "withdrawn"),
+        ("rollback", "device 4", None),
+        ("rollback", "device 3", None),
     ]
+    line, milestone = client.send("ListHistory", page=0)["lines"][0], chain["timeline"][-2]
+    assert (milestone["title"], milestone["detail"]) == (line["act"], line["detail"])
     for request in ("NextDevice", "RollBack"):
         assert "withdrawn" in client.refusal(request)
 

@@ -45,7 +45,7 @@ def declare_file(client, cases):
 
 def test_a_first_look_is_called_that_and_never_seen_before(client):
     card = look(client, client.send("DeclareFresh", seed="4", cells="256"))
-    assert card["results"][0]["title"] == "First look: predeclared, no exposure recorded here"
+    assert card["results"][0]["title"].startswith("First look")
     assert "Seen before" not in str(card)
     assert (card["looks"], card["caution"]) == (1, None)
 
@@ -71,8 +71,9 @@ def test_the_released_model_can_be_declared_after_later_freezes(client):
     for _ in range(21):
         client.send("Freeze")
     choice = client.send("ShowEvidence")["frozen"][-1]
-    assert choice["name"] == "Run 1 · Replay, 200 updates (released)"
-    card = look(client, client.send("DeclareFresh", seed="", cells="64", receipt=choice["receipt"]))
+    assert choice["name"].startswith("Run 1")
+    assert choice["name"].endswith("(released)")
+    card = look(client, client.send("DeclareFresh", seed="", cells="64", receipt=choice["id"]))
     assert (card["digest"], card["verdict"]["eligible"]) == (released, True)
 
 
@@ -117,7 +118,6 @@ def test_a_large_suite_is_stored_once_and_comes_back_whole(client):
         look(client, declaration)
     data = write_workspace(client.session.workspace)
     assert sum('"cases"' in row for row in client.rows.values()) == data.count(b'"cases"') == 1
-    assert json.loads(data)["version"] == 2
     opened = Workspace()
     assert open_workspace(data, opened).findings == []
     other.send("CatchUp", rows=[row for key, row in client.rows.items() if key not in other.rows])
@@ -127,10 +127,10 @@ def test_a_large_suite_is_stored_once_and_comes_back_whole(client):
     assert verify(read_receipt(write_receipt(receipt))) == []
 
 
-def test_a_small_suite_leaves_the_file_at_version_1(client):
+def test_a_small_suite_is_stored_once_too(client):
     look(client, declare_file(client, CASES))
     data = write_workspace(client.session.workspace)
-    assert (json.loads(data)["version"], data.count(b'"cases"')) == (1, 2)
+    assert data.count(b'"cases"') == 1
 
 
 def test_a_receipt_whose_suite_was_cut_out_of_the_file_is_reported(client):

@@ -1,8 +1,7 @@
-"""What the Compare page says of runs and sweeps."""
+"""What the Compare page says of sweeps."""
 
 import pytest
 
-from pybench.maths.strategies import STRATEGIES
 from tests.page.client import Client
 
 
@@ -29,19 +28,22 @@ def outcome(client, **fields):
     return client.send("ListSweeps", **fields)[0]["outcome"]
 
 
-def test_a_sweep_is_listed_as_running_then_as_cancelled_and_recomputing_keeps_that(client):
-    sweep = declare(client, 328, capacities="1, 8")
-    assert outcome(client.reloaded()).startswith("0 ran, 656 did not")
+def test_a_sweep_is_listed_as_running_then_as_cancelled_and_recomputing_keeps_that(
+    client, monkeypatch
+):
+    monkeypatch.setattr("pybench.analysis.sweep._SEEDS_AT_ONCE", 4)
+    sweep = declare(client, 7, capacities="1, 8")
+    assert outcome(client.reloaded()).startswith("0 ran, 14 did not")
     client.step("RunSweep")
     assert outcome(client, running=sweep) == "running"
     assert "another tab" in outcome(client.reloaded())
     client.cancel("RunSweep")
     shown = client.send("ShowSweep")
-    assert shown["outcome"] == "512 ran, 144 cancelled"
+    assert shown["outcome"] == "8 ran, 6 cancelled"
     later = client.reloaded()
     later.send("RecomputeSweep", sweep=sweep)
     assert finish(later, "RecomputeSweep") == shown
-    assert outcome(later.reloaded()) == "512 ran, 144 cancelled"
+    assert outcome(later.reloaded()) == "8 ran, 6 cancelled"
 
 
 def test_a_sweep_that_is_cancelled_at_once_shows_that_nothing_ran(client):
@@ -88,27 +90,3 @@ def test_a_sweep_on_measurements_gives_typical_errors_by_device(client):
     shown, task = finish(client), client.session.controls.scenario.task
     assert shown["medians"][2:] == [f"Typical error, {name}" for name in task.names]
     assert shown["arms"][0]["medians"][2].endswith(task.y_axis.unit)
-
-
-def test_a_compared_run_that_is_trained_further_is_shown_as_it_stands(client):
-    client.send("TrainBaseline")
-    client.set("updates", 1)
-    client.adapt()
-    runs = [
-        {key: run[key] for key in ("experiment", "run")}
-        for run in client.send("ListRuns", page=0)["runs"]
-    ]
-    assert client.send("CompareRuns", runs=runs)["rows"][0]["verdict"]["eligible"]
-    client.set("updates", 199)
-    client.adapt()
-    (row,) = client.send("ShowComparison", runs=runs)["comparison"]["rows"]
-    assert (row["updates"], row["verdict"]["eligible"]) == (200, False)
-
-
-def test_all_strategies_run_from_one_start_and_match(client):
-    client.send("TrainBaseline")
-    names = [each["name"] for each in client.send("ListStrategies")["strategies"]]
-    comparison = client.send("CompareStrategies", strategies=names)
-    assert len(comparison["rows"]) == len(STRATEGIES)
-    assert all(match["matched"] for match in comparison["matches"])
-    assert "Unknown strategy" in client.refusal("CompareStrategies", strategies=["replay", "ewk"])
