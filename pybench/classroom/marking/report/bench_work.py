@@ -253,9 +253,10 @@ def _run(experiment: Experiment, run: StoredRun, retrained: str) -> list[Child]:
 def decisions(experiment: Experiment) -> list[str]:
     """A line for each decision and declared evaluation, in order."""
     shown = Released | RolledBack | Kept | SupportEnded | Declared | Evaluated
-    return [
-        f"Event {event.number}, {told.act.lower()}. {told.detail}"
-        for event in experiment.history.events
-        if isinstance(event, shown)
-        for told in [narrate(experiment, event)]
-    ]
+    lines = []
+    for event in experiment.history.events:
+        if isinstance(event, shown):
+            act, detail = narrate(experiment, event)
+            receipt = f" (receipt {event.receipt})" if isinstance(event, Released) else ""
+            lines.append(f"Event {event.number}, {act.lower()}. {detail}{receipt}")
+    return lines
