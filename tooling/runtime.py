@@ -50,19 +50,15 @@ from collections import UserString
 SITE_PACKAGES, DSO_DIR = UserString("/packages"), UserString("/usr/lib")
 def init_loaded_packages(): pass
 """
-# Imports in NumPy that only rarely used functions need. Each is put off until it is used.
-PUT_OFF = (
-    (
-        "numpy/linalg/_linalg.py",
-        "from numpy.linalg import _umath_linalg",
-        "numpy.linalg._umath_linalg",
-    ),
-    ("numpy/_core/_internal.py", "import ctypes", "ctypes"),
-    ("numpy/_core/_methods.py", "import pickle", "pickle"),
-    ("numpy/lib/_format_impl.py", "import pickle", "pickle"),
-    ("numpy/lib/_npyio_impl.py", "import pickle", "pickle"),
-    ("numpy/lib/_utils_impl.py", "import platform", "platform"),
-)
+# NumPy's files that import a module which only rarely used functions need.
+RARELY_USED = {
+    "numpy/linalg/_linalg.py": "numpy.linalg._umath_linalg",
+    "numpy/_core/_internal.py": "ctypes",
+    "numpy/_core/_methods.py": "pickle",
+    "numpy/lib/_format_impl.py": "pickle",
+    "numpy/lib/_npyio_impl.py": "pickle",
+    "numpy/lib/_utils_impl.py": "platform",
+}
 LAZY_MODULE = b"""
 from importlib import import_module
 class LazyModule:
@@ -115,7 +111,7 @@ def shipped_sources() -> dict[str, bytes]:
 
 
 def _quick_to_start(stdlib: dict[str, bytes]) -> dict[str, bytes]:
-    """Spare every start three kinds of work that the page never benefits from."""
+    """Spare every start the work that the page never benefits from."""
     # Calls are synchronous, so no event loop is needed, nor the import of asyncio for it.
     start = stdlib["pyodide/__init__.py"].decode()
     start = replace(start, "from .webloop import _initialize_event_loop\n", "")
@@ -124,18 +120,23 @@ def _quick_to_start(stdlib: dict[str, bytes]) -> dict[str, bytes]:
     return stdlib | {
         "pyodide/__init__.py": start.encode(),
         "pyodide/_package_loader.py": NO_PACKAGE_LOADER,
+        "_lazy.py": LAZY_MODULE,
+        "traceback.py": _import_on_use(stdlib["traceback.py"], "_colorize"),
         "sitecustomize.py": b"import gc\ngc.disable()\n",
     }
 
 
 def _quick_to_import(numpy: dict[str, bytes]) -> dict[str, bytes]:
-    files = numpy | dict.fromkeys(ONLY_DOCSTRINGS, b"") | {"numpy/_lazy.py": LAZY_MODULE}
-    for name, statement, module in PUT_OFF:
-        variable = statement.split()[-1]
-        lazy = f"from numpy._lazy import LazyModule; {variable} = LazyModule({module!r})"
-        source = replace(files[name].decode(), f"{statement}\n", f"{lazy}\n")
-        files[name] = source.encode()
-    return files
+    lazy = {name: _import_on_use(numpy[name], module) for name, module in RARELY_USED.items()}
+    return numpy | lazy | dict.fromkeys(ONLY_DOCSTRINGS, b"")
+
+
+def _import_on_use(source: bytes, module: str) -> bytes:
+    """`source`, changed so that it imports `module` only when it first uses it."""
+    package, _, name = module.rpartition(".")
+    statement = f"from {package} import {name}" if package else f"import {name}"
+    lazy = f"from _lazy import LazyModule; {name} = LazyModule({module!r})"
+    return replace(source.decode(), f"{statement}\n", f"{lazy}\n").encode()
 
 
 def compiled_package() -> bytes:
