@@ -73,10 +73,6 @@ def compare(picks: Sequence[Pick], numbers: Mapping[str, int] | None = None) -> 
     return Comparison(rows, _matches(names, picks))
 
 
-def run_name(run: StoredRun) -> str:
-    return run.name
-
-
 def _names(picks: Sequence[Pick], numbers: Mapping[str, int]) -> list[str]:
     """Each run's name, followed by whatever sets its experiment apart from the others."""
     traits: list[Callable[[Experiment], str]] = [
@@ -89,7 +85,7 @@ def _names(picks: Sequence[Pick], numbers: Mapping[str, int]) -> list[str]:
         traits.append(lambda each: f"experiment {numbers.get(each.id, each.id[:8])}")
     names = []
     for experiment, run in picks:
-        name, recipe = run_name(run), run.model.own_recipe
+        name, recipe = run.name, run.model.own_recipe
         if recipe and STRENGTH in recipe.options:
             name += f", strength {recipe.options[STRENGTH]:.12g}"
         apart = ", ".join(trait(experiment) for trait in traits)
