@@ -12,7 +12,7 @@ from pybench.formats.file_names import file_name
 from pybench.maths.strategies import STRATEGIES
 from pybench.maths.tasks import Scenario, Table
 from pybench.page.controls import task_called
-from pybench.page.jobs import Job
+from pybench.page.jobs import PageJob
 from pybench.page.routing import request
 from pybench.page.session import Download, Session, UploadedFile
 from pybench.record import Record
@@ -173,7 +173,9 @@ def show_class_list(session: Session, learners: str, column: str) -> FoundLearne
 
 
 @request
-def make_assignment(session: Session, form: AssignmentForm) -> Job[SeedProgress, MadeAssignment]:
+def make_assignment(
+    session: Session, form: AssignmentForm
+) -> PageJob[SeedProgress, MadeAssignment]:
     from pybench.formats.course_files import write_assignment
     from pybench.importers.class_lists import read_class_list
 

@@ -13,7 +13,7 @@ from pybench.formats.file_names import file_name
 from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.network import same_parameters
 from pybench.page.cards import BASELINE_IS_FROZEN, own_baseline
-from pybench.page.jobs import Job
+from pybench.page.jobs import PageJob
 from pybench.page.pictures import Pictures, pictures
 from pybench.page.routing import request
 from pybench.page.session import Download, Session, UploadedFile
@@ -30,7 +30,7 @@ def train_baseline(session: Session) -> None:
 
 
 @request
-def train(session: Session, resume: bool) -> Job[None, None]:
+def train(session: Session, resume: bool) -> PageJob[None, None]:
     """Make the chosen number of updates, or the rest of a paused or interrupted plan.
 
     Each step makes as many updates as the page asks for. Cancelling pauses the plan.

@@ -13,7 +13,7 @@ from pybench.decision.receipts import Receipt
 from pybench.errors import BenchError, require
 from pybench.evidence.narration import narrate
 from pybench.formats.result_tables import chain_sweep_csv, errors_csv
-from pybench.page.jobs import Job
+from pybench.page.jobs import PageJob
 from pybench.page.routing import request
 from pybench.page.session import Download, Session
 from pybench.record import Record
@@ -128,7 +128,7 @@ def download_chain_errors(session: Session) -> Download:
 
 
 @request
-def sweep_chains(session: Session, seeds: str) -> Job[ChainSweepView, None]:
+def sweep_chains(session: Session, seeds: str) -> PageJob[ChainSweepView, None]:
     """Run chains on seeds 1 and up, under the bench's present task, rule and settings."""
     controls, link = session.controls, session.paused_experiment()
     count = read_whole("The number of seeds", seeds)

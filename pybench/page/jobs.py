@@ -8,7 +8,7 @@ from pybench.record import Record
 P = TypeVar("P")
 R = TypeVar("R")
 
-Job = Generator[P, int, R]
+PageJob = Generator[P, int, R]
 """A request that yields its progress `P` after each short step, and returns its result `R`.
 
 It should check its arguments and yield before any long work. Each `yield` evaluates to the amount
@@ -26,12 +26,12 @@ class Jobs:
     """The jobs that are running, by the name of their request. There is at most one of each."""
 
     def __init__(self) -> None:
-        self._running: dict[str, Job[Any, Any]] = {}
+        self._running: dict[str, PageJob[Any, Any]] = {}
 
     def __contains__(self, name: str) -> bool:
         return name in self._running
 
-    def start(self, name: str, job: Job[Any, Any]) -> JobStep:
+    def start(self, name: str, job: PageJob[Any, Any]) -> JobStep:
         self.cancel(name)
         return self._advance(name, job, None)
 
@@ -43,7 +43,7 @@ class Jobs:
         if job := self._running.pop(name, None):
             job.close()
 
-    def _advance(self, name: str, job: Job[Any, Any], amount: int | None) -> JobStep:
+    def _advance(self, name: str, job: PageJob[Any, Any], amount: int | None) -> JobStep:
         try:
             progress = next(job) if amount is None else job.send(amount)
         except StopIteration as end:

@@ -19,7 +19,7 @@ from pybench.formats.file_names import file_name
 from pybench.importers.archives import Member, zip_chunks
 from pybench.importers.gradebooks import Gradebook
 from pybench.importers.platforms import upload_of
-from pybench.page.jobs import Job
+from pybench.page.jobs import PageJob
 from pybench.page.protocol import SavedRow
 from pybench.page.routing import request
 from pybench.page.session import Download, Session, UploadedFile
@@ -133,7 +133,7 @@ def add_unreadable(session: Session, name: str, cause: str) -> None:
 
 
 @request
-def mark_waiting(session: Session) -> Job[MarkingProgress, None]:
+def mark_waiting(session: Session) -> PageJob[MarkingProgress, None]:
     batch = batch_of(session)
     while batch.waiting:
         yield MarkingProgress(batch.files - batch.waiting, batch.files)
@@ -196,7 +196,7 @@ def download_marks(session: Session, what: Literal["table", "typed"]) -> Downloa
 
 
 @request
-def write_zip(session: Session, what: Literal["marks", "feedback"]) -> Job[bytes, str]:
+def write_zip(session: Session, what: Literal["marks", "feedback"]) -> PageJob[bytes, str]:
     """Yields the zip a report at a time, and returns its name."""
     batch = batch_of(session)
     grades = Grades(batch)

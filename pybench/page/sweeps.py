@@ -16,7 +16,7 @@ from pybench.maths.recipes import Recipe, Settings
 from pybench.maths.strategies.options import OPTIONS, STRENGTH
 from pybench.maths.tasks import DEVICES
 from pybench.page.comparisons import FrontierPoint, frontier
-from pybench.page.jobs import Job
+from pybench.page.jobs import PageJob
 from pybench.page.routing import request
 from pybench.page.session import Download, Session
 from pybench.page.strategy_notes import what_it_keeps
@@ -70,7 +70,7 @@ class SweepResult(Record, frozen=True):
 @request
 def run_sweep(
     session: Session, seeds: str, first_seed: str, strategies: list[str], options: dict[str, str]
-) -> Job[SweepProgress, None]:
+) -> PageJob[SweepProgress, None]:
     """Record a plan on the task and update count shown, and then run it.
 
     `options` has the values to try, as typed, by their field in the plan. One that is left out
@@ -103,7 +103,7 @@ def run_sweep(
 
 
 @request
-def recompute_sweep(session: Session, sweep: str) -> Job[SweepProgress, None]:
+def recompute_sweep(session: Session, sweep: str) -> PageJob[SweepProgress, None]:
     """Run again what a declared sweep ran. The runs that were cancelled stay cancelled."""
     declared = session.workspace.store.get(DeclaredSweep, sweep)
     session.sweep = (declared, Sweep(declared.plan, declared.seeds_done))
@@ -169,7 +169,7 @@ def _open(session: Session) -> tuple[DeclaredSweep, Sweep]:
     return session.sweep
 
 
-def _steps(store: Store, declared: DeclaredSweep, sweep: Sweep) -> Job[SweepProgress, None]:
+def _steps(store: Store, declared: DeclaredSweep, sweep: Sweep) -> PageJob[SweepProgress, None]:
     plan = sweep.plan
     while not sweep.finished:
         done = sweep.seeds_done * len(plan.arms)
