@@ -13,8 +13,23 @@ else:
     settings.load_profile("repeatable")
 
 
-def pytest_collection_modifyitems(items):
-    """Start with the long files, so that the short ones keep both cores busy to the end."""
+def pytest_addoption(parser):
+    parser.addoption(
+        "--first-case-in",
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="in tests/FOLDER, run only the first case of each parametrized test",
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    shortened, kept = config.getoption("first_case_in"), {}
+    for item in items:
+        is_shortened = item.path.parent.name in shortened
+        kept.setdefault(item.nodeid.partition("[")[0] if is_shortened else item.nodeid, item)
+    items[:] = kept.values()
+    # Start with the long files, so that the short ones keep both cores busy to the end.
     items.sort(key=lambda item: item.path.parent.name not in ("tooling", "browser"))
 
 
