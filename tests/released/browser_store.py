@@ -1,23 +1,30 @@
-"""The browser's storage as the released page left it, and how to put it back into a browser.
+"""The browser's storage as each released page left it, and how to put it back into a browser.
 
-It holds two workspaces. Zoë's is guided, at the third step, with two predictions and a new-only
-run, and was never exported. Ana's, which the tab had open, holds an assignment, three checkpoints,
-a release, a brief, the transfer cases, and a studio draft with its checks. Hers is what
-`tests/fixtures/released/class/complete.json` was saved from.
+5ab45f5 stored two workspaces. Zoë's is guided, at the third step, with two predictions and a
+new-only run, and was never exported. Ana's, which the tab had open, holds an assignment, three
+checkpoints, a release, a brief, the transfer cases, and a studio draft with its checks. Hers is
+what `tests/fixtures/released/class/complete.json` was saved from.
+
+7237dba stored Zoë's workspace, with two guide answers, an assignment, a release, half a brief, one
+transfer answer and studio code. Its store of marks holds the assignment, a gradebook, a zip with
+two hand-ins, a deadline, and marks typed for Ana and Ben. A `File` is written out in base64.
 """
 
 from tests.released.pinned import pinned
 
-STORE = pinned("browser-store.json")
+STORES = {"5ab45f5": pinned("browser-store.json"), "7237dba": pinned("browser-store-7237dba.json")}
 
 _RESTORE = """async ({ databases, sessionStorage: session }) => {
+  const asFile = ({ base64, name, ...about }) =>
+    new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt())], name, about);
   for (const { name, version, stores } of databases) {
     const opening = indexedDB.open(name, version);
     opening.onupgradeneeded = () => {
-      for (const { name, keyPath, autoIncrement, indexes, values } of stores) {
+      for (const { name, keyPath, autoIncrement, indexes, keys, values } of stores) {
         const store = opening.result.createObjectStore(name, { keyPath, autoIncrement });
         for (const index of indexes) store.createIndex(index.name, index.keyPath);
-        for (const value of values) store.add(value);
+        for (const [at, value] of values.entries())
+          store.add(value.file ? { ...value, file: asFile(value.file) } : value, keys?.[at]);
       }
     };
     await new Promise((done, fail) => Object.assign(opening, { onsuccess: done, onerror: fail }));
@@ -27,15 +34,16 @@ _RESTORE = """async ({ databases, sessionStorage: session }) => {
 }"""
 
 
-def restore(page, site_url):
+def restore(page, site_url, release):
     """Fill a fresh profile's storage for a site served at `/`. Open the site afterwards."""
     page.goto(site_url + "NOTICES.txt")
-    page.evaluate(_RESTORE, STORE)
+    page.evaluate(_RESTORE, STORES[release])
 
 
-def stored_workspaces():
+def stored_workspaces(release):
     """Each owner's profile, with the text of their rows."""
-    stores = {store["name"]: store["values"] for store in STORE["databases"][0]["stores"]}
+    learners = STORES[release]["databases"][0]
+    stores = {store["name"]: store["values"] for store in learners["stores"]}
     return {
         profile["owner"]: profile
         | {"rows": [row["text"] for row in stores["rows"] if row["workspace"] == profile["id"]]}
