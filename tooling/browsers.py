@@ -29,6 +29,9 @@ SWITCHED_OFF = (
     *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
     *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "MediaRouter", "OptimizationHints"),
 )
+# For tests, never for benchmarks. Optimising Pyodide's WebAssembly takes more processor time than
+# it saves in a short visit, and so does imitating a graphics card.
+FOR_SHORT_VISITS = ("--js-flags=--liftoff-only", "--disable-gpu")
 NO_BROWSER = f"No Chromium was found. Install one, or set {SETTING} to the path of Chrome or Edge."
 
 
@@ -42,7 +45,7 @@ def find_chromium(engine: BrowserType) -> str:
     raise BuildError(f"{SETTING} names {chosen}, which is no program." if chosen else NO_BROWSER)
 
 
-def launch_options(engine: BrowserType) -> dict[str, Any]:
+def launch_options(engine: BrowserType, *flags: str) -> dict[str, Any]:
     """For a browser in which no real host name resolves, so that it stays on this computer."""
     names = f"MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     return {
@@ -51,15 +54,16 @@ def launch_options(engine: BrowserType) -> dict[str, Any]:
             f"--host-resolver-rules={names}",
             "--no-proxy-server",
             f"--disable-features={','.join(SWITCHED_OFF)}",
+            *flags,
         ],
     }
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(**launch_options(playwright.chromium)) as browser,
+        playwright.chromium.launch(**launch_options(playwright.chromium, *flags)) as browser,
     ):
         yield browser
 

@@ -1,8 +1,27 @@
 """The bench as a learner drives it, by the names that they see."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.reference import REFERENCE
+
+DROP = """(target, files) => {
+  const dataTransfer = new DataTransfer();
+  for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+  target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+ON_ROWS = """async (added) => {
+  const { name } = (await indexedDB.databases()).find((each) => !each.name.endsWith(":marking"));
+  const db = await new Promise((done) => {
+    indexedDB.open(name).onsuccess = (event) => done(event.target.result);
+  });
+  const store = db.transaction("rows", "readwrite").objectStore("rows");
+  const request = added ? store.add(added) : store.getAll();
+  await new Promise((done) => { store.transaction.oncomplete = done; });
+  db.close();
+  return request.result;
+}"""
 
 
 class Bench:
@@ -60,6 +79,13 @@ class Bench:
         expect(self.candidate).to_contain_text(f"· {updates:,} updates")
         expect(self.button("Adapt")).to_be_enabled()
 
+    def start_slow_training(self):
+        self.press("Train baseline")
+        self.type("Update count", 2000)
+        self.page.get_by_label("Pace").select_option("Slow")
+        self.press("Adapt")
+        expect(self.candidate).to_contain_text(re.compile(r"· \d\d+ updates"))
+
     def release_replay(self):
         self.press("Train baseline")
         self.adapt("Replay")
@@ -75,6 +101,18 @@ class Bench:
     def give(self, label, file):
         """Hand a file input a path, or a reference file by name."""
         self.page.get_by_label(label, exact=True).set_input_files(REFERENCE / file)
+
+    def drop(self, files, on="body"):
+        """Drop text files, given as a mapping of names to bytes, on the element `on` selects."""
+        texts = [[name, data.decode()] for name, data in files.items()]
+        self.page.locator(on).evaluate(DROP, texts)
+
+    def stored_rows(self):
+        return self.page.evaluate(ON_ROWS)
+
+    def store_row(self, text):
+        """Add a row to the first workspace, without the page's knowledge."""
+        self.page.evaluate(ON_ROWS, {"workspace": "first", "text": text})
 
     def download(self, button, folder):
         with self.page.expect_download() as pending:

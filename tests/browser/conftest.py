@@ -9,7 +9,7 @@ from pybench.hosting import export
 from pybench.hosting.site import SITE
 from tests.browser.guard import PATIENCE_MS, Guard, guarded_profile
 from tests.browser.shared_python import SharedPython
-from tooling.browsers import chromium
+from tooling.browsers import FOR_SHORT_VISITS, chromium
 from tooling.serving import serving
 
 expect.set_options(timeout=PATIENCE_MS / 2)
@@ -17,7 +17,7 @@ expect.set_options(timeout=PATIENCE_MS / 2)
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as browser:
+    with chromium(*FOR_SHORT_VISITS) as browser:
         yield browser
 
 
@@ -61,7 +61,12 @@ def new_page(browser, guard):
 @pytest.fixture(scope="session")
 def shared_python(browser, session_guard, site_url):
     with guarded_profile(browser, session_guard, service_workers="block") as context:
-        yield SharedPython(context, site_url)
+        yield SharedPython(context, site_url, "first Python")
+
+
+@pytest.fixture(scope="session")
+def second_python(shared_python, site_url):
+    return SharedPython(shared_python.context, site_url, "second Python")
 
 
 @pytest.fixture
@@ -72,6 +77,14 @@ def page(shared_python, guard):
     """
     with shared_python.tab() as page:
         yield page
+    shared_python.clear_storage()
+
+
+@pytest.fixture
+def second_tab(page, second_python):
+    """Another blank tab in the profile of `page`, with a booted Python of its own."""
+    with second_python.tab() as tab:
+        yield tab
 
 
 @pytest.fixture

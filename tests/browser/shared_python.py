@@ -7,17 +7,17 @@ BroadcastChannel, and resets it as every page does on loading: by restoring the 
 import contextlib
 import json
 
-LEND = """async () => {
+LEND = """async (name) => {
   const python = await earlyLaunch.python;
-  const channel = new BroadcastChannel("shared Python");
+  const channel = new BroadcastChannel(name);
   channel.onmessage = ({ data: { id, request } }) => python.call(request).then(
     (text) => channel.postMessage({ id, text }),
     (error) => channel.postMessage({ id, error: { name: error.name, message: error.message } }),
   );
 }"""
-BORROW = """(url) => {
+BORROW = """(url, name) => {
   if (window !== top || !location.href.startsWith(url)) return;
-  const channel = new BroadcastChannel("shared Python");
+  const channel = new BroadcastChannel(name);
   const waiting = new Map();
   channel.onmessage = ({ data }) => waiting.get(data.id)?.(data);
   const call = (request) => new Promise((resolve, reject) => {
@@ -28,13 +28,16 @@ BORROW = """(url) => {
   });
   globalThis.earlyLaunch = { python: Promise.resolve({ call }), watch() {} };
 }"""
+# A tab behind another one draws once a second, and every click waits for that. A window does not.
+OPEN_WINDOW = "() => { open('about:blank', '', 'popup,noopener'); }"
 IS_ALIVE = "earlyLaunch.python.then((python) => python.call('{}')).then(() => true, () => false)"
 
 
 class SharedPython:
-    def __init__(self, context, url):
+    def __init__(self, context, url, name):
         self.context = context
         self.url = url
+        self.name = name
         self.lender = context.new_page()
         # Without the UI's script, this tab starts Python and never touches storage.
         self.lender.route(
@@ -44,22 +47,21 @@ class SharedPython:
 
     def _boot(self):
         self.lender.goto(self.url)
-        self.lender.evaluate(LEND)
+        self.lender.evaluate(LEND, self.name)
 
     @contextlib.contextmanager
     def tab(self):
-        """A blank tab in an empty profile. At `url` it uses the booted Python, also on reload."""
+        """A blank tab. At `url` it uses the booted Python, also after a reload."""
         if not self.lender.evaluate(IS_ALIVE):
             self._boot()
-        page = self.context.new_page()
-        page.add_init_script(f"({BORROW})({json.dumps(self.url)})")
-        try:
+        with self.context.expect_page() as opened:
+            self.lender.evaluate(OPEN_WINDOW)
+        with opened.value as page:
+            page.add_init_script(f"({BORROW})({json.dumps(self.url)}, {json.dumps(self.name)})")
             yield page
-        finally:
-            for tab in self.context.pages:
-                if tab != self.lender:
-                    tab.close()
-            devtools = self.context.new_cdp_session(self.lender)
-            stored = {"origin": self.url.rstrip("/"), "storageTypes": "all"}
-            devtools.send("Storage.clearDataForOrigin", stored)
-            devtools.detach()
+
+    def clear_storage(self):
+        devtools = self.context.new_cdp_session(self.lender)
+        stored = {"origin": self.url.rstrip("/"), "storageTypes": "all"}
+        devtools.send("Storage.clearDataForOrigin", stored)
+        devtools.detach()

@@ -3,24 +3,22 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import (
+    LAPTOP,
+    PHONE_IN_THE_DARK,
+    ZOOMED_LAPTOP,
+    expect_accessible,
+    expect_fits,
+    use_screen,
+)
 from tests.browser.bench import Bench
-from tooling.tools import WEB
-
-SCREENS = {
-    "laptop": (1366, 768, "light"),
-    "phone in the dark": (390, 844, "dark"),
-    "laptop at 200%": (683, 384, "light"),
-}
 
 
 def check(page, view):
-    """Fail on any axe violation, or if the page scrolls sideways."""
-    if not page.evaluate("'axe' in window"):
-        page.evaluate((WEB / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
-    violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-    found = [(each["id"], [node["html"] for node in each["nodes"]]) for each in violations]
-    assert found == [], view
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view
+    """The learner works on a phone. Each view is also checked on a laptop, and zoomed in."""
+    use_screen(page, ZOOMED_LAPTOP)
+    expect_fits(page, view)
+    expect_accessible(page, view, LAPTOP, PHONE_IN_THE_DARK)
 
 
 def open_everything(page):
@@ -28,11 +26,8 @@ def open_everything(page):
         closed.first.click()
 
 
-@pytest.mark.parametrize("screen", SCREENS)
-def test_every_view(page, site_url, screen):
-    width, height, color_scheme = SCREENS[screen]
-    page.set_viewport_size({"width": width, "height": height})
-    page.emulate_media(color_scheme=color_scheme)
+def test_every_view(page, site_url):
+    use_screen(page, PHONE_IN_THE_DARK)
     bench = Bench(page, site_url, mode=None)
     parts = page.get_by_role("navigation").get_by_role("link").all_inner_texts()
     parts.remove("Projector")  # it has no header to go on from

@@ -61,7 +61,7 @@ def test_comparing_three_then_all_then_stored_runs(bench, page):
     for run in ("Run 1 ·", "Run 2 ·", "Run 4 ·"):
         page.get_by_role("checkbox", name=run).check()
     bench.press("Compare the ticked runs")
-    expect(matches).to_contain_text("differs Run 1 · New only: 50; Run 4 · Replay: 200")
+    expect(matches).to_contain_text(re.compile("differs Run 1.*: 50; Run 4.*: 200"))
     bench.press("Select Run 2 · No adaptation")
     expect(bench.verdict).to_contain_text("fails on improvement")
 

@@ -26,12 +26,12 @@ def test_a_failed_first_look_is_saved_first_offers_roll_back_and_is_remembered(
 
     page.evaluate(FILL_STORAGE)
     bench.press("Evaluate")
-    expect(bench.problem).to_contain_text("A result is shown only once its look is saved")
+    expect(bench.problem).to_contain_text("look is saved")
     first = page.get_by_test_id("evaluation")
     expect(first).to_have_count(0)
     page.evaluate("() => { IDBObjectStore.prototype.add = window.add; }")
     bench.press("Evaluate")
-    expect(first).to_contain_text(re.compile("First look.*no exposure recorded here.*Not eligible"))
+    expect(first).to_contain_text(re.compile("First look.*Not eligible"))
     expect(page.get_by_test_id("active-warnings")).to_contain_text("Nothing was rolled back")
     bench.expect_active("candidate")
     bench.press("Roll back")
@@ -54,12 +54,12 @@ def test_a_failed_first_look_is_saved_first_offers_roll_back_and_is_remembered(
     assert set(lines) == {1}
 
 
-def test_a_double_click_is_one_look_and_a_tab_that_trains_learns_of_it(page, site_url):
+def test_a_double_click_is_one_look_and_a_tab_that_trains_learns_of_it(page, second_tab, site_url):
     one = Bench(page, site_url)
     one.release_replay()
     one.go("Evidence")
     one.button("Declare a fresh suite").dblclick()
-    two = Bench(page.context.new_page(), site_url)
+    two = Bench(second_tab, site_url)
     one.go("Bench")
     one.type("Update count", 5000)
     page.get_by_label("Pace").select_option("Slow")

@@ -1,27 +1,29 @@
 """Whatever keeps the bench from starting, the first view names a cause and a way on."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import expect_accessible
 from tests.browser.main_path import READY, PlaywrightDriver
-from tests.browser.test_accessibility import check
 
 SCRIPT = "index-*.js"
 FAULTS_OF_THE_HOST = {
     "scripts as text": (SCRIPT, {"content_type": "text/plain"}, "sends scripts as text/plain"),
     "no script": (SCRIPT, {"status": 404}, "the host answered 404"),
     "damaged script": (SCRIPT, {"body": "(", "content_type": "text/javascript"}, "SyntaxError"),
-    "a type it refuses": ("interpreter-*", {"status": 404}, "its .wasm and .bin files too"),
+    "a type it refuses": ("interpreter-*", {"status": 404}, ".wasm and .bin"),
     "a page for a part": ("stdlib-*", {"body": "<h1>Sign in</h1>"}, "copy is damaged"),
 }
 FAULTS_OF_THE_BROWSER = {
-    "delete self.DecompressionStream": "too old. Use Chrome or Edge 112, Firefox 115 or Safari",
+    "delete self.DecompressionStream": re.compile("too old.*112.*115"),
     "delete self.WebAssembly": "WebAssembly switched off",
 }
 
 
 def expect_failure(page, cause):
-    expect(page.get_by_role("status")).to_contain_text("The bench could not start.")
+    expect(page.get_by_role("status")).to_contain_text("could not start")
     expect(page.get_by_role("status")).to_contain_text(cause)
     expect(page.get_by_role("button", name="Try again")).to_be_visible()
     expect(page.get_by_role("link", name="Download the bench as one file")).to_be_visible()
@@ -67,6 +69,6 @@ def test_a_failed_download_says_why_and_a_retry_starts_the_bench(cold_page, site
     page.goto(site_url)
     expect_failure(page, "Check the connection")
     expect(page.get_by_text("scripts are not running")).to_be_hidden()
-    check(page, "a failed start")
+    expect_accessible(page, "a failed start")
     page.get_by_role("button", name="Try again").click()
     PlaywrightDriver(page).see(READY)

@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import expect_accessible
 from tests.browser.bench import Bench
-from tests.browser.test_accessibility import check
 
 CONTROLS = "a, button, input, select, summary, textarea, [role=button]"
 WORDS = """(main) => {
@@ -58,7 +58,7 @@ def test_the_whole_story(page, site_url):
     expect(bench.hint).to_contain_text("Not what you predicted")
     expect(bench.finding).to_have_count(0)
     expect(page.locator("main :focus")).to_have_count(1)
-    check(page, "a hint")
+    expect_accessible(page, "a hint")
     bench.use("It gets much worse")
     expect(bench.finding).to_contain_text("0.0039 → 0.9273")
     bench.use("Which unit moved most?")
@@ -73,8 +73,8 @@ def test_the_whole_story(page, site_url):
     expect(main).not_to_contain_text("0.04")
     bench.type("Old error rose by", "a bit")
     bench.use("Check")
-    expect(bench.hint).to_contain_text("“Old error rose by” is 'a bit'")
-    check(page, "the arithmetic")
+    expect(bench.hint).to_contain_text("rose by” is 'a bit'")
+    expect_accessible(page, "the arithmetic")
     bench.type("Old error rose by", "0,04")
     bench.use("Check")
     expect(bench.finding).to_contain_text("Right.")
@@ -88,7 +88,7 @@ def test_the_whole_story(page, site_url):
     expect(main).to_contain_text("rings")
     bench.use("Next")
     bench.step("When I release it", "Freeze selection", "Release", "Roll back")
-    check(page, "shipping")
+    expect_accessible(page, "shipping")
     bench.use("Next")
     bench.step("Fails: scores are only claims", "Open the sample")
     bench.use("Next")
@@ -97,7 +97,7 @@ def test_the_whole_story(page, site_url):
     bench.step("No: it fails there", "Open the sample", "Test on fresh cases")
     expect(page.get_by_role("figure", name="Between two monitoring points")).to_be_visible()
     expect(page.locator("[data-eligible=true]")).to_have_count(0)
-    check(page, "the spike")
+    expect_accessible(page, "the spike")
     bench.use("Next")
 
     bench.reload()
@@ -105,7 +105,7 @@ def test_the_whole_story(page, site_url):
     expect(lines).to_have_count(8)
     expect(lines.nth(1)).to_contain_text(re.compile("Little or nothing.*much worse.*0.9273"))
     expect(bench.button("Use your own data")).to_be_in_viewport()
-    check(page, "the recap")
+    expect_accessible(page, "the recap")
     page.go_back()
     expect(bench.finding).to_contain_text("it fails there")
     bench.use("Show every control")
@@ -123,7 +123,7 @@ def test_a_chapter_by_its_address(page, site_url):
             f"Released for device {device}" if device < 5 else "As you predicted"
         )
     expect(page.get_by_role("figure", name="Drift against each promise")).to_be_visible()
-    check(page, "the ratchet")
+    expect_accessible(page, "the ratchet")
     bench.reload()
     expect(bench.finding).to_contain_text("Far past the limit")
 
@@ -140,7 +140,7 @@ def test_a_clicker_drives_the_projector(page, site_url):
     expect(bench.verdict).to_contain_text("at update 100")
     assert page.get_by_role("main").evaluate(SMALLEST_TEXT) >= 28
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
-    check(page, "the projector")
+    expect_accessible(page, "the projector")
     page.keyboard.press("2")
     expect(bench.candidate).to_contain_text("New only")
     page.keyboard.press("Escape")

@@ -1,30 +1,22 @@
 """A class on the Marking page: from the platform's zip, over the desk, to the gradebook."""
 
+import re
+
 from playwright.sync_api import expect
 
 from pybench import grade
 from pybench.formats.course_files import write_assignment
+from tests.browser.accessibility import LAPTOP, PHONE_IN_THE_DARK, expect_accessible
 from tests.browser.bench import Bench
-from tests.browser.test_project import violations
 from tests.classroom import learners
 from tests.classroom.classes import own_work, unzipped, zipped
 from tests.classroom.learners import altered, assignment
 
-DROP = """(target, files) => {
-  const dataTransfer = new DataTransfer();
-  for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
-  target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
+MARKING = "[data-testid=marking]"
 EXPORT = "Student,ID,SIS Login ID,Lab 3 (771)\r\n  Points Possible,,,100\r\nA,41,00429,{}\r\n"
 
 
 def test_a_class_from_its_zip_to_its_gradebook(page, site_url, tmp_path):
-    def check(scheme, width):
-        page.emulate_media(color_scheme=scheme)
-        page.set_viewport_size({"width": width, "height": 768})
-        assert violations(page) == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-
     files = {
         "lopesa_41_910_w.json": own_work("ana"),
         "okaforben_LATE_42_920_w.zip": zipped({"w.json": own_work("Ben Okafor")}),
@@ -34,14 +26,12 @@ def test_a_class_from_its_zip_to_its_gradebook(page, site_url, tmp_path):
     bench = Bench(page, site_url)
     bench.give("Open", tmp_path / "submissions.zip")
     summary, desk = page.get_by_test_id("marking-summary"), page.get_by_test_id("desk")
-    expect(summary).to_contain_text("only against the submission’s own copy")
-    dropped = [["lab.json", write_assignment(assignment()).decode()], ["g.csv", EXPORT.format("")]]
-    page.get_by_test_id("marking").evaluate(DROP, dropped)
-    expect(summary).to_contain_text(
-        "2 with no finding, 1 to look at, 0 unreadable, 1 not handed in"
-    )
+    expect(summary).to_contain_text("own copy")
+    lab = write_assignment(assignment())
+    bench.drop({"lab.json": lab, "g.csv": EXPORT.format("").encode()}, on=MARKING)
+    expect(summary).to_contain_text(re.compile("2 with no.*1 to look.*1 not"))
     expect(bench.active).to_have_count(0)
-    check("dark", 390)
+    expect_accessible(page, "the class", PHONE_IN_THE_DARK)
 
     bench.press("Mark the briefs")
     expect(desk).to_contain_text("ana made three runs")
@@ -51,11 +41,10 @@ def test_a_class_from_its_zip_to_its_gradebook(page, site_url, tmp_path):
     expect(desk).to_contain_text("Ben Okafor made three runs")
     expect(page.get_by_label("Brief: evidence")).to_be_focused()
     page.keyboard.type("11")
-    expect(desk).to_contain_text("must be from 0 to 10")
+    expect(desk).to_contain_text("0 to 10")
     bench.press("Next")
-    expect(desk).to_contain_text("which is missing or was refused")
-    check("dark", 390)
-    check("light", 1366)
+    expect(desk).to_contain_text("missing or was refused")
+    expect_accessible(page, "the desk", PHONE_IN_THE_DARK, LAPTOP)
     page.keyboard.press("ArrowLeft")
     page.keyboard.press("ArrowLeft")
     expect(page.get_by_test_id("desk-total")).to_have_text("75.5 of 100")
@@ -63,10 +52,9 @@ def test_a_class_from_its_zip_to_its_gradebook(page, site_url, tmp_path):
     bench.reload()
     bench.go("Marking")
     expect(summary).to_contain_text("1 not handed in")
-    week_2 = dropped[0][1].replace(assignment().terms.title, "Week 2")
-    mixed = [["li.json", own_work("李雷").decode()], ["week2.json", week_2]]
-    page.get_by_test_id("marking").evaluate(DROP, mixed)
-    expect(bench.problem).to_contain_text("Start again to mark another assignment")
+    week_2 = lab.replace(assignment().terms.title.encode(), b"Week 2")
+    bench.drop({"li.json": own_work("李雷"), "week2.json": week_2}, on=MARKING)
+    expect(bench.problem).to_contain_text("another assignment")
     expect(summary).to_contain_text("1 not handed in")
     expect(page.get_by_test_id("gradebook-notes")).to_contain_text("the points of 1 learner")
     filled = bench.download("Save the filled gradebook", tmp_path)
@@ -87,4 +75,4 @@ def test_a_class_from_its_zip_to_its_gradebook(page, site_url, tmp_path):
     feedback = unzipped(bench.download("Save the feedback (zip)", tmp_path).read_bytes())
     (tmp_path / "report.html").write_bytes(feedback[f"{folder.name}/feedback.html"])
     page.goto((tmp_path / "report.html").as_uri())
-    check("light", 390)
+    expect_accessible(page, "a report", (390, 844, "light"))

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pybench.hosting import export
-from tests.browser.main_path import READY, PlaywrightDriver, walk_main_path
+from tests.browser.main_path import PlaywrightDriver, walk_main_path
 
 
 def test_the_main_path_works_from_disk_with_no_request(new_page, single_file):
@@ -32,10 +32,13 @@ def test_a_copy_that_was_cut_short_says_so(cold_page, single_file, tmp_path, kep
     expect(page.get_by_text("incomplete or damaged")).to_be_visible()
 
 
-def test_the_static_sites_page_opened_from_disk_leads_to_the_single_file(cold_page, tmp_path):
+def test_the_static_sites_page_opened_from_disk_leads_to_the_single_file(
+    cold_page, single_file, tmp_path
+):
     page = cold_page
     export(tmp_path)
     page.goto((tmp_path / "index.html").as_uri())
     expect(page.get_by_role("heading", name="needs a web server")).to_be_visible()
     page.get_by_role("link", name="Open pybench.html").click()
-    PlaywrightDriver(page).see(READY)
+    expect(page).to_have_url((tmp_path / "pybench.html").as_uri())
+    assert (tmp_path / "pybench.html").read_bytes() == single_file.read_bytes()

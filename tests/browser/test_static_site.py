@@ -1,6 +1,7 @@
 """The exported site on a plain static host, which sets no headers for it."""
 
 import contextlib
+import gzip
 import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -10,12 +11,12 @@ from playwright.sync_api import expect
 
 import tooling.site
 from pybench.hosting import export
+from pybench.hosting.site import SITE
 from tests.browser.main_path import (
-    CANDIDATE_ACTIVE,
+    BASELINE_ACTIVE,
     READY,
     PlaywrightDriver,
     release_a_candidate,
-    walk_main_path,
 )
 from tooling.build import build
 from tooling.serving import running
@@ -24,6 +25,10 @@ FOLDER = "courses/ml 101"
 OFFLINE_READY = "Ready to start offline"
 UPDATE_WAITING = "A newer version is stored"
 ABOUT = "JSON.parse(document.getElementById('pybench-site').textContent)"
+UPDATE = """async () => {
+  const { installing } = await (await navigator.serviceWorker.ready).update();
+  return new Promise((done) => { installing.onstatechange = () => done(installing.state); });
+}"""
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -57,7 +62,7 @@ def host(tmp_path):
 def next_build(tmp_path_factory):
     """A real second build, whose Python package differs by some padding."""
     site = tmp_path_factory.mktemp("next")
-    package = tooling.site.compiled_package() + bytes(512)
+    package = gzip.decompress(next(SITE.glob("assets/pybench-*")).read_bytes()) + bytes(512)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tooling.site, "compiled_package", lambda: package)
         build(site)
@@ -82,6 +87,11 @@ def go_offline(page, host):
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
 
 
+def train_baseline(page):
+    page.get_by_role("button", name="Train baseline", exact=True).click()
+    PlaywrightDriver(page).see(BASELINE_ACTIVE)
+
+
 def test_after_one_visit_the_site_can_be_installed_and_works_offline(page, host):
     visit(page, host.url)
     browser = page.context.new_cdp_session(page)
@@ -93,12 +103,18 @@ def test_after_one_visit_the_site_can_be_installed_and_works_offline(page, host)
     restarted = page.context.new_page()
     page.close()
     visit(restarted, f"{host.url}index.html?from=bookmark")
-    walk_main_path(PlaywrightDriver(restarted))
+    release_a_candidate(PlaywrightDriver(restarted))
 
 
-def test_a_new_build_waits_for_a_reload_and_then_arrives_whole(page, host, next_build):
+def test_a_new_build_is_used_only_when_it_is_whole_and_after_a_reload(page, host, next_build):
     old = visit(page, host.url)
-    release_a_candidate(PlaywrightDriver(page))
+    train_baseline(page)
+
+    host.deploy(next_build)
+    package = next(host.folder.glob("assets/pybench-*"))
+    package.write_bytes(package.read_bytes()[:100])
+    assert page.evaluate(UPDATE) == "redundant"
+    assert visit(page, host.url) == old
     page.evaluate("window.sameDocument = true")
 
     host.deploy(next_build)
@@ -113,35 +129,22 @@ def test_a_new_build_waits_for_a_reload_and_then_arrives_whole(page, host, next_
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     new = visit(page, host.url)
-    PlaywrightDriver(page).see(CANDIDATE_ACTIVE)
+    PlaywrightDriver(page).see(BASELINE_ACTIVE)
     assert new["build"] != old["build"]
     assets = {url.rpartition("/")[2] for url in requested if "/assets/" in url}
     assert assets <= {path.name for path in (next_build / "assets").iterdir()}
     assert [name.split()[-1] for name in page.evaluate("caches.keys()")] == [new["build"]]
 
 
-def test_a_half_uploaded_build_leaves_the_working_one_in_place(page, host, next_build):
-    old = visit(page, host.url)
-    host.deploy(next_build)
-    package = next(host.folder.glob("assets/pybench-*"))
-    package.write_bytes(package.read_bytes()[:100])
-    outcome = page.evaluate("""async () => {
-      const { installing } = await (await navigator.serviceWorker.ready).update();
-      return new Promise((done) => { installing.onstatechange = () => done(installing.state); });
-    }""")
-    assert outcome == "redundant"
-    assert visit(page, host.url) == old
-
-
 def test_two_copies_on_one_host_keep_separate_work_and_both_start_offline(page, host):
     export(host.folder / "evening")
     visit(page, host.url)
-    release_a_candidate(PlaywrightDriver(page))
+    train_baseline(page)
     visit(page, f"{host.url}evening/")
     go_offline(page, host)
 
     visit(page, f"{host.url}evening/")
     expect(page.get_by_role("button", name="Train baseline", exact=True)).to_be_enabled()
-    expect(page.locator(CANDIDATE_ACTIVE)).to_have_count(0)
+    expect(page.locator(BASELINE_ACTIVE)).to_have_count(0)
     visit(page, host.url)
-    PlaywrightDriver(page).see(CANDIDATE_ACTIVE)
+    PlaywrightDriver(page).see(BASELINE_ACTIVE)

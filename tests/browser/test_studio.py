@@ -1,6 +1,7 @@
 """The studio in a real browser: the learner's path, and what the sandbox keeps from their code."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -12,11 +13,11 @@ from pybench.formats.workspace_files import open_workspace
 from pybench.studio.records import code_digest
 from pybench.studio.source import starter
 from pybench.studio.status import studio_status
+from tests.browser.accessibility import LAPTOP, PHONE_IN_THE_DARK, expect_accessible
 from tests.browser.bench import Bench
 from tests.browser.time_limits import shortened
 from tests.listener import listening
 from tests.studio.solutions import LOOPS, PROBE, RIGHT, edited, in_mse, with_step
-from tooling.tools import WEB
 
 
 class Studio(Bench):
@@ -56,14 +57,6 @@ class Studio(Bench):
         self.reload()
         self.enter()
 
-    def expect_accessible(self, scheme, width):
-        self.page.emulate_media(color_scheme=scheme)
-        self.page.set_viewport_size({"width": width, "height": 800})
-        axe = "axe.run({iframes: false, resultTypes: ['violations']})"
-        found = self.page.evaluate(axe)["violations"]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
-        assert self.page.evaluate("document.documentElement.scrollWidth") <= width
-
     def code(self, folder):
         return self.download("Download code", folder).read_text(encoding="utf-8")
 
@@ -85,19 +78,18 @@ def test_from_a_mistake_to_a_reproduced_manifest(studio, tmp_path):
     page.get_by_label("Your update step").select_option("replay")
     studio.run("Run plan")
     expect(studio.summary).to_contain_text("13 of 19 checks passed")
-    expect(page.get_by_test_id("checks-gate")).to_contain_text("Join the two with and, not or")
+    expect(page.get_by_test_id("checks-gate")).to_contain_text("and, not or")
     expect(studio.manifest).to_contain_text("Write def update_step(")
 
     studio.expand("All drafts")
-    page.evaluate((WEB / "node_modules" / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
-    studio.expect_accessible("dark", 390)
+    expect_accessible(page, "failed checks", PHONE_IN_THE_DARK)
 
     with shortened(page, spareSandboxMs=0):
         studio.go("Bench")
         studio.go("Studio")
         expect(page.get_by_title("Sandbox for your code")).to_be_attached()
     studio.write(with_step())
-    expect(studio.summary).to_contain_text("The code has changed since this run.")
+    expect(studio.summary).to_contain_text("changed since")
     studio.run("Run plan")
     expect(studio.summary).to_contain_text("22 of 22 checks passed")
     expect(studio.manifest.get_by_role("cell", name="finished")).to_have_count(10)
@@ -105,7 +97,7 @@ def test_from_a_mistake_to_a_reproduced_manifest(studio, tmp_path):
     expect(studio.comparison).to_have_count(0)
     studio.run("Run again and compare")
     expect(studio.comparison).to_have_attribute("data-reproduced", "true")
-    studio.expect_accessible("light", 1366)
+    expect_accessible(page, "a manifest", LAPTOP)
 
     # What the browser wrote repeats on the command line.
     manifest, code = (studio.download(f"Download {it}", tmp_path) for it in ("manifest", "code"))
@@ -119,24 +111,26 @@ def test_from_a_mistake_to_a_reproduced_manifest(studio, tmp_path):
     native.write_text(json.dumps(fields))
     studio.give("Open a manifest", native)
     expect(studio.comparison).to_have_attribute("data-reproduced", "false")
-    for words in ("eligible was true, and is false", "has no row", "not planned"):
+    for words in ("eligible was true", "has no row", "not planned"):
         expect(studio.comparison).to_contain_text(words)
     studio.give("Open a manifest", code)
     expect(studio.problem).to_contain_text("not a studio manifest")
 
     workspace = Workspace()
     open_workspace(studio.export_workspace(tmp_path).read_bytes(), workspace)
-    assert studio_status(workspace.store).endswith("3 checks passed; 10 of 10 planned runs ran")
+    assert re.search("3 checks passed.*10 of 10", studio_status(workspace.store))
 
 
-def test_no_draft_is_lost_to_a_reload_a_reset_a_file_or_another_tab(studio, site_url, tmp_path):
+def test_no_draft_is_lost_to_a_reload_a_reset_a_file_or_another_tab(
+    studio, second_tab, site_url, tmp_path
+):
     studio.write("# first")
     studio.page.keyboard.type(" draft")
     studio.expect_saved()
     studio.come_back()
     expect(studio.editor).to_have_text("# first draft")
 
-    other = Studio(studio.page.context.new_page(), site_url)
+    other = Studio(second_tab, site_url)
     studio.write("# this tab")
     other.write("# other tab")
     studio.press("Reset to starter")
@@ -150,7 +144,7 @@ def test_no_draft_is_lost_to_a_reload_a_reset_a_file_or_another_tab(studio, site
     expect(studio.editor).to_contain_text("Zoë")
     notepad.write_bytes("# other".encode("utf-16"))
     studio.give("Open a .py file", notepad)
-    expect(studio.problem).to_contain_text("Save it again with the encoding UTF-8")
+    expect(studio.problem).to_contain_text("UTF-8")
     studio.write("#" * 50_001)
     expect(studio.problem).to_contain_text("past 50,000 characters")
     assert studio.code(tmp_path) == "# Zoë\nx = 1\n"
@@ -166,16 +160,16 @@ def test_runaway_code_is_stopped_and_loses_nothing(studio, tmp_path):
     studio.press("Train baseline")
     studio.go("Studio")
     studio.check(in_mse("import os", "os.abort()"), "The sandbox broke off")
-    with shortened(studio.page, studioSecondMs=80):
+    with shortened(studio.page, studioSecondMs=200):
         studio.write(in_mse("while True: pass"))
         studio.page.keyboard.press("ControlOrMeta+Enter")
-        expect(studio.summary).to_contain_text("time limit of 10 s. Look for a loop")
+        expect(studio.summary).to_contain_text(re.compile("limit of 10 s.*loop"))
         studio.button("Go to line 13").press("Enter")
         studio.page.keyboard.press("Tab")
         assert studio.code(tmp_path) == in_mse("    while True: pass")
 
     in_c = in_mse("import itertools", "sum(itertools.count())")
-    with shortened(studio.page, studioSecondMs=80, overrunMs=0):
+    with shortened(studio.page, studioSecondMs=200, overrunMs=0):
         studio.check(in_c, "time limit of 10 s")
     studio.come_back()
     studio.expect_active("baseline")

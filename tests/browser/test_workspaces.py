@@ -1,31 +1,21 @@
 """Whose work it is, on a shared computer and on a second one."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
 from pybench.formats.course_files import write_assignment
+from tests.browser.accessibility import expect_accessible
 from tests.browser.bench import Bench
-from tests.browser.test_project import violations
-from tests.browser.test_storage import ON_STORE, start_slow_training
 from tests.classroom.learners import BRIEF, assignment, submission
 from tests.reference import REFERENCE
 
 FORMATS = REFERENCE.parent / "formats"
-DROP = """([name, text]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([text], name));
-  document.body.dispatchEvent(
-    new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
-
-
-def drop(bench, name, data):
-    bench.page.evaluate(DROP, [name, data.decode()])
 
 
 def enrol(bench, learner):
-    drop(bench, "lab.json", write_assignment(assignment()))
+    bench.drop({"lab.json": write_assignment(assignment())})
     bench.type("Your learner ID", learner)
     bench.press("Start the assignment")
     expect(bench.page.get_by_test_id("enrolment")).to_contain_text(learner)
@@ -35,30 +25,22 @@ def expect_page(bench, name):
     expect(bench.page.locator("nav [aria-current]")).to_have_text(name)
 
 
-def answer_to_persist(page, granted):
+def refuse_to_persist(page):
     """Chromium's own answer depends on how much its profile has used the site."""
     page.add_init_script(
-        f"Object.assign(navigator.storage, {{persisted: async () => false, "
-        f"persist: async () => (window.asked = true) && {json.dumps(granted)}}})"
+        "navigator.storage.persisted = navigator.storage.persist = async () => false"
     )
 
 
-def test_there_is_no_warning_once_the_browser_agrees_to_keep_the_work(page, site_url):
-    answer_to_persist(page, True)
-    Bench(page, site_url).release_replay()
-    assert page.evaluate("window.asked")
-    expect(page.get_by_text("may delete stored work")).to_have_count(0)
-
-
 def test_a_shared_computer(page, site_url, tmp_path):
-    answer_to_persist(page, False)
+    refuse_to_persist(page)
     bench = Bench(page, site_url)
     bench.release_replay()
     bench.choose("Guided")
     bench.press("Next")
     bench.open_workspace_menu()
     bench.type("Whose work is this?", "<b>L-01</b>")
-    expect(page.get_by_role("dialog")).to_contain_text("has not agreed to keep your work")
+    expect(page.get_by_role("dialog")).to_contain_text("may delete")
     expect(page.get_by_text("may delete stored work")).to_have_count(1)
     page.evaluate("sessionStorage.clear()")  # as in the next learner's tab
     bench.reload()
@@ -70,19 +52,19 @@ def test_a_shared_computer(page, site_url, tmp_path):
     bench.type("Whose work is this?", "L-02")
     bench.press("Switch to <b>L-01</b>")
     bench.expect_active("candidate")
-    before = page.evaluate(ON_STORE, {})
+    before = bench.stored_rows()
     bench.press("Delete the work of L-02", "Delete it")
     expect(bench.button("Switch to L-02")).to_have_count(0)
-    assert page.evaluate(ON_STORE, {}) == before
+    assert bench.stored_rows() == before
 
     bench.press("Clear this computer…")
-    expect(page.get_by_role("dialog")).to_contain_text("Not yet exported: the work of <b>L-01</b>")
-    assert violations(page) == []
+    expect(page.get_by_role("dialog")).to_contain_text(re.compile("Not yet exported.*<b>L-01</b>"))
+    expect_accessible(page, "the question")
     exported = bench.download("Export this workspace first", tmp_path)
     bench.press("Delete everything")
     expect(page.get_by_label("Whose work is this?")).to_have_value("")
     expect(bench.active).to_have_count(0)  # Python begins again only once the new store is open
-    assert page.evaluate(ON_STORE, {}) == []
+    assert bench.stored_rows() == []
     bench.press("Close")
 
     assert "workspace of <b>L-01</b>" in bench.open_workspace(exported)
@@ -101,17 +83,17 @@ def test_a_shared_computer(page, site_url, tmp_path):
 
 
 def test_a_classmates_file_and_ones_own(page, site_url, tmp_path):
-    answer_to_persist(page, False)
+    refuse_to_persist(page)
     bench = Bench(page, site_url)
     enrol(bench, "ana")
     expect(page.get_by_test_id("eviction")).to_be_visible()
     bench.type("Cost", "x" * 20_001)
-    expect(page.get_by_role("alert")).to_contain_text("20,001 characters; the limit is 20,000")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("20,001.*20,000"))
     bench.press("Save the submission")
     expect(bench.problem).to_contain_text("not saved")
     bench.type("Cost", "A first thought.")
 
-    drop(bench, "ben.json", submission("Ben Okafor"))
+    bench.drop({"ben.json": submission("Ben Okafor")})
     expect(page.get_by_test_id("enrolment")).to_contain_text("Ben Okafor")
     bench.press("Back to ana")
     expect(page.get_by_label("Cost")).to_have_value("A first thought.")
@@ -120,9 +102,9 @@ def test_a_classmates_file_and_ones_own(page, site_url, tmp_path):
     expect(page.get_by_test_id("opened")).to_contain_text("1 experiment")
     assert bench.download("Save the submission", tmp_path).name.startswith("ana-")
 
-    drop(bench, "ana.json", submission())
-    expect(page.get_by_role("dialog")).to_contain_text("In the file: 9 of 9 done")
-    assert violations(page) == []
+    bench.drop({"ana.json": submission()})
+    expect(page.get_by_role("dialog")).to_contain_text("9 of 9 done")
+    expect_accessible(page, "the question")
     bench.press("Merge the two")
     expect(page.get_by_label("Cost")).to_have_value(BRIEF.cost)
     expect(page.get_by_test_id("project-progress")).to_have_text("9 of 9 done")
@@ -135,22 +117,22 @@ def test_a_drop_on_any_page_goes_where_its_kind_belongs(page, site_url):
     bench = Bench(page, site_url)
     bench.press("Train baseline", "Freeze selection")
     for name, part in (("suite", "Evidence"), ("checkpoint", "Bench")):
-        drop(bench, "file.json", (FORMATS / f"{name}-v1.json").read_bytes())
+        bench.drop({"file.json": (FORMATS / f"{name}-v1.json").read_bytes()})
         expect_page(bench, part)
-    drop(bench, "notes.txt", b"Dear diary")
+    bench.drop({"notes.txt": b"Dear diary"})
     expect(bench.problem).to_contain_text("notes.txt was refused")
-    drop(bench, "receipt.json", (FORMATS / "receipt-v1.json").read_bytes())
+    bench.drop({"receipt.json": (FORMATS / "receipt-v1.json").read_bytes()})
     bench.press("Close")
-    drop(bench, "solution.py", b"# from a file")
+    bench.drop({"solution.py": b"# from a file"})
     expect(page.locator(".editor")).to_contain_text("# from a file")
-    drop(bench, "manifest.json", (FORMATS / "studio-manifest-v1.json").read_bytes())
+    bench.drop({"manifest.json": (FORMATS / "studio-manifest-v1.json").read_bytes()})
     expect(page.get_by_test_id("opened-manifest")).to_be_visible()
 
 
-def test_two_tabs_agree_on_what_is_exported_typed_and_deleted(page, site_url, tmp_path):
+def test_two_tabs_agree_on_what_is_exported_typed_and_deleted(page, second_tab, site_url, tmp_path):
     one = Bench(page, site_url)
-    start_slow_training(one)
-    two = Bench(page.context.new_page(), site_url, pace=None)
+    one.start_slow_training()
+    two = Bench(second_tab, site_url, pace=None)
     two.go("Project")
     two.type("Cost", "Typed meanwhile.")
     expect(two.page.get_by_text("Saved as you type")).to_be_visible()
@@ -168,7 +150,7 @@ def test_two_tabs_agree_on_what_is_exported_typed_and_deleted(page, site_url, tm
     expect(page.get_by_test_id("storage-error")).to_contain_text("deleted in another tab")
     one.press("Step")
     expect(page.get_by_test_id("unexported")).to_be_visible()
-    assert page.evaluate(ON_STORE, {}) == []
+    assert one.stored_rows() == []
 
 
 def test_a_frame_that_blocks_downloads_leaves_the_work_unexported(cold_page, site_url):

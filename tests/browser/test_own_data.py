@@ -3,18 +3,14 @@
 from playwright.sync_api import expect
 
 from pybench.cli import main
+from tests.browser.accessibility import expect_accessible
 from tests.browser.bench import Bench
-from tests.browser.test_accessibility import check
-from tests.browser.test_workspaces import drop
 from tests.copper import COPPER_CSV
 
 
-def test_copper_goes_from_a_drop_to_a_receipt_that_reproduces(
-    new_page, single_file, tmp_path, capsys
-):
-    page = new_page(offline=True)
-    bench = Bench(page, single_file.as_uri(), mode=None, pace=None)
-    drop(bench, "copper.csv", COPPER_CSV.read_bytes())
+def test_copper_goes_from_a_drop_to_a_receipt_that_reproduces(page, site_url, tmp_path, capsys):
+    bench = Bench(page, site_url, mode=None, pace=None)
+    bench.drop({"copper.csv": COPPER_CSV.read_bytes()})
     expect(page.get_by_label("Input unit")).to_have_value("K")
     bench.press("Use this task")
     page.get_by_label("Pace").select_option("Instant")
@@ -47,7 +43,7 @@ def test_pasted_tables_are_named_ordered_and_agreed_to(page, site_url):
     bench.press("Move Pasted 2 up")
     expect(page.get_by_role("rowheader")).to_have_text(["<i>датчик</i>", "Pasted 1"])
     expect(bench.button("Use this task")).to_be_disabled()
-    check(page, "the import")
+    expect_accessible(page, "the import")
     page.get_by_label("Leave such rows out").check()
     bench.press("Use this task")
     expect(page.get_by_test_id("data-note").first).to_contain_text("disagree there by about 9.")
