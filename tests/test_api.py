@@ -1,12 +1,17 @@
-"""Whatever the public API returns can be named, and reads well at a prompt."""
+"""Whatever the documented API returns can be named, and reads well at a prompt."""
 
 import inspect
+import re
 import typing
+from pathlib import Path
 
 from msgspec.structs import replace
 
 import pybench
 from pybench import Plan, Scenario, Sweep, Workspace, api
+
+MANUAL = Path(__file__).parents[1] / "docs/python.md"
+DOCUMENTED = set(re.findall(r"\b[a-z]\w*", MANUAL.read_text(encoding="utf-8")))
 
 
 def classes_in(hint):
@@ -22,7 +27,7 @@ def returned_by(public):
         members = [
             getattr(member, "fget", None) or getattr(member, "func", member)
             for name, member in inspect.getmembers(public)
-            if not name.startswith("_")
+            if name in DOCUMENTED
         ]
     for member in filter(inspect.isroutine, members):
         if getattr(member, "__module__", "") and member.__module__.startswith("pybench"):

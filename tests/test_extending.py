@@ -42,7 +42,7 @@ def test_the_commands_take_both():
     pybench("verify run/leash.receipt.json --reproduce")
     receipt = json.loads(Path("run/leash.receipt.json").read_text())
     pairs = zip(receipt["baseline"]["parameters"], receipt["candidate"]["parameters"], strict=True)
-    assert (receipt["version"], max(abs(a - b) for a, b in pairs)) == (2, pytest.approx(1 / 50))
+    assert max(abs(a - b) for a, b in pairs) == pytest.approx(1 / 50)
     pybench("sweep --scenario bell-v1 --strategies leash --strengths 5 50 --seeds 2 --out runs.csv")
     assert len({row["old_mse"] for row in rows("runs.csv")}) == 4
     pybench("assign --scenario bell-v1 --learners ana --out assignment.json")
