@@ -3,7 +3,7 @@
 from typing import Literal
 
 from pybench.decision.chain import Chain
-from pybench.decision.entries import AnyEvent, Frozen, Released, RolledBack
+from pybench.decision.entries import AnyEvent, Frozen, Released
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Arithmetic, write_measured
 from pybench.decision.gate import judge
@@ -38,17 +38,17 @@ class Drift(Record, frozen=True):
 
 def versions(chain: Chain) -> list[Version]:
     """The first baseline, every release and each link's latest refusal, in the record's order."""
-    serving = chain.current.last_to_release
-    status: Status = "replaced" if serving else "in service"
-    found = [_version(chain.first, "Baseline", 0, status, chain.first.baseline)]
-    releases = 0
+    *replaced, active = chain.first.id, *(release.id for release in chain.standing)
+    statuses: dict[str, Status] = dict.fromkeys(replaced, "replaced")
+    statuses[active] = "in service"
+    found = [_version(chain.first, "Baseline", 0, statuses[chain.first.id], chain.first.baseline)]
+    names = chain.release_names()
     for link, event in chain_events(chain):
         if not isinstance(event, Frozen | Released):
             continue
         receipt = link.store.get(Receipt, event.receipt)
         if isinstance(event, Released):
-            releases += 1
-            name, status = f"Release {releases}", _status(link, event, serving)
+            name, status = names[event.id], statuses.get(event.id, "withdrawn")
         elif not receipt.eligible and receipt == link.last_receipt and not link.history.released:
             name, status = receipt.candidate.label, "refused"
         else:
@@ -86,14 +86,6 @@ def drifts(chain: Chain) -> list[Drift]:
         values, now = [step.value for step in steps], write_measured(steps[-1])
         found.append(Drift(device, device in link.scenario.supported, values, now))
     return found
-
-
-def _status(link: Experiment, event: Released, serving: Experiment | None) -> Status:
-    if link.history.service == event.id and not link.why_set_aside():
-        return "in service" if link is serving else "replaced"
-    later = link.history.events[link.history.events.index(event) + 1 :]
-    following = next((each for each in later if isinstance(each, Released | RolledBack)), None)
-    return "replaced" if isinstance(following, Released) else "withdrawn"
 
 
 def _version(

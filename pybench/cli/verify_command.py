@@ -11,6 +11,7 @@ from pybench.classroom.project.submission import SubmissionHeader, claims_of, pr
 from pybench.cli import flags
 from pybench.cli.console import load, say
 from pybench.cli.gate_commands import show_receipt
+from pybench.decision.chain import Chain
 from pybench.decision.entries import Setup
 from pybench.decision.findings import Finding, differences
 from pybench.decision.models import Model
@@ -149,7 +150,10 @@ def _verify_history(
     status = _conclude(findings, results, "every entry in the file is consistent")
     say()
     for experiment in workspace.experiments:
-        active = "a released candidate" if experiment.history.released else "the baseline"
+        chain = Chain(workspace, experiment)
+        active = "a released candidate" if chain.standing else "the baseline"
+        if chain.standing and experiment.scenario.links > 1:
+            active = chain.release_names()[chain.standing[-1].id]
         say(
             f"Experiment {experiment.id} ({experiment.scenario}, seed "
             f"{experiment.history.setup.seed}): runs {len(experiment.runs)}, active model {active}."

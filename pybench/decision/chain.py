@@ -1,16 +1,26 @@
 """A chain of releases: one experiment for each device after the first, each built on the last."""
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
-from pybench.decision.entries import Setup, SupportEnded
+from pybench.decision.entries import Released, Setup, SupportEnded
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import RULE, Rule
 from pybench.decision.lineage import EndOfSupport, Lineage, Served
 from pybench.decision.models import Model
+from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError, require
 from pybench.maths.recipes import DEFAULT_SEED, DEFAULT_UPDATES, Settings
 from pybench.maths.tasks import Scenario
+
+
+class ChainRelease(NamedTuple):
+    id: str
+    """That of its `Released` event."""
+    link: Experiment
+    receipt: Receipt
 
 
 class Chain:
@@ -59,6 +69,43 @@ class Chain:
         return self.current.active
 
     @property
+    def standing(self) -> list[ChainRelease]:
+        """The releases that were not withdrawn, oldest first. Users have the last."""
+        return [
+            ChainRelease(key, link, receipt)
+            for link in reversed(line_to(self.current))
+            for key, receipt in link.history.standing.items()
+        ]
+
+    @property
+    def serving(self) -> Experiment:
+        """The link that the active model comes from."""
+        return self.current.last_to_release or self.first
+
+    def release_names(self) -> dict[str, str]:
+        """By event ID. Releases are numbered in the order in which the record took them in."""
+        honoured = {key for link in self.links for key in link.history.released_by}
+        events = (each for each in self.workspace.store.of(Released) if each.id in honoured)
+        return {event.id: f"Release {number}" for number, event in enumerate(events, 1)}
+
+    def built_on(self, link: Experiment) -> list[Experiment]:
+        """The links that a release or a rollback in `link` would withdraw, in any copy."""
+        return [
+            each
+            for each in self.workspace.experiments
+            if link in line_to(each)[1:] and not each.why_set_aside()
+        ]
+
+    @property
+    def ends_to_come(self) -> list[EndOfSupport]:
+        """Ends of support in later links that were withdrawn. Each applies again at its link."""
+        scenario, ends = self.current.scenario, dict[int, EndOfSupport]()
+        for link in self.links:
+            if link.withdrawn and (lineage := link.history.setup.lineage):
+                ends |= {end.device: end for end in lineage.ended if end.link > scenario.link}
+        return [end for end in ends.values() if end.device not in scenario.ended]
+
+    @property
     def served(self) -> tuple[Served, ...]:
         """For each device so far, the model in service at the end of its link, or now."""
         link = self.current
@@ -85,15 +132,19 @@ class Chain:
         """Open the next link, whose baseline is the active model."""
         require(self.why_not_next_device())
         link = self.current
-        setup = link.history.setup
+        setup, number = link.history.setup, link.scenario.link + 1
+        ended = setup.lineage.ended if setup.lineage else ()
+        again = [end for end in self.ends_to_come if end.link == number]
+        # At least one earlier device stays supported.
+        lineage = Lineage(self.served, (*ended, *again)[: number - 1])
         return self.workspace.open(
             Setup(
-                replace(link.scenario, link=link.scenario.link + 1),
+                replace(link.scenario, link=number, ended=lineage.ended_by(number)),
                 setup.seed,
                 link.active,
                 link.history.settings,
                 link.rule,
-                Lineage(self.served, setup.lineage.ended if setup.lineage else ()),
+                lineage,
                 link.history.service,
             )
         )

@@ -159,7 +159,8 @@ class Released(Event, frozen=True, tag="released"):
 
 
 class RolledBack(Event, frozen=True, tag="rolled-back"):
-    pass
+    restores: Id | None = None
+    """The earlier `Released` event whose model is active again. None stands for the baseline."""
 
 
 class SupportEnded(Event, frozen=True, tag="support-ended"):

@@ -60,6 +60,7 @@ class Experiment:
 
     @property
     def active(self) -> Model:
+        """In a chain that has gone on or back since, users have `Chain.active` instead."""
         released = self.history.released
         return released.candidate.model if released else self.baseline
 
@@ -229,14 +230,19 @@ class Experiment:
 
     # Decisions
 
+    @property
+    def withdrawn(self) -> bool:
+        """Whether the version that this link was built on has left service."""
+        return self.previous is not None and (
+            self.previous.history.service != self.history.setup.follows
+            or self.previous.why_set_aside() is not None
+        )
+
     def why_set_aside(self) -> str | None:
         """Why this link of a chain no longer leads to what users have. It stays in the record."""
         if self.history.successor:
             return "Support for a device was ended, and this link went on as another experiment."
-        if self.previous and (
-            self.previous.history.service != self.history.setup.follows
-            or self.previous.why_set_aside()
-        ):
+        if self.withdrawn:
             return "This link was built on a version that has since been withdrawn or replaced."
         return None
 
@@ -270,7 +276,7 @@ class Experiment:
         if receipt is None:
             return "Freeze a selection first."
         if receipt == self.history.released:
-            return "This receipt's candidate is already active."
+            return "This receipt's candidate is already released."
         if reason := self.history.why_not_releasable(receipt):
             return reason
         if receipt.id in self.store and self.store.find(Receipt, receipt.id) != receipt:
@@ -295,10 +301,14 @@ class Experiment:
         return self.why_set_aside() or nothing
 
     def roll_back(self) -> None:
-        """Return to the baseline of the link that made the active model. Every record stays."""
+        """Return to the baseline, or in a chain to the previous release. Every record stays.
+
+        This withdraws any links built on this one. `Chain.roll_back` goes back by one release.
+        """
         require(self.why_not_roll_back())
         if link := self.last_to_release:
-            link.append(e.RolledBack())
+            *earlier, _ = link.history.standing
+            link.append(e.RolledBack(earlier[-1] if earlier and self.scenario.links > 1 else None))
 
     def append(self, event: EventType) -> EventType:
         """Number `event` and add it to the history, after any training that was left unfinished."""

@@ -1,6 +1,7 @@
 """An experiment's state, derived from its events and from nothing else."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -49,9 +50,10 @@ class History:
         """Whether the working run was recalled. Training on then starts a new run."""
         self.frozen: dict[str, e.Frozen] = {}
         """The freezes, by receipt ID."""
-        self.released: Receipt | None = None
-        self.replaced: Receipt | None = None
-        """The release that `released` took over from; None stands for the baseline."""
+        self.standing: dict[str, Receipt] = {}
+        """The releases that were not rolled back, by event ID. The last one is active."""
+        self.released_by: dict[str, Receipt | None] = {}
+        """What each release or rollback made active, by event ID."""
         self.service = setup.id
         """The ID of the set-up, release or rollback that made the active model active."""
         self.kept = False
@@ -69,6 +71,15 @@ class History:
     @property
     def head(self) -> str:
         return self.events[-1].id if self.events else self.setup.id
+
+    @property
+    def released(self) -> Receipt | None:
+        return next(reversed(self.standing.values()), None)
+
+    @property
+    def replaced(self) -> Receipt | None:
+        """The release that `released` took over from; None stands for the baseline."""
+        return next(islice(reversed(self.standing.values()), 1, None), None)
 
     def apply(self, event: e.AnyEvent) -> None:
         self.events.append(event)
@@ -93,10 +104,12 @@ class History:
                 if reason := self.why_not_releasable(receipt):
                     self.void[event.id] = reason
                 else:
-                    self.replaced, self.released = self.released, receipt
-                    self.service, self.kept = event.id, False
+                    self.standing[event.id] = receipt
+                    self._serve(event)
             case e.RolledBack():
-                self.released, self.service, self.kept = None, event.id, False
+                while self.standing and next(reversed(self.standing)) != event.restores:
+                    self.standing.popitem()
+                self._serve(event)
             case e.Kept():
                 self.kept = True
             case e.SupportEnded():
@@ -132,6 +145,10 @@ class History:
         if (receipt.rule, receipt.lineage or None) != (rule, lineage):
             return "The receipt is not under this experiment's rule and promises."
         return None if receipt.eligible else "The frozen candidate is not eligible."
+
+    def _serve(self, event: e.Released | e.RolledBack) -> None:
+        self.service, self.kept = event.id, False
+        self.released_by[event.id] = self.released
 
     def _precedes_working(self, model: Model) -> bool:
         recipe = model.own_recipe

@@ -26,6 +26,7 @@ _REFERENCES: dict[str, type[Entry]] = {
     "suite": e.KnownSuite,
     "look": e.Look,
     "declaration": e.Declared,
+    "restores": e.Released,
 }
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from pybench.decision.entries import Released
 from pybench.decision.experiment import Experiment
 from pybench.decision.findings import Finding, differences
 from pybench.decision.lineage import Lineage, Served
@@ -69,10 +68,8 @@ def _continues(name: str, lineage: Lineage, past: Lineage, served: Served) -> li
 
 
 def _served_at(link: Experiment, step: str | None) -> Served:
-    event = link.store.find(Released, step or "")
-    if event is None or event.id in link.history.void:
-        return Served(link.baseline)
-    return Served(link.store.get(Receipt, event.receipt).candidate.model, event.receipt)
+    receipt = link.history.released_by.get(step or "")
+    return Served(receipt.candidate.model, receipt.id) if receipt else Served(link.baseline)
 
 
 def _name(receipt: Receipt) -> str:

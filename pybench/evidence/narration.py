@@ -42,8 +42,8 @@ def narrate(experiment: Experiment, event: e.AnyEvent) -> Narration:
             return Narration("Released", _snapshot(experiment, event.receipt))
         case e.RolledBack():
             lineage = history.setup.lineage
-            released_before = lineage and any(served.receipt for served in lineage.served)
-            restored = "previous release" if released_before else "original baseline"
+            earlier = lineage and any(served.receipt for served in lineage.served)
+            restored = "previous release" if event.restores or earlier else "original baseline"
             return Narration("Rolled back", f"The {restored} is active again.")
         case e.Kept():
             return Narration("Baseline kept", event.reason)

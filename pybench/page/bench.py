@@ -3,15 +3,17 @@
 from typing import Literal
 
 from pybench.analysis.stopping import parameters_at
+from pybench.decision.chain import Chain
 from pybench.decision.explanation import Explanation
 from pybench.decision.gate import rule_named
 from pybench.decision.models import Imported, Model
 from pybench.decision.receipts import Receipt
-from pybench.errors import BenchError
+from pybench.errors import BenchError, require
 from pybench.formats.checkpoint_files import write_checkpoint
 from pybench.formats.file_names import file_name
 from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.network import same_parameters
+from pybench.page.active_model import why_not_current
 from pybench.page.cards import BASELINE_IS_FROZEN, own_baseline
 from pybench.page.jobs import PageJob
 from pybench.page.pictures import Pictures, pictures
@@ -102,7 +104,9 @@ def freeze(session: Session) -> None:
 
 @request
 def keep_baseline(session: Session, reason: str) -> None:
-    session.paused_experiment().keep_baseline(reason)
+    experiment = session.paused_experiment()
+    require(why_not_current(experiment, Chain(session.workspace, experiment)))
+    experiment.keep_baseline(reason)
 
 
 @request
@@ -112,9 +116,13 @@ def release(session: Session, receipt: str) -> None:
 
 
 @request
-def roll_back(session: Session) -> None:
-    link = session.paused_experiment().last_to_release
-    session.experiment.roll_back()
+def roll_back(session: Session, release: str | None = None) -> None:
+    """Withdraw the release that users have, unless it is no longer the `release` that was shown."""
+    chain = Chain(session.workspace, session.paused_experiment())
+    link = chain.serving
+    if release and chain.standing and release != chain.standing[-1].id:
+        raise BenchError("Another tab has changed the active model. Nothing was rolled back.")
+    chain.roll_back()
     session.select(link)
 
 
@@ -165,6 +173,8 @@ def export_model(
     form: Literal["json", "npy", "safetensors"],
 ) -> Download:
     experiment = session.experiment
+    if role == "active":
+        experiment = Chain(session.workspace, experiment).serving
     model = getattr(experiment, role)
     data = write_checkpoint(model, experiment.scenario, form)
     return Download(file_name(f"{model.label} {model.digest[:8]}", f".{form}"), data)

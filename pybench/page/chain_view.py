@@ -13,6 +13,7 @@ from pybench.decision.receipts import Receipt
 from pybench.errors import BenchError, require
 from pybench.evidence.narration import narrate
 from pybench.formats.result_tables import chain_sweep_csv, errors_csv
+from pybench.page.active_model import end_to_come_note, why_not_current
 from pybench.page.jobs import PageJob
 from pybench.page.routing import request
 from pybench.page.session import Download, Session
@@ -63,6 +64,7 @@ class ChainView(Record, frozen=True):
     warning: str | None
     elsewhere: str | None
     """Why the experiment on the bench is not the chain's current link."""
+    ends_to_come: list[str]
     current: str
     why_not_next: str | None
     why_not_end_support: str | None
@@ -92,15 +94,16 @@ def show_chain(session: Session) -> ChainView | None:
     link, names = chain.current, chain.first.scenario.task.names
     found, drifted = versions(chain), drifts(chain)
     reached = 1 + max(each.scenario.link for each in chain.links)
-    milestones = _timeline(chain, found)
+    milestones, elsewhere = _timeline(chain, found), why_not_current(session.current, chain)
     return ChainView(
         stops=[DeviceStatus(n, name, _state(session.current, n)) for n, name in enumerate(names)],
         users_have=next(each.name for each in found if each.status == "in service"),
         warning=_warning(link, drifted),
-        elsewhere=_why_not_current(session.current, link),
+        elsewhere=elsewhere,
+        ends_to_come=[end_to_come_note(link, end) for end in chain.ends_to_come],
         current=link.id,
-        why_not_next=_why_not_current(session.current, link) or chain.why_not_next_device(),
-        why_not_end_support=_why_not_current(session.current, link) or chain.why_not_end_support(),
+        why_not_next=elsewhere or chain.why_not_next_device(),
+        why_not_end_support=elsewhere or chain.why_not_end_support(),
         timeline=milestones[-_LATEST_MILESTONES:],
         earlier_milestones=len(milestones[:-_LATEST_MILESTONES]),
         reached=list(names[:reached]),
@@ -148,15 +151,8 @@ def download_chain_sweep(session: Session) -> Download:
 def _chain_to_extend(session: Session) -> Chain:
     """Refuses when another tab has moved the chain on, or back, since this one showed it."""
     chain = Chain(session.workspace, session.paused_experiment())
-    require(_why_not_current(session.experiment, chain.current))
+    require(why_not_current(session.experiment, chain))
     return chain
-
-
-def _why_not_current(shown: Experiment, current: Experiment) -> str | None:
-    if shown is current:
-        return None
-    at = current.scenario.device_name("new")
-    return shown.why_set_aside() or f"This is an earlier link. The chain has gone on to {at}."
 
 
 def _state(link: Experiment, device: int) -> State:

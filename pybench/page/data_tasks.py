@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from pybench.analysis.diagnosis import diagnose, weak_baseline
+from pybench.decision.chain import Chain
 from pybench.formats.bench_files import read_task, write_task
 from pybench.formats.file_names import file_name
 from pybench.formats.model_export import write_model
@@ -72,7 +73,7 @@ def export_task(session: Session) -> Download:
 @request
 def export_usable_model(session: Session, form: Literal["py", "safetensors"]) -> Download:
     """The active model, which is the baseline until a candidate is released."""
-    experiment = session.experiment
+    experiment = Chain(session.workspace, session.experiment).serving
     model, scenario = experiment.active, experiment.scenario
     name = file_name(f"{scenario.title} model {model.digest[:8]}", f".{form}")
     data = write_model(model, scenario, form)

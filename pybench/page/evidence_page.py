@@ -12,10 +12,11 @@ from pybench.decision.suites import Suite, fresh_suite, sealed_suite
 from pybench.evidence.evaluation import declare, evidence_title, record_look, reveal, size_caution
 from pybench.evidence.exposure import CaseSet, describe, exposure, known_cases, public_cases
 from pybench.evidence.ledger import exposure_before, first_look_warning, is_outside, look_order
+from pybench.page.active_model import frozen_card
 from pybench.page.history_list import one_page
 from pybench.page.routing import request
 from pybench.page.session import Session, UploadedFile
-from pybench.page.view import Listed, frozen_card
+from pybench.page.view import Listed
 from pybench.record import Record, Time
 from pybench.typed_numbers import read_whole
 

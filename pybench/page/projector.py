@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from pybench.decision.chain import Chain
 from pybench.decision.entries import Frozen, RolledBack
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.page.routing import request
@@ -28,7 +29,8 @@ def next_act(session: Session) -> Act:
     if isinstance(last, Frozen) and not experiment.why_not_release():
         return Act("release", "Release")
     in_service = not experiment.why_set_aside()
-    if in_service and history.released and experiment.active.digest == candidate.digest:
+    serving = Chain(session.workspace, experiment).serving is experiment
+    if serving and history.released and experiment.active.digest == candidate.digest:
         return Act("roll back", "Roll back")
     eligible = experiment.assess(candidate.parameters).verdict.eligible
     settled = isinstance(last, Frozen | RolledBack) or experiment.why_not_freeze()

@@ -12,12 +12,12 @@ from pybench.evidence.verify import Reproduction, reproduce, verify
 from pybench.formats.bench_files import read_receipt, write_receipt
 from pybench.formats.file_names import file_name
 from pybench.maths.recipes import Recipe
+from pybench.page.active_model import release_warnings
 from pybench.page.advice_view import AdviceView, receipt_advice
 from pybench.page.cards import Card, baseline_card, card
 from pybench.page.pictures import Weight, weights
 from pybench.page.routing import request
 from pybench.page.session import Download, Session, UploadedFile
-from pybench.page.view import release_warnings
 from pybench.record import Record, Time
 from pybench.wording import plural
 

@@ -3,21 +3,27 @@
 from typing import Literal
 
 from pybench.analysis.diagnosis import limits_in_units
+from pybench.decision.chain import Chain
 from pybench.decision.entries import Kept
 from pybench.decision.experiment import Experiment
-from pybench.decision.explanation import Explanation, worse_on
+from pybench.decision.explanation import Explanation
 from pybench.decision.gate import Rule, Scores, rule_named
-from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
-from pybench.evidence.evaluation import evidence_title, failed_evaluations
-from pybench.evidence.exposure import public_cases
+from pybench.evidence.evaluation import failed_evaluations
 from pybench.maths.strategies.strategy import Work
+from pybench.page.active_model import (
+    active_card,
+    active_failures,
+    active_warnings,
+    frozen_card,
+    release_warnings,
+    roll_back_note,
+    why_not_current,
+)
 from pybench.page.cards import (
     BASELINE_IS_FROZEN,
     Card,
     ImportNotes,
-    baseline_card,
-    card,
     experiment_name,
     import_notes,
     own_baseline,
@@ -64,7 +70,10 @@ class OtherBaseline(Record, frozen=True):
 
 class Bench(Record, frozen=True):
     active: Card
+    """What users get. Every link of a chain shows the same model."""
     active_is: Literal["baseline", "candidate"]
+    active_release: str | None
+    """The ID of the release that Roll back would withdraw."""
     active_warnings: list[str]
     failed_evaluation: bool
     roll_back_note: str
@@ -121,81 +130,40 @@ def view(session: Session) -> View:
         controls.scenario.links,
         limits_in_units(controls.scenario, rule),
         strategy_note(controls.settings, controls.updates, controls.scenario),
-        _blocked(session.current),
+        _blocked(workspace, session.current),
         _bench(session, session.current) if session.current else None,
     )
 
 
-def frozen_card(experiment: Experiment, receipt: Receipt) -> Card:
-    event = experiment.history.frozen.get(receipt.id)
-    model = receipt.candidate.model
-    return run_card(experiment, model, event.run) if event else card(model, model.label)
-
-
-def release_warnings(workspace: Workspace, experiment: Experiment, receipt: Receipt) -> list[str]:
-    """What speaks against releasing an eligible receipt."""
-    warnings = []
-    if failed_evaluations(experiment, receipt):
-        warnings.append("It failed a declared evaluation.")
-    if worse := _worse_than(receipt, experiment.history.released):
-        warnings.append(f"It is worse than the active model on {worse}.")
-    if _has_later_link(workspace, experiment):
-        warnings.append("Releasing it withdraws the later links of this chain.")
-    return warnings
-
-
-def _has_later_link(workspace: Workspace, experiment: Experiment) -> bool:
-    return any(x.previous is experiment and not x.why_set_aside() for x in workspace.experiments)
-
-
-def _roll_back_note(workspace: Workspace, experiment: Experiment) -> str:
-    link = experiment.last_to_release or experiment
-    if link.previous and link.previous.last_to_release:
-        note = "Returns to the previous release."
-    else:
-        note = f"Makes the {'first ' if experiment.previous else ''}baseline active again."
-    later = link is not experiment or _has_later_link(workspace, link)
-    return f"{note} {'Later links are withdrawn.' if later else 'The record stays.'}"
-
-
-def _worse_than(receipt: Receipt, other: Receipt | None) -> str:
-    """Where an eligible candidate is worse than `other`'s, or with None than the baseline."""
-    if other:
-        return worse_on(receipt.candidate.scores, other.candidate.scores, receipt.scenario)
-    worse = worse_on(receipt.candidate.scores, receipt.baseline.scores, receipt.scenario)
-    return worse and f"{worse}, within the limit on {public_cases(receipt.scenario.task)}"
-
-
-def _blocked(experiment: Experiment | None) -> Blocked:
+def _blocked(workspace: Workspace, experiment: Experiment | None) -> Blocked:
     if experiment is None:
         return Blocked(None, *[_NO_BASELINE] * 6)
+    chain = Chain(workspace, experiment)
     return Blocked(
         BASELINE_IS_FROZEN,
         experiment.why_not_adapt(),
         None if experiment.history.working else "The candidate is the baseline already.",
         experiment.why_not_freeze(),
         experiment.why_not_release(),
-        experiment.why_not_roll_back(),
-        experiment.why_not_keep_baseline(),
+        chain.current.why_not_roll_back(),
+        why_not_current(experiment, chain) or experiment.why_not_keep_baseline(),
     )
 
 
 def _bench(session: Session, experiment: Experiment) -> Bench:
     history, working = experiment.history, experiment.working
-    candidate, released, lineage = working.model, history.released, history.setup.lineage
+    candidate, lineage = working.model, history.setup.lineage
     found, own = experiment.assess(candidate.parameters), own_baseline(candidate, experiment)
     before, after = found.baseline, found.candidate
     recipe, last = candidate.own_recipe, history.events[-1] if history.events else None
-    serving = experiment.last_to_release or experiment  # in a chain, perhaps an earlier link
-    failures = failed_evaluations(serving, serving.history.released)
+    chain = Chain(session.workspace, experiment)
     return Bench(
-        active=frozen_card(experiment, released)
-        if released
-        else baseline_card(experiment.baseline, experiment.scenario, lineage),
-        active_is="candidate" if released else "baseline",
-        active_warnings=_active_warnings(experiment, failures),
-        failed_evaluation=bool(failures),
-        roll_back_note=_roll_back_note(session.workspace, experiment),
+        active=active_card(chain),
+        active_is="candidate" if chain.current.history.released else "baseline",
+        active_release=next((release.id for release in reversed(chain.standing)), None),
+        active_warnings=active_warnings(chain, experiment),
+        failed_evaluation=bool(active_failures(chain)),
+        roll_back_note=roll_back_note(chain),
         kept_because=last.reason if isinstance(last, Kept) else None,
         candidate=run_card(experiment, candidate, history.working),
         work=recipe.work(recipe.updates) if recipe else None,
@@ -223,21 +191,6 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
     )
 
 
-def _active_warnings(experiment: Experiment, failures: list[Receipt]) -> list[str]:
-    history, set_aside = experiment.history, experiment.why_set_aside()
-    warnings = [set_aside] if set_aside else []
-    if failures:
-        failed = failures[0]
-        evidence = evidence_title(experiment.store, failed)
-        warnings.append(
-            f"The active model failed a declared evaluation ({evidence}). "
-            f"{failed.explain().reason} Nothing was rolled back for you."
-        )
-    if history.released and (worse := _worse_than(history.released, history.replaced)):
-        warnings.append(f"The release is worse than the model it replaced on {worse}.")
-    return warnings
-
-
 def _selection(workspace: Workspace, experiment: Experiment) -> Selection | None:
     receipt, released = experiment.last_receipt, experiment.history.released
     if receipt is None:
@@ -245,7 +198,7 @@ def _selection(workspace: Workspace, experiment: Experiment) -> Selection | None
     frozen, warnings = frozen_card(experiment, receipt), []
     if experiment.candidate.digest != receipt.candidate.digest:
         warnings.append("The working candidate has moved past this receipt.")
-    if receipt.eligible and receipt != released:
+    if receipt.eligible and receipt != released and not experiment.why_set_aside():
         warnings += release_warnings(workspace, experiment, receipt)
     if not receipt.eligible and released:
         warnings.append("A failed receipt does not demote the earlier release.")

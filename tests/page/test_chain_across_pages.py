@@ -144,7 +144,7 @@ def test_a_failed_evaluation_stays_with_the_active_model_in_the_next_link():
     tab.send("NextDevice")
     assert tab.bench["failed_evaluation"]
     assert "failed a declared evaluation" in tab.bench["active_warnings"][0]
-    assert tab.bench["roll_back_note"].startswith("Makes the first baseline active")
+    assert "the first baseline" in tab.bench["roll_back_note"]
     tab.send("RollBack")
     assert not tab.bench["failed_evaluation"]
 
@@ -200,7 +200,7 @@ def test_an_import_that_was_released_is_not_the_next_links_imported_baseline():
     tab.send("NextDevice")
     tab.send("Freeze")
     card = tab.send("OpenReceipt", source=tab.bench["selection"]["receipt"])["baseline"]
-    assert card == tab.bench["active"]
+    assert card["digest"] == tab.bench["active"]["digest"]
     assert (card["name"], card["origin"][:13]) == ("Release for device 2", "imported from")
     assert tab.bench["baseline_import"] is None  # its claims were about the link before
     assert tab.view["experiments"][1]["name"].endswith("link 2, seed 16")

@@ -24,7 +24,7 @@ def test_the_matrix_and_the_drift_fill_in_as_the_chain_grows():
     assert "on device 1" in three["warning"]
 
 
-def test_a_withdrawn_link_says_so_and_can_do_nothing_for_users():
+def test_a_withdrawn_link_says_so_and_cannot_go_on():
     client = chained(3)
     last = client.view["controls"]["experiment"]
     for _ in range(2):
@@ -41,8 +41,8 @@ def test_a_withdrawn_link_says_so_and_can_do_nothing_for_users():
     ]
     line, milestone = client.send("ListHistory", page=0)["lines"][0], chain["timeline"][-2]
     assert (milestone["title"], milestone["detail"]) == (line["act"], line["detail"])
-    for request in ("NextDevice", "RollBack"):
-        assert "withdrawn" in client.refusal(request)
+    assert "withdrawn" in client.refusal("NextDevice")
+    assert "withdrawn" in client.refusal("KeepBaseline", reason="Good enough")
 
 
 def test_a_second_press_of_next_device_opens_nothing():

@@ -225,8 +225,8 @@ def test_under_the_second_rule_every_supported_device_has_a_line_and_ends_a_stre
     assert [m["update"] for m in moments if m["verdict"]["eligible"]] == [
         n for first, last in stretches for n in range(first, last + 1)
     ]
-    assert client.bench["active"]["name"] == "Release for device 2"
-    assert client.bench["roll_back_note"].endswith("Later links are withdrawn.")
+    assert client.bench["active"]["name"] == "Release 1"
+    assert "the later links" in client.bench["roll_back_note"]
     client.send("RollBack")
     assert client.bench["active"]["name"] == "Baseline"
     assert client.view["experiments"][1]["name"].endswith("(withdrawn)")

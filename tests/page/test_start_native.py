@@ -19,6 +19,7 @@ ALLOWED = """
     evidence evidence.evaluation evidence.exposure evidence.ledger evidence.overlap
     page page.cards page.jobs page.lesson page.pictures page.protocol page.route_table page.routing
     page.session page.strategy_notes page.task_picture page.trace page.view page.workspaces
+    page.active_model
 """
 START = """
 import json, sys, msgspec, numpy.typing

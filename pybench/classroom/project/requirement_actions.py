@@ -44,7 +44,7 @@ def _record(project: Project, experiment: Experiment) -> Experiment:
             experiment = chosen.experiment
         experiment.release(chosen.receipt)
         return experiment
-    if experiment.history.released:
+    while experiment.history.released:
         experiment.roll_back()
     experiment.keep_baseline("This is the project’s decision. Its brief gives the reasons.")
     return experiment

@@ -62,16 +62,26 @@ export function Shipping() {
       >
         Release
       </Button>
-      <Button
-        blocked={blocked.roll_back}
-        note={now?.roll_back_note ?? ""}
-        once
-        onClick={() => attempt("RollBack", {})}
-      >
-        Roll back
-      </Button>
+      <RollBackButton />
       <ActiveWarnings />
     </>
+  );
+}
+
+/** It names the release in view, so that it never withdraws one that another tab has made since. */
+export const rollBack = () => attempt("RollBack", { release: bench.value?.active_release });
+
+export function RollBackButton({ kind }: { kind?: "danger" }) {
+  return (
+    <Button
+      kind={kind}
+      blocked={view.value.blocked.roll_back}
+      note={bench.value?.roll_back_note ?? ""}
+      once
+      onClick={rollBack}
+    >
+      Roll back
+    </Button>
   );
 }
 

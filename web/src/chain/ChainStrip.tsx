@@ -51,6 +51,7 @@ export function ChainStrip() {
           <Button onClick={() => showLink(chain.current)}>Go to the current link</Button>
         </Notice>
       )}
+      {chain.ends_to_come.length > 0 && <p class="note">{chain.ends_to_come.join(" ")}</p>}
       {chain.warning && !chain.elsewhere && (
         <Notice tone="warning">
           <p data-testid="chain-warning">{chain.warning}</p>

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { ActiveWarnings } from "../bench/Decisions";
+import { ActiveWarnings, RollBackButton } from "../bench/Decisions";
 import { withFile } from "../bridge/files";
 import { attempt, send } from "../bridge/requests";
 import { bench, facts } from "../bridge/state";
@@ -29,9 +29,7 @@ export function EvidencePage() {
         {bench.value?.failed_evaluation && (
           <>
             <ActiveWarnings />
-            <Button kind="danger" once onClick={() => attempt("RollBack", {})}>
-              Roll back
-            </Button>
+            <RollBackButton kind="danger" />
           </>
         )}
         {evidence.declarations.length ? (

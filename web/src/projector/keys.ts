@@ -1,5 +1,6 @@
 /** A clicker has two buttons, which send Page Down and Page Up, or the arrow keys. */
 
+import { rollBack } from "../bench/Decisions";
 import { setControl } from "../bridge/controls";
 import { attempt } from "../bridge/requests";
 import { scrub, scrubbedTo } from "../bridge/scrubbing";
@@ -46,7 +47,7 @@ async function act(): Promise<unknown> {
     case "release":
       return now?.selection && attempt("Release", { receipt: now.selection.receipt });
     case "roll back":
-      return attempt("RollBack", {});
+      return rollBack();
     case "choose":
       return setControl("strategy", next.strategy);
   }
