@@ -19,6 +19,7 @@ from pybench.decision.entries import AnyEvent, KnownSuite, KnownTable, Look, Pro
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite
+from pybench.edits import Edit
 from pybench.errors import BenchError
 from pybench.formats import documents
 from pybench.formats.versions import upgrade_entry
@@ -35,6 +36,7 @@ AnyEntry = (
     | AnyEvent
     | Receipt
     | DeclaredSweep
+    | Edit
     | StudioDraft
     | StudioResult
     | ProjectEntry

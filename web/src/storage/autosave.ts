@@ -1,69 +1,73 @@
 /** Keeps the open workspace saved, and knows when it is not. No storage failure stops the bench. */
 
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { SavedRow } from "../protocol";
 import { storageScope } from "../runtime/hosting";
-import { Database, WorkspaceDeleted } from "./database";
 import { askToPersist } from "./persistence";
 import { newProfile, type Profile, readProfile } from "./profile";
+import { RowStore } from "./rows";
 
 const FIRST = "first"; // one fixed ID, so that two tabs of a first visit share a workspace
 const THIS_TAB = `pybench:${storageScope}:workspace`;
 const LAST_CHOICES = `${THIS_TAB}:choices`;
 
+const store = new RowStore<string, Partial<Profile>>(`pybench:${storageScope}`);
+
 export const profile = signal<Profile>(newProfile(FIRST));
 /** Why work is not reaching storage, in plain words. */
-export const storageError = signal<string | null>(null);
+export const storageError = store.error;
 /** Set when this tab opened on work that an earlier visit left here. */
 export const foundWork = signal(false);
 /** False only in a browser that denied storage from the start, where a reload forgets all. */
 export const everStored = signal(false);
-export const otherTabs = new BroadcastChannel(THIS_TAB);
+export const otherTabs = store.otherTabs;
 
-let database: Database | null = null;
-const unsavedRows = new Map<string, SavedRow>();
 let unsavedChange: Partial<Profile> = {};
 /** Counts the times that records came in, here or from another tab. */
 let changes = 0;
 const forgetters: (() => void)[] = [];
 const erasers: (() => Promise<void>)[] = [];
-let writing: Promise<unknown> = Promise.resolve();
+
+// An export may be the only copy of work that storage no longer holds.
+effect(() => {
+  const now = profile.peek();
+  if (store.lost.value && now.hasWork) profile.value = { ...now, unexported: true };
+});
 
 /** Opens the workspace that this tab had, or else the one last used on this computer. */
 export async function openStorage(): Promise<void> {
-  try {
-    database = await Database.open(() => giveUp("Storage was cleared or closed elsewhere."));
-    const known = await database.profiles();
-    everStored.value = true;
-    const had = sessionStorage.getItem(THIS_TAB);
-    const mine = known.find(({ id }) => id === had);
-    adoptProfile(mine ?? known[0] ?? newProfile(FIRST));
-    foundWork.value = !mine && profile.value.hasWork;
-    const choices = sessionStorage.getItem(LAST_CHOICES);
-    sessionStorage.removeItem(LAST_CHOICES);
-    if (choices && profile.value.id === had) remember(JSON.parse(choices));
-  } catch (error) {
-    giveUp(`This browser's storage is denied or cannot be read (${nameOf(error)}).`);
-  }
+  await store.open();
+  const known = await storedProfiles();
+  if (!store.isOpen) return;
+  everStored.value = true;
+  const had = sessionStorage.getItem(THIS_TAB);
+  const mine = known.find(({ id }) => id === had);
+  adoptProfile(mine ?? known[0] ?? newProfile(FIRST));
+  foundWork.value = !mine && profile.value.hasWork;
+  const choices = sessionStorage.getItem(LAST_CHOICES);
+  sessionStorage.removeItem(LAST_CHOICES);
+  if (choices && profile.value.id === had) remember(JSON.parse(choices));
 }
 
 export function adoptProfile(next: Profile): void {
-  unsavedRows.clear();
   unsavedChange = {};
   profile.value = next;
   foundWork.value = false;
   for (const forget of forgetters) forget();
   changes += 1;
-  if (database) sessionStorage.setItem(THIS_TAB, next.id);
-  if (database && next.hasWork) askToPersist();
+  if (store.isOpen) sessionStorage.setItem(THIS_TAB, next.id);
+  if (store.isOpen && next.hasWork) askToPersist();
 }
 
-export function storedProfiles(): Promise<Profile[]> {
-  return read((db) => db.profiles(), []);
+/** Most recently used first. */
+export async function storedProfiles(): Promise<Profile[]> {
+  const stored = await store.headers();
+  const profiles = stored.map((each) => readProfile(each, newProfile(String(each.id))));
+  return profiles.sort((a, b) => b.updated - a.updated);
 }
 
 export function storedRows(workspace: string): Promise<string[]> {
-  return read((db) => db.rows(workspace), []);
+  return store.rows(workspace);
 }
 
 /** The open workspace's profile with what every tab has added to it. */
@@ -74,17 +78,15 @@ export async function sharedProfile(): Promise<Profile> {
 }
 
 /** Every row of the open workspace, those that have not reached storage included. */
-export async function allRows(): Promise<string[]> {
-  await writing;
-  const stored = await read((db) => db.follow(profile.value.id), []);
-  return [...stored, ...[...unsavedRows.values()].map((row) => row.text)];
+export function allRows(): Promise<string[]> {
+  return store.follow(profile.value.id);
 }
 
 export async function rowsFromOtherTabs(): Promise<string[]> {
-  const { rows, stored } = await read((db) => db.news(profile.value.id), { rows: [] });
+  const { rows, header } = await store.news(profile.value.id);
   if (rows.length) changes += 1;
   if (rows.length && unsavedChange.unexported === false) remember({ unexported: true });
-  if (stored) takeShared(stored);
+  if (header) takeShared(header);
   return rows;
 }
 
@@ -95,14 +97,22 @@ export function exportMarker(): () => Promise<unknown> {
 }
 
 /** Resolves once `rows` are stored or `storageError` says why not. What failed is tried again later. */
-export function save(rows: SavedRow[], change: Partial<Profile> = {}): Promise<unknown> {
+export async function save(rows: SavedRow[], change: Partial<Profile> = {}): Promise<void> {
   const marks = rows.length ? { hasWork: true, unexported: true } : {};
   if (rows.length) changes += 1;
   unsavedChange = { ...unsavedChange, ...marks, ...change, updated: Date.now() };
   profile.value = { ...profile.value, ...unsavedChange };
-  for (const row of rows) unsavedRows.set(row.id, row);
-  writing = writing.then(flush);
-  return writing;
+  const [{ id, identity }, sent] = [profile.value, unsavedChange];
+  const stored = await store.save(id, rows, (before, hasNews) => ({
+    identity, // the first tab to write gives it, also to a workspace that release 1.0 stored
+    ...before,
+    ...sent,
+    // An export holds nothing of what another tab has stored in the meantime.
+    ...(sent.unexported === false && { unexported: hasNews }),
+  }));
+  if (!stored) return;
+  if (unsavedChange === sent) unsavedChange = {};
+  takeShared(stored);
 }
 
 export function remember(change: Partial<Profile>): Promise<unknown> {
@@ -113,46 +123,18 @@ export function remember(change: Partial<Profile>): Promise<unknown> {
 // but not the fields that are true only together with stored rows.
 addEventListener("pagehide", () => {
   const { controls, hasWork, unexported, updated, ...choices } = unsavedChange;
-  if (database && Object.keys(choices).length)
+  if (store.isOpen && Object.keys(choices).length)
     sessionStorage.setItem(LAST_CHOICES, JSON.stringify(choices));
 });
 
-export async function deleteStored(workspace: string): Promise<void> {
-  await writing;
-  await database?.delete(workspace);
-  otherTabs.postMessage(workspace);
+export function deleteStored(workspace: string): Promise<void> {
+  return store.delete(workspace);
 }
 
 export async function eraseEverything(): Promise<void> {
-  await writing;
-  database?.close();
-  await Promise.all([Database.erase(), ...erasers.map((erase) => erase())]);
-  storageError.value = null;
+  await Promise.all([store.erase(), ...erasers.map((erase) => erase())]);
   adoptProfile(newProfile(FIRST));
   await openStorage();
-}
-
-async function flush(): Promise<void> {
-  if (!database) return;
-  const [rows, change] = [[...unsavedRows.values()], unsavedChange];
-  let stored: Partial<Profile>;
-  try {
-    stored = await database.write(profile.value, rows, change);
-  } catch (error) {
-    if (error instanceof WorkspaceDeleted) return giveUp(error.message);
-    const name = nameOf(error);
-    storageError.value =
-      name === "QuotaExceededError"
-        ? "This browser's storage is full."
-        : `This browser refused to store the work (${name}).`;
-    return;
-  }
-  for (const row of rows) if (unsavedRows.get(row.id) === row) unsavedRows.delete(row.id);
-  if (unsavedChange === change) unsavedChange = {};
-  storageError.value = null;
-  takeShared(stored);
-  otherTabs.postMessage(profile.value.id);
-  if (rows.length) askToPersist();
 }
 
 /** Takes on what holds for the workspace in every tab. The mode and the like stay this tab's. */
@@ -165,27 +147,6 @@ function takeShared(stored: Partial<Profile>): void {
   );
   const next = { ...now, identity, owner, hasWork, unexported };
   if (JSON.stringify(next) !== JSON.stringify(now)) profile.value = next;
-}
-
-async function read<T>(query: (db: Database) => Promise<T>, nothing: T): Promise<T> {
-  try {
-    return database ? await query(database) : nothing;
-  } catch (error) {
-    const unreadable = `The stored work cannot be read (${nameOf(error)}). It is left as it is.`;
-    giveUp(error instanceof WorkspaceDeleted ? error.message : unreadable);
-    return nothing;
-  }
-}
-
-function giveUp(reason: string): void {
-  database?.close();
-  database = null;
-  storageError.value = reason;
-  if (profile.value.hasWork) profile.value = { ...profile.value, unexported: true };
-}
-
-function nameOf(error: unknown): string {
-  return error instanceof Error ? error.name : "unknown error";
 }
 
 /** Calls `forget` whenever another workspace is opened, so that no panel shows the last one's. */

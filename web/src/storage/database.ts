@@ -1,48 +1,46 @@
 /**
- * The browser's storage. Rows are only ever added, under keys that the browser counts up, so one
- * tab cannot overwrite another's, and a row that cannot be read is never replaced.
+ * The layout in IndexedDB: groups of rows, each with a header. Rows are only ever added, under keys
+ * that the browser counts up, so one tab cannot overwrite another's, and a row that cannot be read
+ * is never replaced. The stored names are those of the first groups, which were workspaces.
  */
 
-import { type DBSchema, deleteDB, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
-import type { SavedRow } from "../protocol";
-import { storageScope } from "../runtime/hosting";
-import { newProfile, type Profile, readProfile } from "./profile";
+import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 
-export interface StoredRow {
-  key?: number;
-  workspace: string;
-  text: string;
-}
+export type Header<H> = H & { id: string };
+/** Gives a group's next header. `hasNews` says whether this tab has yet to read another's rows. */
+export type HeaderUpdate<H> = (before: H | undefined, hasNews: boolean) => H;
 
 interface Schema extends DBSchema {
-  profiles: { key: string; value: Partial<Profile> };
-  rows: { key: number; value: StoredRow; indexes: { workspace: string } };
+  profiles: { key: string; value: { id: string } };
+  rows: {
+    key: number;
+    value: { key?: number; workspace: string; text: unknown };
+    indexes: { workspace: string };
+  };
 }
 
 type Transaction = IDBPTransaction<Schema, ("rows" | "profiles")[], "readonly" | "readwrite">;
 
-/** The workspace was here, and is gone. Writing on would store a history without its start. */
-export class WorkspaceDeleted extends Error {
-  message = "This workspace was deleted in another tab.";
+/** The group was here, and is gone. Writing on would store a history without its start. */
+export class GroupDeleted extends Error {
+  message = "This work was deleted in another tab.";
 }
 
-const NAME = `pybench:${storageScope}`;
-
-export class Database {
+export class Database<H extends object> {
   private readonly db: IDBPDatabase<Schema>;
   /** The key of the last row that this tab wrote for each entry. */
   private readonly written = new Map<string, number>();
   private readonly ownKeys = new Set<number>();
-  /** The workspaces that this tab has known to be stored. */
+  /** The groups that this tab has known to be stored. */
   private readonly seen = new Set<string>();
-  private lastRead = 0;
+  private readonly lastRead = new Map<string, number>();
 
   private constructor(db: IDBPDatabase<Schema>) {
     this.db = db;
   }
 
-  static async open(onLost: () => void): Promise<Database> {
-    const db = await openDB<Schema>(NAME, 1, {
+  static async open<H extends object>(name: string, onLost: () => void): Promise<Database<H>> {
+    const db = await openDB<Schema>(name, 1, {
       upgrade(fresh) {
         fresh.createObjectStore("profiles", { keyPath: "id" });
         const rows = fresh.createObjectStore("rows", { keyPath: "key", autoIncrement: true });
@@ -57,107 +55,92 @@ export class Database {
     return new Database(db);
   }
 
-  static erase(): Promise<void> {
-    return deleteDB(NAME);
-  }
-
   close(): void {
     this.db.close();
   }
 
-  /** Most recently used first. */
-  async profiles(): Promise<Profile[]> {
-    const stored = await this.db.getAll("profiles");
-    const profiles = stored.map((each) => readProfile(each, newProfile(String(each.id))));
-    return profiles.sort((a, b) => b.updated - a.updated);
+  async headers(): Promise<Header<H>[]> {
+    return (await this.db.getAll("profiles")) as Header<H>[];
   }
 
-  async rows(workspace: string): Promise<string[]> {
-    const rows = await this.db.getAllFromIndex("rows", "workspace", workspace);
-    return rows.map((row) => String(row.text));
+  async rows(group: string): Promise<unknown[]> {
+    return (await this.db.getAllFromIndex("rows", "workspace", group)).map((row) => row.text);
   }
 
-  /** Every row of `workspace`, which `news` then follows. */
-  async follow(workspace: string): Promise<string[]> {
+  /** Every row of `group`. `news` goes on from exactly there. */
+  async follow(group: string): Promise<unknown[]> {
     const { store } = this.db.transaction("rows");
     const [rows, last] = await Promise.all([
-      store.index("workspace").getAll(workspace),
+      store.index("workspace").getAll(group),
       store.openKeyCursor(null, "prev"),
     ]);
-    this.lastRead = last?.key ?? 0;
-    this.ownKeys.clear();
-    return rows.map((row) => String(row.text));
+    this.lastRead.set(group, last?.key ?? 0);
+    return rows.map((row) => row.text);
   }
 
-  /** What other tabs have added to `workspace` since the last read, and its profile as stored. */
-  async news(workspace: string): Promise<{ rows: string[]; stored?: Partial<Profile> }> {
+  /** What other tabs have added to `group` since the last read, and its header as stored. */
+  async news(group: string): Promise<{ rows: unknown[]; header?: Header<H> }> {
     const transaction = this.db.transaction(["rows", "profiles"]);
-    const stored = await this.storedProfile(transaction, workspace);
-    const { rows, last } = await this.unread(transaction, workspace);
-    this.lastRead = last;
-    return { rows, stored };
+    const header = await this.header(transaction, group);
+    const { rows, last } = await this.unread(transaction, group);
+    this.lastRead.set(group, last);
+    return { rows, header };
   }
 
-  /**
-   * All or nothing. A later state of an entry takes the place of this tab's own earlier row.
-   * Resolves to the profile as stored.
-   */
-  async write(own: Profile, rows: SavedRow[], change: Partial<Profile>): Promise<Partial<Profile>> {
-    const workspace = own.id;
+  /** All or nothing. A later state of an entry takes the place of this tab's own earlier row. */
+  async write(group: string, rows: [id: string, text: unknown][], update?: HeaderUpdate<H>) {
     const transaction = this.db.transaction(["rows", "profiles"], "readwrite");
     const store = transaction.objectStore("rows");
-    const writeRow = async ({ id, text }: SavedRow) => {
-      const key = await store.add({ workspace, text });
-      const earlier = this.written.get(`${workspace} ${id}`);
+    const writeRow = async ([id, text]: [string, unknown]) => {
+      const key = await store.add({ workspace: group, text });
+      const earlier = this.written.get(`${group} ${id}`);
       if (earlier) await store.delete(earlier);
-      return [`${workspace} ${id}`, key] as const;
+      return [`${group} ${id}`, key] as const;
     };
     const writeAll = async () => {
-      const before = await this.storedProfile(transaction, workspace);
-      // The first tab to write gives the identity, also to a workspace that release 1.0 stored.
-      const stored = { identity: own.identity, ...before, ...change, id: workspace };
-      // An export holds nothing of what another tab has stored in the meantime.
-      if (change.unexported === false)
-        stored.unexported = (await this.unread(transaction, workspace)).rows.length > 0;
+      const before = await this.header(transaction, group);
+      const next = update
+        ? update(before, (await this.unread(transaction, group)).rows.length > 0)
+        : before;
+      const header = { ...next, id: group } as Header<H>;
       const keys = await Promise.all(rows.map(writeRow));
-      await transaction.objectStore("profiles").put(stored);
-      return { keys, stored };
+      await transaction.objectStore("profiles").put(header);
+      return { keys, header };
     };
-    const [{ keys, stored }] = await Promise.all([writeAll(), transaction.done]);
+    const [{ keys, header }] = await Promise.all([writeAll(), transaction.done]);
     for (const [entry, key] of keys) {
       this.written.set(entry, key);
       this.ownKeys.add(key);
     }
-    this.seen.add(workspace);
-    return stored;
+    this.seen.add(group);
+    return header;
   }
 
-  async delete(workspace: string): Promise<void> {
+  async delete(group: string): Promise<void> {
     const transaction = this.db.transaction(["rows", "profiles"], "readwrite");
     const store = transaction.objectStore("rows");
-    const keys = await store.index("workspace").getAllKeys(workspace);
+    const keys = await store.index("workspace").getAllKeys(group);
     await Promise.all([
       ...keys.map((key) => store.delete(key)),
-      transaction.objectStore("profiles").delete(workspace),
+      transaction.objectStore("profiles").delete(group),
       transaction.done,
     ]);
+    this.seen.delete(group);
   }
 
-  private async storedProfile(transaction: Transaction, workspace: string) {
-    const stored = await transaction.objectStore("profiles").get(workspace);
-    if (stored) this.seen.add(workspace);
-    else if (this.seen.has(workspace)) throw new WorkspaceDeleted();
-    return stored;
+  private async header(transaction: Transaction, group: string) {
+    const stored = await transaction.objectStore("profiles").get(group);
+    if (stored) this.seen.add(group);
+    else if (this.seen.has(group)) throw new GroupDeleted();
+    return stored as Header<H> | undefined;
   }
 
-  private async unread(transaction: Transaction, workspace: string) {
-    const store = transaction.objectStore("rows");
-    const keys = await store.getAllKeys(IDBKeyRange.lowerBound(this.lastRead, true));
+  private async unread(transaction: Transaction, group: string) {
+    const [store, lastRead] = [transaction.objectStore("rows"), this.lastRead.get(group) ?? 0];
+    const keys = await store.getAllKeys(IDBKeyRange.lowerBound(lastRead, true));
     const foreign = keys.filter((key) => !this.ownKeys.has(key));
     const found = await Promise.all(foreign.map((key) => store.get(key)));
-    const rows = found
-      .filter((row) => row?.workspace === workspace)
-      .map((row) => String(row?.text));
-    return { rows, last: keys.at(-1) ?? this.lastRead };
+    const rows = found.filter((row) => row?.workspace === group).map((row) => row?.text);
+    return { rows, last: keys.at(-1) ?? lastRead };
   }
 }
