@@ -11,6 +11,7 @@ from tooling.tools import PYODIDE, ROOT, WEB, BuildError, wheels
 LICENCES = ROOT / "tooling" / "licences"
 # A module's opening comments, and the docstring and comments that may follow them.
 HEAD = re.compile(r'(?:#.*\n|\n)*(?:r?"""(?s:.*?)"""\n)?(?:#.*\n|\n)*')
+WHEEL_LICENCE = re.compile(r"\.dist-info/(?:licenses/|(?=LICEN))(.*[^/])$")
 OTHER_HOLDER = re.compile(r"^.*Copyright(?!.*Python Software Foundation)", re.MULTILINE)
 
 
@@ -47,9 +48,8 @@ def _wheel_licences() -> Iterator[tuple[str, str]]:
         package, version = wheel.name.split("-")[:2]
         with ZipFile(wheel) as archive:
             for name in archive.namelist():
-                _, found, file = name.partition(".dist-info/licenses/")
-                if found and not name.endswith("/"):
-                    yield f"{package} {version}: {file}", archive.read(name).decode()
+                if found := WHEEL_LICENCE.search(name):
+                    yield f"{package} {version}: {found[1]}", archive.read(name).decode()
 
 
 def _script_licences() -> Iterator[tuple[str, str]]:

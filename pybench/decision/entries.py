@@ -5,8 +5,9 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
+from pybench.decision.contracts import MAX_REASON
 from pybench.decision.gate import RULE, Rule, rule_named
-from pybench.decision.lineage import MAX_REASON, EndOfSupport, Lineage
+from pybench.decision.lineage import EndOfSupport, Lineage
 from pybench.decision.models import MAX_LABEL, Model, Outcome
 from pybench.decision.suites import Suite
 from pybench.errors import BenchError, check_count, check_length

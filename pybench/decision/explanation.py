@@ -6,7 +6,17 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from pybench.decision.gate import PLACES, RULE, Judgement, Measured, Rule, Scores, difference, judge
+from pybench.decision.gate import (
+    PLACES,
+    RULE,
+    Judgement,
+    LimitKind,
+    Measured,
+    Rule,
+    Scores,
+    difference,
+    judge,
+)
 from pybench.maths.tasks import Axis, Scenario
 from pybench.record import Record
 from pybench.units import write_typical_error
@@ -58,7 +68,10 @@ _NEW_TASK_WORSE = "It fails on improvement: the new task got worse."
 
 
 class Arithmetic(Record, frozen=True):
-    """One condition written out: `minuend` − `subtrahend` = `value`, set against `limit`."""
+    """One condition written out: `minuend` − `subtrahend` = `value`, set against `limit`.
+
+    A ceiling or a limit on flips subtracts nothing, and has only a `value`.
+    """
 
     minuend: str
     subtrahend: str
@@ -69,10 +82,16 @@ class Arithmetic(Record, frozen=True):
     device: str = ""
     """Named where "old" and "new" would not say which."""
     in_units: str = ""
-    """The same as typical errors in the user's units, on a task from measurements."""
+    """The same in the user's units, such as "0.141 → 0.173 mV, may rise by 0.098"."""
+    kind: LimitKind = "max_rise"
 
     def __str__(self) -> str:
-        return f"{self.minuend} − {self.subtrahend} = {self.value} {self.relation} {self.limit}"
+        subtraction = f"{self.minuend} − {self.subtrahend} = " if self.minuend else ""
+        return f"{subtraction}{self.value} {self.relation} {self.limit}"
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.device}: {self.in_units}"
 
 
 class Explanation(Record, frozen=True):
@@ -83,6 +102,10 @@ class Explanation(Record, frozen=True):
     improvement: Arithmetic
     promises: tuple[Arithmetic, ...] = ()
     """Retention for each supported device, where the rule asks it. `retention` is the worst."""
+    conditions: tuple[Arithmetic, ...] = ()
+    """Under a declared contract: every condition, in its order."""
+    metric: str = ""
+    """Under a declared contract: what an error is, in words."""
 
     def after_divergence(self, diverged_at: int | None) -> "Explanation":
         """A run that diverged is never eligible, whatever its last valid array scores."""
@@ -116,13 +139,15 @@ def write_judgement(judgement: Judgement, scenario: Scenario | None = None) -> E
 
 
 def write_measured(measured: Measured, scenario: Scenario | None = None) -> Arithmetic:
-    limit, before, after, _, passed = measured
+    limit, before, after, _, passed, _ = measured
+    bound = Decimal(str(limit.amount))
     if limit.kind == "max_rise":
-        line = _write(after, before, "≤" if passed else ">", limit.bound, passed)
+        line = _write(after, before, "≤" if passed else ">", bound, passed)
         allowed = before + limit.amount
     else:
-        line = _write(before, after, "≥" if passed else "<", limit.bound, passed)
+        line = _write(before, after, "≥" if passed else "<", bound, passed)
         allowed = before - limit.amount
+    line = replace(line, kind=limit.kind)
     if scenario is None:
         return line
     task = scenario.task

@@ -2,14 +2,13 @@
 
 from msgspec.structs import replace
 
+from pybench.decision.contracts import MAX_REASON
 from pybench.decision.gate import Condition
 from pybench.decision.models import Model
 from pybench.errors import BenchError, check_length
 from pybench.maths.network import Parameters
 from pybench.maths.tasks import Scenario
 from pybench.record import Id, Record
-
-MAX_REASON = 2_000
 
 
 class Served(Record, frozen=True, forbid_unknown_fields=True):
