@@ -1,7 +1,14 @@
 import pytest
 
 from pybench import BenchError
-from pybench.typed_numbers import read_decimal, read_decimals, read_whole, read_wholes
+from pybench.typed_numbers import (
+    is_number,
+    parse_numbers,
+    read_decimal,
+    read_decimals,
+    read_whole,
+    read_wholes,
+)
 
 
 @pytest.mark.parametrize(
@@ -65,3 +72,17 @@ def test_a_list_of_decimals_is_read_however_it_is_parted(typed):
 def test_an_unclear_list_of_decimals_is_refused(typed):
     with pytest.raises(BenchError):
         read_decimals("It", typed)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["01:03", "2026-01-01", "5 mV", "10²", "½", "1_0", "nan", "1,00.5", "1,000 000", "", "-"],
+)
+def test_a_text_is_a_number_whole_or_not_at_all(text):
+    assert not is_number(text)
+    assert [repr(value) for value in parse_numbers(["1", text], ".")] == ["1.0", "nan"]
+
+
+def test_a_column_is_read_with_one_decimal_mark():
+    assert parse_numbers(["1.250", "-.5", "1e3"], ".") == [1.25, -0.5, 1000]
+    assert parse_numbers(["1.250", "−,5", "1\u202f000,5"], ",") == [1250, -0.5, 1000.5]

@@ -14,6 +14,7 @@ from pybench.cli import (
     grade,
     hosting_commands,
     studio_commands,
+    task_command,
     training_commands,
     verify_command,
 )
@@ -32,7 +33,7 @@ COMMANDS = (
     training_commands.add_sweep,
     training_commands.add_chain,
     data_commands.add_suite,
-    data_commands.add_task,
+    task_command.add_task,
     data_commands.add_model,
     studio_commands.add_studio,
     assign.register,
