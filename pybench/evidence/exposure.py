@@ -17,9 +17,8 @@ from pybench.decision.gate import RULE, Rule
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite
 from pybench.errors import BenchError
-from pybench.evidence.overlap import EXACT, IDENTICAL, CaseIndex, Coordinates
-from pybench.maths.network import Array
-from pybench.maths.tasks import Axis, Examples, Scenario, Task
+from pybench.evidence.overlap import EXACT, CaseIndex, Coordinates
+from pybench.maths.tasks import Examples, Scenario, Task
 from pybench.record import Record
 from pybench.wording import listing, plural
 
@@ -52,11 +51,13 @@ class Overlap(Record, frozen=True):
 
     source: str
     cases: int
-    tolerance: float
+    tolerance: float | None
+    """None for rounded measurements, of which each has its own."""
     looks: int
 
     def __str__(self) -> str:
-        how = "" if self.tolerance == EXACT else f" after rounding (within {self.tolerance:g})"
+        within = f" (within {self.tolerance:g})" if self.tolerance else ""
+        how = "" if self.tolerance == EXACT else f" after rounding{within}"
         shown = f", looked at {plural(self.looks, 'time')}" if self.looks else ""
         return f"{self.cases:,} match {self.source}{how}{shown}"
 
@@ -144,7 +145,7 @@ class KnownCases:
         scenario, rule = suite.scenario, self.wide_rules.get(suite.identity, rule)
         public = suite.version == "monitoring-v1"
         earlier = scenario.supported if public else retained_devices(scenario, rule)
-        return _place(scenario, earlier, suite.examples_of)
+        return _place(scenario, earlier, suite.examples_of, imported=bool(suite.cases))
 
     def _add_task(self, scenario: Scenario) -> None:
         if scenario not in self._scenarios:
@@ -194,27 +195,19 @@ def exposure(
 
 
 def _place(
-    scenario: Scenario, earlier: list[int], examples_of: Callable[[int], Examples]
+    scenario: Scenario,
+    earlier: list[int],
+    examples_of: Callable[[int], Examples],
+    *,
+    imported: bool = False,
 ) -> Coordinates:
     """The cases of the `earlier` devices and of the new one."""
-    task, examples = scenario.task, {}
+    examples = {}
     for device in (*earlier, scenario.link):
         with suppress(BenchError):  # a receipt's copy of a table may lack sealed rows
             examples[device] = examples_of(device)
     if scenario.table is None:
         return Coordinates.of_inputs({device: x for device, (x, _) in examples.items()})
-    parts = [rows for device in scenario.table.devices for _, rows in device.held()]
-    xs = np.sort(np.concatenate([rows.x for rows in parts]))
-    ys = np.sort(np.concatenate([rows.y for rows in parts]))
-    return Coordinates.of_rows(
-        (_as_written(task.x_axis, x, xs), _as_written(task.y_axis, y, ys))
-        for x, y in examples.values()
-    )
+    from pybench.evidence.table_cases import TableCases  # the page starts without it
 
-
-def _as_written(axis: Axis, values: Array, written: Array) -> Array:
-    """`values` exactly as the table has them, which holds when another row changes its scale."""
-    scaled = axis.to_network(written)
-    at = np.minimum(np.searchsorted(scaled, values - IDENTICAL), len(written) - 1)
-    found = np.abs(scaled[at] - values) <= IDENTICAL
-    return np.where(found, written[at], axis.to_user(values)) + 0.0  # + 0.0 folds −0 into 0
+    return TableCases(scenario.table, list(examples.values()), imported=imported)

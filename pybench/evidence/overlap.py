@@ -41,11 +41,11 @@ class Coordinates:
         """A formula's cases are told apart by their device's number and their x."""
         return cls(x + device * _DEVICE_SHIFT for device, x in inputs.items())
 
-    @classmethod
-    def of_rows(cls, rows: Iterable[tuple[Array, Array]]) -> "Coordinates":
-        """Measurements are told apart by x and y together: each pair is hashed to a place."""
-        bits = ((x.view(np.uint64), y.view(np.uint64)) for x, y in rows)
-        return cls(_ROWS_FROM * (1 + 1000 * uniform(x, 0, y, 0)) for x, y in bits)
+    def with_rounded(
+        self, found: dict[int, "CaseMatch"], others: Sequence["Coordinates"]
+    ) -> dict[int, "CaseMatch"]:
+        """What was `found` in `others`, and any rounded copies that the axis does not show."""
+        return found
 
     @cached_property
     def roundings(self) -> list[float]:
@@ -54,13 +54,14 @@ class Coordinates:
         return [
             r
             for r in ROUNDINGS
-            if _surprise(count, _on_a_step(self.x, r) / count, _FLOAT32_ERROR / r) >= _SURPRISE
+            if surprise(count, _on_a_step(self.x, r) / count, _FLOAT32_ERROR / r) >= _SURPRISE
         ]
 
 
 class CaseMatch(NamedTuple):
     cases: Positions
-    tolerance: float
+    tolerance: float | None
+    """None for rounded measurements, of which each has its own."""
 
 
 class CaseIndex:
@@ -85,7 +86,7 @@ class CaseIndex:
                 found[owner] = CaseMatch(
                     np.flatnonzero(_near(suite.x, other, tolerance)), tolerance
                 )
-        return found
+        return suite.with_rounded(found, self._suites)
 
     def _exact(self, x: Array) -> dict[int, CaseMatch]:
         """Identical cases always count. Those that come within EXACT by chance do not."""
@@ -93,9 +94,9 @@ class CaseIndex:
         owners = self._owner[places]
         near = np.bincount(owners, minlength=len(self._suites))
         expected = np.maximum(len(x) * self._chance, IDENTICAL)
-        surprise = near * np.log(np.maximum(near / expected, 1)) - np.maximum(near - expected, 0)
+        surprises = near * np.log(np.maximum(near / expected, 1)) - np.maximum(near - expected, 0)
         identical = np.abs(x[cases] - self._x[places]) <= IDENTICAL
-        counted = identical | (surprise >= _NEAR_SURPRISE)[owners]
+        counted = identical | (surprises >= _NEAR_SURPRISE)[owners]
         cases, owners = cases[counted], owners[counted]
         return {
             owner: CaseMatch(np.flatnonzero(np.bincount(cases[owners == owner])), EXACT)
@@ -117,6 +118,11 @@ class CaseIndex:
             possible |= rounded & ((2 * theirs > self._sizes) | (2 * ours_at_most > len(x)))
         owners: list[int] = np.flatnonzero(possible).tolist()
         return owners
+
+
+def hash_rows(x: Array, y: Array) -> Array:
+    """Measurements are told apart by x and y together: each pair is hashed to a place."""
+    return _ROWS_FROM * (1 + 1000 * uniform(x.view(np.uint64), 0, y.view(np.uint64), 0))
 
 
 def _ranges(x: Array, other: Array, tolerance: float) -> tuple[Positions, Positions]:
@@ -164,7 +170,7 @@ def _on_a_step(x: Array, tolerance: float) -> int:
 def _beyond_chance(x: Array, other: Array, tolerance: float) -> float:
     """By how much the matching share of `x` exceeds chance; 0 unless most match, improbably."""
     share, chance = float(_near(x, other, tolerance).mean()), _coverage(other, tolerance)
-    improbable = share > 0.5 and chance > 0 and _surprise(len(x), share, chance) >= _SURPRISE
+    improbable = share > 0.5 and chance > 0 and surprise(len(x), share, chance) >= _SURPRISE
     return share - chance if improbable else 0.0
 
 
@@ -175,7 +181,7 @@ def _coverage(x: Array, tolerance: float) -> float:
     return float(np.minimum(gaps, 2 * tolerance).sum() / gaps.sum()) if gaps.size else 0.0
 
 
-def _surprise(cases: int, share: float, chance: float) -> float:
+def surprise(cases: int, share: float, chance: float) -> float:
     """Chernoff's bound: unrelated cases reach `share` with probability at most exp(−surprise)."""
     if share <= chance:
         return 0.0

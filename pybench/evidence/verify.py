@@ -26,13 +26,7 @@ MAX_EVENT_NUMBER = 1_000_000
 
 def verify(receipt: Receipt) -> list[Finding]:
     """Every field of `receipt` that does not recompute from its arrays and its suite."""
-    findings = check_receipt(receipt)
-    if not findings and receipt.lineage:
-        findings = _check_lineage(name_of(receipt), receipt.lineage, receipt.scenario, receipt.rule)
-    elif not findings and (recipe := receipt.baseline.own_recipe):
-        findings = _check_trained(
-            name_of(receipt), receipt.baseline.model, receipt.scenario, recipe.seed
-        )
+    findings = _check_measured(receipt)
     if receipt.evidence == "first-look" and not findings:
         public = exposure(receipt.suite, Store())
         if not public.first_look:
@@ -51,8 +45,8 @@ def check_entry(entry: Entry) -> list[Finding]:
     match entry:
         case e.Event() if entry.number > MAX_EVENT_NUMBER:
             return [finding_on(entry, "number", f"is past the limit of {MAX_EVENT_NUMBER:,}")]
-        case Receipt():
-            return verify(entry)
+        case Receipt():  # a first look that the ledger denies is flagged as a gap, and kept
+            return _check_measured(entry)
         case e.Setup(lineage=Lineage() as lineage):
             return differences(
                 name, entry.baseline, lineage.served[-1].model, path="baseline", exact=True
@@ -73,6 +67,15 @@ def check_entry(entry: Entry) -> list[Finding]:
                 name, entry.rule, RULES.get(entry.rule.name, RULE), path="rule", exact=True
             )
     return []
+
+
+def _check_measured(receipt: Receipt) -> list[Finding]:
+    name, findings = name_of(receipt), check_receipt(receipt)
+    if not findings and receipt.lineage:
+        return _check_lineage(name, receipt.lineage, receipt.scenario, receipt.rule)
+    if not findings and (recipe := receipt.baseline.own_recipe):
+        return _check_trained(name, receipt.baseline.model, receipt.scenario, recipe.seed)
+    return findings
 
 
 def _check_lineage(name: str, lineage: Lineage, scenario: Scenario, rule: Rule) -> list[Finding]:
