@@ -5,7 +5,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR
 import numpy as np
 
 from pybench.analysis.largest_change import LargestChange, largest_change
-from pybench.analysis.sampling import mean_interval
+from pybench.analysis.sampling import is_independent_sample, mean_interval, shows_the_change
 from pybench.decision.assessment import assess
 from pybench.decision.gate import PLACES, RULE, Rule
 from pybench.decision.lineage import Lineage
@@ -40,7 +40,7 @@ class PairedInterval(Record, frozen=True):
 
 
 class Sampling(Record, frozen=True):
-    """A device with a single case has no interval."""
+    """A device has no interval if it has a single case, or its cases miss the largest change."""
 
     regression: PairedInterval | None
     improvement: PairedInterval | None
@@ -49,7 +49,7 @@ class Sampling(Record, frozen=True):
 class Advice(Record, frozen=True):
     regions: list[Region]
     sampling: Sampling | None
-    """None where the cases are a fixed grid and not a sample."""
+    """None where the cases are not an independent sample: a grid, or a fresh suite."""
     largest_change: LargestChange
     device: int
     """The number of the device that the regions and the regression's interval are of."""
@@ -67,14 +67,15 @@ def inspect(
     found = assess(baseline.parameters, candidate.parameters, suite, rule, lineage)
     scenario, device = suite.scenario, int(found.judgement.retention.limit.group)
     promised = lineage.served[device].model if lineage and found.promises else baseline
-    old, new = suite.examples_of(device), suite.examples("new")
-    losses, gains = _rise(promised, candidate, old), _rise(candidate, baseline, new)
-    sampling = Sampling(
-        _interval(losses, rule.max_regression), _interval(gains, rule.min_improvement)
-    )
+    old, sampling = suite.examples_of(device), None
+    if is_independent_sample(suite):
+        sampling = Sampling(
+            _interval(promised, candidate, suite, device, rule.max_regression),
+            _interval(candidate, baseline, suite, scenario.link, rule.min_improvement),
+        )
     return Advice(
-        _regions(scenario.task.inputs(device), old.x, losses),
-        sampling if suite.sampled else None,
+        _regions(scenario.task.inputs(device), old.x, _rise(promised, candidate, old)),
+        sampling,
         largest_change(baseline.parameters, candidate.parameters, scenario.inputs("old")),
         device,
     )
@@ -102,10 +103,14 @@ def _regions(inputs: tuple[float, float], x: Array, losses: Array) -> list[Regio
     ]
 
 
-def _interval(differences: Array, limit: float) -> PairedInterval | None:
-    if len(differences) < 2:
+def _interval(
+    before: Model, after: Model, suite: Suite, device: int, limit: float
+) -> PairedInterval | None:
+    cases, inputs = suite.examples_of(device), suite.scenario.task.inputs(device)
+    shown = shows_the_change(before.parameters, after.parameters, cases.x, inputs)
+    if len(cases.x) < 2 or not shown:
         return None
-    low, high = mean_interval(differences)
+    low, high = mean_interval(_rise(before, after, cases))
     return PairedInterval(low, high, limit, low < limit < high)
 
 
@@ -154,7 +159,7 @@ def _named(sampling: Sampling | None) -> dict[str, PairedInterval | None]:
 
 def _write_interval(name: str, interval: PairedInterval | None) -> str:
     if interval is None:
-        return f"One case gives no interval for the {name}."
+        return f"The {name} has no interval: too few cases lie where the models differ most."
     low, high, limit = interval.low, interval.high, interval.limit
     places = next((p for p in range(4, 12) if limit not in (round(low, p), round(high, p))), 12)
     written = f"{write_number(low, places)} to {write_number(high, places)}"

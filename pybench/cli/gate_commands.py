@@ -212,7 +212,7 @@ def _show_advice(advice: Advice, scenario: Scenario) -> None:
         ]
     )
     sampling = words.sampling or [
-        "The cases are a fixed grid and no sample, so there is no interval."
+        "A fixed grid or a fresh suite is no independent sample, so there is no interval."
     ]
     say()
     for line in (words.regions, *sampling, words.largest_change):

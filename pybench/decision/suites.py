@@ -60,11 +60,6 @@ class Suite(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
     def parts(self) -> tuple[object, ...]:
         return (self.scenario,)
 
-    @property
-    def sampled(self) -> bool:
-        """Whether the cases are a sample, and not a fixed grid."""
-        return self.version != "monitoring-v1" or self.scenario.task.measured
-
     def examples(self, device: Device) -> Examples:
         """The old or the new device's cases, in ascending order of x."""
         return self.examples_of(self.scenario.number(device))

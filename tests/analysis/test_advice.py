@@ -58,7 +58,8 @@ def test_a_few_cases_leave_regions_empty_and_one_gives_no_interval():
     advice = inspect(BASELINE, candidate, imported_suite(TASK, cases))
     assert [(r.cases, r.worse) for r in advice.regions] == [(1, 1), (1, 1), *[(0, 0)] * 5, (1, 0)]
     assert advice.regions[3].regression is None
-    assert describe_advice(advice, TASK).sampling[1].startswith("One case gives no interval")
+    assert advice.sampling.improvement is None
+    assert "no interval" in describe_advice(advice, TASK).sampling[1]
 
 
 def test_measurements_are_a_sample_and_are_described_in_their_units():

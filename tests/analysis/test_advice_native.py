@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pybench import fresh_suite, inspect, predict
+from pybench import inspect, predict
 from pybench.analysis.sampling import mean_interval
-from pybench.maths.tasks import Scenario
+from tests.analysis.test_sampling_native import sample
 from tests.reference import reference_model
 
 
@@ -17,7 +17,7 @@ def test_the_interval_is_students(count):
 
 def test_cases_are_paired():
     baseline, candidate = reference_model("baseline.json"), reference_model("replay.json")
-    suite = fresh_suite(Scenario.named(), 1, 40)
+    suite = sample(np.random.default_rng(0), 40)
     sampling = inspect(baseline, candidate, suite).sampling
     for device, found, models in (
         ("old", sampling.regression, (candidate, baseline)),

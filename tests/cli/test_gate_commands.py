@@ -81,12 +81,12 @@ def test_a_candidate_from_another_baseline_is_named_as_such(run):
         assert "another baseline (seed 1's)" in run(command, "16/baseline.json", "1/replay.json")[1]
 
 
-def test_inspect_gives_regions_sampling_error_and_the_largest_change_as_json(run):
+def test_inspect_gives_regions_and_the_largest_change_as_json(run):
     run("suite", "--seed", 1, "--out", "fresh.json")
     status, out, _ = run("inspect", BASELINE, GRID_TUNED, "--json", "--suite", "fresh.json")
     advice = json.loads(out)
     assert (status, [region["cases"] for region in advice["regions"]]) == (0, [32] * 8)
-    assert advice["sampling"]["regression"]["straddles_limit"]
+    assert advice["sampling"] is None  # a fresh suite has one case in each cell
     assert advice["largest_change"] == pytest.approx(
         {"low": 4.713, "high": 4.713, "x": -0.5}, abs=1e-3
     )

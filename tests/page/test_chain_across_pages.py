@@ -98,7 +98,6 @@ def test_the_advice_and_the_error_plot_are_of_the_device_that_decides():
     opened = evaluate(tab, tab.send("DeclareFresh", seed="1", cells="64"))
     assert opened["verdict"]["retention"]["value"] == "0.0537"
     assert "(device 1)" in opened["advice"]["text"]["regions"]
-    assert "above the limit" in opened["advice"]["text"]["sampling"][0]
     bars = [bar["regression"] for bar in opened["advice"]["regions"]]
     within = [bar["within_limit"] for bar in opened["advice"]["regions"]]
     assert within == [rise <= 0.02 for rise in bars]
