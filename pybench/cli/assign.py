@@ -15,10 +15,10 @@ from pybench.classroom.project.rubric import CRITERIA
 from pybench.cli import flags
 from pybench.cli.console import check_writable, load, say, say_table, write_file
 from pybench.errors import BenchError
-from pybench.formats.course_files import write_assignment
+from pybench.formats.course_files import read_assignment, write_assignment
 from pybench.formats.documents import as_text
 from pybench.formats.versions import MB
-from pybench.importers.class_lists import read_class_list
+from pybench.importers.class_lists import ClassList, read_class_list
 from pybench.typed_numbers import read_whole
 
 
@@ -32,8 +32,22 @@ def register(commands: flags.Commands) -> None:
     parser.add_argument(
         "--column", default="", help="LIST's column of IDs: a heading, a number, or all"
     )
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE.json")
-    parser.add_argument("--title", default=DEFAULT_TITLE, help="(default: %(default)s)")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="NAME.json",
+        help="the file for the class; your own copy is written to NAME.own.json",
+    )
+    parser.add_argument(
+        "--from",
+        dest="earlier",
+        type=Path,
+        metavar="OWN.json",
+        help="your own copy of an assignment, to add learners to or to correct; "
+        "its ID, seeds and withheld cases stay",
+    )
+    parser.add_argument("--title", help=f"(default: {DEFAULT_TITLE})")
     flags.add_scenario(parser)
     flags.add_settings(parser)
     parser.set_defaults(handler=_assign, **dict.fromkeys(Budget.__struct_fields__))
@@ -45,65 +59,76 @@ def _add_homework(parser: argparse.ArgumentParser) -> None:
     add(
         "--kind",
         choices=KINDS,
-        default="standard",
         help="mixed: half can release and half cannot. constraint: find an eligible model with "
         f"any strategy; the budget is then a set of limits, by default {limits}",
     )
     flags.add_strategies(parser)
     add("--instructions", type=Path, metavar="FILE.txt", help="plain text for the learners")
-    add("--question", action="append", default=[], metavar="TEXT", help="added to the brief")
+    add("--question", action="append", metavar="TEXT", help="added to the brief")
     extras = ", ".join(get_args(Extra)).replace("_", "-")
-    add(
-        "--require", action="extend", nargs="+", default=[], metavar="WORK", help=f"any of {extras}"
-    )
+    add("--require", action="extend", nargs="*", metavar="WORK", help=f"any of {extras}")
     parts = ", ".join([*CRITERIA, "question-1 and so on"]).replace("_", "-")
     add("--weights", action="extend", nargs="+", default=[], metavar="PART=N", help=f"of {parts}")
     add(
         "--withhold",
         type=Path,
         metavar="OWN.json",
-        help="withhold an evaluation, and write it only to this copy of yours, for marking",
+        help="withhold an evaluation, and write your own copy, which holds it, to this file",
     )
 
 
 def _assign(arguments: argparse.Namespace) -> int:
-    if (arguments.class_list is None) == (arguments.learners is None):
-        raise BenchError("Give either a class list or --learners. See pybench assign --help.")
-    if arguments.class_list:
-        listed = load(arguments.class_list, lambda data: read_class_list(data, arguments.column))
-    else:
-        listed = read_class_list(arguments.learners.encode(errors="replace"), arguments.column)
-    search = _choices(arguments).search(listed.learners)
-    _check_outputs(arguments)
-    with tqdm(total=len(listed.learners), unit="learner", disable=None, leave=False) as bar:
+    earlier = load(arguments.earlier, read_assignment) if arguments.earlier else None
+    listed = _class_list(arguments)
+    search = _choices(arguments).search(listed.learners if listed else [], earlier)
+    out = arguments.out
+    own = arguments.withhold or out.parent / f"{out.stem}.own.json"
+    if own.resolve() == out.resolve():
+        raise BenchError("--withhold would overwrite the learners’ file. Give another name.")
+    opened = arguments.earlier.resolve() if earlier else None
+    for path in (own, out):
+        check_writable(path, "pybench-assignment", carried_over=path.resolve() == opened)
+    with tqdm(total=len(search.learners), unit="learner", disable=None, leave=False) as bar:
         while not search.done:
             search.step()
             bar.update(len(search.seats) - bar.n)
-    assignment, out, own = search.run(), arguments.out, arguments.withhold
-    if own:
-        write_file(own, write_assignment(assignment))
-    write_file(out, write_assignment(assignment.for_learners()))
+    assignment = search.run()
+    for path, copy in ((own, assignment), (out, assignment.for_learners())):
+        write_file(path, write_assignment(copy), carried_over=path.resolve() == opened)
     head, *rows = search.table
     # An ID can be of any width, so it goes last.
     say_table([[*row[1:], row[0]] for row in ([title.lower() for title in head], *rows)])
-    say(" ".join([f"The IDs are from {listed.source}.", *listed.notes, search.promise]))
-    keep = f"{own} to yourself: marking needs it" if own else "a copy for marking"
-    say(f"Wrote {out}. Hand it to the class, and keep {keep}.")
+    source = [f"The IDs are from {listed.source}.", *listed.notes] if listed else []
+    say(" ".join([*source, search.promise]))
+    say(f"Wrote {out}. Hand it to the class, and keep {own} to yourself: marking needs it.")
     return 0
 
 
+def _class_list(arguments: argparse.Namespace) -> ClassList | None:
+    path, typed = arguments.class_list, arguments.learners
+    if path is None and typed is None and arguments.earlier:
+        return None
+    if (path is None) == (typed is None):
+        raise BenchError("Give either a class list or --learners. See pybench assign --help.")
+    if path:
+        return load(path, lambda data: read_class_list(data, arguments.column))
+    return read_class_list(typed.encode(errors="replace"), arguments.column)
+
+
 def _choices(arguments: argparse.Namespace) -> Choices:
+    task = (arguments.scenario, arguments.task, arguments.task_frequency)
+    require = arguments.require
     return Choices(
         arguments.title,
-        flags.scenario_of(arguments),
+        flags.scenario_of(arguments) if any(each is not None for each in task) else None,
         arguments.kind,
         {name: getattr(arguments, name) for name in Budget.__struct_fields__},
         sum(arguments.strategies, ()) if arguments.strategies else None,
-        load(arguments.instructions, _text, MB) if arguments.instructions else "",
+        load(arguments.instructions, _text, MB) if arguments.instructions else None,
         arguments.question,
-        " ".join(arguments.require).replace(",", " ").split(),
+        require and " ".join(require).replace(",", " ").split(),
         dict(map(_weight, filter(None, re.split(r",(?!\d)", ",".join(arguments.weights))))),
-        arguments.withhold is not None,
+        True if arguments.withhold else None,
     )
 
 
@@ -119,18 +144,3 @@ def _weight(typed: str) -> tuple[str, int]:
     if not equals:
         raise BenchError(f"Write a weight as PART=N, such as studio=0, not as {typed[:60]!r}.")
     return part, read_whole(f"The weight of {part[:60]}", weight)
-
-
-def _check_outputs(arguments: argparse.Namespace) -> None:
-    inputs = {
-        "the class list": arguments.class_list,
-        "the task": arguments.task,
-        "the instructions": arguments.instructions,
-    }
-    taken = {path.resolve(): what for what, path in inputs.items() if path}
-    for flag, path in (("--out", arguments.out), ("--withhold", arguments.withhold)):
-        if path:
-            if what := taken.get(path.resolve()):
-                raise BenchError(f"{flag} would overwrite {what}. Give another name.")
-            taken[path.resolve()] = "the learners’ file"
-            check_writable(path)

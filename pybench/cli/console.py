@@ -1,19 +1,17 @@
 """What a command prints, reads and writes. Each failure here is a `BenchError`."""
 
 import codecs
-import csv
-import io
-import re
 import sys
 import tempfile
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TextIO, TypeVar
 
+from pybench.cli.overwriting import kind_of, why_not_replace
 from pybench.errors import BenchError
 from pybench.formats.disk import replace_file
-from pybench.formats.documents import as_text
 from pybench.formats.versions import MAX_BYTES, MB, Misplaced
 
 T = TypeVar("T")
@@ -24,9 +22,6 @@ PIPE_CLOSED = 141
 
 _PLAIN = {"ω": "omega", "≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "x", "…": "...", "·": "-"}
 _BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
-_SUBMISSION = re.compile(r'"format"\s*:\s*"pybench-submission"')
-_MARKS_HEADING = re.compile(r'([,;\t])"?brief_mark\b')
-_PEEK = 8192
 
 
 def say(line: object = "", file: TextIO | None = None) -> None:
@@ -67,19 +62,17 @@ def load(path: Path, reader: Callable[[bytes], T], limit: int = MAX_BYTES) -> T:
         raise BenchError(f"{path}: {error}") from None
 
 
-def check_writable(path: Path, *, marks_carried_over: bool = False) -> None:
+def check_writable(path: Path, kind: str | None = None, *, carried_over: bool = False) -> None:
     """Raise if `path` cannot or must not be written. The file is not changed.
 
-    A submission and typed marks are never replaced, because no command could make them again.
+    `kind` is what `kind_of` gives for the new file, if that is known already.
     """
     try:
         if path.is_file() or path.is_dir():
             with path.open("r+b") as file:
-                held = as_text(file.read(MAX_BYTES))
-            if _SUBMISSION.search(held):
-                raise BenchError(f"{path} is a learner’s submission. Give --out another name.")
-            if not marks_carried_over and (column := _typed_marks(held)):
-                raise BenchError(f"{path} holds marks in {column}. Give --out another name.")
+                held = file.read(MAX_BYTES)
+            if why := why_not_replace(held, kind, carried_over=carried_over):
+                raise BenchError(f"{path} {why}. It was not replaced: choose another name.")
         elif not path.exists():
             if not path.parent.exists():
                 path.parent.mkdir(parents=True)
@@ -88,40 +81,24 @@ def check_writable(path: Path, *, marks_carried_over: bool = False) -> None:
         raise _unwritable(path, error) from None
 
 
-def write_file(
-    path: Path, data: bytes | Iterable[bytes], *, marks_carried_over: bool = False
-) -> None:
+def write_file(path: Path, data: bytes | Iterable[bytes], *, carried_over: bool = False) -> None:
     """Write a file completely or not at all, if `check_writable` allows it."""
-    check_writable(path, marks_carried_over=marks_carried_over)
+    chunks = iter([data] if isinstance(data, bytes) else data)
+    first = next(chunks, b"")
+    if not (path.is_file() and path.stat().st_size == len(first) and read_file(path) == data):
+        check_writable(path, kind_of(first), carried_over=carried_over)
     try:
-        replace_file(path, data)
+        replace_file(path, chain([first], chunks))
     except OSError as error:
         raise _unwritable(path, error) from None
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write `files` by name. If one of them must not be written, none is."""
-    for name in files:
-        check_writable(folder / name)
+    for name, data in files.items():
+        check_writable(folder / name, kind_of(data))
     for name, data in files.items():
         write_file(folder / name, data)
-
-
-def _typed_marks(text: str) -> str | None:
-    """If `text` is a table of marks that someone has typed into, the column that holds them."""
-    heading = _MARKS_HEADING.search(text[:_PEEK])
-    if not heading:
-        return None
-    lines = io.StringIO(text[text.rfind("\n", 0, heading.start()) + 1 :], newline="")
-    try:
-        header, *rows = csv.reader(lines, delimiter=heading[1])
-        mark = header.index("brief_mark")
-    except (csv.Error, ValueError):
-        return "a table that cannot be read"
-    if any(any(row[mark : mark + 1]) for row in rows):
-        return "brief_mark"
-    end = header.index("version") + 1 if "version" in header else len(header)
-    return "a column that was added" if any(any(row[end:]) for row in rows) else None
 
 
 def _unwritable(path: Path, error: OSError) -> BenchError:

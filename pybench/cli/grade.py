@@ -11,16 +11,15 @@ from pybench.classroom.marking.checks import REPORT_MARK
 from pybench.classroom.marking.class_batch import MarkingBatch, read_due
 from pybench.classroom.marking.grades import Grades, files_at
 from pybench.classroom.marking.marks_import import import_marks, read_marks
-from pybench.classroom.marking.marks_table import MarkRow
+from pybench.classroom.marking.marks_table import MARKS_TABLE, MarkRow
 from pybench.classroom.marking.points import brief_weight
 from pybench.classroom.marking.results import summary
 from pybench.cli import flags
-from pybench.cli.console import check_writable, load, read_file, say, write_file
+from pybench.cli.console import check_writable, load, say, write_file
+from pybench.cli.overwriting import ZIP
 from pybench.errors import BenchError
 from pybench.formats.course_files import read_assignment
-from pybench.formats.documents import as_text
 from pybench.importers.archives import Member, zip_chunks
-from pybench.importers.delimited import TextTable
 from pybench.importers.gradebooks import Gradebook
 
 _SHOWN = 240
@@ -81,7 +80,7 @@ def _grade(arguments: argparse.Namespace) -> int:
         filled = grades.fill(arguments.gradebook_column)
         write_file(arguments.gradebook_out, filled.data)
         notes += [f"Wrote {arguments.gradebook_out}.", *filled.notes]
-    write_file(out, grades.csv(every_file=True), marks_carried_over=in_place)
+    write_file(out, grades.csv(every_file=True), carried_over=in_place)
     for report in grades.reports():
         write_file(reports / report.name, report.data)
     if arguments.feedback:
@@ -143,34 +142,14 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
     in_place = _marks_in_place(arguments)
     inputs = (arguments.folder, arguments.assignment, arguments.gradebook)
     taken = [path.resolve() for path in (*inputs, None if in_place else arguments.marks) if path]
-    for flag in ("--out", "--feedback", "--gradebook-out"):
+    for flag, kind in (("--out", MARKS_TABLE), ("--feedback", ZIP), ("--gradebook-out", None)):
         if path := getattr(arguments, flag[2:].replace("-", "_")):
             if path.resolve() in taken:
                 raise BenchError(f"{path} is given twice. Give {flag} another name.")
             taken.append(path.resolve())
-            check_writable(path, marks_carried_over=in_place and flag == "--out")
-    _check_replaceable(arguments.out, in_place)
+            check_writable(path, kind, carried_over=in_place and flag == "--out")
 
 
 def _marks_in_place(arguments: argparse.Namespace) -> bool:
     """Whether the new table takes the place of the one whose marks it carries over."""
     return bool(arguments.marks and arguments.marks.resolve() == arguments.out.resolve())
-
-
-def _check_replaceable(out: Path, in_place: bool) -> None:
-    """Only an earlier table is replaced, and none that holds anything that would be lost."""
-    text = as_text(read_file(out)) if out.is_file() else ""
-    if not text.strip():
-        return
-    try:
-        header, *rows = [row.cells for row in TextTable(text, "The table").rows]
-    except ValueError:
-        header, rows = [], []
-    ours = "brief_mark" in header and set(header) <= {"row", *MarkRow.__struct_fields__}
-    if not ours or any(any(row[len(header) :]) for row in rows):
-        raise BenchError(f"{out} holds more than marking wrote. Give --out another name.")
-    comments = (dict(zip(header, row, strict=False)).get("comment") for row in rows)
-    if any(comments) and not in_place:
-        raise BenchError(
-            f"{out} holds comments. Give it as --marks too, or give --out another name."
-        )

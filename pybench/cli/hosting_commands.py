@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from pybench.cli import flags
-from pybench.cli.console import say
+from pybench.cli.console import check_writable, say
+from pybench.cli.overwriting import PAGE
 from pybench.hosting import export, serve
 from pybench.hosting.server import DEFAULT_PORT, LOOPBACK
 from pybench.hosting.site import names_single_file
@@ -39,6 +40,8 @@ def _serve(arguments: argparse.Namespace) -> int:
 
 
 def _export(arguments: argparse.Namespace) -> int:
+    if names_single_file(arguments.target) and arguments.target.is_file():
+        check_writable(arguments.target, PAGE)
     export(arguments.target)
     if names_single_file(arguments.target):
         say(f"Wrote {arguments.target}. Double-click it: it needs no server and no network.")

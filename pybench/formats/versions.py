@@ -57,7 +57,7 @@ FORMATS = {
     "pybench-submission": Format(
         3, "a submission", _WORKSPACE, MAX_BYTES, "pybench verify or grade"
     ),
-    "pybench-assignment": Format(2, "an assignment", "Open it as an assignment.", 8 * MB),
+    "pybench-assignment": Format(3, "an assignment", "Open it as an assignment.", 8 * MB),
     "pybench-task": Format(1, "a task", "Open it as a task.", 8 * MB, "--task"),
     "pybench-model": Format(1, "a model in its data’s units", "It is for your own programs."),
     "pybench-marking": Format(

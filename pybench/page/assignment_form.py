@@ -3,8 +3,14 @@
 from msgspec import field
 from msgspec.structs import replace
 
-from pybench.classroom.project.assignment import DEFAULT_TITLE, MAX_QUESTIONS, Extra, Kind
-from pybench.classroom.project.assignment_choices import Choices, usual_weights
+from pybench.classroom.project.assignment import (
+    DEFAULT_TITLE,
+    MAX_QUESTIONS,
+    Assignment,
+    Extra,
+    Kind,
+)
+from pybench.classroom.project.assignment_choices import Choices, check_own_copy, usual_weights
 from pybench.classroom.project.assignment_kinds import KINDS, StandardKind
 from pybench.classroom.project.requirements import SWEEP_SEEDS
 from pybench.errors import BenchError
@@ -52,9 +58,32 @@ class AssignmentForm(Record, frozen=True):
         usual = usual_weights(self.requires, len(self.questions))
         return {key: weight for key, weight in usual.items() if weight}
 
+    @classmethod
+    def of(cls, own: Assignment) -> "AssignmentForm":
+        """The form that corrects an assignment. Its list is empty: it is for learners to add."""
+        terms = own.terms
+        return cls(
+            title=terms.title,
+            scenario="",
+            updates=str(terms.budget.updates),
+            capacity=str(terms.budget.capacity),
+            replay_frequency=str(terms.budget.replay_frequency),
+            kind=terms.kind,
+            strategies=list(terms.strategies),
+            instructions=terms.instructions,
+            questions=list(terms.questions),
+            requires=list(terms.requires),
+            weights={
+                key: str(terms.rubric.weights[key])
+                for key, usual in usual_weights(terms.requires, len(terms.questions)).items()
+                if usual
+            },
+            withhold=terms.withholds,
+        )
+
     def choices(self, tables: list[Table]) -> Choices:
-        scenario = task_called(self.scenario, tables)
-        if frequency := self.task_frequency.strip():
+        scenario = task_called(self.scenario, tables) if self.scenario else None
+        if scenario and (frequency := self.task_frequency.strip()):
             scenario = replace(scenario, task_frequency=read_decimal("Task frequency", frequency))
         typed = {name: getattr(self, name) for name in _BUDGET}
         return Choices(
@@ -109,8 +138,12 @@ class MadeAssignment(Record, frozen=True):
     table: list[list[str]]
     """Headings, and then a row for each learner."""
     file: Download
-    own_copy: Download | None
-    """The instructor's, if it differs from the learners'."""
+    own_copy: Download
+
+
+class OpenedAssignment(Record, frozen=True):
+    form: AssignmentForm
+    summary: str
 
 
 class SeedProgress(Record, frozen=True):
@@ -173,22 +206,41 @@ def show_class_list(session: Session, learners: str, column: str) -> FoundLearne
 
 
 @request
+def open_own_copy(session: Session, file: UploadedFile) -> OpenedAssignment:
+    from pybench.formats.course_files import read_assignment
+
+    own = read_assignment(file.data)
+    check_own_copy(own)
+    summary = (
+        f"You are correcting “{own.terms.title}”, on {own.terms.scenario.title}. "
+        f"The {plural(len(own.seats), 'seed')} in it will stay"
+        + ", and so will the withheld cases"
+        * own.terms.withholds
+    )
+    return OpenedAssignment(AssignmentForm.of(own), f"{summary}.")
+
+
+@request
 def make_assignment(
-    session: Session, form: AssignmentForm
+    session: Session, form: AssignmentForm, own_copy: UploadedFile | None = None
 ) -> PageJob[SeedProgress, MadeAssignment]:
-    from pybench.formats.course_files import write_assignment
+    """With `own_copy`, this corrects that assignment and adds any new learners to it."""
+    from pybench.formats.course_files import read_assignment, write_assignment
     from pybench.importers.class_lists import read_class_list
 
-    listed = read_class_list(form.learners.encode(), form.column)
-    search = form.choices(session.tables).search(listed.learners)
+    earlier = read_assignment(own_copy.data) if own_copy else None
+    learners = []
+    if form.learners.strip() or not earlier:
+        learners = read_class_list(form.learners.encode(), form.column).learners
+    search = form.choices(session.tables).search(learners, earlier)
     yield SeedProgress(0, len(search.learners))
     while not search.done:
         search.step()
         yield SeedProgress(len(search.seats), len(search.learners))
     own, title = search.run(), search.terms.title
-    name = file_name(f"{title} assignment", ".json")
-    file, own_copy = Download(name, write_assignment(own.for_learners())), None
-    if own.withheld:
-        name = file_name(f"instructor only {title}", ".json")
-        own_copy = Download(name, write_assignment(own))
-    return MadeAssignment(search.promise, search.table, file, own_copy)
+    return MadeAssignment(
+        search.promise,
+        search.table,
+        Download(file_name(f"{title} assignment", ".json"), write_assignment(own.for_learners())),
+        Download(file_name(f"instructor only {title}", ".json"), write_assignment(own)),
+    )

@@ -37,7 +37,34 @@ def unmet(workspace):
 
 def test_the_defaults_give_the_same_assignment_when_they_are_spelt_out():
     spelt = {"strategies": ["replay", "new-only"], "weights": {"cost": 10}, "kind": "Standard"}
-    assert assign(["ana"], updates=20, **spelt) == assign(["ana"], updates=20)
+    ours, usual = assign(["ana"], updates=20, **spelt), assign(["ana"], updates=20)
+    assert (replace(ours.terms, id=usual.id), ours.seats) == (usual.terms, usual.seats)
+
+
+def test_a_correction_keeps_the_id_every_seed_and_the_withheld_cases():
+    own = assign(["ana", "ben"], kind="mixed", updates=40, weights={"cost": 3}, withhold=True)
+    again = assign(["abe", "BEN"], earlier=own, title="Lab 1", questions="Why?")
+    assert (again.id, again.withheld, again.seats[:2]) == (own.id, own.withheld, own.seats)
+    assert again.learners == ["ana", "ben", "abe"]
+    assert (again.terms.title, again.terms.budget) == ("Lab 1", own.terms.budget)
+    assert again.terms.rubric == pybench.Rubric(cost=3, questions=(10,))
+    assert assign(earlier=own) == own
+    longer = assign(earlier=own, updates=50).seats
+    assert [(s.seed, s.budget.updates) for s in longer] == [(s.seed, 50) for s in own.seats]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"kind": "mixed"}, "the kind"),
+        ({"scenario": pybench.Scenario.named(task_frequency=3)}, "the task"),
+        ({"withhold": True}, "withheld"),
+        ({"earlier": learners.assignment().for_learners()}, "your own copy"),
+    ],
+)
+def test_what_the_seeds_were_chosen_for_cannot_be_corrected(change, cause):
+    with pytest.raises(BenchError, match=cause):
+        assign(**{"earlier": learners.assignment(), **change})
 
 
 def test_the_checklist_follows_the_assignment():

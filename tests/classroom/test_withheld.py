@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import pybench
 from pybench import BenchError, Scenario, assign, grade, read_assignment, write_assignment
@@ -79,7 +80,7 @@ def test_a_learner_cannot_evaluate_on_the_withheld_rows():
 def test_the_seed_does_not_follow_from_anything_that_learners_have():
     first, second = (assign(["ana"], withhold=True) for _ in range(2))
     assert first.withheld.seed != second.withheld.seed
-    assert write_assignment(first.for_learners()) == write_assignment(second.for_learners())
+    assert (replace(first.terms, id=second.id), first.seats) == (second.terms, second.seats)
 
 
 @pytest.mark.parametrize("names", ["ab", "ba"])

@@ -13,6 +13,7 @@ import pytest
 
 from pybench.cli import main
 from pybench.cli.console import write_file
+from tests.classroom.classes import zipped
 from tests.released.pinned import FORMATS
 
 SUBMISSION = (FORMATS / "submission-v1.json").read_bytes()
@@ -41,6 +42,18 @@ KEPT = {
     "submission": SUBMISSION,
     "submission, sorted": json.dumps(json.loads(SUBMISSION), indent=1, sort_keys=True).encode(),
     "submission, cut short": SUBMISSION[:900],
+    "workspace": (FORMATS / "workspace-v2.json").read_bytes(),
+    "own copy": (FORMATS / "assignment-v2.json").read_bytes(),
+    "own copy, with nothing withheld": (FORMATS / "assignment-v1.json").read_bytes(),
+    "marks, saved from the page": (FORMATS / "marking-v1.json").read_bytes(),
+    "suite": (FORMATS / "suite-v1.json").read_bytes(),
+    "suite, as a table": b"device,x,y\r\nold,0,0\r\n",
+    "checkpoint": b'{"format": "pybench-checkpoint", "version": 2, "parameters": [1]}',
+    "earlier: notes": b"notes",
+    "earlier: a class list": b"ID,Name\r\n1,Ana\r\n",
+    "earlier: other weights": b'{\n  "w": [1]}',
+    "earlier: a class's zip": zipped({"index.html": b"<p>", "ana.json": SUBMISSION}),
+    "earlier: binary": b"\xff\0",
     "marks": marked("brief_mark"),
     "marks, semicolons": marked("brief_mark", ";", "cp1252", "Lab 3, group A\r\n"),
     "marks, Unicode text": marked("brief_mark", "\t", "utf-16"),
@@ -55,23 +68,24 @@ def out(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("held", "command"), list(zip(KEPT, cycle(COMMANDS))))
-def test_a_submission_or_typed_marks_are_never_replaced(out, capsys, command, held):
+def test_what_cannot_be_made_again_is_never_replaced(out, capsys, command, held):
     out.write_bytes(KEPT[held])
     assert main(COMMANDS[command].split()) == 2
     (line,) = capsys.readouterr().err.splitlines()
-    assert held.split()[0].strip(",") in line
+    assert held.split()[0].strip(",:") in line
     assert (out.read_bytes(), list(out.parent.iterdir())) == (KEPT[held], [out])
 
 
 @pytest.mark.parametrize(
-    ("held", "command"),
-    list(zip([MARKS, b"notes", b"\xff\0", b""], COMMANDS, strict=True)),
-    ids=COMMANDS,
+    "command", [COMMANDS["sweep"], COMMANDS["run"], "suite --seed 1 --out replay.csv"]
 )
-def test_any_other_file_is_replaced(out, command, held):
-    out.write_bytes(held)
-    assert main(COMMANDS[command].split()) == 0
-    assert out.read_bytes() != held
+def test_a_command_replaces_its_own_earlier_output(out, command):
+    assert [main(command.split()) for _ in range(2)] == [0, 0]
+
+
+def test_export_replaces_no_other_page(out):
+    (page := out.with_name("notes.html")).write_bytes(b"<p>Mine")
+    assert (main(["export", str(page)]), page.read_bytes()) == (2, b"<p>Mine")
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -82,16 +96,16 @@ def test_a_failed_write_leaves_the_earlier_file(out, monkeypatch, command, failu
     def fail(_):
         raise failure
 
-    out.write_bytes(b"earlier")
+    out.touch()
     monkeypatch.setattr(os, "fsync", fail)
     assert main(COMMANDS[command].split()) == status
-    assert (out.read_bytes(), list(out.parent.iterdir())) == (b"earlier", [out])
+    assert (out.read_bytes(), list(out.parent.iterdir())) == (b"", [out])
 
 
 def test_marks_that_were_carried_over_may_be_replaced(out):
     out.write_bytes(KEPT["marks"])
-    write_file(out, b"again", marks_carried_over=True)
-    assert out.read_bytes() == b"again"
+    write_file(out, MARKS, carried_over=True)
+    assert out.read_bytes() == MARKS
 
 
 @posix_only

@@ -1,8 +1,10 @@
+import json
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
 
-from pybench import BenchError, grade
+from pybench import BenchError, Scenario, Terms, assign, grade
 from pybench.classroom.project.seeds import assign_seeds
 from pybench.formats.course_files import read_assignment, write_assignment
 from tests.classroom.learners import altered, assignment
@@ -53,7 +55,7 @@ def test_a_bad_version_2_file_names_its_fault(change, cause):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda f: f.update(version=3), "version 3"),
+        (lambda f: f.update(version=4), "version 4"),
         (lambda f: f.update(seats=[]), "number of learners is 0"),
         (lambda f: f["seats"][1].update(learner="ANA"), "listed twice"),
         (lambda f: f["seats"][0].update(seed=-1), "Seed is -1"),
@@ -66,3 +68,38 @@ def test_a_bad_version_2_file_names_its_fault(change, cause):
 def test_a_bad_assignment_names_its_fault(change, cause):
     with pytest.raises(BenchError, match=cause):
         read_assignment(altered(write_assignment(assignment()), change))
+
+
+def test_an_assignment_has_an_id_and_a_released_one_is_known_by_title_and_task():
+    first, second = (assign(["ana"], updates=20) for _ in range(2))
+    assert first.id != second.id
+    assert read_assignment(write_assignment(first.for_learners())).id == first.id
+    released = read_assignment(V1.read_bytes())
+    title = released.terms.title
+    assert released.id == Terms(title.upper(), released.terms.scenario).id
+    assert released.id not in (Terms("Other").id, Terms(title, Scenario.named(task_frequency=3)).id)
+
+
+def test_the_file_for_the_class_names_nobody_and_each_learner_finds_their_seat():
+    listed = ["Zoë.Adler@uni.example", "20270042", "李雷", "Ben Okafor"]
+    own = assign(listed, updates=20)
+    data = write_assignment(own.for_learners())
+    seats = json.loads(data)["seats"]
+    assert {tuple(seat) for seat in seats} == {("seed", "digest", "spelling")}
+    assert seats == sorted(seats, key=lambda seat: seat["digest"])
+    hidden = [b64decode(seat["spelling"]) for seat in seats]
+    assert len(set(map(len, hidden))) == 1
+    assert not any(each.encode() in b"".join([data, *hidden]) for each in listed)
+    given = read_assignment(data)
+    assert [given.seat(f" {each.upper()}") for each in listed] == list(own.seats)
+    assert (given.learners, given.is_own_copy, given.find("ana")) == ([], False, None)
+    other = assign(listed, updates=20).for_learners()
+    assert not {seat.digest for seat in other.seats} & {seat.digest for seat in given.seats}
+
+
+def test_an_altered_spelling_does_not_rename_a_learner():
+    data = write_assignment(assignment().for_learners())
+    given = read_assignment(
+        altered(data, lambda f: [s.update(spelling="QUJD") for s in f["seats"]])
+    )
+    assert given.seat("ANA").learner == "ANA"

@@ -21,10 +21,22 @@ def test_the_form_offers_what_fits_its_kind_and_its_questions():
 def test_a_weight_typed_for_what_is_no_longer_asked_is_dropped():
     made = make(Client(), weights={"sweep": "5", "question_1": "x"})
     terms = pybench.read_assignment(content(made["file"])).terms
-    assert (terms.rubric, made["own_copy"]) == (
-        pybench.read_assignment(content(make(Client())["file"])).terms.rubric,
-        None,
-    )
+    assert terms.rubric == pybench.Rubric()
+
+
+def test_an_own_copy_fills_the_form_and_is_corrected_on_another_computer():
+    instructor, elsewhere = Client(), Client()
+    instructor.send("OpenTask", file=file(pybench.write_task(measurements())))
+    (table,) = instructor.send("ListTables")
+    made = make(instructor, scenario=table["identity"], withhold=True, weights={"studio": "0"})
+    form = elsewhere.send("OpenOwnCopy", file=made["own_copy"])["form"]
+    same = elsewhere.finish("MakeAssignment", form=form, own_copy=made["own_copy"])
+    assert (same["file"], same["own_copy"]) == (made["file"], made["own_copy"])
+    form |= {"learners": "abe", "instructions": "Read this."}
+    again = elsewhere.finish("MakeAssignment", form=form, own_copy=made["own_copy"])
+    old, new = (pybench.read_assignment(content(each["own_copy"])) for each in (made, again))
+    assert (new.id, new.seats[:2], new.withheld) == (old.id, old.seats, old.withheld)
+    assert (new.learners[2], new.terms.instructions) == ("abe", "Read this.")
 
 
 def test_from_the_instructors_data_to_marking():

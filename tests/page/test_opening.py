@@ -217,7 +217,9 @@ def test_a_choice_in_one_copy_and_a_brief_in_the_other_both_count():
 
 
 def second_week():
-    return as_file(write_assignment(replace(lab(), terms=replace(lab().terms, title="Week 2"))))
+    return as_file(
+        write_assignment(replace(lab(), terms=replace(lab().terms, title="Week 2", id="")))
+    )
 
 
 def test_the_fuller_brief_also_counts_for_an_assignment_that_is_no_longer_open():

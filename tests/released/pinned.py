@@ -39,7 +39,7 @@ def table(data):
 
 def _parsed(data):
     """With numbered IDs, and with each suite that a receipt names written out."""
-    text = data.decode()
+    text = re.sub(r'("withholds": ?\w+),\s*"id": ?"\w+"', r"\1", data.decode())  # an assignment's
     for number, id in enumerate(dict.fromkeys(re.findall(r'"id": ?"([^"]+)"', text))):
         text = text.replace(id, f"ID{number}")
     parsed = json.loads(text)

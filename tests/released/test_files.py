@@ -69,7 +69,8 @@ def test_the_commands_write_what_they_wrote(tmp_path, monkeypatch):
     for command in COMMANDS:
         assert main(command.split()) == 0
     for path in (RELEASED / "written").glob("*.json"):
-        assert_holds_the_same((tmp_path / path.name).read_bytes(), path.read_bytes())
+        name = path.name.replace("assignment", "assignment.own")  # the copy that names learners
+        assert_holds_the_same((tmp_path / name).read_bytes(), path.read_bytes())
     tables = {"sweep.csv": FORMATS / "sweep-v1.csv", "suite.csv": RELEASED / "written/suite.csv"}
     for name, path in tables.items():
         written, released = table((tmp_path / name).read_bytes()), table(path.read_bytes())

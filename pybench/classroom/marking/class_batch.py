@@ -49,7 +49,7 @@ class MarkingBatch:
             self.use_assignment(found[name], name)
         used = [name for name, assignment in found.items() if self._is_a_copy(assignment)]
         for name in used:
-            if self.assignment and not self.assignment.withheld and found[name].withheld:
+            if self.assignment and not self.assignment.is_own_copy and found[name].is_own_copy:
                 self.use_assignment(found[name], name)
         files = without_bookkeeping([file for file in files if file.name not in used])
         if self.files + len(files) > MAX_FILES:
@@ -61,7 +61,7 @@ class MarkingBatch:
 
         The learners' copy does not take the place of the instructor's own.
         """
-        if self._is_a_copy(assignment) and not assignment.withheld:
+        if self._is_a_copy(assignment) and not assignment.is_own_copy:
             return
         self.assignment, self.assignment_file = assignment, file
         self._waiting.extendleft(self._marked.values())
@@ -204,7 +204,7 @@ class MarkingBatch:
 
     @property
     def _listed(self) -> list[str]:
-        return [seat.learner for seat in self.assignment.seats] if self.assignment else []
+        return self.assignment.learners if self.assignment else []
 
     def _clear_cache(self) -> None:
         for cached in ("directory", "learners", "title", "terms"):

@@ -1,5 +1,6 @@
 """An assignment: the terms for a class, and a seed for each learner."""
 
+import hashlib
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, get_args
 
@@ -10,7 +11,10 @@ from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.learner_ids import (
     check_class,
     check_learner,
+    hide_spelling,
+    learner_digest,
     learner_key,
+    show_spelling,
     tidy_learner,
 )
 from pybench.classroom.project.rubric import CRITERIA, Criterion, Rubric
@@ -20,7 +24,7 @@ from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import CONTROL
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES, strategy_named
 from pybench.maths.tasks import DEVICES, Scenario
-from pybench.record import Record
+from pybench.record import Id, Record
 from pybench.wording import plural
 
 if TYPE_CHECKING:
@@ -54,9 +58,16 @@ class Terms(Record, frozen=True, forbid_unknown_fields=True):
     rubric: Rubric = Rubric()
     withholds: bool = False
     """Whether marking has cases that the learners do not."""
+    id: Id = ""
+    """The assignment's identity, which a correction keeps. `assign` draws it at random.
+
+    Version 2 files have none, so terms without one are known by their title and task.
+    """
 
     def __post_init__(self) -> None:
         self._check_text()
+        if not self.id:
+            force_setattr(self, "id", _id_of(self.title, self.scenario))
         check_count("An assignment’s update count", self.budget.updates, 1, MAX_BUDGET)
         if self.scenario.link > 1:
             raise BenchError("An assignment trains a baseline for each seed, on the first link.")
@@ -106,19 +117,36 @@ class Terms(Record, frozen=True, forbid_unknown_fields=True):
                 raise BenchError(f"“{CRITERIA[extra].title}” has a weight, but is not required.")
 
 
+def _id_of(title: str, scenario: Scenario) -> str:
+    task = scenario.data.identity if scenario.data else f"{scenario.name} {scenario.task_frequency}"
+    return hashlib.sha256(f"{learner_key(title)}\n{task}".encode()).hexdigest()[:16]
+
+
 class Seat(
     Record, frozen=True, omit_defaults=True, repr_omit_defaults=True, forbid_unknown_fields=True
 ):
-    learner: str
-    seed: int
+    """In the file for the class, `digest` and `spelling` take the place of `learner`."""
+
+    learner: str = ""
+    seed: int = -1  # required: the check below refuses this default
     budget: Budget | None = None
     """In a mixed assignment, this learner's own."""
+    digest: str = ""
+    spelling: bytes = b""
 
     def __post_init__(self) -> None:
-        check_learner(self.learner)
+        if self.learner or not self.digest:
+            check_learner(self.learner)
         check_count("Seed", self.seed, 0, MAX_SEED)
         if self.budget:
             check_count("A learner’s update count", self.budget.updates, 1, MAX_BUDGET)
+
+    def hidden(self, assignment: str) -> "Seat":
+        """This seat as the file for the class holds it."""
+        if not self.learner:
+            return self
+        digest = learner_digest(assignment, self.learner)
+        return Seat("", self.seed, self.budget, digest, hide_spelling(assignment, self.learner))
 
 
 class Assignment(Record, frozen=True, kw_only=True, dict=True):
@@ -128,7 +156,7 @@ class Assignment(Record, frozen=True, kw_only=True, dict=True):
     seats: tuple[Seat, ...]
 
     def __post_init__(self) -> None:
-        check_class([seat.learner for seat in self.seats])
+        check_class([seat.learner or seat.digest for seat in self.seats])
         _ = self.terms.scenario.task  # refuses a file whose table is missing
         if self.withheld:
             if not self.terms.withholds or self.withheld.scenario != self.terms.scenario:
@@ -137,20 +165,39 @@ class Assignment(Record, frozen=True, kw_only=True, dict=True):
                 self.withheld.examples(device)
 
     def __repr__(self) -> str:
-        copy = ", the instructor’s own copy" * bool(self.withheld)
+        copy = ", the instructor’s own copy" * self.is_own_copy
         return f"<Assignment {self.terms.title!r}: {plural(len(self.seats), 'learner')}{copy}>"
 
+    @property
+    def id(self) -> str:
+        return self.terms.id
+
+    @property
+    def learners(self) -> list[str]:
+        """The IDs, in the order in which they were listed. The file for the class has none."""
+        return [seat.learner for seat in self.seats if seat.learner]
+
+    @property
+    def is_own_copy(self) -> bool:
+        """True if it names every learner, and holds any cases that were withheld."""
+        named = len(self.learners) == len(self.seats)
+        return named and bool(self.withheld) == self.terms.withholds
+
     def for_learners(self) -> "Assignment":
-        """The copy to hand out, which holds nothing of the withheld cases."""
-        return replace(self, withheld=UNSET)
+        """The copy to hand out. It holds no readable ID, no list order and no withheld case."""
+        seats = sorted((seat.hidden(self.id) for seat in self.seats), key=lambda s: s.digest)
+        return replace(self, withheld=UNSET, seats=tuple(seats))
 
     @cached_property
-    def _by_key(self) -> dict[str, Seat]:
-        return {learner_key(seat.learner): seat for seat in self.seats}
+    def _by_digest(self) -> dict[str, Seat]:
+        return {seat.digest or learner_digest(self.id, seat.learner): seat for seat in self.seats}
 
     def find(self, learner: str) -> Seat | None:
-        """The seat of a learner ID, whatever its case and spacing."""
-        return self._by_key.get(learner_key(learner))
+        """The seat of a learner ID, whatever its case and spacing. It has the listed spelling."""
+        seat = self._by_digest.get(learner_digest(self.id, learner))
+        if seat is None or seat.learner:
+            return seat
+        return Seat(show_spelling(self.id, learner, seat.spelling), seat.seed, seat.budget)
 
     def seat(self, learner: str) -> Seat:
         check_learner(learner)

@@ -1,11 +1,13 @@
-"""Learner IDs: how they are stored, and when two spellings are the same ID."""
+"""Learner IDs: how they are stored and hidden, and when two spellings are the same ID."""
 
+import hashlib
 import unicodedata
 
 from pybench.errors import BenchError, check_count, check_length
 
 MAX_LEARNER = 120
 MAX_LEARNERS = 2_000
+_PADDED_TO = 64  # bytes, so that a hidden ID does not show its length
 
 
 def tidy_learner(learner: str) -> str:
@@ -37,6 +39,33 @@ def check_class(learners: list[str]) -> None:
             also = "" if seen[key] == learner else f", once as “{seen[key]}”"
             raise BenchError(f"“{learner}” is listed twice{also}. Each learner needs their own ID.")
         seen[key] = learner
+
+
+def learner_digest(assignment: str, learner: str) -> str:
+    """Finds a learner's seat without naming them. Anyone can test a guessed ID against it."""
+    return _stream("seat", assignment, learner, 12).hex()
+
+
+def hide_spelling(assignment: str, learner: str) -> bytes:
+    """The ID as the instructor spelt it, readable only with that ID in any spelling."""
+    spelt = learner.encode()
+    return _masked(assignment, learner, spelt + b" " * (-len(spelt) % _PADDED_TO))
+
+
+def show_spelling(assignment: str, typed: str, hidden: bytes) -> str:
+    """The inverse of `hide_spelling`. If the file was altered, this is the ID as typed."""
+    spelt = _masked(assignment, typed, hidden).decode(errors="replace")
+    return tidy_learner(spelt if learner_key(spelt) == learner_key(typed) else typed)
+
+
+def _masked(assignment: str, learner: str, data: bytes) -> bytes:
+    mask = _stream("spelling", assignment, learner, len(data))
+    return bytes(a ^ b for a, b in zip(data, mask, strict=True))
+
+
+def _stream(purpose: str, assignment: str, learner: str, length: int) -> bytes:
+    source = f"{purpose}\n{assignment}\n{learner_key(learner)}"
+    return hashlib.shake_256(source.encode()).digest(length)
 
 
 def _visible(character: str) -> bool:

@@ -1,12 +1,12 @@
 """Choosing each learner's seed, so that the assignment's lesson holds for it.
 
 A learner's candidate seeds follow from the title and their ID alone, and they get the first that
-suits them. So adding a learner to the end of the list changes nobody else's seed.
+suits them. When an assignment is corrected, each seat keeps its seed, which is only tried again.
 """
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import UNSET, UnsetType
 
@@ -17,7 +17,7 @@ from pybench.classroom.project.seed_trials import SeedTrial
 from pybench.decision.suites import Suite
 from pybench.errors import BenchError
 from pybench.maths.tasks import DEVICES
-from pybench.wording import plural
+from pybench.wording import listing, plural
 
 _SEEDS = 1_000_000  # short enough to read out
 _FIRST_STEP_SIZE = 100
@@ -30,12 +30,23 @@ class SeedSearch:
     """An assignment being made, some seeds at a time, so that progress can be shown."""
 
     def __init__(
-        self, terms: Terms, learners: Iterable[str], withheld: Suite | UnsetType = UNSET
+        self,
+        terms: Terms,
+        learners: Iterable[str],
+        withheld: Suite | UnsetType = UNSET,
+        kept: Sequence[Seat] = (),
     ) -> None:
+        """`kept` are the seats that were given out already. Other `learners` are added to them."""
         self.terms = terms
-        self.learners = [tidy_learner(learner) for learner in learners]
+        listed = [tidy_learner(learner) for learner in learners]
+        if listed or not kept:
+            check_class(listed)
+        seated = {learner_key(seat.learner): seat.learner for seat in kept}
+        self.learners = [*seated.values(), *(x for x in listed if learner_key(x) not in seated)]
         check_class(self.learners)
-        self.seats: list[Seat] = []
+        self.seats = [_within(terms.budget, seat) for seat in kept]
+        self._kept = len(kept)
+        self._untried_seats = list(self.seats)
         self._withheld = withheld
         self._kind = kind = terms.kind_rules
         self._answers: dict[tuple[Budget | None, int], str | None] = {}
@@ -43,7 +54,7 @@ class SeedSearch:
         self._unsolved = 0
         self._turns = dict.fromkeys(self.learners, 0)
         """For each learner, how many of their candidate seeds have been passed over."""
-        self._untried_budgets = kind.personal_budgets()
+        self._untried_budgets = kind.personal_budgets() if len(self.learners) > len(kept) else []
         self._rarest_decision: dict[Budget, int] = {}
         """For each budget tried, how many seeds gave its rarest decision."""
         self._budgets: list[Budget] = []
@@ -53,14 +64,24 @@ class SeedSearch:
 
     @property
     def done(self) -> bool:
-        return len(self.seats) == len(self.learners)
+        return len(self.seats) == len(self.learners) and not self._untried_seats
 
     @property
     def promise(self) -> str:
-        return (
-            f"{plural(len(self.learners), 'learner')} on {self._task}, with "
-            f"{self._kind.class_budget_text}. {self._kind.promise(list(self._dealt.values()))}"
-        )
+        """What is true of the seeds, once the search is done."""
+        kind, total = self._kind, len(self.seats)
+        answers = {seat.learner: self._answers[seat.budget, seat.seed] for seat in self.seats}
+        said = [f"{plural(total, 'learner')} on {self._task}, with {kind.class_budget_text}."]
+        if self._kept:
+            said.append(f"Seeds kept: {self._kept:,}. Learners added: {total - self._kept:,}.")
+        if unsuited := [learner for learner, answer in answers.items() if answer is None]:
+            said.append(
+                f"The kept seeds of {listing(unsuited)} would not be chosen for these settings, "
+                "so their runs may not show what the assignment is meant to show."
+            )
+        else:
+            said.append(kind.promise([answer or "" for answer in answers.values()]))
+        return " ".join(said)
 
     @property
     def table(self) -> list[list[str]]:
@@ -80,8 +101,23 @@ class SeedSearch:
     def step(self) -> None:
         if self._untried_budgets:
             self._try_budget(self._untried_budgets.pop(0))
-        else:
+        elif len(self.seats) < len(self.learners):
             self._try_next_seeds()
+        elif self._untried_seats:
+            self._try_kept_seeds()
+
+    def _try_kept_seeds(self) -> None:
+        budget = self._untried_seats[0].budget
+        alike = [seat for seat in self._untried_seats if seat.budget == budget]
+        seats = alike[: min(_FIRST_STEP_SIZE, self._most_at_once)]
+        self._try(budget, [seat.seed for seat in seats])
+        self._untried_seats = [seat for seat in self._untried_seats if seat not in seats]
+
+    def _try(self, budget: Budget | None, seeds: list[int]) -> None:
+        trial = SeedTrial(self.terms.scenario, seeds)
+        answers, unsolved = self._kind.try_seeds(trial, budget or self.terms.budget)
+        self._answers |= zip(((budget, seed) for seed in seeds), answers, strict=True)
+        self._unsolved += unsolved
 
     def _deal(self, decisions: tuple[str, ...]) -> dict[str, str]:
         """Neighbours in the list get different decisions, so that any class has each of them."""
@@ -114,10 +150,7 @@ class SeedSearch:
             alike = [learner for learner in unplaced if self._budget(learner) == budget]
             turns = range(size // len(alike))
             seeds = [self._seed(each, self._turns[each] + n) for each in alike for n in turns]
-            trial = SeedTrial(self.terms.scenario, seeds)
-            answers, unsolved = self._kind.try_seeds(trial, budget or self.terms.budget)
-            self._answers |= zip(((budget, seed) for seed in seeds), answers, strict=True)
-            self._unsolved += unsolved
+            self._try(budget, seeds)
         taken = {seat.seed for seat in self.seats}
         for learner in waiting:
             while (seed := self._first_good(learner)) in taken:
@@ -126,7 +159,7 @@ class SeedSearch:
                 break
             taken.add(seed)
             self.seats.append(Seat(learner, seed, self._budget(learner)))
-        if not self.done:
+        if len(self.seats) < len(self.learners):
             self._check_prospects()
 
     def _first_good(self, learner: str) -> int | None:
@@ -165,6 +198,15 @@ class SeedSearch:
     def _task(self) -> str:
         scenario = self.terms.scenario
         return f"“{scenario.title}”" if scenario.data else str(scenario)
+
+
+def _within(limits: Budget, seat: Seat) -> Seat:
+    """A learner's own buffer stays as far as a corrected budget allows it."""
+    if (own := seat.budget) is None:
+        return seat
+    capacity = min(own.capacity, limits.capacity)
+    frequency = max(own.replay_frequency, limits.replay_frequency)
+    return Seat(seat.learner, seat.seed, Budget(limits.updates, capacity, frequency))
 
 
 def assign_seeds(terms: Terms, learners: Iterable[str]) -> Assignment:

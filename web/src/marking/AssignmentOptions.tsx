@@ -6,7 +6,7 @@ import { Button } from "../ui/Button";
 import { Choice, Field } from "../ui/Field";
 import { TextArea } from "../ui/TextArea";
 import { Ticks } from "../ui/Ticks";
-import { change } from "./assigning";
+import { change, correcting } from "./assigning";
 
 interface Props {
   form: AssignmentForm;
@@ -17,12 +17,14 @@ export function AssignmentOptions({ form, help }: Props) {
   return (
     <div class="pair assignment-form">
       <div class="stack">
-        <Choice
-          label="Kind"
-          value={form.kind}
-          options={Object.entries(help.kinds)}
-          onChange={(kind) => change({ kind: kind as AssignmentForm["kind"] })}
-        />
+        {!correcting.value && (
+          <Choice
+            label="Kind"
+            value={form.kind}
+            options={Object.entries(help.kinds)}
+            onChange={(kind) => change({ kind: kind as AssignmentForm["kind"] })}
+          />
+        )}
         <p class="note">{help.about}</p>
         <Ticks
           label="Strategies, besides doing nothing"
@@ -36,12 +38,14 @@ export function AssignmentOptions({ form, help }: Props) {
           chosen={form.requires}
           onChange={(requires) => change({ requires })}
         />
-        <Ticks
-          label="Feedback, for no points"
-          titles={{ withhold: "Measure each shipped model on cases that I withhold" }}
-          chosen={form.withhold ? ["withhold"] : []}
-          onChange={(chosen) => change({ withhold: chosen.length > 0 })}
-        />
+        {!correcting.value && (
+          <Ticks
+            label="Feedback, for no points"
+            titles={{ withhold: "Measure each shipped model on cases that I withhold" }}
+            chosen={form.withhold ? ["withhold"] : []}
+            onChange={(chosen) => change({ withhold: chosen.length > 0 })}
+          />
+        )}
       </div>
       <div class="stack">
         <TextArea

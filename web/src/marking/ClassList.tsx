@@ -5,7 +5,7 @@ import type { AssignmentForm } from "../protocol";
 import { Field } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
 import { TextArea } from "../ui/TextArea";
-import { change } from "./assigning";
+import { change, correcting } from "./assigning";
 
 export function ClassList({ form: { learners, column } }: { form: AssignmentForm }) {
   const load = ([chosen]: [File, ...File[]]) =>
@@ -13,8 +13,8 @@ export function ClassList({ form: { learners, column } }: { form: AssignmentForm
   return (
     <div class="stack">
       <TextArea
-        label="Learner IDs"
-        hint="One on each line, or paste a table. The class can read this list in the file."
+        label={correcting.value ? "Learner IDs to add" : "Learner IDs"}
+        hint={`One on each line, or paste a table.${correcting.value ? " IDs that it has already are skipped." : ""}`}
         rows={4}
         value={learners}
         onInput={(learners) => change({ learners })}

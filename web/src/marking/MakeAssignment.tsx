@@ -1,14 +1,26 @@
 import { download } from "../bridge/files";
 import { facts } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { AssignmentForm, FormHelp } from "../protocol";
+import type { AssignmentForm, Download, FormHelp } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Field";
+import { FileButton } from "../ui/FileButton";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
 import { AssignmentOptions } from "./AssignmentOptions";
-import { change, make, refusal, type Search, search, typed } from "./assigning";
+import {
+  change,
+  correcting,
+  lastSaved,
+  make,
+  openOwnCopy,
+  refusal,
+  type Search,
+  search,
+  startNew,
+  typed,
+} from "./assigning";
 import { ClassList } from "./ClassList";
 import "./assignment.css";
 
@@ -24,9 +36,21 @@ function Form({ blank }: { blank: AssignmentForm }) {
   const { kind, questions, requires, weights } = form;
   const shape = { ...blank, kind, requires, weights, questions: questions.map(() => "") };
   const help = useAnswer("DescribeAssignmentForm", { form: shape });
+  const [own, saved] = [correcting.value?.file ?? null, lastSaved.value];
   if (!help) return null;
   return (
     <Panel title="Make an assignment" aside={<span class="tag">for instructors</span>}>
+      {correcting.value ? (
+        <Notice>
+          <span>{correcting.value.summary}</span>
+          <Button onClick={startNew}>Make a new assignment instead</Button>
+        </Notice>
+      ) : (
+        <div class="row">
+          <span class="note">To add learners to an assignment, or to correct it:</span>
+          <FileButton label="Open your own copy" onFiles={([one]) => openOwnCopy(one)} />
+        </div>
+      )}
       <div class="pair assignment-form">
         <Task form={form} help={help} />
         <ClassList form={form} />
@@ -34,9 +58,20 @@ function Form({ blank }: { blank: AssignmentForm }) {
       <Expander summary="More: other kinds, strategies, instructions, questions and points">
         <AssignmentOptions form={form} help={help} />
       </Expander>
-      <Button kind={search.value?.made ? "plain" : "primary"} onClick={() => make(form)} once>
-        Choose the seeds
-      </Button>
+      <div class="row">
+        <Button
+          kind={search.value?.made ? "plain" : "primary"}
+          onClick={() => make(form, own)}
+          once
+        >
+          {own ? "Update the assignment" : saved ? "Make another assignment" : "Choose the seeds"}
+        </Button>
+        {saved && !own && (
+          <Button onClick={() => make(form, saved)} once>
+            Update the one that you saved
+          </Button>
+        )}
+      </div>
       {refusal.value && (
         <Notice tone="fail" alert>
           <span>{refusal.value}</span>
@@ -50,24 +85,35 @@ function Form({ blank }: { blank: AssignmentForm }) {
 function Task({ form, help }: { form: AssignmentForm; help: FormHelp }) {
   const { scenarios } = facts.value;
   const tables = useAnswer("ListTables", {}) ?? [];
-  const { lesson, task_frequency } = scenarios[form.scenario] ?? {};
+  const isNew = !correcting.value;
+  const { lesson, task_frequency } = (isNew ? scenarios[form.scenario] : undefined) ?? {};
   return (
     <div class="stack">
-      <p>
-        One file for the whole class. It fixes the task and the budget, and gives each learner a
-        seed of their own. Your own data is offered here once it is on the bench.
-      </p>
+      {isNew && (
+        <p>
+          One file for the whole class. It fixes the task and the budget, and gives each learner a
+          seed of their own. Your own data is offered here once it is on the bench.
+        </p>
+      )}
       <div class="row">
         <Field label="Title" value={form.title} onInput={(title) => change({ title })} />
-        <Select
-          label="Scenario"
-          value={form.scenario}
-          options={[
-            ...Object.entries(scenarios).map(([key, { title }]): [string, string] => [key, title]),
-            ...tables.map(({ identity, title }): [string, string] => [identity, `Yours: ${title}`]),
-          ]}
-          onChange={(scenario) => change({ scenario, task_frequency: "" })}
-        />
+        {isNew && (
+          <Select
+            label="Scenario"
+            value={form.scenario}
+            options={[
+              ...Object.entries(scenarios).map(([key, { title }]): [string, string] => [
+                key,
+                title,
+              ]),
+              ...tables.map(({ identity, title }): [string, string] => [
+                identity,
+                `Yours: ${title}`,
+              ]),
+            ]}
+            onChange={(scenario) => change({ scenario, task_frequency: "" })}
+          />
+        )}
       </div>
       {(help.kind_note || lesson) && <p class="note">{help.kind_note || lesson}</p>}
       <div class="row">
@@ -105,26 +151,27 @@ function Seats({ seated, learners, made }: Search) {
   }
   const { summary, file, own_copy } = made;
   const [columns = [], ...rows] = made.table;
+  const save = (copy: Download) => {
+    lastSaved.value = own_copy;
+    download(copy);
+  };
   return (
     <>
       <Notice tone="pass" alert>
-        <span>
-          {summary} Hand the file to the class{own_copy ? "." : ", and keep a copy for marking."}
-        </span>
-        <Button kind="primary" onClick={() => download(file)}>
+        <span>{summary} Hand this file to the class. It names nobody.</span>
+        <Button kind="primary" onClick={() => save(file)}>
           Save the assignment
         </Button>
       </Notice>
-      {own_copy && (
-        <Notice tone="warning">
-          <span>
-            Only your own copy holds the withheld cases. Keep it to yourself, for marking.
-          </span>
-          <Button kind="primary" onClick={() => download(own_copy)}>
-            Save your own copy
-          </Button>
-        </Notice>
-      )}
+      <Notice tone="warning">
+        <span>
+          Only your own copy holds the class list and any withheld cases. Keep it to yourself. You
+          need it to mark, to add learners and to make corrections.
+        </span>
+        <Button kind="primary" onClick={() => save(own_copy)}>
+          Save your own copy
+        </Button>
+      </Notice>
       <Expander summary={`Each learner’s ${columns.length > 2 ? "seed and answer" : "seed"}`}>
         <Table
           caption="Seeds"

@@ -1,14 +1,19 @@
 /** The assignment form as typed, and the search for seeds that was begun from it. */
 
 import { signal } from "@preact/signals";
+import { withFile } from "../bridge/files";
 import { cancelJob, runJob } from "../bridge/jobs";
-import { messageOf } from "../bridge/requests";
-import type { AssignmentForm, MadeAssignment, SeedProgress } from "../protocol";
+import { messageOf, send } from "../bridge/requests";
+import type { AssignmentForm, MadeAssignment, SeedProgress, UploadedFile } from "../protocol";
 import { onWorkspaceChange } from "../storage/autosave";
 
 export type Search = SeedProgress & { made: MadeAssignment | null };
 
 export const typed = signal<Partial<AssignmentForm>>({});
+/** The instructor's own copy, while the form corrects that assignment. */
+export const correcting = signal<{ file: UploadedFile; summary: string } | null>(null);
+/** The own copy of the last assignment that was saved from this form. */
+export const lastSaved = signal<UploadedFile | null>(null);
 export const search = signal<Search | null>(null);
 export const refusal = signal<string | null>(null);
 
@@ -19,12 +24,24 @@ export function change(fields: Partial<AssignmentForm>): void {
   search.value = refusal.value = null;
 }
 
-onWorkspaceChange(() => {
+export function startNew(): void {
   typed.value = {};
+  correcting.value = lastSaved.value = null;
   change({});
-});
+}
 
-export async function make(form: AssignmentForm): Promise<void> {
+onWorkspaceChange(startNew);
+
+export function openOwnCopy(chosen: File): Promise<unknown> {
+  return withFile(chosen, async (file) => {
+    const { form, summary } = await send("OpenOwnCopy", { file });
+    correcting.value = { file, summary };
+    change(form);
+  });
+}
+
+/** With `own_copy`, this corrects that assignment. */
+export async function make(form: AssignmentForm, own_copy: UploadedFile | null): Promise<void> {
   change({});
   let seated = { seated: 0, learners: 0 };
   const onProgress = (now: SeedProgress) => {
@@ -32,7 +49,7 @@ export async function make(form: AssignmentForm): Promise<void> {
     search.value = { ...now, made: null };
   };
   try {
-    const end = await runJob("MakeAssignment", { form }, { onProgress });
+    const end = await runJob("MakeAssignment", { form, own_copy }, { onProgress });
     if (end !== "cancelled") search.value = { ...seated, made: end.answer };
   } catch (error) {
     search.value = null;
