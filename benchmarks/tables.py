@@ -15,13 +15,6 @@ from benchmarks.rig import Row
 from benchmarks.training import sweep_ms
 from pybench.maths.tasks.table import MAX_ROWS
 
-_AS_PROPOSED: dict[str, object] = {
-    "columns": None,
-    "order": None,
-    "names": {},
-    "labels": {},
-    "drop_bad_rows": False,
-}
 SWEEP_SEEDS = 1_000
 
 
@@ -36,8 +29,8 @@ def measure(browser: Browser) -> list[Row]:
         sweep = sweep_ms(page, SWEEP_SEEDS, steps) / 1000
         heap = heap_mb(page)
         too_large = [_table(10 * MAX_ROWS, 0)]
-        refused, preview = call(page, "PreviewTable", files=too_large, choices=_AS_PROPOSED)
-        assert "more rows than the limit" in preview["problem"]
+        refused, preview = call(page, "PreviewTable", files=too_large, choices={})
+        assert "more rows than the limit" in preview["sources"][0]["problem"]
     return [
         Row(f"{MAX_ROWS:,} rows: import, train and gate", f"{large:.2f} s", "< 2 s", large < 2),
         Row(
@@ -76,8 +69,8 @@ def _table(rows: int, seed: int) -> dict[str, str]:
 def _verdict_ms(page: Page, file: dict[str, str]) -> float:
     steps = [
         call(page, "IdentifyFile", file=file, whole=True),
-        call(page, "PreviewTable", files=[file], choices=_AS_PROPOSED),
-        call(page, "UseTable", files=[file], choices=_AS_PROPOSED),
+        call(page, "PreviewTable", files=[file], choices={}),
+        call(page, "UseTable", files=[file], choices={}),
         call(page, "DescribeData"),
         call(page, "SetControl", name="strategy", text="replay"),
         call(page, "TrainBaseline"),

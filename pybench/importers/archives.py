@@ -17,7 +17,6 @@ MAX_DEPTH = 3
 """How many zips may lie one inside another."""
 
 _CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
-_END_RECORD_WITHIN = 66_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 
 Opener = Callable[[], IO[bytes]]
@@ -140,6 +139,7 @@ class _Listing:
         if depth > MAX_DEPTH:
             raise BenchError(f"Zips lie inside each other more than {MAX_DEPTH} deep.")
         infos = [info for info in self._archive(file).infolist() if not info.is_dir()]
+        _check_count(len(infos))
         if not infos:
             raise BenchError("The zip is empty.")
         size = sum(info.file_size for info in infos if info.file_size <= MAX_BYTES)
@@ -167,8 +167,6 @@ def _open_zip(file: Member) -> zipfile.ZipFile:
         with file.open() as opened:
             nested = isinstance(opened, zipfile.ZipExtFile)
         source = io.BytesIO(file.read()) if nested else _Reopened(file.open)
-        source.seek(max(0, file.size - _END_RECORD_WITHIN))
-        _check_count(_stated_count(source.read()))
         try:
             return zipfile.ZipFile(source, metadata_encoding="utf-8")  # as macOS writes, unflagged
         except UnicodeDecodeError:
@@ -202,14 +200,6 @@ class _Reopened(io.RawIOBase):
             data = opened.read(size)
         self._position += len(data)
         return data
-
-
-def _stated_count(end: bytes) -> int:
-    """The entries that a zip's end record states, folders too. Listing millions would be slow."""
-    for signature, offset, width in ((b"PK\x06\x06", 32, 8), (b"PK\x05\x06", 10, 2)):
-        if (at := end.rfind(signature, -200 if width == 8 else 0)) >= 0:
-            return int.from_bytes(end[at + offset : at + offset + width], "little")
-    return 0
 
 
 def _check_count(files: int) -> None:

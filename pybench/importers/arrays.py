@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -87,7 +88,7 @@ def read_npz(data: bytes) -> list[Tensor]:
 
 def is_safetensors(data: bytes) -> bool:
     """The format has no signature: it opens with an eight-byte length and a JSON object."""
-    return data[4:9] == b"\0\0\0\0{"
+    return re.match(rb"....\0\0\0\0\s*+\{", data, re.S) is not None
 
 
 def read_safetensors(data: bytes) -> tuple[list[Tensor], dict[str, str]]:
@@ -131,25 +132,9 @@ def _values(array: np.ndarray[Any, Any]) -> Sequence[object]:
         codec = "ascii" if kind == "S" else "utf-32-be" if big else "utf-32-le"
         return [item.decode(codec, "replace").rstrip("\0") for item in items]
     if kind == "f" and width > 8:
-        return _long_doubles([int.from_bytes(item, "big" if big else "little") for item in items])
+        raise BenchError(
+            "The array holds long doubles, whose bits differ between processors. "
+            "Save it as float64: np.save(name, values.astype(np.float64))"
+        )
     with np.errstate(invalid="ignore"):  # a signalling NaN is named later, like any other
         return list(array.tolist())
-
-
-def _long_doubles(items: list[int]) -> list[float]:
-    """Decode `longdouble` by its bits, since NumPy gives two formats this one name.
-
-    On x86 it is 80 bits and padding; on ARM and in the browser it is IEEE binary128. Read as
-    x86's, a true one has its leading bit set and an exponent that a float64 can hold.
-    """
-    x86 = [(n >> 79 & 1, n >> 64 & 0x7FFF, n & (1 << 64) - 1, 63) for n in items]
-    stated = [(exponent, digits) for _, exponent, digits, _ in x86 if exponent or digits]
-    is_x86 = stated and all(d >> 63 and (abs(e - 16383) < 1100 or e == 0x7FFF) for e, d in stated)
-    ieee = [(n >> 127, n >> 112 & 0x7FFF, n & (1 << 112) - 1 | 1 << 112, 112) for n in items]
-    values = []
-    for sign, exponent, digits, point in x86 if is_x86 else ieee:
-        value = math.nan if exponent == 0x7FFF and digits != 1 << point else math.inf
-        if exponent - 16383 <= 1022:
-            value = math.ldexp(digits, exponent - 16383 - point)
-        values.append(-value if sign else value)
-    return values

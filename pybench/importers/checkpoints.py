@@ -18,9 +18,11 @@ from pybench.formats.documents import convert
 from pybench.importers import arrays
 from pybench.importers.architecture import check_architecture, is_statement
 from pybench.importers.foreign import refuse_foreign
+from pybench.importers.grids import decode, read_grid
 from pybench.importers.layouts import Tensor, Values, in_order, limited, place
 from pybench.importers.nested import looks_printed, parse_printed, tensors_of
-from pybench.importers.weight_tables import read_weight_table
+from pybench.importers.weight_tables import WEIGHTS, read_weight_table, weight_grid
+from pybench.importers.workbooks import is_workbook
 from pybench.maths.network import ARCHITECTURE, check_parameters
 from pybench.maths.recipes import TRAINER, Recipe
 from pybench.maths.tasks import Scenario, Table
@@ -77,13 +79,18 @@ def _read(data: bytes, notes: list[str]) -> Contents:
         structured = metadata.keys() & JSON_FIELDS
         decoded = {key: documents.parse_json(metadata[key].encode()) for key in structured}
         return _contents(tensors, metadata | decoded)
+    if is_workbook(data):
+        grid = read_grid(data, WEIGHTS)
+        text = "\n".join(",".join(row.cells) for row in grid.rows)
+        return read_weight_table(grid, notes), {}, [Tensor("", (), [text])]
     if data.startswith((arrays.NPY_MAGIC, *arrays.ZIP_MAGIC)):
         tensors = arrays.read_npz(data) if data.startswith(b"PK") else arrays.read_npy(data)
         stated = {t.name: t.values[0] for t in tensors if t.name == "architecture"}
         return _contents(tensors, stated)
-    text = documents.as_text(data).strip()
-    if not text or re.search(r"[\0-\x08]", text):
-        raise BenchError(_UNKNOWN if text else "The file is empty.")
+    if re.search(r"[\0-\x08]", documents.as_text(data[:4096])):
+        raise BenchError(_UNKNOWN)
+    if not (text := decode(data, WEIGHTS)[0].strip()):
+        raise BenchError("The file is empty.")
     if text.startswith(("{", "[")):
         try:
             parsed = documents.parse_json(data)
@@ -99,7 +106,7 @@ def _read(data: bytes, notes: list[str]) -> Contents:
         values, claims, held = _from_tree(parse_printed(text))
         text = re.sub(r"\{(?:[^{}]|\{[^{}]*+\})*+\}", "", text)  # a dict is held already, by key
     else:
-        values, claims, held = read_weight_table(text, notes), {}, []
+        values, claims, held = read_weight_table(weight_grid(text), notes), {}, []
     parameters = check_parameters(in_order(values, ())[0])
     digits = max(len(Decimal(repr(value)).as_tuple().digits) for value in parameters)
     if digits <= _FEW_DIGITS:

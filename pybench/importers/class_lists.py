@@ -1,5 +1,7 @@
 """Class lists as people type and paste them, and as course platforms export them."""
 
+import csv
+import io
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -8,11 +10,12 @@ from typing import NamedTuple
 from pybench.classroom.project.learner_ids import check_class, tidy_learner
 from pybench.errors import BenchError
 from pybench.formats.versions import MB
-from pybench.importers.cells import is_number
-from pybench.importers.delimited import TextRow, TextTable, heading_key, table_text
+from pybench.importers.grid_choices import PROPOSED, GridChoices
+from pybench.importers.grids import Grid, GridKind, GridRow, TextGrid, heading_key, read_grid
+from pybench.typed_numbers import is_number
 from pybench.wording import quote
 
-MAX_LIST_BYTES = 2 * MB
+CLASS_LIST = GridKind("The class list", 2 * MB, max_rows=100_000, max_columns=10_000)
 WHOLE_LINE = "all"
 """The `column` that takes each whole line as one ID, as for "Doe, Jane"."""
 POINTS_ROW = "the points row"
@@ -45,19 +48,17 @@ class ClassList(NamedTuple):
 
 
 def class_list_text(data: bytes) -> str:
-    text = table_text(data, "The class list", MAX_LIST_BYTES)
-    if text.lstrip().startswith(("{", "[", "```")):
-        raise BenchError("The class list looks like JSON or code. List one ID on each line.")
-    return text
+    """A class list as text that the instructor can edit. A workbook's cells are parted by tabs."""
+    return _text(_grid(data, PROPOSED))
 
 
-def read_class_list(data: bytes, column: str = "") -> ClassList:
+def read_class_list(data: bytes, column: str = "", choices: GridChoices = PROPOSED) -> ClassList:
     """Learner IDs from one line, from one line each, or from a column of a table.
 
     `column` is a heading, a number from 1, or "all". Without it, a table needs a known heading.
     """
     notes: list[str] = []
-    found, source = _learners(class_list_text(data), column.strip(), notes)
+    found, source = _learners(_grid(data, choices), column.strip(), notes)
     learners = list(filter(None, map(tidy_learner, found)))
     if not learners:
         raise BenchError("The class list has no learner ID.")
@@ -72,7 +73,7 @@ def read_class_list(data: bytes, column: str = "") -> ClassList:
     return ClassList(learners, source, notes)
 
 
-def not_a_learner(heading: TextRow, row: TextRow) -> str | None:
+def not_a_learner(heading: GridRow, row: GridRow) -> str | None:
     """What a row of a Canvas export is, if it is one of those that Canvas adds to the class."""
     keys = list(map(heading_key, heading.cells))
     if "id" not in keys or not set(_CANVAS) & set(keys):
@@ -86,19 +87,39 @@ def not_a_learner(heading: TextRow, row: TextRow) -> str | None:
     return None if row.cell(0) else "the row on posting"
 
 
-def name_columns(heading: TextRow) -> list[int]:
+def name_columns(heading: GridRow) -> list[int]:
     """The columns of the first and the last name, if there are both."""
     keys = list(map(heading_key, heading.cells))
     found = [keys.index(name) for name in (*_FIRST_NAMES, *_LAST_NAMES) if name in keys]
     return found if len(found) == 2 else []
 
 
-def _learners(text: str, column: str, notes: list[str]) -> tuple[list[str], str]:
+def _grid(data: bytes, choices: GridChoices) -> Grid:
+    grid = read_grid(data, CLASS_LIST, choices)
+    if _text(grid).lstrip().startswith(("{", "[", "```")):
+        raise BenchError("The class list looks like JSON or code. List one ID on each line.")
+    return grid
+
+
+def _text(grid: Grid) -> str:
+    if isinstance(grid, TextGrid):
+        return grid.text
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(row.cells for row in grid.rows)
+    return text.getvalue()
+
+
+def _learners(grid: Grid, column: str, notes: list[str]) -> tuple[list[str], str]:
     if column.casefold() == WHOLE_LINE:
-        return text.splitlines(), "each whole line"
-    rows = TextTable(text, "The class list").rows
+        return _text(grid).splitlines(), "each whole line"
+    rows = grid.rows
     numbered = re.fullmatch("[1-9][0-9]{0,2}", column)
-    options = list(_headings(rows[:_HEADING_WITHIN], "" if numbered else column))
+    top = rows[:_HEADING_WITHIN]
+    if grid.choices.heading_row is not None:
+        top = list(filter(None, [grid.heading(bool)]))
+    options = list(_headings(top, "" if numbered else column))
+    if not options and grid.choices.heading_row and (numbered or not column):
+        rows = _body(top[0], rows, notes)
     if options:
         heading = options[0][0]
         body = _body(heading, rows, notes)
@@ -120,10 +141,10 @@ def _learners(text: str, column: str, notes: list[str]) -> tuple[list[str], str]
     return [cell for row in rows for cell in row.cells], "the whole list"
 
 
-def _headings(top: list[TextRow], column: str) -> Iterator[tuple[TextRow, list[int]]]:
+def _headings(top: list[GridRow], column: str) -> Iterator[tuple[GridRow, list[int]]]:
     """Each row that may hold the headings, with the columns that make up an ID. Best first."""
 
-    def headed(rows: list[TextRow], *names: str) -> Iterator[tuple[TextRow, list[int]]]:
+    def headed(rows: list[GridRow], *names: str) -> Iterator[tuple[GridRow, list[int]]]:
         for name in names:
             for row in rows:
                 for at, cell in enumerate(row.cells):
@@ -145,7 +166,7 @@ def _headings(top: list[TextRow], column: str) -> Iterator[tuple[TextRow, list[i
                 yield row, [at]
 
 
-def _body(heading: TextRow, rows: list[TextRow], notes: list[str]) -> list[TextRow]:
+def _body(heading: GridRow, rows: list[GridRow], notes: list[str]) -> list[GridRow]:
     body, at = [], rows.index(heading)
     left_out = [
         f"{quote(', '.join(filter(None, row.cells)))} above the headings (line {row.line})"
@@ -163,7 +184,7 @@ def _body(heading: TextRow, rows: list[TextRow], notes: list[str]) -> list[TextR
 
 
 def _first_filled(
-    heading: TextRow, body: list[TextRow], choices: list[list[int]], notes: list[str]
+    heading: GridRow, body: list[GridRow], choices: list[list[int]], notes: list[str]
 ) -> tuple[list[str], str]:
     """The IDs in the best column that is not wholly empty."""
     for row in body:
@@ -180,7 +201,7 @@ def _first_filled(
     return _column(body, columns, source), source
 
 
-def _column(rows: list[TextRow], columns: list[int], source: str) -> list[str]:
+def _column(rows: list[GridRow], columns: list[int], source: str) -> list[str]:
     for row in rows:
         if not any(map(row.cell, columns)):
             raise BenchError(

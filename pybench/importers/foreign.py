@@ -13,10 +13,8 @@ SAVE_ONNX = (
 )
 
 _PICKLE = "a pickle", f"It can run any code. In PyTorch: {SAVE_TORCH} In sklearn: {SAVE_SKLEARN}"
-_OFFICE = rb"\xd0\xcf\x11\xe0|PK.*(\[Content_Types\]\.xml|_rels/|xl/work|docProps/|opendocument)"
 _PT2 = rb"PK.*(/data/weights/|/data/aotinductor/|/archive_format|serialized_exported_program)"
 _FOREIGN = {  # how a file starts, what it is, and what to do
-    _OFFICE: ("a spreadsheet or an office file", "Save the sheet as CSV."),
     rb"\x1f\x8b|BZh9|\xfd7zXZ|7z\xbc\xaf|Rar!": ("a compressed file", "Unpack it first."),
     rb"\x08[\x01-\x1f][\x12\x1a\x22(2:]": ("an ONNX model", f"Save its weights: {SAVE_ONNX}"),
     _PT2: ("a program exported from PyTorch (.pt2)", f"Save the model's weights: {SAVE_TORCH}"),

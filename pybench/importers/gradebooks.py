@@ -8,7 +8,7 @@ from functools import cached_property
 from pybench.errors import BenchError
 from pybench.formats.versions import MB
 from pybench.importers.class_lists import POINTS_ROW, name_columns, not_a_learner
-from pybench.importers.delimited import TextRow, TextTable, encoded_like, heading_key, table_text
+from pybench.importers.grids import GridKind, GridRow, heading_key, read_grid
 from pybench.importers.platforms import Uploader
 from pybench.typed_numbers import read_decimal
 from pybench.wording import quote
@@ -28,8 +28,7 @@ _THOUSANDS_MARK = re.compile(r"(?<=\d)[\s,.'’](?=\d{3}[.,]\d\d$)")
 
 class Gradebook:
     def __init__(self, data: bytes) -> None:
-        self._data = data
-        self._table = TextTable(table_text(data, _NAME, MAX_GRADEBOOK_BYTES), _NAME)
+        self._table = read_grid(data, GridKind(_NAME, MAX_GRADEBOOK_BYTES, 100_000, 10_000))
         rows = self._table.rows
         widths = [sum(map(bool, row.cells)) for row in rows[:_HEADING_WITHIN]]
         if len(rows) < 2 or max(widths) < 2:
@@ -53,7 +52,7 @@ class Gradebook:
         """The columns that may say who a row is about."""
         return [at for at, cell in enumerate(self.heading.cells) if not _takes_marks(cell)]
 
-    def name_of(self, row: TextRow) -> str:
+    def name_of(self, row: GridRow) -> str:
         columns = name_columns(self.heading) or [1 if self._is_worksheet else 0]
         return " ".join(map(row.cell, columns)).strip() or f"line {row.line}"
 
@@ -86,7 +85,7 @@ class Gradebook:
             return read_decimal("The maximum", _ungrouped(stated[0]) if stated else "") or None
         return None
 
-    def row_of(self, uploader: Uploader) -> TextRow | None:
+    def row_of(self, uploader: Uploader) -> GridRow | None:
         """The row of the account that uploaded a file."""
         ids = uploader.aliases if uploader.platform == "Blackboard" else [uploader.id]
         rows = (self._accounts.get((uploader.platform, each.casefold())) for each in ids)
@@ -99,7 +98,7 @@ class Gradebook:
         cells = (_ungrouped(row.cell(at)) for row in self._table.rows for at in numeric)
         if any(map(_DECIMAL_COMMA.fullmatch, cells)):
             marks = {line: mark.replace(".", ",") for line, mark in marks.items()}
-        return encoded_like(self._table.filled(column, marks), self._data)
+        return self._table.filled(column, marks)
 
     @cached_property
     def _is_worksheet(self) -> bool:
@@ -109,7 +108,7 @@ class Gradebook:
             _PARTICIPANT.fullmatch(row.cell(0)) for row in self.people
         )
 
-    def _find_accounts(self) -> dict[tuple[str, str], TextRow]:
+    def _find_accounts(self) -> dict[tuple[str, str], GridRow]:
         accounts = {}
         for row in self.people:
             if self._is_worksheet and (participant := _PARTICIPANT.fullmatch(row.cell(0))):

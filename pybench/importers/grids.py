@@ -13,6 +13,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from pybench.errors import BenchError
+from pybench.formats.documents import as_text
 from pybench.formats.versions import MB
 from pybench.importers import workbooks
 from pybench.importers.foreign import refuse_foreign
@@ -230,18 +231,29 @@ def read_grid(data: bytes, kind: GridKind, choices: GridChoices = PROPOSED) -> G
     if workbooks.is_workbook(data):
         return _WorkbookGrid(data, kind, choices)
     refuse_foreign(data, "", "a table")
-    encoding = choices.encoding or json.detect_encoding(data)  # UTF-8, UTF-16 or UTF-32
+    if not may_be_table(data):
+        raise BenchError(f"{kind.name} is JSON, a web page or a binary file, and not a table.")
+    text, encoding = decode(data, kind, choices)
+    return TextGrid(text, kind, choices, encoding)
+
+
+def may_be_table(data: bytes) -> bool:
+    """False for what starts as JSON, HTML or a binary file does, unless it is a workbook."""
+    head = as_text(data[:4096])
+    other = re.match(r'\s*+(\{\s*+"|\[\s*+[\[{]|<(!doctype|html|\?xml))', head, re.I)
+    return workbooks.is_workbook(data) or not (other or re.search(r"\0", head))
+
+
+def decode(data: bytes, kind: GridKind, choices: GridChoices = PROPOSED) -> tuple[str, str]:
+    """The text and its encoding. That is the chosen one, or else UTF-8 or UTF-16."""
+    encoding = choices.encoding or json.detect_encoding(data)
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
+        return data.decode(encoding).removeprefix("\ufeff"), encoding
     except UnicodeError:
-        raise Unsettled(
-            "encoding", f"{kind.name} is not {choices.encoding or 'UTF-8'} text."
-        ) from None
+        wanted = choices.encoding or "UTF-8"
+        raise Unsettled("encoding", f"{kind.name} is not {wanted} text.") from None
     except LookupError:
         raise Unsettled("encoding", f"There is no encoding called {quote(encoding)}.") from None
-    if "\0" in text or re.match(r'\s*+(\{\s*+"|\[\s*+[\[{]|<(!doctype|html|\?xml))', text, re.I):
-        raise BenchError(f"{kind.name} is JSON, a web page or a binary file, and not a table.")
-    return TextGrid(text, kind, choices, encoding)
 
 
 def heading_key(heading: str) -> str:

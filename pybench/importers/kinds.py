@@ -6,8 +6,11 @@ from typing import Literal
 
 from pybench.errors import BenchError
 from pybench.formats import documents
-from pybench.importers.number_columns import read_columns
-from pybench.importers.sheets import read_sheet
+from pybench.importers.cell_kinds import split_unit
+from pybench.importers.grid_choices import Unsettled
+from pybench.importers.grids import may_be_table, read_grid
+from pybench.importers.nested import looks_printed
+from pybench.importers.sheets import MEASUREMENTS, Sheet
 from pybench.maths.network import NAMES
 from pybench.maths.tasks.table import MIN_DISTINCT_X
 from pybench.wording import quote
@@ -39,6 +42,8 @@ _BY_FORMAT: dict[str, FileKind] = {
 }
 
 _PEEK = 4096
+_LARGEST_CHECKPOINT = 50_000
+"""In bytes, of those that people save as a table."""
 _LEADING_FORMAT = re.compile(r'\s*+\{\s*+"format"\s*+:\s*+"(pybench-[a-z-]{1,40})"')
 
 
@@ -46,37 +51,29 @@ def _is_class_zip(name: str, head: str) -> bool:
     return name.endswith(".zip") and head.startswith("PK") and ".npy" not in head[:200]
 
 
-def _has_columns(head: str, *columns: str) -> bool:
-    """Whether one of the first lines names all of `columns`."""
-    return any({*columns} <= {*re.findall(r"\w+", line)} for line in head.lower().splitlines())
-
-
-def _is_suite(name: str, head: str) -> bool:
-    """Whether a table has a suite's headings, and its x lie in the built-in tasks' range."""
-    if not _has_columns(head, "device", "x", "y") or not re.search(r"(?i)\b(old|new)\b", head):
-        return False
-    try:
-        sheet = read_sheet(head.rpartition("\n")[0].encode(), name)
-        (x,) = read_columns(sheet.rows, [sheet.column("x")], sheet.separator)
-    except BenchError:
-        return True
-    return sum(abs(each) > 2 for each in x) < MIN_DISTINCT_X
-
-
 def _is_table(data: bytes) -> bool:
-    """Whether there are too many rows for a checkpoint, or two columns of measurements."""
-    text = documents.as_text(data[: 16 * _PEEK])
-    if text.lstrip().startswith(("{", "[")) or "\0" in text or "tensor(" in text:
+    """Whether there are too many rows for a checkpoint, or two columns of measurements.
+
+    A table that needs a choice of sheet or encoding is one too: only its import can ask.
+    """
+    if not may_be_table(data) or looks_printed(documents.as_text(data[:_PEEK])):
         return False
-    if len(re.findall(r"\d.*", text.replace("\r", "\n"))) > 2 * len(NAMES):
+    if len(data) > _LARGEST_CHECKPOINT:
         return True
     try:
-        sheet = read_sheet(text.encode(), "")
+        grid = read_grid(data, MEASUREMENTS)
+    except BenchError as error:
+        return isinstance(error, Unsettled)
+    try:
+        if sum(any(map(str.isdigit, "".join(r.cells))) for r in grid) > 2 * len(NAMES):
+            return True
+        sheet = Sheet(grid, "")
     except BenchError:
         return False
     measured = [at for at in sheet.numeric if not all(map(str.isdecimal, sheet.cells(at)))]
-    rows = len(sheet.rows)
-    return rows > len(NAMES) + 1 or (rows >= MIN_DISTINCT_X and len(measured) >= 2)
+    rows, headings = len(sheet.rows), {split_unit(each)[0].lower() for each in sheet.headings}
+    many = rows > len(NAMES) + 1 or (rows >= MIN_DISTINCT_X and len(measured) >= 2)
+    return many or MIN_DISTINCT_X <= rows < len(NAMES) - 1 or {"x", "y"} <= headings
 
 
 # For a file that names no format: a test of its lower-case name and its first text. The first
@@ -85,7 +82,6 @@ _BY_CONTENT: list[tuple[FileKind, Callable[[str, str], bool]]] = [
     ("code", lambda name, head: name.endswith(".py")),
     ("marking", _is_class_zip),
     ("marking", lambda name, head: "pybench-marks" in head),
-    ("suite", _is_suite),
 ]
 
 _ONLY_WRITTEN = {

@@ -15,6 +15,7 @@ from typing import NamedTuple, TypeVar
 from pybench.errors import BenchError
 from pybench.formats.documents import unique_keys
 from pybench.maths.network import ARCHITECTURE, NAMES, B, C, V, W
+from pybench.typed_numbers import is_number, parse_number
 from pybench.wording import listing, plural, quote
 
 T = TypeVar("T")
@@ -32,6 +33,8 @@ _BOOKKEEPING = {
     *("label", "note", "notes", "comment", "comments", "description"),
 }
 _PARAMETER_NAME = re.compile(rf"\b(?:{'|'.join(NAMES)})\b")
+_WORDS: dict[str, object] = {"true": True, "false": False, "none": None, "null": None}
+_WORDS |= {sign + s: float(sign + s) for sign in ("", "-") for s in ("nan", "inf", "infinity")}
 _KNOWN_ORDER = "w1…w4, b1…b4, v1…v4, c"
 
 
@@ -43,6 +46,16 @@ class Tensor(NamedTuple):
     values: Sequence[object]
 
 
+def value_of(text: str) -> object:
+    """A float, a boolean or None where `text` spells one; otherwise the text itself.
+
+    No parameter reaches 1,000, so a comma is a decimal mark.
+    """
+    if is_number(text):
+        return parse_number(text, "," if is_number(text, ",") and "." not in text else ".")
+    return _WORDS.get(text.lower().removeprefix("+"), text)
+
+
 def limited(arrays: Iterable[T]) -> list[T]:
     if len(listed := list(islice(arrays, MAX_ARRAYS + 1))) > MAX_ARRAYS:
         raise BenchError(f"The file holds more arrays or names than the limit of {MAX_ARRAYS}.")
@@ -51,6 +64,9 @@ def limited(arrays: Iterable[T]) -> list[T]:
 
 def place(tensors: list[Tensor]) -> Values:
     """Find which value is which parameter. `check_parameters` checks the values later."""
+    fitted = [t for t in tensors if re.search(r"\b(coefs|intercepts)_", t.name)]
+    if len(fitted) == len(ARRAY_SIZES):  # all else that scikit-learn gives is a setting or a log
+        return _place_layers(fitted)
     if len(tensors) > 1:
         kept = [t for t in tensors if not is_bookkeeping(t.name) or _holds_weights(t)]
         tensors = _apply_listed_names(kept or tensors)

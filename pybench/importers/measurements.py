@@ -1,44 +1,39 @@
-"""Tables of measurements: proposing which column is which, and reading each device's rows."""
+"""Reading each device's rows from tables. No row is left out without being named."""
 
 import math
-import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
+import numpy as np
+
 from pybench.errors import BenchError
-from pybench.importers.cells import CellRow
-from pybench.importers.number_columns import looks_numeric, read_columns
-from pybench.importers.sheets import Sheet, split_unit, too_many_rows
-from pybench.maths.tasks.table import (
-    MAX_DEVICES,
-    MAX_NAME,
-    MAX_ROWS,
-    MIN_DISTINCT_X,
-    DeviceRows,
-    Part,
-)
+from pybench.importers import doubtful_rows
+from pybench.importers.cell_kinds import is_missing, masked, split_unit
+from pybench.importers.grids import GridRow
+from pybench.importers.sheets import MEASUREMENTS, Sheet
+from pybench.maths.tasks.table import MAX_DEVICES, MAX_ROWS, DeviceRows, Part
 from pybench.record import Record
-from pybench.wording import plural, quote
+from pybench.typed_numbers import is_number
+from pybench.wording import listing, quote
 
 PART_NAMES: dict[str, Part] = {
     **dict.fromkeys(("training", "train"), "training"),
     **dict.fromkeys(("monitoring", "monitor", "validation", "valid", "val", "dev"), "monitoring"),
     **dict.fromkeys(("sealed", "test", "testing", "holdout"), "sealed"),
 }
+_LABELLED, _COMPUTED = "a cell says", "the values are the"
+_NO_DEVICE = "the device is {}, which usually means that there is none"
 
-_MOST_EXPLAINED = 5
-_MOST_LISTED = 50
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|mean:?|average:?", re.I)
-_STATISTIC = re.compile(r"(avg|median|min|max|count|sd|st\.? ?dev|std|variance)[.:]?", re.I)
-_DEVICE = re.compile(r"device|sensor|instrument|probe|machine|channel|group|series", re.I)
-_INDEX = re.compile(r"column 1|unnamed.*|index|idx|id|row|no\.?|nr\.?|n|#|date|timestamp", re.I)
+_MOST_LISTED = 30
+_MOST_APART = 5
+_MOST_CAUSES = 6
 
 
 class Columns(Record, frozen=True):
-    """Headings, or numbers from 1. With no `device`, each file is a device."""
+    """Headings, or numbers from 1. With no `device`, all rows are of one device."""
 
     device: str | None
     x: str
@@ -46,196 +41,283 @@ class Columns(Record, frozen=True):
     split: str | None = None
 
 
-class DeviceColumns(NamedTuple):
-    x: list[float]
-    y: list[float]
-    parts: list[Part]
+class Source(NamedTuple):
+    """A table and its chosen columns. One with a column for each device is a source for each."""
+
+    sheet: Sheet
+    columns: Columns
+
+    def heading(self, axis: str) -> str:
+        return self.sheet.stated[self.sheet.column(getattr(self.columns, axis))]
 
 
-class Reading(NamedTuple):
-    devices: dict[str, DeviceColumns]
-    """In the order in which they first appear."""
-    unusable: list[tuple[str, str]]
-    """For each row that cannot be used, where it stands and why."""
-    notes: list[str]
+class Measurement(NamedTuple):
+    source: int
+    line: int
+    device: str
+    x: float
+    y: float
+    part: Part | None
+
+
+class NamedRows(NamedTuple):
+    """Rows that are left out for one cause if the user agrees."""
+
+    rows: list[Measurement]
+    cause: str
+    can_keep: bool
+    """Whether they could also be used as they are."""
+    file: str
+    """Empty if there is only one."""
 
     @property
-    def unusable_summary(self) -> str:
-        named = [f"on line {line}, {fault}" for line, fault in self.unusable[:_MOST_EXPLAINED]]
-        if more := [line for line, _ in self.unusable[_MOST_EXPLAINED:]]:
-            listed = ", ".join(more[:_MOST_LISTED]) + "…" * (len(more) > _MOST_LISTED)
-            named.append(f"and line{'s' * (len(more) > 1)} {listed}")
-        return f"{plural(len(self.unusable), 'row')} cannot be used: {'; '.join(named)}."
+    def is_summary(self) -> bool:
+        return self.cause.startswith((_LABELLED, _COMPUTED))
 
-    def name_of(self, typed: str) -> str:
-        for name in self.devices:
-            if name_key(name) == name_key(typed):
-                return name
-        names = ", ".join(map(quote, list(self.devices)[:12]))
-        raise BenchError(f"No device is called {quote(typed)}. The table has {names}.")
+    def __str__(self) -> str:
+        count = f" ({len(self.rows):,} rows)" * (len(self.rows) > 2)
+        return f"On {_lines([row.line for row in self.rows], self.file)}{count}, {self.cause}."
 
-    def split(self, order: Sequence[str] = ()) -> list[DeviceRows]:
-        """The devices of `order`, by default all of them, each in its three parts."""
-        names = [self.name_of(name) for name in order] or list(self.devices)
-        if len(names) < 2:
-            raise BenchError(
-                f"There is only one device, {quote(names[0])}, and a task needs at least two. "
-                "Choose the column that names each row's device, or give a table for each device."
+
+class Reading:
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self.sources = sources
+        self.devices: dict[str, list[Measurement]] = {}
+        """In the order in which they first appear. The rows that can be kept are among them."""
+        self.notes: list[str] = []
+        self._several = len({source.sheet for source in sources}) > 1
+        self._causes: dict[Measurement, tuple[str, bool]] = {}
+        for number, name in enumerate(_source_names(sources)):
+            self._add_source(number, name)
+        if not self.devices:
+            raise BenchError(" ".join(map(str, self.named_rows())) or "The table has no rows.")
+
+    def chosen(self, order: Sequence[str] = ()) -> list[str]:
+        """The devices of `order`, by default all of them."""
+        names = {name_key(name): name for name in self.devices}
+        if unknown := [typed for typed in order if name_key(typed) not in names]:
+            held = ", ".join(map(quote, list(self.devices)[:12]))
+            raise BenchError(f"No device is called {quote(unknown[0])}. The table has {held}.")
+        return [names[name_key(typed)] for typed in order] or list(self.devices)
+
+    def named_rows(self, order: Sequence[str] = ()) -> list[NamedRows]:
+        """What the user must settle before the devices of `order` make a task."""
+        left_out = self.devices.keys() - self.chosen(order)
+        groups: defaultdict[tuple[int, str, bool], list[Measurement]] = defaultdict(list)
+        for row, (cause, can_keep) in sorted(self._causes.items()):
+            wanted = order and cause == _NO_DEVICE.format(quote(row.device))
+            if row.device not in left_out and not wanted:
+                groups[row.source, cause, can_keep].append(row)
+        unusable = [key for key in groups if not key[2]]
+        for key in unusable[_MOST_CAUSES:]:
+            groups[key[0], "a chosen cell cannot be used", False] += groups.pop(key)
+        return [
+            NamedRows(part, cause, can_keep, self._file(source))
+            for (source, cause, can_keep), rows in groups.items()
+            for part in (
+                [[row] for row in rows] if can_keep and len(rows) <= _MOST_APART else [sorted(rows)]
             )
-        if len(names) > MAX_DEVICES:
+        ]
+
+    def split(
+        self, order: Sequence[str] = (), dropped: Container[Measurement] = ()
+    ) -> list[DeviceRows]:
+        """The devices of `order` without the `dropped` rows, each in its three parts."""
+        kept = {n: [r for r in self.devices[n] if r not in dropped] for n in self.chosen(order)}
+        kept = {name: rows for name, rows in kept.items() if rows}
+        if len(kept) < 2:
             raise BenchError(
-                f"There are {len(names):,} devices, and a task has at most {MAX_DEVICES}. "
+                f"There is only one device, {quote(next(iter(kept or self.devices)))}, and a task "
+                "needs at least two. Choose the column that names each row's device, or give a "
+                "table or an answer column for each device."
+            )
+        if len(kept) > MAX_DEVICES:
+            raise BenchError(
+                f"There are {len(kept):,} devices, and a task has at most {MAX_DEVICES}. "
                 "Check the column of devices, or choose some of them."
             )
-        if sum(len(self.devices[name].x) for name in names) > MAX_ROWS:
-            raise too_many_rows()
-        chosen = ((name, self.devices[name]) for name in names)
-        return [DeviceRows.split(name, x, y, parts or None) for name, (x, y, parts) in chosen]
+        if sum(map(len, kept.values())) > MAX_ROWS:
+            raise MEASUREMENTS.too_many_rows()
+        return [
+            DeviceRows.split(
+                name,
+                [r.x for r in rows],
+                [r.y for r in rows],
+                [r.part for r in rows if r.part] or None,
+            )
+            for name, rows in kept.items()
+        ]
 
+    def difference(self, axis: str) -> str | None:
+        """How the tables' headings for "x" or "y" differ, if they do at all.
 
-def read_devices(sheets: Sequence[Sheet], columns: Columns) -> Reading:
-    """Each device's rows. Nothing is left out without being counted."""
-    reading = Reading({}, [], [])
-    for column in (columns.x, columns.y):
-        _check_one_unit(sheets, column)
-    stems = [PurePath(sheet.name).stem for sheet in sheets]
-    if len(set(map(name_key, stems))) < len(stems):
-        stems = [f"{stem} {number}" for number, stem in enumerate(stems, 1)]
-    for sheet, stem in zip(sheets, stems, strict=True):
-        _add_sheet(reading, sheet, columns, stem, f" of {sheet.name}" * (len(sheets) > 1))
-    if not reading.devices:
-        raise BenchError(reading.unusable_summary if reading.unusable else "The table has no rows.")
-    return reading
+        Columns of one table are expected to differ in their names, but not in their units.
+        """
+        first, *others = self.sources
+        for other in others:
+            one, two = first.heading(axis), other.heading(axis)
+            same_table = other.sheet is first.sheet
+            if split_unit(one)[1] != split_unit(two)[1] if same_table else one != two:
+                has = [
+                    f"{_table_name(source.sheet)} has {quote(text) if text else 'no heading'}"
+                    for source, text in ((first, one), (other, two))
+                ]
+                return f"The headings of {axis} differ: {has[0]}, but {has[1]}."
+        return None
 
+    def _file(self, source: int) -> str:
+        return _table_name(self.sources[source].sheet) * self._several
 
-def _check_one_unit(sheets: Sequence[Sheet], column: str) -> None:
-    headings = ((sheet.name, sheet.headings[sheet.column(column)]) for sheet in sheets)
-    stated = {split_unit(text)[1]: f"{name} has {quote(text)}" for name, text in headings}
-    if len(units := [where for unit, where in stated.items() if unit]) > 1:
-        raise BenchError(
-            f"The units differ: {units[0]}, but {units[1]}. Give both in one unit, spelt alike."
+    def _add_source(self, number: int, own_name: str) -> None:
+        sheet, columns = self.sources[number]
+        x, y, device, split = _places(sheet, columns)
+        labels = _summary_labels(sheet)
+        names = (
+            [own_name] * len(sheet.rows) if device is None else _filled_down(sheet, device, labels)
         )
+        counts = Counter(names)
+        spelled = {name_key(name): name for name in self.devices}  # the first spelling counts
+        known = {name: spelled.setdefault(name_key(name), name) for name in counts}
+        skipped, found = [row.line for row in sheet.comments], []
+        values = zip(sheet.rows, names, *sheet.grid.numbers(sheet.rows, (x, y)), strict=True)
+        for row, name, at, answer in values:
+            if name and math.isfinite(at) and math.isfinite(answer):
+                part = None if split is None else _part(row, split, self._file(number))
+                found.append(Measurement(number, row.line, known[name], at, answer, part))
+                if row.line in labels:
+                    self._causes[found[-1]] = f"{_LABELLED} {quote(masked(labels[row.line]))}", True
+            elif row.line in labels or (
+                _is_remark(row) and (device is None or counts[name] <= 2 or not name)
+            ):
+                skipped.append(row.line)
+            elif device is not None or row.cell(x) or row.cell(y):
+                column = x if not math.isfinite(at) else y if not math.isfinite(answer) else device
+                assert column is not None
+                cell = quote(masked(row.cell(column))) if row.cell(column) else "empty"
+                unusable = Measurement(number, row.line, known[name], 0, 0, None)
+                self._causes[unusable] = f"{quote(sheet.headings[column])} is {cell}", False
+        by_device: defaultdict[str, list[Measurement]] = defaultdict(list)
+        for measurement in found:
+            by_device[measurement.device].append(measurement)
+        for name, rows in by_device.items():
+            self.devices.setdefault(name, []).extend(rows)
+        if len(by_device) <= len(found) / 2:  # or else the column of devices is a wrong one
+            self._doubt(list(by_device.values()), found, (sheet.headings[x], sheet.headings[y]))
+        note = f"Skipped remarks or totals on {_lines(sorted(skipped), self._file(number))}."
+        if skipped and note not in self.notes:
+            self.notes.append(note)
 
+    def _doubt(
+        self,
+        devices: list[list[Measurement]],
+        everything: list[Measurement],
+        headings: Sequence[str],
+    ) -> None:
+        """A row keeps the first cause that is found for it, and later tests leave it aside."""
 
-def _add_sheet(reading: Reading, sheet: Sheet, columns: Columns, stem: str, source: str) -> None:
-    x, y = sheet.column(columns.x), sheet.column(columns.y)
-    device, split = (sheet.column(c) if c else None for c in (columns.device, columns.split))
-    used = [column for column in (x, y, device, split) if column is not None]
-    if twice := [column for column in used if used.count(column) > 1]:
-        raise BenchError(f"The column {quote(sheet.headings[twice[0]])} is chosen twice.")
-    totals = _totals(sheet.rows, device)
-    names = [stem] * len(sheet.rows) if device is None else _filled_down(sheet, device, totals)
-    spelled = {name_key(name): name for name in reading.devices}  # the first spelling counts
-    counts = Counter(names)
-    known = {name: spelled.setdefault(name_key(name), name) for name in counts}
-    skipped = len(sheet.comments)
-    xs, ys = read_columns(sheet.rows, (x, y), sheet.separator)
-    for row, name, at, answer in zip(sheet.rows, names, xs, ys, strict=True):
-        nameless = device is None or not name or counts[name] <= 2
-        if row.line in totals or (nameless and _is_remark(row)):
-            skipped += 1
-        elif row is sheet.rows[-1] and _is_sum(at, xs[:-1]) and _is_sum(answer, ys[:-1]):
-            reading.unusable.append((f"{row.line}{source}", "the values are the columns’ sums"))
-        elif name and math.isfinite(at) and math.isfinite(answer):
-            rows = reading.devices.get(known[name])
-            if rows is None:
-                rows = reading.devices[known[name]] = DeviceColumns([], [], [])
-            rows.x.append(at)
-            rows.y.append(answer)
-            if split is not None:
-                rows.parts.append(_part(row, split, source))
-        else:
-            column = used[[math.isfinite(at), math.isfinite(answer), False].index(False)]
-            fault = quote(row.cell(column)) if row.cell(column) else "empty"
-            heading = quote(sheet.headings[column])
-            reading.unusable.append((f"{row.line}{source}", f"{heading} is {fault}"))
-    if skipped:
-        reading.notes.append(f"Skipped {plural(skipped, 'line')}{source} of remarks or totals.")
+        def doubt(rows: list[Measurement], causes: Iterator[tuple[int, str]]) -> None:
+            for at, cause in causes:
+                self._causes.setdefault(rows[at], (cause, True))
 
-
-def _totals(rows: list[CellRow], device: int | None) -> set[int]:
-    """The lines of totals and statistics. Such a word on many rows may be a name or a label."""
-    firsts = [next(filter(None, row.cells)) for row in rows]
-    counts = Counter(firsts)
-    return {
-        row.line
-        for row, first in zip(rows, firsts, strict=True)
-        if (counts[first] < MIN_DISTINCT_X and _STATISTIC.fullmatch(first))
-        or (
-            _TOTAL.fullmatch(first)
-            and (counts[first] < MIN_DISTINCT_X or device is None or not row.cell(device))
-        )
-    }
-
-
-def _is_remark(row: CellRow) -> bool:
-    first, *others = filter(None, row.cells)
-    return not (others or looks_numeric(first))
-
-
-def _is_sum(value: float, above: list[float]) -> bool:
-    return len(above) >= MIN_DISTINCT_X and value != 0 and math.isclose(value, sum(above))
-
-
-def _filled_down(sheet: Sheet, device: int, totals: set[int]) -> list[str]:
-    """Merged cells are saved with the name in their first row alone. A total ends a device."""
-    named = [row.cell(device) for row in sheet.rows if row.cell(device) and row.line not in totals]
-    if len(named) != len(set(named)):
-        return sheet.cells(device)
-    name, names = "", []
-    for row in sorted(sheet.rows + sheet.comments):
-        if row.cell(device):
-            name = "" if row.line in totals else row.cell(device)
-        if not row.comment:
-            names.append(name)
-    return names
-
-
-def _part(row: CellRow, column: int, source: str) -> Part:
-    if part := PART_NAMES.get(row.cell(column).lower()):
-        return part
-    raise BenchError(f"The part on line {row.line}{source} is not training, monitoring or sealed.")
+        for rows in devices:
+            if is_missing(name := rows[0].device):
+                doubt(rows, ((at, _NO_DEVICE.format(quote(name))) for at in range(len(rows))))
+        for rows in (*devices, everything):
+            rows = [row for row in rows if row not in self._causes]
+            x, y = np.array([row.x for row in rows]), np.array([row.y for row in rows])
+            computed = doubtful_rows.computed_rows(x, y)
+            doubt(rows, ((at, f"{_COMPUTED} {what} of the rows above") for at, what in computed))
+        for rows in devices:
+            for find, what in (
+                (doubtful_rows.missing_value_codes, "looks like a code for a missing value"),
+                (doubtful_rows.far_outliers, "lies far from the device's other values"),
+            ):
+                rows = [row for row in rows if row not in self._causes]
+                for heading, values in zip(
+                    headings, ([r.x for r in rows], [r.y for r in rows]), strict=True
+                ):
+                    places = np.flatnonzero(np.isin(values, find(np.array(values)))).tolist()
+                    doubt(rows, ((at, f"{quote(heading)} {what}") for at in places))
 
 
 def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
-def guess_columns(sheets: Sequence[Sheet]) -> Columns:
-    """Several files are a device each, unless a column of theirs is plainly the device's."""
-    sheet = sheets[0]
-    cells = {heading: sheet.cells(at) for at, heading in enumerate(sheet.headings)}
-    values = {heading: {*map(str.casefold, each)} - {""} for heading, each in cells.items()}
-    numeric = [sheet.headings[at] for at in sheet.numeric]
-    few = [
-        heading
-        for heading, found in values.items()
-        if 0 < len(found) <= len(sheet.rows) / 2 and not found <= PART_NAMES.keys()
+def _places(sheet: Sheet, columns: Columns) -> tuple[int, int, int | None, int | None]:
+    x, y = sheet.column(columns.x), sheet.column(columns.y)
+    device, split = (sheet.column(c) if c else None for c in (columns.device, columns.split))
+    used = [column for column in (x, y, device, split) if column is not None]
+    if twice := [column for column in used if used.count(column) > 1]:
+        raise BenchError(f"The column {quote(sheet.headings[twice[0]])} is chosen twice.")
+    for column in (x, y):
+        if (kind := sheet.kind_of(column)) not in ("numbers", None):
+            raise BenchError(
+                f"The column {quote(sheet.headings[column])} of {sheet.name} holds {kind}, not "
+                "numbers. Choose another, or add a column of the seconds or hours since the start."
+            )
+    return x, y, device, split
+
+
+def _table_name(sheet: Sheet) -> str:
+    return f"{sheet.name} ({sheet.grid.sheet})" if len(sheet.grid.sheets) > 1 else sheet.name
+
+
+def _source_names(sources: Sequence[Source]) -> list[str]:
+    """For a source that is one device: its file's, its sheet's or its answer column's name."""
+    parts = [
+        (PurePath(s.sheet.name).stem, s.sheet.grid.sheet or "", split_unit(s.heading("y"))[0])
+        for s in sources
     ]
-    devices = [h for h in few if _DEVICE.search(h) and (h not in numeric or len(values[h]) < 8)]
-    if len(sheets) == 1:
-        texts = [heading for heading in few if heading not in numeric]
-        several = [h for h in texts + few if 2 <= len(values[h]) <= MAX_DEVICES]
-        devices += [h for h in several if h in texts or len(numeric) > 2] + texts
-    device = next(iter(devices), None)
-
-    def unlikely(heading: str) -> tuple[bool, ...]:
-        index = bool(_INDEX.fullmatch(heading)) and all(map(str.isdecimal, cells[heading][:20]))
-        constant = len(values[heading]) < MIN_DISTINCT_X
-        return heading not in numeric, heading == device, index, constant
-
-    likely = sorted(sorted(sheet.headings, key=unlikely)[:2], key=sheet.headings.index)
-    named = {split_unit(heading)[0].lower(): heading for heading in numeric}
-    x = named.get("x") or next(heading for heading in likely if heading != named.get("y"))
-    y = named.get("y") or next(heading for heading in likely if heading != x)
-    return Columns(device, x, y)
+    for names in zip(*parts, strict=True):
+        if all(names) and len(set(map(name_key, names))) == len(names):
+            return list(names)
+    return [f"{stem} {number}" for number, (stem, _, _) in enumerate(parts, 1)]
 
 
-def guess_labels(sheets: Sequence[Sheet], columns: Columns) -> dict[str, str]:
-    """A title from the file's name, and names and units from the headings."""
-    sheet = sheets[0]
-    labels = {"title": PurePath(sheet.name).stem} if len(sheets) == 1 else {}
-    for axis, column in (("x", columns.x), ("y", columns.y)):
-        heading = sheet.headings[sheet.column(column)]
-        labels[f"{axis}_name"], labels[f"{axis}_unit"] = split_unit(heading)
-    return {key: text[:MAX_NAME] for key, text in labels.items()}
+def _summary_labels(sheet: Sheet) -> dict[int, str]:
+    """The label of each total or statistic, in whichever column it stands, by line."""
+    found: dict[int, str] = {}
+    for column in range(len(sheet.headings)):
+        if labels := doubtful_rows.summary_labels(sheet.cells(column)):
+            found |= {
+                row.line: row.cell(column) for row in sheet.rows if row.cell(column) in labels
+            }
+    return found
+
+
+def _filled_down(sheet: Sheet, device: int, labels: dict[int, str]) -> list[str]:
+    """Each row's device. Merged cells are saved with the name in their first row alone.
+
+    A total ends a device, and so does a name that is commented out.
+    """
+    cells = {row.line: row.cell(device) for row in sheet.rows if row.cell(device)}
+    totals = {line for line, cell in cells.items() if labels.get(line) == cell}
+    named = [cell for line, cell in cells.items() if line not in totals]
+    blank = any(row.line not in cells and row.line not in labels for row in sheet.rows)
+    merged = blank and len(named) == len(set(named))
+    name, names = "", {}
+    for row in sorted(sheet.rows + sheet.comments) if merged else sheet.rows:
+        if row.cell(device) or not merged:
+            name = "" if row.line in totals else row.cell(device)
+        names[row.line] = name
+    return [names[row.line] for row in sheet.rows]
+
+
+def _is_remark(row: GridRow) -> bool:
+    first, *others = filter(None, row.cells)
+    return not (others or is_number(first) or any(mark in first for mark in ";\t"))
+
+
+def _part(row: GridRow, column: int, file: str) -> Part:
+    if part := PART_NAMES.get(row.cell(column).lower()):
+        return part
+    raise BenchError(
+        f"The part on {_lines([row.line], file)} is not training, monitoring or sealed."
+    )
+
+
+def _lines(lines: list[int], file: str) -> str:
+    more = [f"{len(lines) - _MOST_LISTED:,} more"] * (len(lines) > _MOST_LISTED)
+    listed = listing([*map(str, lines[:_MOST_LISTED]), *more])
+    return f"line{'s' * (len(lines) > 1)} {listed}" + f" of {file}" * bool(file)

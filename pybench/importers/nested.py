@@ -12,9 +12,9 @@ import numpy as np
 
 from pybench.errors import BenchError
 from pybench.formats.documents import MAX_DEPTH, unique_keys
-from pybench.importers.cells import plain, value_of
-from pybench.importers.layouts import Tensor, is_vector
+from pybench.importers.layouts import Tensor, is_vector, value_of
 from pybench.maths.network import NAMES
+from pybench.typed_numbers import plain
 from pybench.wording import quote
 
 MAX_TOKENS = 20_000

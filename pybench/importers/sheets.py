@@ -1,53 +1,67 @@
-"""Finding the headings and rows of a table of measurements, among titles and remarks."""
+"""Finding the headings and rows of a table of measurements, below titles or a preamble."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import TypeVar
+from itertools import groupby, islice, takewhile
 
 from pybench.errors import BenchError
-from pybench.formats import versions
-from pybench.importers.cells import CellRow, lines_of, split_rows
-from pybench.importers.delimited import table_text
-from pybench.importers.foreign import refuse_foreign
-from pybench.importers.number_columns import looks_numeric
-from pybench.maths.tasks.table import MAX_ROWS
-from pybench.wording import quote
+from pybench.formats.versions import MB
+from pybench.importers.cell_kinds import (
+    ValueKind,
+    is_missing,
+    is_unit,
+    split_unit,
+    value_kind,
+)
+from pybench.importers.comments import commented_out, is_comment, uncommented
+from pybench.importers.grid_choices import PROPOSED, GridChoices, Unsettled
+from pybench.importers.grids import TOP_ROWS, Grid, GridKind, GridRow, read_grid
+from pybench.maths.tasks.table import MAX_ROWS, MIN_DISTINCT_X
+from pybench.typed_numbers import is_number, plain
+from pybench.wording import plural, quote
 
-T = TypeVar("T")
+MEASUREMENTS = GridKind("The table", 8 * MB, MAX_ROWS, max_columns=200, numbers=2)
 
-MAX_BYTES = 8 * versions.MB
-MAX_COLUMNS = 200
-_SPARE_LINES = 1_000  # for titles, headings and rows that are left out
 _SAMPLE = 100
-_SEPARATORS = ("\t", ";", "|", ",", " ")  # the order settles a tie
-# Unlike `cells.plain`, this leaves the µ and the ² of a unit as they are.
-_NARROW = {0xFF01 + at: 0x21 + at for at in range(94)} | str.maketrans(
-    "\u3000\xa0\u202f", "   ", "\ufeff\u200b"
-)
-_UNITS = (
-    r"(?:[pnuµμmckMG]?(?:V|A|W|Hz|Pa|m|g|s|N|J|[lL]|[oO]hm|Ω|mol|bar)"
-    r"|K|°?[CF]|deg[CF]?|rad|ppm|ppb|%|pct|dB|rpm|lux|psi|min|h|hPa)"
-)
-_WITH_UNIT = re.compile(rf"(.+?) ?(?:\((.+)\)|\[(.+)\]| / (.+)|[_/]({_UNITS}))")
 
 
-@dataclass(frozen=True, eq=False)
 class Sheet:
-    name: str
-    separator: str
-    headings: tuple[str, ...]
-    """One for each column, and no two alike. A column that has none is "column 3"."""
-    rows: list[CellRow]
-    numeric: tuple[int, ...]
-    """The columns that mostly hold numbers."""
-    comments: list[CellRow]
-    """The rows of values that were commented out with #."""
+    """A grid's rows of values, under one heading for each column."""
+
+    def __init__(self, grid: Grid, name: str) -> None:
+        self.grid, self.name = grid, name.encode(errors="replace").decode()
+        if not grid.rows:
+            raise BenchError("The file is empty.")
+        self._commented = commented_out(grid.rows)
+        rows = [row for row in grid.rows if row.line not in self._commented]
+        below = [row for row in rows if row.line > (grid.choices.heading_row or 0)]
+        self._shape = shape = _Shape(below, grid.separator)
+        self.numeric = shape.columns
+        """The columns that mostly hold numbers, dates or times."""
+        head = self._heading_rows(rows)
+        self.heading_row = head[0].line if head else 0
+        self.stated = self._stated_headings(head)
+        """Each column's heading with its unit, or "" if it has none."""
+        self.headings = tuple(
+            f"{text} column {at}".lstrip() if not text or self.stated.count(text) > 1 else text
+            for at, text in enumerate(self.stated, 1)
+        )
+        """As `stated`, but no two alike. A column that has none is "column 3"."""
+        start = head[-1].line + 1 if head else next(filter(shape.may_hold_values, rows)).line
+        above = {tuple(row.cells) for row in grid.rows[:TOP_ROWS] if row.line < start}
+        # A print-out repeats its headings on each page.
+        self.rows = [row for row in rows if row.line >= start and tuple(row.cells) not in above]
+        self.comments = [r for r in grid.rows if r.line >= start and r.line in self._commented]
+        self._check_widths()
 
     def cells(self, column: int) -> list[str]:
         return [row.cell(column) for row in self.rows]
+
+    def kind_of(self, column: int) -> ValueKind | None:
+        """What most filled cells of a column hold. None stands for text."""
+        cells = filter(None, (row.cell(column) for row in _sample(self.rows)))
+        return next((kind for kind, _ in Counter(map(value_kind, cells)).most_common(1)), None)
 
     def column(self, wanted: str) -> int:
         """The column with this heading, in any case and with or without its unit, or number."""
@@ -58,155 +72,162 @@ class Sheet:
         if wanted in map(str, range(1, len(self.headings) + 1)):
             return int(wanted) - 1
         headings = ", ".join(map(quote, self.headings[:12]))
-        raise BenchError(f"{self.name} has no column {quote(wanted)}. Its columns are {headings}.")
+        cause = f"{self.name} has no column {quote(wanted)}. Its columns are {headings}."
+        for row in self.grid.rows[:TOP_ROWS]:
+            if row.line != self.heading_row and wanted in row.cells and not is_number(wanted):
+                raise Unsettled("heading_row", f"{cause} Line {row.line} has that name.")
+        raise BenchError(cause)
 
+    def _heading_rows(self, rows: list[GridRow]) -> list[GridRow]:
+        """The row of names, and then any rows of units or the like. Empty if there is none."""
+        grid, shape = self.grid, self._shape
+        if grid.choices.heading_row is None:
+            names = _propose_headings(grid, rows, shape)
+        else:
+            names = grid.heading(bool)
+        if names is None:
+            return []
+        below = (row for row in rows if row.line > names.line and row.cells != names.cells)
+        return [names, *takewhile(shape.is_text, below)]
 
-def read_sheet(data: bytes, name: str) -> Sheet:
-    refuse_foreign(data, "", "a table")
-    text = table_text(data, "The table", MAX_BYTES)
-    if not text.strip():
-        raise BenchError("The file is empty.")
-    if re.match(r'\s*+(\{\s*+"|\[\s*+[\[{]|<(!doctype|html|\?xml))', text, re.I) or "\0" in text:
-        raise BenchError("This is not a table of text. Save the measurements as CSV.")
-    if max(text.count("\n"), text.count("\r")) > 2 * (MAX_ROWS + _SPARE_LINES):
-        raise too_many_rows()
-    lines = lines_of(text if text.isascii() else text.translate(_NARROW))
-    filled = [line for line in lines if line.strip("\t;|, ")]
-    if len(filled) > MAX_ROWS + _SPARE_LINES:
-        raise too_many_rows()
-    if all(re.match(r"#\d", line) for line in _sample(filled)[-3:]):  # devices "#1" and "#2"
-        lines, filled = ([re.sub(r"^#(?=\d)", "", s) for s in each] for each in (lines, filled))
-    separator = _separator(_sample(filled))
-    rows = list(split_rows(lines, separator))
-    _check_quotes(rows, lines, separator)
-    return _sheet(name.encode(errors="replace").decode(), separator, rows)
-
-
-def split_unit(heading: str) -> tuple[str, str]:
-    """The name and the unit in "mass (kg)", "mass [kg]", "mass / kg" or "mass_kg"."""
-    found = _WITH_UNIT.fullmatch(heading[:200])
-    return (found[1], found[found.lastindex or 0]) if found else (heading, "")
-
-
-def too_many_rows() -> BenchError:
-    return BenchError(f"The table has more rows than the limit of {MAX_ROWS:,}.")
-
-
-def _sheet(name: str, separator: str, rows: list[CellRow]) -> Sheet:
-    full = [row for row in _sample(rows) if _holds_values(row.cells) and not row.comment]
-    if not full:
-        raise BenchError("Found no two columns of numbers. Each row needs an x and a y.")
-    counts = Counter(at for row in full for at, cell in enumerate(row.cells) if looks_numeric(cell))
-    numeric = tuple(sorted(at for at, count in counts.items() if 2 * count > len(full)))
-    width = Counter(len(row.cells) for row in full).most_common(1)[0][0]
-    if width > MAX_COLUMNS:
-        raise BenchError(f"The table has more columns than the limit of {MAX_COLUMNS}.")
-    header, start = _find_header(rows, full, numeric, width)
-    if len(header) == width - 1 and (separator == " " or _is_index(full)):
-        header = ["", *header]  # R and print() leave out the index's own heading
-    above = {tuple(row.cells) for row in rows[:start]}  # repeated on each page of a print-out
-    body = [row for row in rows[start:] if not row.comment and tuple(row.cells) not in above]
-    width = len(header) or width
-    for row in body:
-        misfit = separator == " " and len(row.cells) != width and _holds_values(row.cells)
-        if misfit or any(map(looks_numeric, row.cells[width:])):
-            raise BenchError(
-                f"Line {row.line} has {len(row.cells)} cells, but the table has {width} columns. "
-                "With decimal commas, empty cells or spaces in names, separate by semicolons."
-            )
-    comments = [row for row in rows[start:] if row.comment and _holds_values(row.cells)]
-    return Sheet(name, separator, _headings(header, width), body, numeric, comments)
-
-
-def _find_header(
-    rows: list[CellRow], full: list[CellRow], numeric: tuple[int, ...], width: int
-) -> tuple[list[str], int]:
-    """The headings, with any units from the row below them, and where the rows of values begin."""
-
-    def numbers_in(row: CellRow) -> int:
-        return 0 if row.comment else sum(looks_numeric(row.cell(at)) for at in numeric)
-
-    first = next(at for at, row in enumerate(rows) if numbers_in(row) >= min(2, len(numeric)))
-    if [cell for cell in rows[first].cells if cell] == [str(at) for at in range(width)]:
-        return [], first + 1  # pandas numbers the columns that have no name
-    labels = {(at, cell) for row in full for at, cell in enumerate(row.cells) if at not in numeric}
-    found = [
-        at
-        for at, row in enumerate(rows[:first])
-        if (len(row.cells) >= width - 1 or at == first - 1 == 0)
-        and sum(map(bool, row.cells)) >= 2
-        and not numbers_in(row)
-        and not any(cell and (column, cell) in labels for column, cell in enumerate(row.cells))
-    ]
-    if not found:
-        while first and len(rows[first - 1].cells) == width and numbers_in(rows[first - 1]):
-            first -= 1
-        return [], first
-    header = rows[found[-1]].cells
-    if found[-1] - 1 in found and _are_units(header, names := rows[found[-1] - 1].cells, numeric):
-        header = [
-            f"{name} ({unit.strip('()[]')})" if at in numeric and unit.strip("-") else name
-            for at, (name, unit) in enumerate(zip(names, header, strict=True))
+    def _stated_headings(self, head: list[GridRow]) -> list[str]:
+        shape, separator = self._shape, self.grid.separator
+        if not head:
+            return [""] * shape.width
+        names = [" ".join(plain(cell).split()) for cell in uncommented(head[0], separator).cells]
+        if len(names) == shape.width - 1 and (separator == " " or shape.has_index):
+            names = ["", *names]  # R and print() leave out the index's own heading
+        # A number is no heading. Showing it would show a value of a row that was chosen by mistake.
+        names = [
+            name if re.search(r"[^\W\d]|%", name) and not is_number(name) else "" for name in names
         ]
-    return header, found[-1] + 1
+        below = [row for row in head[1:] if any(map(row.cell, shape.columns))]
+        units = next((row for row in [*filter(shape.is_units, below), *below]), GridRow(0, []))
+        return [
+            f"{name} ({unit})" if name and at in shape.columns and unit.strip("-") else name
+            for at, name in enumerate(names)
+            for unit in [units.cell(at).strip("()[]")]
+        ]
+
+    def _check_widths(self) -> None:
+        width, spaces = len(self.headings), self.grid.separator == " "
+        for row in (row for row in self.rows if len(row.cells) != width):
+            if any(map(is_number, row.cells[width:])) or (spaces and _values_in(row) >= 2):
+                raise Unsettled(
+                    "separator" if self.grid.separator else "heading_row",
+                    f"Line {row.line} has {plural(len(row.cells), 'cell')}, but the table has "
+                    f"{plural(width, 'column')}. That happens with decimal commas between commas, "
+                    "and with empty cells or names of two words between spaces.",
+                )
 
 
-def _are_units(cells: list[str], names: list[str], numeric: tuple[int, ...]) -> bool:
-    """Units stand in brackets, or else under the columns of numbers alone."""
-    if len(cells) != len(names) or not all(names[at] for at in numeric if at < len(names)):
-        return False
-    others = [cell.lower() for at, cell in enumerate(cells) if at not in numeric]
-    bracketed = all(cell[0] in "([" for cell in cells if cell)
-    return bracketed or (bool(others) and set(others) <= {"", "-", "unit", "units"})
+def read_sheet(data: bytes, name: str, choices: GridChoices = PROPOSED) -> Sheet:
+    return Sheet(read_grid(data, MEASUREMENTS, choices), name)
 
 
-def _headings(header: list[str], width: int) -> tuple[str, ...]:
-    names = [" ".join(cell.split()) for cell in header] or [""] * width
-    return tuple(
-        f"{name} column {at}".lstrip() if not name or names.count(name) > 1 else name
-        for at, name in enumerate(names, 1)
-    )
+class _Shape:
+    """What a row of values looks like. The lower half shows it, however long a preamble is."""
+
+    def __init__(self, rows: list[GridRow], separator: str | None) -> None:
+        full = [row for row in _sample(rows) if _values_in(row) >= 2]
+        if not full:
+            found = f"With {separator!r} between the cells, there" if separator else "There"
+            cause = f"{found} are no two columns of numbers, for an x and a y."
+            raise Unsettled("separator", cause) if separator else BenchError(cause)
+        lower = full[len(full) // 2 :] if len(full) > MIN_DISTINCT_X else full
+        counts = Counter(at for row in lower for at, s in enumerate(row.cells) if value_kind(s))
+        self.columns = sorted(at for at, count in counts.items() if 2 * count >= len(lower))
+        self.width = Counter(len(row.cells) for row in lower).most_common(1)[0][0]
+        self._filled = {at for row in lower for at, cell in enumerate(row.cells) if cell}
+        labels = Counter(label for row in full for label in self._labels(row))
+        self._known = {label for label, count in labels.items() if count > 1}
+        firsts = [row.cells[0] for row in lower]
+        self.has_index = all(map(str.isdecimal, firsts)) and len(set(firsts)) == len(firsts)
+
+    def values_in(self, row: GridRow) -> int:
+        return sum(bool(value_kind(row.cell(at))) for at in self.columns)
+
+    def may_hold_values(self, row: GridRow) -> bool:
+        return self.values_in(row) > 1 or (len(row.cells) == self.width and not self.is_title(row))
+
+    def is_title(self, row: GridRow) -> bool:
+        return not self.values_in(row) and self._known.isdisjoint(self._labels(row))
+
+    def is_typical(self, row: GridRow) -> bool:
+        whole = len(row.cells) == self.width and self.values_in(row) == len(self.columns)
+        return whole and self._known.issuperset(self._labels(row))
+
+    def is_text(self, row: GridRow) -> bool:
+        """Whether `row` could hold names or units. "A, n/a, n/a" is a row of values."""
+        words = [cell for at in self.columns if (cell := row.cell(at)).strip("-")]
+        named = sum(map(bool, row.cells)) > 1 or any(map(is_unit, words))
+        return named and self.is_title(row) and not (words and all(map(is_missing, words)))
+
+    def is_units(self, row: GridRow) -> bool:
+        return 2 * sum(is_unit(row.cell(at)) for at in self.columns) >= len(self.columns)
+
+    def named_by(self, row: GridRow) -> int:
+        """How many of the filled columns have a cell in `row`. An index needs no name."""
+        return sum(bool(row.cell(at).strip("-")) for at in self._filled if at or not self.has_index)
+
+    def _labels(self, row: GridRow) -> list[tuple[int, str]]:
+        return [(at, s) for at, s in enumerate(row.cells) if s and at not in self.columns]
 
 
-def _separator(lines: Sequence[str]) -> str:
-    """The separator under which the most digits stand in rows with two or more numbers."""
+def _propose_headings(grid: Grid, rows: list[GridRow], shape: _Shape) -> GridRow | None:
+    """The last row of names above the first long run of values."""
+    first = _first_long_run(rows, shape)
+    if [cell for cell in first.cells if cell] == [str(at) for at in range(shape.width)]:
+        return first  # pandas numbers the columns that have no name
 
-    def digits(separator: str) -> int:
-        rows = (row for line in lines for row in split_rows([line], separator))
-        cells = (cell for row in rows if _holds_values(row.cells) for cell in row.cells)
-        return sum(sum(map(str.isdigit, cell)) for cell in cells if looks_numeric(cell))
+    def fits(row: GridRow) -> bool:
+        row = uncommented(row, grid.separator)
+        spare = shape.width - len(row.cells)
+        return shape.is_text(row) and (grid.separator != " " or spare in (0, 1))
 
-    found = {mark: digits(mark) for mark in _SEPARATORS if any(mark in line for line in lines)}
-    # Only spaces could also split a date or a name into numbers, so they must win by far.
-    best = max((count / (3 if mark == " " else 1) for mark, count in found.items()), default=0)
-    for mark, count in found.items():
-        everywhere = mark in "\t;" and sum(mark in line for line in lines) > 0.8 * len(lines)
-        if count and (everywhere or count >= 0.8 * best):
-            return mark
-    return ","
-
-
-def _check_quotes(rows: list[CellRow], lines: list[str], separator: str) -> None:
-    """A quotation mark that is left open would swallow the rows below it without a word."""
-    for above, last in pairwise([0, *(row.line for row in rows)]):
-        if last - above > 1:
-            joined = [at for at in range(above, last) if _holds_values(lines[at].split(separator))]
-            if len(joined) > 1:
-                raise BenchError(f"Line {joined[0] + 1} has a quotation mark that is not closed.")
-
-
-def _holds_values(cells: list[str]) -> bool:
-    return sum(map(looks_numeric, cells)) >= 2
-
-
-def _is_index(rows: list[CellRow]) -> bool:
-    cells = [row.cells[0] for row in rows]
-    return all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells)
+    above = list(takewhile(lambda row: row is not first, grid.rows))
+    texts = list(filter(fits, above))
+    texts = [row for row in texts if not is_comment(row.cells[0])] or texts
+    if not texts:
+        return None
+    block = [texts.pop()]
+    while texts and texts[-1].line == block[0].line - 1:
+        block.insert(0, texts.pop())
+    most = max(map(shape.named_by, block))
+    *titles, names = (row for row in block if shape.named_by(row) == most)
+    for upper, lower in zip(titles[::-1], [names, *titles[:0:-1]], strict=False):
+        if shape.is_units(lower) and not upper.cells[0].endswith(":"):
+            names = upper
+            break
+    names = next(row for row in above if row.cells == names.cells)
+    if stray := next((r for r in rows if r.line < names.line and shape.is_typical(r)), None):
+        raise Unsettled(
+            "heading_row",
+            f"Line {names.line} looks like the headings, but line {stray.line} above it looks "
+            "like a row of values.",
+        )
+    return names
 
 
-def _sample(items: Sequence[T]) -> Sequence[T]:
-    return items[:: max(1, len(items) // _SAMPLE)]
+def _first_long_run(rows: list[GridRow], shape: _Shape) -> GridRow:
+    """The start of the first run of rows of values that is long enough for a device."""
+    longest: list[GridRow] = []
+    for holds_values, found in groupby(rows, lambda row: shape.values_in(row) >= 2):
+        run = list(islice(found, MIN_DISTINCT_X))
+        if holds_values and len(run) > len(longest):
+            longest = run
+        if len(longest) == MIN_DISTINCT_X:
+            break
+    return (longest or rows)[0]
+
+
+def _values_in(row: GridRow) -> int:
+    return sum(bool(value_kind(cell)) for cell in row.cells)
+
+
+def _sample(rows: Sequence[GridRow]) -> Sequence[GridRow]:
+    return rows[:: max(1, len(rows) // _SAMPLE)]
 
 
 def _without_unit(heading: str) -> str:
-    return re.split(r"[(\[]", heading)[0].strip().casefold()
+    return re.split(r"[(\[]", split_unit(heading)[0])[0].strip().casefold()

@@ -1,4 +1,4 @@
-"""Reading a suite: JSON, CSV with the columns device, x and y, or further measurements."""
+"""Reading a suite: JSON, or a table with a column each for the device, x and y."""
 
 import re
 from typing import Any, Literal
@@ -9,34 +9,42 @@ from pybench.decision.suites import MAX_CASES, MAX_TARGET, Case, Suite, imported
 from pybench.errors import BenchError, check_range
 from pybench.formats import documents, versions
 from pybench.formats.documents import convert
-from pybench.formats.suite_files import COLUMNS, FORMAT
+from pybench.formats.suite_files import FORMAT
 from pybench.importers import arrays
-from pybench.importers.cells import CellRow, check_decimal_marks, is_number, read_rows, value_of
-from pybench.importers.foreign import refuse_foreign
-from pybench.importers.layouts import words
-from pybench.importers.measurements import Columns, name_key, read_devices
-from pybench.importers.sheets import Sheet, read_sheet, split_unit
-from pybench.maths.tasks import DEVICES, Axis, Device, Scenario
+from pybench.importers.cell_kinds import split_unit
+from pybench.importers.grid_choices import PROPOSED, GridChoices, Unsettled
+from pybench.importers.grids import Grid, read_grid
+from pybench.importers.measurements import (
+    Columns,
+    Measurement,
+    NamedRows,
+    Reading,
+    Source,
+    name_key,
+)
+from pybench.importers.sheets import MEASUREMENTS, Sheet
+from pybench.maths.tasks import DEVICES, Axis, Device, Scenario, Task
+from pybench.maths.tasks.table import TableTask
 from pybench.wording import quote
 
-_NOT_A_SUITE = "A suite is JSON, or CSV with the columns device, x and y."
+_NOT_A_SUITE = "A suite is JSON, or a table with the columns device, x and y."
+_SUITE = MEASUREMENTS._replace(name="The suite")
+_ENDINGS = ("", " device", "_device", "-device")
+_FAR_OUTSIDE = 7
+"""In the network's units: three times the range of y beyond its edge."""
 
 
-def read_suite(data: bytes, scenario: Scenario) -> Suite:
+def read_suite(data: bytes, scenario: Scenario, choices: GridChoices = PROPOSED) -> Suite:
     """The cases in a file, as a suite for `scenario`. Measurements are in the user's units."""
     if data.startswith(arrays.NPY_MAGIC) or arrays.is_safetensors(data) or b".npy" in data[:99]:
         raise BenchError(f"This holds arrays, as a checkpoint does. {_NOT_A_SUITE}")
-    refuse_foreign(data, "", "a suite")
     documents.check_size(data, FORMAT)
-    text = documents.as_text(data)
-    if not text.strip():
-        raise BenchError("The file is empty.")
-    is_json = re.match(r"\s*+(\{|\[\s*+([-\d{\[\]]|\Z))", text) or '"pybench-' in text
-    measured = scenario.task.measured
-    if is_json:
+    head = documents.as_text(data[:4096])
+    if re.match(r"\s*+(\{|\[\s*+([-\d{\[\]]|\Z))", head) or '"pybench-' in head:
         cases = _from_json(documents.parse_json(data), scenario)
     else:
-        cases = _from_measurements(data, scenario) if measured else _from_csv(text, scenario)
+        cases = _from_table(_sheet(read_grid(data, _SUITE, choices)), scenario)
+    measured = scenario.task.measured
     return imported_suite(scenario, _in_network_units(cases, scenario) if measured else cases)
 
 
@@ -61,93 +69,6 @@ def _from_json(parsed: Any, scenario: Scenario) -> list[Case]:
     return convert(cases, list[Case], "cases")
 
 
-def _from_csv(text: str, scenario: Scenario) -> list[Case]:
-    if not re.search(r"\d", text):
-        raise BenchError(f"The file has no cases. {_NOT_A_SUITE}")
-    rows = read_rows(text)
-    header, columns = _find_columns(rows)
-    body = [row for row in rows if row.line > header and _holds_a_case(row, columns)]
-    _check_count(len(body))
-    check_decimal_marks(row.cell(at) for row in body for at in columns[1:])
-    width = max((len(row.cells) for row in rows if row.line == header), default=max(columns) + 1)
-    return [_case(row, columns, width, scenario) for row in body]
-
-
-def _find_columns(rows: list[CellRow]) -> tuple[int, list[int]]:
-    """The header's line, and where device, x and y stand. With no header they are in that order."""
-    for row in rows:
-        names = _headings(row)
-        if set(COLUMNS) <= set(names):
-            if repeated := next((name for name in COLUMNS if names.count(name) > 1), None):
-                raise BenchError(f"Line {row.line} has the duplicate column {repeated}.")
-            following = next((r for r in rows if r.line > row.line and not r.comment), row)
-            at = names.index("device")  # R and print() leave out the index's own heading
-            shift = len(following.cells) == len(names) + 1 and bool(_device(following.cell(at + 1)))
-            if shift:
-                row.cells.insert(0, "")
-            return row.line, [names.index(name) + shift for name in COLUMNS]
-        if not row.comment and any(map(_device, row.cells)) and any(map(is_number, row.cells)):
-            filled = [at for at, cell in enumerate(row.cells) if cell]
-            above = [
-                r for r in rows if r.line < row.line and sum(map(bool, r.cells)) == len(filled)
-            ]
-            if len(filled) == len(COLUMNS) and _device(row.cells[filled[0]]) and not above:
-                return row.line - 1, filled
-            if sum(map(is_number, row.cells)) >= 2 or _device(row.cells[0]):
-                break
-    nearest = max(rows[:20], key=lambda row: len(set(COLUMNS) & set(_headings(row))), default=None)
-    missing = [name for name in COLUMNS if not nearest or name not in _headings(nearest)]
-    cause = ""
-    if nearest and 0 < len(missing) < len(COLUMNS):
-        cause = f": line {nearest.line} has no column {' or '.join(missing)}"
-    raise BenchError(f"Found no header that names the columns{cause}. {_NOT_A_SUITE}")
-
-
-def _headings(row: CellRow) -> list[str]:
-    """The cells as names of columns: "X (metres)" is x."""
-    return [" ".join(words(cell.partition("(")[0])) for cell in row.cells]
-
-
-def _holds_a_case(row: CellRow, columns: list[int]) -> bool:
-    """False for a comment, a repeated header, a total or a remark. Any other numbers count."""
-    device, x, y = (row.cell(at) for at in columns)
-    if (
-        row.comment
-        or (not _device(device) and "total" in (device.lower(), row.cell(0).lower()))
-        or (device.lower(), x.lower(), y.lower()) == COLUMNS
-    ):
-        return False
-    return any(map(_device, row.cells)) or is_number(x) or is_number(y) or _is_unsplit(row)
-
-
-def _is_unsplit(row: CellRow) -> bool:
-    """A case that was typed with another separator than the rest."""
-    return re.match(r"(?i)(old|new)\W+\d", row.cells[0]) is not None
-
-
-def _case(row: CellRow, columns: list[int], width: int, scenario: Scenario) -> Case:
-    if any(row.cells[width:]):
-        raise BenchError(
-            f"Line {row.line} has more cells than the table has columns. "
-            "With decimal commas, separate the cells by semicolons."
-        )
-    device = _device(row.cell(columns[0]))
-    if device is None:
-        raise BenchError(
-            f"The device on line {row.line} is {quote(row.cell(columns[0]))}, not old or new."
-        )
-    x = _number(row, columns[1], f"x ({device} device)", *scenario.inputs(device))
-    return Case(device, x, _number(row, columns[2], "y", -MAX_TARGET, MAX_TARGET))
-
-
-def _number(row: CellRow, column: int, name: str, low: float, high: float) -> float:
-    value = value_of(row.cell(column))
-    if not isinstance(value, float):
-        raise BenchError(f"On line {row.line}, {name} is {quote(row.cell(column))}, not a number.")
-    check_range(f"On line {row.line}, {name}", value, low, high)
-    return value
-
-
 def _device(cell: str) -> Literal["old", "new"] | None:
     name = cell.lower().removesuffix("device").strip(" _-")
     return next((device for device in DEVICES if device == name), None)
@@ -158,37 +79,101 @@ def _check_count(cases: int) -> None:
         raise BenchError(f"The suite has {cases:,} cases; the limit is {MAX_CASES:,}.")
 
 
-def _from_measurements(data: bytes, scenario: Scenario) -> list[Case]:
-    """The rows of the old and the new device, in the user's units. Other devices' are skipped."""
-    sheet, task = read_sheet(data, "The suite"), scenario.task
-    x, y = _heading_for(sheet, task.x_axis, "x"), _heading_for(sheet, task.y_axis, "y")
-    if x is None or y is None:
-        raise BenchError(
-            f"The columns must be called {quote(task.x_axis.name)} and {quote(task.y_axis.name)}, "
-            "as in the task, or x and y."
-        )
-    roles: dict[str, Device | None] = {role: role for role in DEVICES}
-    roles |= dict.fromkeys(map(name_key, task.names))
+def _sheet(grid: Grid) -> Sheet:
+    try:
+        return Sheet(grid, "The suite")
+    except Unsettled:
+        heading = grid.heading(lambda row: "device" in map(name_key, row.cells))
+        if heading == grid.rows[-1]:
+            raise BenchError(f"The file has no cases. {_NOT_A_SUITE}") from None
+        if heading and len(heading.cells) == 2:
+            lacking = "y" if "x" in map(name_key, heading.cells) else "x"
+            raise BenchError(
+                f"Line {heading.line} has no column {lacking}. {_NOT_A_SUITE}"
+            ) from None
+        raise
+
+
+def _from_table(sheet: Sheet, scenario: Scenario) -> list[Case]:
+    """The rows of the old and the new device. Those of the task's other devices are skipped."""
+    task = scenario.task
+    roles: dict[str, Device | None] = {f"{role}{end}": role for role in DEVICES for end in _ENDINGS}
+    if task.measured:
+        roles |= dict.fromkeys(map(name_key, task.names))
     roles |= {name_key(scenario.device_name(role)): role for role in DEVICES}
-    either = " or ".join(quote(scenario.device_name(role)) for role in DEVICES)
-    named = {
-        heading: sum(name_key(cell) in roles for cell in sheet.cells(at))
-        for at, heading in enumerate(sheet.headings)
-        if heading not in (x, y)
-    }
-    if not any(named.values()):
-        raise BenchError(f"No column says which rows are of {either}.")
-    reading = read_devices([sheet], Columns(max(named, key=named.__getitem__), x, y))
-    if reading.unusable:
-        raise BenchError(reading.unusable_summary)
-    if unknown := [name for name in reading.devices if name_key(name) not in roles]:
-        raise BenchError(f"A row's device is {quote(unknown[0])}, not {either}.")
-    return [
-        Case(role, *pair)
-        for name, rows in reading.devices.items()
-        if (role := roles[name_key(name)])
-        for pair in zip(rows.x, rows.y, strict=True)
+    either = " or ".join(quote(scenario.device_name(d) if task.measured else d) for d in DEVICES)
+    named = [
+        sum(name_key(s) in roles for s in sheet.cells(at)) for at in range(len(sheet.headings))
     ]
+    if not any(named):
+        raise BenchError(f"No column says which rows are of the device {either}. {_NOT_A_SUITE}")
+    device = sheet.headings[named.index(max(named))]
+    reading = Reading([Source(sheet, Columns(device, *_axis_columns(sheet, device, task)))])
+    if faults := [str(rows) for rows in reading.named_rows() if _is_fault(rows, task)]:
+        raise BenchError(f"{' '.join(faults[:5])} Correct or remove such rows.")
+    cases = []
+    for name, rows in reading.devices.items():
+        if name_key(name) not in roles:
+            raise BenchError(f"The device on line {rows[0].line} is {quote(name)}, not {either}.")
+        if role := roles[name_key(name)]:
+            cases += [_case(role, row, scenario) for row in rows]
+    _check_count(len(cases))
+    return cases
+
+
+def _axis_columns(sheet: Sheet, device: str, task: Task) -> list[str]:
+    """The columns that are named as in the task, or x and y. With no headings, in that order."""
+    if not sheet.heading_row and len(sheet.numeric) == 2:
+        return [sheet.headings[at] for at in sheet.numeric]
+    columns = []
+    for axis, letter in ((task.x_axis, "x"), (task.y_axis, "y")):
+        matches = (
+            [
+                at
+                for at, s in enumerate(sheet.stated)
+                if wanted in map(name_key, (s, split_unit(s)[0]))
+            ]
+            for wanted in (name_key(axis.name), letter)
+        )
+        found = next(filter(None, matches), [])
+        if len(found) != 1:
+            name = f"{quote(axis.name)} or " * (axis.name != letter) + letter
+            where = (
+                f"Line {sheet.heading_row}" if sheet.heading_row else "With no headings, the table"
+            )
+            raise BenchError(f"{where} has {'a duplicate' if found else 'no'} column {name}.")
+        unit = split_unit(sheet.stated[found[0]])[1]
+        columns.append(sheet.headings[found[0]])
+        if unit and axis.unit and unit != axis.unit:
+            raise BenchError(
+                f"The column {quote(columns[-1])} is not in the task's unit, {quote(axis.unit)}."
+            )
+    return columns
+
+
+def _is_fault(named: NamedRows, task: Task) -> bool:
+    """An odd value is no fault if it lies near the task's range, or is one of the task's own."""
+    if not named.can_keep or named.is_summary:
+        return True
+    held = {
+        pair
+        for device in (task.table.devices if isinstance(task, TableTask) else ())
+        for _, rows in device.held()
+        for pair in zip(rows.x, rows.y, strict=True)
+    }
+    return any(
+        abs(value - axis.centre) > _FAR_OUTSIDE * axis.scale
+        for row in named.rows
+        if (row.x, row.y) not in held
+        for axis, value in ((task.x_axis, row.x), (task.y_axis, row.y))
+    )
+
+
+def _case(device: Device, row: Measurement, scenario: Scenario) -> Case:
+    if not scenario.task.measured:
+        check_range(f"On line {row.line}, x ({device} device)", row.x, *scenario.inputs(device))
+        check_range(f"On line {row.line}, y", row.y, -MAX_TARGET, MAX_TARGET)
+    return Case(device, row.x, row.y)
 
 
 def _in_network_units(cases: list[Case], scenario: Scenario) -> list[Case]:
@@ -202,16 +187,3 @@ def _in_network_units(cases: list[Case], scenario: Scenario) -> list[Case]:
 
     x, y = scenario.task.x_axis, scenario.task.y_axis
     return [replace(case, x=scaled(x, case.x), y=scaled(y, case.y)) for case in cases]
-
-
-def _heading_for(sheet: Sheet, axis: Axis, letter: str) -> str | None:
-    for wanted in (axis.name.casefold(), letter):
-        for heading in sheet.headings:
-            name, unit = split_unit(heading)
-            if wanted == name.casefold() and unit and axis.unit and unit != axis.unit:
-                raise BenchError(
-                    f"The column {quote(heading)} is not in the task's unit, {quote(axis.unit)}."
-                )
-            if wanted in (name.casefold(), heading.casefold()):
-                return heading
-    return None

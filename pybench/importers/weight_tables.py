@@ -2,41 +2,52 @@
 
 import re
 from collections import Counter
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 
 from pybench.errors import BenchError
-from pybench.formats.versions import misplaced
+from pybench.formats.versions import MB, misplaced
 from pybench.importers import layouts
-from pybench.importers.cells import CellRow, check_decimal_marks, read_rows, value_of
-from pybench.importers.layouts import is_array_name, is_bookkeeping, is_parameter, words
+from pybench.importers.comments import commented_out, uncommented
+from pybench.importers.grids import Grid, GridKind, GridRow, TextGrid
+from pybench.importers.layouts import is_array_name, is_bookkeeping, is_parameter, value_of, words
 from pybench.maths.network import NAMES
+from pybench.typed_numbers import is_number, plain
 from pybench.wording import quote
 
+WEIGHTS = GridKind("The checkpoint", MB, max_rows=1_000, max_columns=200, numbers=1)
+
 _MOST = len(NAMES) // 2 + 1
-_MAX_CELLS = 2_000
 _INTEGER = re.compile(r"\d{1,9}")
 _PANDAS_FOOTER = re.compile(r"^(Name: .{0,200})?dtype: \w+|^\[\d+ rows x \d+ columns\]", re.M)
 
 
-def read_weight_table(text: str, notes: list[str]) -> layouts.Values:
+def weight_grid(text: str) -> Grid:
+    """Text as a table, in which "w1 = 0.5, w2: 0.3" is two rows of two cells."""
+    text = re.sub(r"[,;] ++(?=\w++ ?[=:])", "\n", _PANDAS_FOOTER.sub("", plain(text)))
+    text = re.sub(r"(?m)(\.\d++),(?=\r?$)|'", r"\1", text)
+    return TextGrid(re.sub(r" ?[=:][ \t]*+", " ", text), WEIGHTS)
+
+
+def read_weight_table(grid: Grid, notes: list[str]) -> layouts.Values:
     """The table's values. `notes` gains whatever was assumed."""
-    rows = read_rows(_PANDAS_FOOTER.sub("", text))
-    if any({"device", "x", "y"} <= {cell.lower() for cell in row.cells} for row in rows[:20]):
+    if any({"device", "x", "y"} <= {*map(str.lower, row.cells)} for row in grid.rows[:20]):
         raise misplaced("pybench-suite", "pybench-checkpoint")
-    if sum(bool(cell) for row in rows for cell in row.cells) > _MAX_CELLS:
-        raise BenchError(f"The table has more filled cells than the limit of {_MAX_CELLS:,}.")
+    comments = commented_out(grid.rows)
+    titles = [uncommented(r, grid.separator) if r.line in comments else r for r in grid.rows]
+    rows = [r for r in grid.rows if r.line not in comments and re.search(r"\w", "".join(r.cells))]
     data = [row for row in rows if _value_columns(row)]
     if not data:
         raise BenchError("Found no numbers. A checkpoint is 13 values in one row or one column.")
     if len(data) == 1 or any(len(_value_columns(row)) >= _MOST for row in data):
-        names, cells = _from_row(rows, data)
+        names, cells = _from_row(titles, data)
     else:
-        names, cells = _from_column(rows, data, notes)
-    check_decimal_marks(cells)
-    if not names and rows[0].cells[0] == "0" and _is_zero_then_floats(cells, len(NAMES) - 1):
+        names, cells = _from_column(rows, titles, data, notes)
+    if all(any(mark in cell for cell in filter(is_number, cells)) for mark in ".,"):
+        raise BenchError("The decimal mark is ambiguous: use points or commas, and not both.")
+    if not names and titles[0].cell(0) == "0" and _is_zero_then_floats(cells, len(NAMES) - 1):
         raise BenchError(
             "It is ambiguous whether the first 0 is w1, or a header or index before 12 values. "
-            "If it is w1, write it as 0.0."
+            "If it is w1, write it as 0.0, or put a title above it."
         )
     values = [value_of(cell) for cell in cells]
     return layouts.place_named(list(zip(names, values, strict=True))) if names else [*values]
@@ -48,7 +59,7 @@ def _is_zero_then_floats(cells: list[str], count: int) -> bool:
     return len(cells) == 1 + count and cells[0] == "0" and floats
 
 
-def _from_row(rows: list[CellRow], data: list[CellRow]) -> tuple[list[str], list[str]]:
+def _from_row(rows: list[GridRow], data: list[GridRow]) -> tuple[list[str], list[str]]:
     wide = [row for row in data if len(_value_columns(row)) >= _MOST] or data
     if len(wide) == 2 and _counts_up([wide[0].cells[at] for at in _value_columns(wide[0])]):
         wide = wide[1:]  # the first is a header of column numbers
@@ -57,8 +68,6 @@ def _from_row(rows: list[CellRow], data: list[CellRow]) -> tuple[list[str], list
     if others:
         raise _not_one_line(row, others[0])
     cells = _trim(row.cells)
-    if sum(map(is_parameter, cells[::2])) >= _MOST:  # w1 = 0.5, w2 = …
-        return cells[::2], [*cells[1::2], ""][: len(cells[::2])]
     for title in (r for r in rows if r.line < row.line and len(cells) == len(NAMES)):
         if names := _filled_on([title.cell(at) for at in range(len(cells))]):
             return names, cells
@@ -90,7 +99,7 @@ def _is_numbered(name: str) -> bool:
 
 
 def _from_column(
-    rows: list[CellRow], data: list[CellRow], notes: list[str]
+    rows: list[GridRow], titles: list[GridRow], data: list[GridRow], notes: list[str]
 ) -> tuple[list[str], list[str]]:
     numeric = Counter(map(_value_columns, data)).most_common(1)[0][0]
     regular = [row for row in data if _value_columns(row) == numeric]
@@ -98,16 +107,15 @@ def _from_column(
     body = [
         row
         for row in rows
-        if not row.comment
-        and (first.line <= row.line <= last.line or _is_data(row, last) or _is_named(row))
+        if first.line <= row.line <= last.line or _is_data(row, last) or _is_named(row)
     ]
-    above = [row for row in rows if row.line < body[0].line]
-    header = above[-1] if above else CellRow(0, [], False)
+    above = [row for row in titles if row.line < body[0].line]
+    header = above[-1] if above else GridRow(0, [])
     last_column = [row.cell(numeric[-1]) for row in body]
     if _is_zero_then_floats(last_column, len(NAMES)) and not _is_named(body[0]):
         header, body = body[0], body[1:]
         notes.append('The "0" above the values was taken for the header that pandas writes.')
-    below = [row for row in rows if row.line > body[-1].line and not row.comment]
+    below = [row for row in rows if row.line > body[-1].line]
     if len(body) == len(NAMES) - 1 and below and len(below[0].cells) == len(last.cells):
         body.append(below[0])  # the last value is not a number: let it be named
     if stray := next((row for row in body if set(_value_columns(row)) - set(numeric)), None):
@@ -122,7 +130,7 @@ def _from_column(
             "with a decimal comma. Save the values without the index."
         )
     others = {at: other for at, other in columns.items() if at != value and len(set(other)) > 1}
-    comments = {below.line: " ".join(row.cells) for row, below in pairwise(rows) if row.comment}
+    comments = {row.line + 1: " ".join(row.cells) for row in titles if row not in rows}
     blocks = _filled_on([comments.get(row.line, "") for row in body])
     return _names(others, header) or blocks, cells
 
@@ -134,7 +142,7 @@ def _filled_on(cells: list[str]) -> list[str]:
     return [next(filter(None, cells[at::-1])) for at in range(len(cells))] if merged else []
 
 
-def _value_column(columns: dict[int, list[str]], numeric: tuple[int, ...], header: CellRow) -> int:
+def _value_column(columns: dict[int, list[str]], numeric: tuple[int, ...], header: GridRow) -> int:
     """The one column of numbers that is neither an index nor bookkeeping."""
     found = [at for at in numeric if not is_bookkeeping(header.cell(at))] or list(numeric)
     found = [at for at in found if not _counts_up(columns[at])] or found
@@ -147,7 +155,7 @@ def _value_column(columns: dict[int, list[str]], numeric: tuple[int, ...], heade
     return found[0]
 
 
-def _names(columns: dict[int, list[str]], header: CellRow) -> list[str]:
+def _names(columns: dict[int, list[str]], header: GridRow) -> list[str]:
     """The bench's names if a column has them; else the texts with their numbering, or the index."""
     for cells in columns.values():
         if sum(map(is_parameter, cells)) >= _MOST:
@@ -164,7 +172,7 @@ def _names(columns: dict[int, list[str]], header: CellRow) -> list[str]:
     return [" ".join(name) for name in zip(*parts, strict=True)] or index
 
 
-def _not_one_line(one: CellRow, other: CellRow) -> BenchError:
+def _not_one_line(one: GridRow, other: GridRow) -> BenchError:
     first, second = sorted((one.line, other.line))
     return BenchError(
         f"The order of the values is ambiguous: lines {first} and {second} do not form one row "
@@ -172,14 +180,14 @@ def _not_one_line(one: CellRow, other: CellRow) -> BenchError:
     )
 
 
-def _is_data(row: CellRow, below: CellRow) -> bool:
+def _is_data(row: GridRow, below: GridRow) -> bool:
     """Numbers alone are never skipped as a title, except whole ones above the values: a header."""
     cells = [cell for cell in row.cells if cell]
-    numbers = not row.comment and all(map(_is_value, cells))
+    numbers = all(map(_is_value, cells))
     return numbers and (row.line > below.line or not all(map(_INTEGER.fullmatch, cells)))
 
 
-def _is_named(row: CellRow) -> bool:
+def _is_named(row: GridRow) -> bool:
     names = [cell for cell in row.cells if is_parameter(cell)]
     return len(names) == 1 and len(row.cells) > 1 and sum(map(bool, row.cells)) <= 3
 
@@ -188,8 +196,8 @@ def _is_value(cell: str) -> bool:
     return not isinstance(value_of(cell), str) or cell.upper().lstrip("#") in ("NA", "N/A")
 
 
-def _value_columns(row: CellRow) -> tuple[int, ...]:
-    return () if row.comment else tuple(at for at, c in enumerate(row.cells) if c and _is_value(c))
+def _value_columns(row: GridRow) -> tuple[int, ...]:
+    return tuple(at for at, c in enumerate(row.cells) if c and _is_value(c))
 
 
 def _counts_up(cells: list[str]) -> bool:

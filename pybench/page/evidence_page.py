@@ -12,6 +12,7 @@ from pybench.decision.suites import Suite, fresh_suite, sealed_suite
 from pybench.evidence.evaluation import declare, evidence_title, record_look, reveal, size_caution
 from pybench.evidence.exposure import CaseSet, describe, exposure, known_cases, public_cases
 from pybench.evidence.ledger import exposure_before, first_look_warning, is_outside, look_order
+from pybench.importers.grid_choices import PROPOSED, GridChoices
 from pybench.page.active_model import frozen_card
 from pybench.page.history_list import one_page
 from pybench.page.routing import request
@@ -97,10 +98,12 @@ def declare_sealed(session: Session, receipt: str | None = None) -> str:
 
 
 @request
-def declare_file(session: Session, file: UploadedFile, receipt: str | None = None) -> str:
+def declare_file(
+    session: Session, file: UploadedFile, receipt: str | None = None, grid: GridChoices = PROPOSED
+) -> str:
     from pybench.importers.suite_reader import read_suite  # slow to import
 
-    suite = read_suite(file.data, session.experiment.scenario)
+    suite = read_suite(file.data, session.experiment.scenario, grid)
     return _declare(session, suite, receipt, file.name)
 
 

@@ -1,78 +1,88 @@
-"""Making a task from a user's table. The page sends the files again with every choice.
+"""Making a task from a user's tables. The page sends the files again with every choice.
 
-Which rows are sealed depends on the choice of columns, and the user may try several. So the
-preview holds no cell of the table: only counts, and coarse squares in which open rows lie.
+Which rows are sealed depends on the choices, and the user may try several. So the preview holds no
+measured value: only headings, the names of devices, counts, and cells without their digits.
 """
 
-import math
 from functools import lru_cache
+from typing import Literal
 
-import numpy as np
 from msgspec.structs import replace
 
-from pybench.analysis.diagnosis import diagnose, limits_in_units
 from pybench.errors import BenchError
-from pybench.importers.measurements import (
-    Columns,
-    Reading,
-    guess_columns,
-    guess_labels,
-    read_devices,
-)
-from pybench.importers.sheets import Sheet, read_sheet
-from pybench.maths.network import Array
-from pybench.maths.tasks import Axis, Examples, Scenario, Table
-from pybench.maths.tasks.table import MAX_DEVICES, DeviceRows
+from pybench.importers.cell_kinds import masked
+from pybench.importers.grid_choices import PROPOSED, GridChoice, GridChoices, Unsettled
+from pybench.importers.grids import Grid, read_grid
+from pybench.importers.measurements import Columns, Reading, Source, name_key
+from pybench.importers.proposals import propose_columns, propose_labels
+from pybench.importers.sheets import MEASUREMENTS, Sheet
+from pybench.maths.tasks import DEVICES, Table
+from pybench.maths.tasks.table import MAX_DEVICES
 from pybench.page.data_tasks import show_table
 from pybench.page.routing import request
 from pybench.page.session import Session, UploadedFile
-from pybench.page.task_picture import Points
 from pybench.record import Record
 
 _MOST_LISTED = 24
-_SQUARES = 40
-"""At least this many across each axis, and at most 2.5 times as many."""
+_TOP_ROWS, _TOP_COLUMNS, _TOP_LENGTH = 40, 12, 40
+_AXES: tuple[Literal["x", "y"], ...] = ("x", "y")
+
+
+class SourceChoices(Record, frozen=True):
+    file: int
+    """Its place among the files. One file may serve several devices."""
+    grid: GridChoices = PROPOSED
+    columns: Columns | None = None
 
 
 class TableChoices(Record, frozen=True):
     """What the user has decided. Whatever is None or missing is proposed from the files."""
 
-    columns: Columns | None
-    order: tuple[str, ...] | None
-    names: dict[str, str]
+    sources: tuple[SourceChoices, ...] = ()
+    order: tuple[str, ...] | None = None
+    names: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it)
     """Other names for devices, by the names in the files."""
-    labels: dict[str, str]
-    drop_bad_rows: bool
+    labels: dict[str, str] = {}  # noqa: RUF012
+    answers: dict[str, Literal["drop", "keep"]] = {}  # noqa: RUF012
+    """By the text of each question, so that no answer outlives what it was given for."""
+
+
+class ImportQuestion(Record, frozen=True):
+    text: str
+    about: Literal["unusable", "doubtful", "x", "y"]
+    """Rows that can only be dropped, rows that can also be kept, or headings that differ."""
+
+
+class PreviewedSource(Record, frozen=True):
+    """As much as could be read of one table."""
+
+    sheets: list[str]
+    read_as: GridChoices
+    top: list[list[str]]
+    """The first rows, each as its line number and its cells."""
+    headings: list[str]
+    columns: Columns | None
+    problem: str | None
+    unsettled: GridChoice | None
 
 
 class PreviewedDevice(Record, frozen=True):
     name: str
-    training: Points
-    """The middles of the squares that hold a row, and likewise for `monitoring`."""
-    monitoring: Points
     counts: list[int]
     """Of its training, monitoring and sealed rows."""
 
 
-class PreviewedTask(Record, frozen=True):
-    x_label: str
-    y_label: str
-    devices: list[PreviewedDevice]
-    limits: str
-    diagnosis: list[str]
-
-
 class TablePreview(Record, frozen=True):
-    """As much as could be read. `problem` says what stopped the rest."""
+    """As much as could be read. `problem`, here or in a source, says what stopped the rest."""
 
-    headings: tuple[str, ...]
-    columns: Columns | None
+    sources: list[PreviewedSource]
     labels: dict[str, str]
     found: list[str]
     """The devices, unless they are too many to choose from."""
-    unusable: str | None
+    could_be_suite: bool
+    questions: list[ImportQuestion]
     notes: list[str]
-    task: PreviewedTask | None
+    devices: list[PreviewedDevice]
     problem: str | None
 
 
@@ -80,105 +90,124 @@ class TablePreview(Record, frozen=True):
 def preview_table(
     session: Session, files: tuple[UploadedFile, ...], choices: TableChoices
 ) -> TablePreview:
-    shown = TablePreview((), None, {}, [], None, [], None, None)
+    previewed, sources = _sources(files, choices.sources)
+    shown = TablePreview(previewed, {}, [], False, [], [], [], None)
+    if len(sources) < len(previewed):
+        return shown
     try:
-        sheets = _sheets(files)
-        columns = choices.columns or guess_columns(sheets)
-        shown = replace(shown, headings=sheets[0].headings, columns=columns)
-        shown = replace(shown, labels=guess_labels(sheets, columns))
-        reading = _reading(sheets, columns)
-        shown = replace(
-            shown,
-            found=_found(reading),
-            unusable=reading.unusable_summary if reading.unusable else None,
-            notes=reading.notes,
-        )
-        return replace(shown, task=_previewed(_table(sheets, columns, choices)))
+        shown = replace(shown, labels=propose_labels(sources))
+        reading = _reading(sources)
+        roles = {*map(name_key, reading.devices)} == {*DEVICES}
+        shown = replace(shown, found=_found(reading), could_be_suite=roles and len(sources) == 1)
+        if shown.found or len(reading.devices) <= MAX_DEVICES:
+            shown = replace(shown, questions=_questions(reading, choices), notes=reading.notes)
+        devices = _table(reading, choices).devices
+        counts = [PreviewedDevice(d.name, [len(rows.x) for _, rows in d.held()]) for d in devices]
+        return replace(shown, devices=counts)
     except BenchError as error:
         return replace(shown, problem=str(error))
 
 
 @request
 def use_table(session: Session, files: tuple[UploadedFile, ...], choices: TableChoices) -> None:
-    sheets = _sheets(files)
-    columns = choices.columns or guess_columns(sheets)
-    reading = _reading(sheets, columns)
-    if reading.unusable and not choices.drop_bad_rows:
-        raise BenchError(f"{reading.unusable_summary} Correct them, or agree to leave them out.")
-    show_table(session, _table(sheets, columns, choices))
-    for cached in (_sheets, _reading, _devices):
+    show_table(session, settled_table(files, choices))
+    for cached in (_grid, _sheet, _sources, _reading):
         cached.cache_clear()
 
 
+def settled_table(files: tuple[UploadedFile, ...], choices: TableChoices) -> Table:
+    """The table, once the user has answered every question about it."""
+    previewed, sources = _sources(files, choices.sources)
+    if problem := next((each.problem for each in previewed if each.problem), None):
+        raise BenchError(problem)
+    reading = _reading(sources)
+    for question in _questions(reading, choices):
+        if question.text not in choices.answers:
+            raise BenchError(f"{question.text} Settle this first.")
+    return _table(reading, choices)
+
+
+@lru_cache(maxsize=MAX_DEVICES)
+def _grid(file: UploadedFile, choices: GridChoices) -> Grid:
+    return read_grid(file.data, MEASUREMENTS, choices)
+
+
+@lru_cache(maxsize=MAX_DEVICES)
+def _sheet(grid: Grid, name: str) -> Sheet:
+    return Sheet(grid, name)
+
+
 @lru_cache(maxsize=1)
-def _sheets(files: tuple[UploadedFile, ...]) -> tuple[Sheet, ...]:
-    if not 1 <= len(files) <= MAX_DEVICES:
+def _reading(sources: tuple[Source, ...]) -> Reading:
+    return Reading(sources)
+
+
+@lru_cache(maxsize=1)
+def _sources(
+    files: tuple[UploadedFile, ...], chosen: tuple[SourceChoices, ...]
+) -> tuple[list[PreviewedSource], tuple[Source, ...]]:
+    """What to show of each source, and those that could be read."""
+    chosen = chosen or tuple(map(SourceChoices, range(len(files))))
+    if not 1 <= len(chosen) <= MAX_DEVICES or any(c.file not in range(len(files)) for c in chosen):
         raise BenchError(f"Give one table, or one for each of up to {MAX_DEVICES} devices.")
-    return tuple(map(_sheet, files))
+    previewed: list[PreviewedSource] = []
+    sources: list[Source] = []
+    for each in chosen:
+        file = files[each.file]
+        shown = PreviewedSource([], each.grid, [], [], None, None, None)
+        try:
+            grid = _grid(file, each.grid)
+            read_as = replace(each.grid, sheet=grid.sheet, separator=grid.separator)
+            shown = replace(shown, sheets=list(grid.sheets), read_as=read_as, top=_top(grid))
+            sheet = _sheet(grid, file.name)
+            like = each.columns or (sources[0].columns if sources else None)
+            columns = propose_columns(sheet, alone=len(chosen) == 1, like=like)
+            read_as = replace(read_as, heading_row=sheet.heading_row)
+            shown = replace(shown, read_as=read_as, headings=list(sheet.headings), columns=columns)
+            texts = [sheet.cells(sheet.column(column)) for column in (columns.x, columns.y)]
+            mark = grid.decimal_mark(sheet.rows, texts)
+            shown = replace(shown, read_as=replace(read_as, decimal=mark))
+            sources.append(Source(sheet, columns))
+        except Unsettled as error:
+            sheets = shown.sheets or list(error.sheets)
+            shown = replace(shown, sheets=sheets, problem=error.cause, unsettled=error.choice)
+        except BenchError as error:
+            shown = replace(shown, problem=str(error))
+        previewed.append(shown)
+    return previewed, tuple(sources)
 
 
-def _sheet(file: UploadedFile) -> Sheet:
-    try:
-        return read_sheet(file.data, file.name)
-    except BenchError as error:
-        raise BenchError(f"{file.name}: {error}") from None
+def _top(grid: Grid) -> list[list[str]]:
+    return [
+        [str(row.line), *(masked(cell[:_TOP_LENGTH]) for cell in row.cells[:_TOP_COLUMNS])]
+        for row in grid.rows[:_TOP_ROWS]
+    ]
 
 
-@lru_cache(maxsize=1)
-def _reading(sheets: tuple[Sheet, ...], columns: Columns) -> Reading:
-    return read_devices(sheets, columns)
+def _questions(reading: Reading, choices: TableChoices) -> list[ImportQuestion]:
+    differences = ((reading.difference(axis), axis) for axis in _AXES)
+    return [ImportQuestion(text, axis) for text, axis in differences if text] + [
+        ImportQuestion(str(named), "doubtful" if named.can_keep else "unusable")
+        for named in reading.named_rows(choices.order or ())
+    ]
 
 
-@lru_cache(maxsize=1)
-def _devices(
-    sheets: tuple[Sheet, ...], columns: Columns, order: tuple[str, ...] | None
-) -> list[DeviceRows]:
-    return _reading(sheets, columns).split(order or ())
-
-
-def _table(sheets: tuple[Sheet, ...], columns: Columns, choices: TableChoices) -> Table:
+def _table(reading: Reading, choices: TableChoices) -> Table:
+    """Rows count as dropped until the user keeps them."""
+    order = choices.order or ()
+    named = (n for n in reading.named_rows(order) if choices.answers.get(str(n)) != "keep")
     devices = tuple(
         replace(device, name=name)
         if (name := choices.names.get(device.name, "").strip())
         else device
-        for device in _devices(sheets, columns, choices.order)
+        for device in reading.split(order, {row for each in named for row in each.rows})
     )
     typed = {label: text.strip() for label, text in choices.labels.items()}
     wanted = {key: text for key, text in typed.items() if text or key.endswith("unit")}
-    return Table(devices=devices, **guess_labels(sheets, columns) | wanted)
+    return Table(devices=devices, **propose_labels(reading.sources) | wanted)
 
 
 def _found(reading: Reading) -> list[str]:
     """Nothing for a column of measurements that was chosen as the devices' by mistake."""
-    devices, rows = len(reading.devices), sum(len(each.x) for each in reading.devices.values())
-    return list(reading.devices) if devices <= min(_MOST_LISTED, rows / 2) else []
-
-
-def _previewed(table: Table) -> PreviewedTask:
-    task, scenario = table.task, Scenario.of(table)
-
-    def squares(rows: Examples) -> Points:
-        x, y = _snapped(task.x_axis, rows.x, 4), _snapped(task.y_axis, rows.y, 2)
-        distinct = np.unique(x + 1j * y)
-        return Points(distinct.real.tolist(), distinct.imag.tolist())
-
-    devices = [
-        PreviewedDevice(
-            device.name,
-            squares(task.training(number)),
-            squares(task.monitoring(number)),
-            [len(rows.x) for _, rows in device.held()],
-        )
-        for number, device in enumerate(table.devices)
-    ]
-    labels = task.x_axis.label, task.y_axis.label
-    return PreviewedTask(*labels, devices, limits_in_units(scenario), diagnose(scenario))
-
-
-def _snapped(axis: Axis, values: Array, span: float) -> Array:
-    """The middles of round steps, in the user's units."""
-    widest = span * axis.scale / _SQUARES
-    power = 10.0 ** math.floor(math.log10(widest))
-    step = max(each * power for each in (0.5, 1, 2, 5) if each * power <= widest)
-    middles: Array = (np.floor(axis.to_user(values) / step) + 0.5) * step
-    return middles
+    rows = sum(map(len, reading.devices.values()))
+    return list(reading.devices) if len(reading.devices) <= min(_MOST_LISTED, rows / 2) else []

@@ -55,7 +55,7 @@ def test_bad_rows_are_dropped_only_with_the_flag(run):
     assert "line 238, 'expansion' is empty" in refusal
     assert "--drop-bad-rows" in refusal
     assert not Path("task.json").exists()
-    assert "Left out, since 1 row" in run(MAKE + " --drop-bad-rows")
+    assert "Left out: On line 238" in run(MAKE + " --drop-bad-rows")
     assert read_task(Path("task.json").read_bytes()).table.identity == COPPER.table.identity
 
 

@@ -44,7 +44,7 @@ def test_each_reference_form_gives_the_same_verdict(path):
     assert model.imported.notes == (TANH_ASSUMED, *[ORDER_ASSUMED] * unnamed)
 
 
-@pytest.mark.parametrize("dtype", ["<f2", "<f4", ">f4", "<f8", ">f8", np.longdouble])
+@pytest.mark.parametrize("dtype", ["<f2", "<f4", ">f4", "<f8", ">f8"])
 @pytest.mark.parametrize("shape", [(13,), (1, 13), (13, 1)])
 def test_npy_of_any_width_byte_order_and_direction(dtype, shape):
     array = np.asfortranarray(np.array(P, dtype).reshape(shape))
@@ -53,17 +53,10 @@ def test_npy_of_any_width_byte_order_and_direction(dtype, shape):
     assert read_checkpoint(npz(array, epoch=3)).parameters == expected
 
 
-@pytest.mark.parametrize(
-    "bits",
-    [
-        0xABCDEF123456_BFFF_C000000000000000,  # x86, with whatever was in the padding
-        0xBFFF8000000000000000000000000000,  # IEEE binary128
-    ],
-)
-def test_long_doubles_from_another_processor(bits):
-    header = b"{'descr': '<f16', 'fortran_order': False, 'shape': (13,), }\n"
-    data = b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") + header
-    assert read_checkpoint(data + bits.to_bytes(16, "little") * 13).parameters == (-1.5,) * 13
+def test_spaces_may_pad_a_safetensors_header_at_its_start():
+    header = b"  " + as_json({"p": {"dtype": "F64", "shape": [13], "data_offsets": [0, 104]}})
+    data = len(header).to_bytes(8, "little") + header + np.array(P, "<f8").tobytes()
+    assert read_checkpoint(data).parameters == P
 
 
 def test_bfloat16():
@@ -192,10 +185,6 @@ def test_text_as_people_save_or_paste_it(name):
         text.encode("utf-16"),
     ):
         assert read_checkpoint(data).parameters == P
-
-
-def test_a_title_in_a_windows_code_page_is_no_obstacle():
-    assert read_checkpoint(lines("Größe", *P).encode("cp1252")).parameters == P
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_a_worksheet_in_another_language_is_found_by_its_participants():
         (b"ID,Lab 1 (7),Lab 2 (8)\na,,", "several columns 'Lab'"),
         (b"ID,Quiz (7)\na,", r"no column 'Lab'.*'Quiz \(7\)'"),
         (b"ID,Lab", "a row for each learner"),
-        (b"PK\x03\x04", "Save it as CSV"),
+        (b"PK\x03\x04\0\0", "binary"),
     ],
 )
 def test_a_gradebook_that_cannot_be_filled_says_why(data, cause):

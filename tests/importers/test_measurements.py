@@ -5,9 +5,12 @@ import re
 import pytest
 
 from pybench import BenchError, make_task
+from pybench.importers.cell_kinds import split_unit
+from pybench.importers.grid_choices import GridChoices, Unsettled
 from pybench.importers.kinds import kind_of
-from pybench.importers.measurements import Columns, guess_columns, guess_labels, read_devices
-from pybench.importers.sheets import read_sheet, split_unit
+from pybench.importers.measurements import Columns, Reading, Source
+from pybench.importers.proposals import propose_columns, propose_labels
+from pybench.importers.sheets import read_sheet
 from pybench.maths.tasks import Table
 
 DEVICES = {
@@ -23,13 +26,24 @@ def table(template="{},{},{}", *above, rows=ROWS):
     return "".join(f"{line}\n" for line in (*above, *body))
 
 
-def reading(*texts, columns=None):
-    sheets = [read_sheet(text.encode(), f"{'ab'[at]}.csv") for at, text in enumerate(texts)]
-    return read_devices(sheets, columns or guess_columns(sheets))
+def reading(*texts, columns=None, **choices):
+    sources = []
+    for name, text in zip("abcd", texts, strict=False):
+        sheet = read_sheet(text.encode(), f"{name}.csv", GridChoices(**choices))
+        like = sources[0].columns if sources else None
+        proposed = propose_columns(sheet, alone=len(texts) == 1, like=like)
+        sources.append(Source(sheet, columns or proposed))
+    return Reading(sources)
 
 
 def identity(found, order=()):
-    return Table(devices=tuple(found.split(order))).identity
+    """Of the task without the rows that are named."""
+    dropped = {row for named in found.named_rows(order) for row in named.rows}
+    return Table(devices=tuple(found.split(order, dropped))).identity
+
+
+def named(found, order=()):
+    return {row.line: each.cause for each in found.named_rows(order) for row in each.rows}
 
 
 HEADER = "device,raw_mV,ppm"
@@ -65,6 +79,22 @@ TEXTS = {
     "merged cells": MERGED,
     "merged cells and totals": MERGED.replace("probe B", "Total,9,9\nprobe B") + "Total,8,8\n",
     "a name behind a #": MERGED.replace("probe B", "#probe B,1,1\n"),
+    "values above the headings": "Temp;21,5;22,0\n" + SEMICOLONS,
+    "a long preamble": "".join(f"Setting {i},{i},{i * 1000}\n" for i in range(7))
+    + "Gain: 3\n" * 30
+    + PLAIN,
+    "units and a row below them": table(
+        '"2026-05-01 10:{i:02}:00",{i},{},{},{}',
+        "LOG5,Roof,1001,v3.2,lab,4000,Min10",
+        "TIMESTAMP,RECORD,device,raw,level",
+        "TS,RN,,mV,ppm",
+        ",,Smp,Avg,Smp",
+    ),
+    "a heading with no values": table(
+        "{}\t{}\t{}", "Samples\t9\t9", "***\t\t", "device\tx\ty\tComment"
+    ),
+    "dates and times beside": table("1 May 2026,10:{i:02},{},{},{}", f"day,time,{HEADER}"),
+    "a subtotal with the device's name": PLAIN + "probe B Total,12604,31\n",
     "statistics": PLAIN + "\nMean,1400.5,3\nSD,3.5,7\nCount,18,18\n",
     "a device named like one": PLAIN.replace("probe A", "Mean").replace("probe B", "max"),
 }
@@ -73,7 +103,7 @@ TEXTS = {
 @pytest.mark.parametrize("name", TEXTS)
 def test_a_table_as_people_save_it_gives_the_same_task(name):
     found = reading(TEXTS[name])
-    assert (found.unusable, identity(found)) == ([], IDENTITY)
+    assert (named(found), identity(found)) == ({}, IDENTITY)
     assert kind_of("data.csv", TEXTS[name].encode()) == "table"
 
 
@@ -89,7 +119,7 @@ def test_one_table_for_each_device_gives_the_same_task():
 
 def test_two_columns_of_whole_numbers_are_not_one_with_decimal_commas():
     text = "".join(f"{i},{i * i}\n" for i in range(1, 10))
-    assert reading(text).devices["a"].y == [i * i for i in range(1, 10)]
+    assert [row.y for row in reading(text).devices["a"]] == [i * i for i in range(1, 10)]
 
 
 def test_the_order_of_devices_counts_and_that_of_rows_does_not():
@@ -109,49 +139,144 @@ def test_a_named_column_decides_the_parts():
         reading(text.replace("val", "later", 1), columns=columns)
 
 
-def test_rows_without_a_number_or_a_device_are_counted_and_named():
+def test_rows_without_a_number_or_a_device_are_named_without_their_digits():
     bad = [
         "probe A,n/a,n/a",
         "probe A,7,",
-        "probe B,1e999,2",
+        "probe B,21 mV,2",
         ",5,6",
         "probe B,,",
-        "probe B,#DIV/0!,1",
+        "probe B,01:03,1",
     ]
     found = reading(table("{},{},{}", HEADER, *bad))
     assert identity(found) == IDENTITY
-    assert found.unusable == [
-        ("2", "'raw_mV' is 'n/a'"),
-        ("3", "'ppm' is empty"),
-        ("4", "'raw_mV' is '1e999'"),
-        ("5", "'device' is empty"),
-        ("6", "'raw_mV' is empty"),
-        ("7", "'raw_mV' is '#DIV/0!'"),
-    ]
-    assert re.match(r"6 rows.*line 2, 'raw_mV'.*and line 7", found.unusable_summary)
+    assert named(found) == {
+        2: "'raw_mV' is 'n/a'",
+        3: "'ppm' is empty",
+        4: "'raw_mV' is '## mV'",
+        5: "'device' is empty",
+        6: "'raw_mV' is empty",
+        7: "'raw_mV' is '##:##'",
+    }
+    assert not any(each.can_keep for each in found.named_rows())
 
 
-def test_a_row_that_may_be_no_measurement_or_another_devices_is_named():
-    sums = reading(MERGED + "\n,25209,52.5\n")
-    assert identity(sums) == IDENTITY
-    assert [(line, "sums" in cause) for line, cause in sums.unusable] == [("20", True)]
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("probe B,1400,-9999,", "code"),
+        ("probe B,1400,999.9,", "code"),
+        ("probe B,-999,2,", "'raw_mV'.*code"),
+        ("probe B,1400,9.9e37,", "far"),
+        ("probe B,1400,-127,", "far"),
+        ("probe B,14005,2,", "'raw_mV'.*far"),
+        ("probe B,1300,2,Mean of B", "says 'Mean of B'"),
+        ("probe B,1300,2,total", "says 'total'"),
+        ("probe B,12604.5,30.75,", "sums"),
+        ("probe B,12600,31,Summe", "sums"),
+        ("probe B,1400.5,3.4167,", "means"),
+        ("probe B,1400,3,", "means"),
+        ("Mittelwert,1400.5,2.9,", "means"),
+        ("合计,25209,53,", "sums"),
+        ("N/A,1400,7,", "none"),
+    ],
+)
+def test_a_row_that_would_decide_the_result_is_named_and_can_be_kept(row, cause):
+    found = reading(table("{},{},{},", f"{HEADER},note") + row)
+    (rows,) = found.named_rows()
+    assert ([each.line for each in rows.rows], rows.can_keep) == ([20], True)
+    assert re.search(cause, rows.cause)
+    assert identity(found) == IDENTITY
+    assert sum(map(len, found.devices.values())) == 19
+
+
+def test_a_sum_and_a_mean_below_each_other_are_both_named():
+    assert list(named(reading(MERGED + ",12604.5,30.75\n,1400.5,3.42\n"))) == [19, 20]
+
+
+def test_a_total_ends_a_device_whose_cells_are_merged():
     parted = reading(MERGED.replace("\n,1900.5", "\nSubtotal,9,9\n,1900.5", 1))
     assert list(parted.devices) == list(DEVICES)
-    assert parted.unusable == [("10", "'column 1' is empty")]
+    assert named(parted) == {10: "'column 1' is empty"}
+    assert "line 9" in parted.notes[0]
 
 
-def test_tables_in_different_units_are_refused():
-    volts, millivolts, bare = (table("{1},{2}", f"{x},T") for x in ("U (V)", "U (mV)", "U"))
-    with pytest.raises(BenchError, match=r"a.csv.*'U \(V\)'.*b.csv.*'U \(mV\)'"):
-        reading(volts, millivolts)
-    assert list(reading(volts, bare).devices) == ["a", "b"]
+def test_only_the_rows_of_the_chosen_devices_need_settling():
+    found = reading(PLAIN + "".join(f"NA,{i},{i % 3}\n" for i in range(9)) + "C,1,-\nC,2,3\n")
+    assert list(named(found)) == list(range(20, 30))
+    assert named(found, ["probe A", "probe B"]) == named(found, ["probe A", "NA"]) == {}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("U (V)", "U (mV)"), ("U (V)", "U"), ("U (mV)", "U (MV)"), ("U", "T"), ("U,T\nV", "U,T\nkV")],
+)
+def test_headings_that_differ_at_all_are_both_shown(first, second):
+    texts = [table("{1},{2}", f"{each},K") for each in (first, second)]
+    found = reading(*texts, columns=Columns(None, "1", "2"))
+    shown = (each.replace(",T\n", " (") for each in (first, second))
+    assert re.search("a.csv.*{}.*b.csv.*{}".format(*map(re.escape, shown)), found.difference("x"))
+    assert found.difference("y") is None
+
+
+def test_a_column_for_each_device_is_read_and_only_its_unit_must_agree():
+    x, (a, b) = DEVICES["probe A"][0], (y for _, y in DEVICES.values())
+    rows = [(*row, 1) for row in zip(x, a, b, strict=True)]
+    text = table("{},{},{},{}", "raw,A (ppm),B (ppm),C (ppb)", rows=rows)
+    sheet = read_sheet(text.encode(), "wide.csv")
+    found, mixed = (
+        Reading([Source(sheet, Columns(None, "raw", y)) for y in s]) for s in ("AB", "AC")
+    )
+    assert (list(found.devices), identity(found), found.difference("y")) == (
+        ["A", "B"],
+        IDENTITY,
+        None,
+    )
+    assert "ppb" in mixed.difference("y")
+
+
+def test_with_several_tables_only_a_column_called_so_is_proposed_as_the_devices():
+    def proposed(heading):
+        rows = [(("up", "down")[i % 2], *row[1:]) for i, row in enumerate(ROWS)]
+        return (
+            reading(*[table("{},{},{}", f"{heading},x,y", rows=rows)] * 4).sources[3].columns.device
+        )
+
+    assert [proposed(each) for each in ("sweep", "series", "sensor dir", "Sensor")] == [
+        *[None] * 3,
+        "Sensor",
+    ]
+
+
+def test_where_two_rows_could_be_the_headings_the_user_chooses():
+    text = table("{1},{2}", "gain,offset", "1.5,0.25", "x,y", rows=ROWS[:9])
+    with pytest.raises(Unsettled, match=r"Line 3 .*line 2") as refusal:
+        reading(text)
+    assert refusal.value.choice == "heading_row"
+    assert [len(reading(text, heading_row=line).devices["a"]) for line in (3, 1)] == [9, 10]
+    with pytest.raises(Unsettled, match="Line 1 has that name"):
+        reading(text, heading_row=3, columns=Columns(None, "gain", "y"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "kind"),
+    [
+        ("01:{i:02}", "clock times"),
+        ("9:{i:02}:00.5 PM", "clock times"),
+        ("2026-01-01 08:{i:02}:00", "dates"),
+        ("1{i}.05.2026", "dates"),
+        ("5/{i}/26", "dates"),
+        ("{i} May 2026", "dates"),
+    ],
+)
+def test_a_chosen_column_of_dates_or_clock_times_is_named_as_such(cell, kind):
+    with pytest.raises(BenchError, match=f"'time'.*{kind}"):
+        reading(table(cell + ", {2}", "time, temp"), columns=Columns(None, "time", "temp"))
 
 
 def test_names_and_units_come_from_the_headings():
-    sheets = [read_sheet(table("{},{},{}", "d,area,level", ",µm²,[%]").encode(), "Lab 3.csv")]
-    assert list(guess_labels(sheets, guess_columns(sheets)).values()) == [
-        *("Lab 3", "area", "µm²", "level", "%")
-    ]
+    sources = reading(table("{},{},{}", "d,area,level", ",µm²,[%]")).sources
+    assert list(propose_labels(sources).values()) == ["a", "area", "µm²", "level", "%"]
     assert [split_unit(each) for each in ("raw_mV", "t / s", "air_temp", "a [b]")] == [
         *(("raw", "mV"), ("t", "s"), ("air_temp", ""), ("a", "b"))
     ]
@@ -162,7 +287,7 @@ def test_names_and_units_come_from_the_headings():
     [
         ("", "empty"),
         (HEADER, "no two columns of numbers"),
-        ("PK\x03\x04[Content_Types].xml", "Save the sheet as CSV"),
+        ("PK\x03\x04[Content_Types].xml", "damaged"),
         ('{"a": [1, 2]}', "not a table"),
         (PLAIN.replace(".", ","), "Line 2 has 5 cells.*semicolons"),
         (SEMICOLONS.replace("900,5", "900.5", 1), "line 2 .*point.*line 3 .*comma"),
@@ -170,7 +295,7 @@ def test_names_and_units_come_from_the_headings():
         ("".join(f"{d}\t{i},250\t{i}\n" for d in "ab" for i in range(1, 9)), "ambiguous"),
         ("a\t900\t1\na\t1.000\t2\n", "line 2 .*ambiguous.*point"),
         ("a;900;1\na;1,000;2\n", "line 2 .*ambiguous.*comma"),
-        (table('{},{},{},"5 inch', HEADER + ",note"), "Line 2 .*quotation mark"),
+        (table('{},{},{},"5 inch', HEADER + ",note"), "quotation mark.*line 2"),
         (PLAIN.replace("probe B", "probe A"), "only one device"),
         (table("{},{},7", HEADER), "constant"),
         (table("{},{},{}", HEADER, rows=ROWS[2:]), "“probe A”.*distinct x: 7"),

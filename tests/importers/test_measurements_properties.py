@@ -31,8 +31,10 @@ def test_a_damaged_table_gives_a_task_or_a_cause():
     for _ in range(ROUNDS):
         text = damaged(chance)
         shown = preview([file(text)])
-        assert bool(shown["task"]) != bool(shown["problem"]), text
-        made += bool(shown["task"])
+        assert bool(shown["devices"]) != bool(shown["problem"] or shown["sources"][0]["problem"]), (
+            text
+        )
+        made += bool(shown["devices"])
         for read in (lambda data: kind_of("a.csv", data), lambda data: read_suite(data, TASK)):
             with suppress(BenchError):
                 read(text.encode())

@@ -11,7 +11,7 @@ from pybench.importers import arrays
 from tests.copper import COPPER_CSV
 from tests.page.client import Client, upload
 
-AS_PROPOSED = {"columns": None, "order": None, "names": {}, "labels": {}, "drop_bad_rows": False}
+AS_PROPOSED = {}
 COPPER = [upload(COPPER_CSV)]
 
 
@@ -40,36 +40,102 @@ def preview(files, **choices):
     return Client().send("PreviewTable", files=files, choices=AS_PROPOSED | choices)
 
 
-def test_the_preview_proposes_columns_and_holds_no_cell():
+def source(number=0, device=None, x=None, y=None, **grid):
+    return {"file": number, "grid": grid, "columns": x and {"device": device, "x": x, "y": y}}
+
+
+def curve(heading="t (s),U (V)", more="", shift=0):
+    return heading + "\n" + "".join(f"{i + shift},{i * i / 8}\n" for i in range(12)) + more
+
+
+def test_the_preview_proposes_how_to_read_and_the_columns():
     shown = preview(COPPER)
-    assert shown["columns"] == {
-        "device": "range",
-        "x": "temperature_K",
-        "y": "expansion",
-        "split": None,
-    }
-    assert (shown["found"], shown["task"]["x_label"]) == (["warm", "cryogenic"], "temperature (K)")
-    warm, cold = shown["task"]["devices"]
-    assert (warm["counts"], cold["counts"]) == ([66, 33, 33], [52, 27, 25])
-    assert {x % 20 for x in warm["training"]["x"] + cold["monitoring"]["x"]} == {10}
-    mistaken = preview(COPPER, columns={"device": "expansion", "x": "2", "y": "1"})
-    assert mistaken["found"] == []
+    (read,) = shown["sources"]
+    assert list(read["columns"].values()) == ["range", "temperature_K", "expansion", None]
+    assert list(read["read_as"].values()) == [None, 1, ",", ".", None]
+    assert (shown["found"], shown["labels"]["x_unit"]) == (["warm", "cryogenic"], "K")
+    assert [each["counts"] for each in shown["devices"]] == [[66, 33, 33], [52, 27, 25]]
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        source(),
+        source(device="1", x="3", y="2"),
+        source(device="3", x="2", y="1"),
+        source(device="2", x="3", y="3"),
+        source(heading_row=5),
+        source(decimal=","),
+        source(separator=";"),
+        source(separator="."),
+    ],
+    ids=str,
+)
+def test_under_any_choice_the_preview_is_the_same_for_other_measurements(chosen):
+    def shown(x, y):
+        rows = (f"{'AB'[i // 20]},{x + 7.25 * i:.2f},{y + i * 0.75:.2f}\n" for i in range(40))
+        return preview([file("device,x,y\n" + "".join(rows))], sources=[chosen])
+
+    assert shown(100, 10) == shown(312.5, 44.1)
 
 
 def test_a_problem_leaves_the_choices_in_view():
-    shown = preview(COPPER, columns={"device": None, "x": "temperature_K", "y": "expansion"})
-    assert ("only one device" in shown["problem"], len(shown["headings"])) == (True, 3)
-    assert (
-        "book.xlsx: This is a spreadsheet"
-        in preview([file("PK\3\4xl/workbook", "book.xlsx")])["problem"]
+    shown = preview(COPPER, sources=[source(x="temperature_K", y="expansion")])
+    assert ("only one device" in shown["problem"], len(shown["sources"][0]["headings"])) == (
+        True,
+        3,
     )
 
 
-def test_bad_rows_are_left_out_only_by_agreement():
-    files = [file(COPPER_CSV.read_text() + "warm,300,n/a\n")]
-    assert "line 238" in preview(files)["unusable"]
-    assert "agree" in Client().refusal("UseTable", files=files, choices=AS_PROPOSED)
-    assert using(files, drop_bad_rows=True).view["picture"]["measured"]
+def test_an_unclear_decimal_mark_or_encoding_is_settled_for_each_table():
+    pasted = "".join(f"{i},123\t{i * i}\n" for i in range(1, 10))
+    latin = base64.b64encode(curve("t,T (°C)").encode("cp1252")).decode()
+    files = [file(pasted, "Pasted 1"), {"name": "b.csv", "data": latin}]
+    assert [each["unsettled"] for each in preview(files)["sources"]] == ["decimal", "encoding"]
+    assert "ambiguous" in Client().refusal("UseTable", files=files, choices={})
+    shown = preview(files, sources=[source(decimal=","), source(1, encoding="cp1252")])
+    assert (shown["sources"][1]["headings"], len(shown["devices"])) == (["t", "T (°C)"], 2)
+
+
+def test_an_added_table_takes_the_columns_that_were_chosen():
+    files = [file(curve(), "a.csv"), file(curve("U (V),t (s)"), "b.csv")]
+    shown = preview(files, sources=[source(x="U (V)", y="t (s)"), source(1)])
+    assert [each["columns"]["x"] for each in shown["sources"]] == ["U (V)"] * 2
+    assert shown["questions"] == []
+
+
+def test_every_question_needs_an_answer_and_the_answer_decides():
+    files = [
+        file(curve(more="4.5,n/a\n5.5,-9999\n"), "a.csv"),
+        file(curve("t (s),U (mV)", shift=20), "b.csv"),
+    ]
+    shown = preview(files)
+    assert [each["about"] for each in shown["questions"]] == ["y", "unusable", "doubtful"]
+    units, unusable, code = (each["text"] for each in shown["questions"])
+    assert ("line 14 of a.csv" in unusable, "line 15" in code, shown["labels"]["y_unit"]) == (
+        True,
+        True,
+        "",
+    )
+    answers = {units: "keep", unusable: "drop", code: "drop"}
+    for text in answers:
+        others = {key: answer for key, answer in answers.items() if key != text}
+        assert text in Client().refusal("UseTable", files=files, choices={"answers": others})
+    for answer, rows in (("drop", 24), ("keep", 25)):
+        client = using(files, answers=answers | {code: answer}, labels={"y_unit": "V"})
+        table = client.session.controls.scenario.table
+        assert (table.row_count, table.y_unit) == (rows, "V")
+
+
+def test_a_table_that_could_be_a_suite_is_offered_as_either():
+    rows = (f"{'old' if i < 10 else 'new'};{(i - 9.5) / 5};{i * i / 400}\n" for i in range(20))
+    sent, client = file("device;x;y\n" + "".join(rows)), Client()
+    assert client.send("IdentifyFile", file=sent, whole=True) == "table"
+    assert (preview([sent])["could_be_suite"], preview(COPPER)["could_be_suite"]) == (True, False)
+    assert using([sent]).view["picture"]["measured"]
+    client.send("TrainBaseline")
+    client.send("Freeze")
+    assert client.send("DeclareFile", file=sent, grid={"separator": ";"})
 
 
 def test_a_table_is_stored_once_and_outlasts_a_reload_with_its_names():

@@ -308,7 +308,7 @@ def test_open_knows_each_format_however_it_was_saved_or_named(kind):
     ("data", "name", "said"),
     [
         (b"def predict(): ...", "Solution.PY", "code"),
-        (b"My cases\r\nX;Y;Device\r\n1;2;old", "cases.csv", "suite"),
+        (b"My cases\r\nX;Y;Device\r\n1;2;old", "cases.csv", "table"),
         (b"PK\x03\x04 ana_1_2_submission.json", "class.zip", "marking"),
         ((REFERENCE / "replay-saved-as/torch-state-dict.npz").read_bytes(), "a.zip", "checkpoint"),
         (b"<!DOCTYPE html><title>Report", "ana.html", "printable report"),

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from pybench.classroom.project.learner_ids import learner_key
 from pybench.importers.class_lists import name_columns
-from pybench.importers.delimited import TextRow
 from pybench.importers.gradebooks import Gradebook
+from pybench.importers.grids import GridRow
 from pybench.importers.platforms import Uploader
 
 K = TypeVar("K")
@@ -109,7 +109,7 @@ class Directory:
         )
 
 
-def _joined(row: TextRow, columns: list[int]) -> str:
+def _joined(row: GridRow, columns: list[int]) -> str:
     return " ".join(map(row.cell, columns))
 
 

@@ -14,7 +14,7 @@ from pybench.classroom.marking.results import Result
 from pybench.classroom.project.learner_ids import learner_key
 from pybench.errors import BenchError
 from pybench.formats import documents, versions
-from pybench.importers.delimited import TextTable, heading_key, table_text
+from pybench.importers.grids import GridKind, heading_key, read_grid
 from pybench.wording import plural
 
 _TABLE = "The table of marks"
@@ -47,7 +47,9 @@ def read_marks(data: bytes, brief_weight: int) -> list[Marks] | list[TypedRow]:
     """The marks in either kind of file."""
     if documents.as_text(data[:4096]).lstrip().startswith("{"):
         return documents.read_document(data, MARKS_FILE, MarksFile).marks
-    rows = TextTable(table_text(data, _TABLE, versions.FORMATS[MARKS_FILE].max_bytes), _TABLE).rows
+    rows = read_grid(
+        data, GridKind(_TABLE, versions.FORMATS[MARKS_FILE].max_bytes, 100_000, 1_000)
+    ).rows
     top = [list(map(heading_key, row.cells)) for row in rows[:10]]
     keys = next((keys for keys in top if {"learner", "briefmark"} <= set(keys)), None)
     if keys is None:

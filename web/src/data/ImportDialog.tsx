@@ -5,86 +5,66 @@ import { Dialog } from "../ui/Dialog";
 import { FileButton } from "../ui/FileButton";
 import { Notice } from "../ui/Notice";
 import { Empty, Expander } from "../ui/Panel";
-import { ColumnChoices } from "./ColumnChoices";
+import { Table } from "../ui/Table";
+import { Devices } from "./Devices";
+import { ImportQuestions, isOpen, LabelField } from "./ImportQuestions";
 import {
   addPasted,
   addTables,
-  choices,
-  choose,
   confirmTable,
-  files,
+  declareAsSuite,
   openTaskFile,
   preview,
-  setFiles,
+  previewed,
+  setSources,
+  sources,
 } from "./importing";
-import { Preview } from "./Preview";
+import { SourceChoices } from "./SourceChoices";
 import "./data.css";
 
 export function ImportDialog() {
-  if (!files.value) return null;
-  const shown = preview.value;
+  const [given, shown] = [sources.value, preview.value];
+  if (!given) return null;
+  // Until Python has answered for a change, each file keeps what was last shown for it.
+  const shownFor = (at: number) =>
+    previewed.value[at]?.file === given[at].file ? shown?.sources[at] : undefined;
   return (
-    <Dialog title="Use your own data" onClose={() => setFiles(null)}>
-      <Sources />
-      {files.value.length > 0 && !shown && <Empty>Reading…</Empty>}
-      {shown?.columns ? (
+    <Dialog title="Use your own data" onClose={() => setSources(null)}>
+      {given.length === 0 ? (
+        <>
+          <p>
+            Give a table with a column each for the device, the input and the answer, or a table or
+            an answer column for each device. A task has 2 to 6 devices. The data stays in this
+            browser.
+          </p>
+          <Picker label="Pick or drop CSV files or workbooks" />
+          <Paste />
+        </>
+      ) : (
         <div class="importing">
           <div class="stack">
-            <ColumnChoices {...shown} columns={shown.columns} />
+            {given.map((source, at) => (
+              <SourceChoices key={at} at={at} source={source} shown={shownFor(at)} />
+            ))}
+            <Picker label="Add a table" />
+            <Expander key={given.length} summary="Paste another table">
+              <Paste />
+            </Expander>
           </div>
-          <div class="stack">
-            {shown.task ? <Preview task={shown.task} /> : <Refusal {...shown} />}
-          </div>
-          <div class="stack conclusion">
-            <Conclusion {...shown} />
-          </div>
+          <div class="stack">{shown ? <Task {...shown} /> : <Empty>Reading…</Empty>}</div>
         </div>
-      ) : (
-        shown && <Refusal {...shown} />
       )}
     </Dialog>
   );
 }
 
-function Sources() {
-  const given = files.value ?? [];
+function Picker({ label }: { label: string }) {
   const take = (picked: [File, ...File[]]) =>
     /\.json$/i.test(picked[0].name) ? openTaskFile(picked[0]) : addTables(picked);
   return (
-    <>
-      {given.length === 0 && (
-        <p>
-          Give a table with a column each for the device, the input and the answer, or one table for
-          each device. A task has 2 to 6 devices. The data stays in this browser.
-        </p>
-      )}
-      <div class="row sources">
-        {given.map((file) => (
-          <span key={file.data} class="tag">
-            <bdi>{file.name}</bdi>
-            <Button
-              kind="link"
-              label={`Remove ${file.name}`}
-              onClick={() => setFiles(given.filter((each) => each !== file))}
-            >
-              Remove
-            </Button>
-          </span>
-        ))}
-        <FileButton
-          label={given.length ? "Add a table" : "Pick or drop CSV files"}
-          multiple
-          onFiles={take}
-        />
-      </div>
-      {given.length === 0 ? (
-        <Paste />
-      ) : (
-        <Expander key={given.length} summary="Paste another table">
-          <Paste />
-        </Expander>
-      )}
-    </>
+    <div class="row">
+      <FileButton label={label} multiple onFiles={take} />
+    </div>
   );
 }
 
@@ -112,44 +92,57 @@ function Paste() {
   );
 }
 
-function Refusal({ problem }: TablePreview) {
-  return (
-    <Notice tone="fail" alert>
-      <p>{problem}</p>
-    </Notice>
+function Task(shown: TablePreview) {
+  const { devices, labels, notes, problem, questions } = shown;
+  const label = (name: string, text: string) => (
+    <LabelField name={name} label={text} labels={labels} />
   );
-}
-
-function Conclusion({ task, unusable, notes }: TablePreview) {
-  const agreed = choices.value.drop_bad_rows;
-  const undecided =
-    unusable && !agreed ? "Agree to leave the rows out, or correct the table." : null;
+  const unanswered = questions.some(isOpen) ? "Answer the questions above first." : null;
   return (
     <>
-      {task?.diagnosis.map((finding) => (
-        <Notice key={finding} tone="warning">
-          <p>{finding}</p>
-        </Notice>
-      ))}
-      {unusable && (
-        <Notice tone="fail">
-          <p>{unusable}</p>
-          <label>
-            <input
-              type="checkbox"
-              checked={agreed}
-              onChange={() => choose({ drop_bad_rows: !agreed })}
-            />{" "}
-            Leave such rows out
-          </label>
+      {problem && (
+        <Notice tone="fail" alert>
+          <p>{problem}</p>
         </Notice>
       )}
+      <ImportQuestions {...shown} />
+      {"x_name" in labels && (
+        <>
+          <div class="fields">
+            {label("x_name", "Input name")}
+            {label("x_unit", "Input unit")}
+            {label("y_name", "Answer name")}
+            {label("y_unit", "Answer unit")}
+          </div>
+          <Expander summary="Title and credit">
+            {label("title", "Title")}
+            {label("credit", "Credit")}
+          </Expander>
+        </>
+      )}
+      <Devices all={shown.found} />
+      {devices.length > 0 && (
+        <Table
+          caption="Rows in each part"
+          columns={["Device", "Training", "Monitoring", "Sealed"]}
+          numeric={[1, 2, 3]}
+          rows={devices.map(({ name, counts }) => [
+            <bdi key={name}>{name}</bdi>,
+            ...counts.map((count) => count.toLocaleString("en")),
+          ])}
+        />
+      )}
+      {notes.length > 0 && <p class="note">{notes.join(" ")}</p>}
       <div class="row confirm">
-        <p class="note">{[task?.limits, ...notes].join(" ")}</p>
+        {shown.could_be_suite && (
+          <Button once onClick={() => declareAsSuite(previewed.value[0])}>
+            Declare as a suite instead
+          </Button>
+        )}
         <Button
           kind="primary"
           once
-          blocked={task ? undecided : "These choices do not make a task yet."}
+          blocked={devices.length ? unanswered : "These choices do not make a task yet."}
           onClick={confirmTable}
         >
           Use this task

@@ -6,7 +6,7 @@ import { useAnswer } from "../bridge/useAnswer";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";
 import { Expander } from "../ui/Panel";
-import { setFiles } from "./importing";
+import { setSources } from "./importing";
 
 const COPPER = "copper-v1";
 
@@ -30,7 +30,7 @@ export function TaskPicker() {
       {!data && <p class="note">{scenarios[name]?.lesson}</p>}
       {measured && <About />}
       <div class="row">
-        <Button kind="link" onClick={() => setFiles([])}>
+        <Button kind="link" onClick={() => setSources([])}>
           Use your own data
         </Button>
         {!measured && (

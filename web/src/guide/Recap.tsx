@@ -1,7 +1,7 @@
 /** The learner's own predictions, beside the numbers that their record holds. */
 
 import { useAnswer } from "../bridge/useAnswer";
-import { setFiles } from "../data/importing";
+import { setSources } from "../data/importing";
 import { goTo } from "../shell/navigation";
 import { profile } from "../storage/autosave";
 import { Button } from "../ui/Button";
@@ -30,7 +30,7 @@ export function Recap() {
           <Button kind="link" onClick={() => goTo("Compare")}>
             Try every seed
           </Button>
-          <Button kind="link" onClick={() => setFiles([])}>
+          <Button kind="link" onClick={() => setSources([])}>
             Use your own data
           </Button>
           <Button kind="link" onClick={() => goTo("Reference")}>

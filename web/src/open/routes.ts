@@ -5,7 +5,7 @@ import { openReceiptFile } from "../bench/ReceiptDialog";
 import { withFile } from "../bridge/files";
 import { type Answer, send } from "../bridge/requests";
 import { problem } from "../bridge/state";
-import { addTables, openTaskFile, files as tables } from "../data/importing";
+import { addTables, openTaskFile, sources as tables } from "../data/importing";
 import { addFiles } from "../marking/batch";
 import { openAssignment } from "../project/AssignmentPanel";
 import { goTo, type PageName, page, showOnBench } from "../shell/navigation";
