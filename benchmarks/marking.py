@@ -22,9 +22,7 @@ from benchmarks.inside import heap_mb, probed_bench
 from benchmarks.rig import Row
 from pybench import Settings, Workspace
 from pybench.classroom.project.assignment import Assignment, Terms
-from pybench.classroom.project.drafts import save_draft
 from pybench.classroom.project.project import Project, enrol
-from pybench.classroom.project.project_entries import Brief, Decision, Figures
 from pybench.classroom.project.requirement_actions import complete
 from pybench.classroom.project.seeds import assign_seeds
 from pybench.classroom.project.transfer import KINDS, answer, generate
@@ -67,10 +65,11 @@ def _submission(assignment: Assignment, learner: str) -> bytes:
     for strategy in CORE_STRATEGIES:
         complete(Project(workspace), strategy)
     project = Project(workspace)
-    decision = Decision(
-        "replay", Figures("0.002", "0.3", "0.2", "1600", "8"), Brief(*[f"{learner} " * 75] * 4)
-    )
-    save_draft(workspace.store, project.key, decision, None, own=False)
+    typed = {"ships": "replay", "regression": "0.002", "improvement": "0.3", "new_mse": "0.2"}
+    typed |= {"retained_examples": "1600", "stored_examples": "8"}
+    typed |= dict.fromkeys(("evidence", "retention", "cost", "limits"), f"{learner} " * 75)
+    for name, text in typed.items():
+        workspace.store.add(project.decision[name].edit(text))
     complete(Project(workspace), "recorded")
     for kind in KINDS:
         seed = project.transfer_seed

@@ -1,8 +1,7 @@
 """The bases of every typed record."""
 
 import os
-from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Annotated
 
 import msgspec
@@ -39,12 +38,3 @@ class Entry(Record, frozen=True, kw_only=True, tag_field="kind"):
     def continues(self, earlier: "Entry") -> bool:
         """Whether this is a later state of work in progress, and may take `earlier`'s place."""
         return False
-
-
-def time_after(earlier: Iterable[Entry]) -> datetime:
-    """Now, or just after the last of `earlier` if that came from a clock that ran ahead.
-
-    Otherwise a draft from such a computer would always count as the latest.
-    """
-    plausible = (entry.time for entry in earlier if entry.time.year < datetime.max.year)
-    return max([now(), *(time + timedelta(milliseconds=1) for time in plausible)])

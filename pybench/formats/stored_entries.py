@@ -4,7 +4,7 @@ Large things are stored once. A scenario names its table, and a receipt names it
 Both stand in earlier entries, so entries are read in order.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, cast
 
@@ -14,7 +14,7 @@ from msgspec.structs import asdict, replace
 
 from pybench import codec
 from pybench.analysis.plans import DeclaredSweep
-from pybench.classroom.project.project_entries import ProjectEntry
+from pybench.classroom.project.project_entries import Enrolment, ProjectEntry
 from pybench.decision.entries import AnyEvent, KnownSuite, KnownTable, Look, Progress, Run, Setup
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
@@ -22,9 +22,10 @@ from pybench.decision.suites import Suite
 from pybench.edits import Edit
 from pybench.errors import BenchError
 from pybench.formats import documents
+from pybench.formats.released_drafts import ReleasedEntry, with_edits
 from pybench.formats.versions import upgrade_entry
 from pybench.record import Entry
-from pybench.studio.records import StudioDraft, StudioResult
+from pybench.studio.records import StudioResult
 
 AnyEntry = (
     Setup
@@ -37,7 +38,7 @@ AnyEntry = (
     | Receipt
     | DeclaredSweep
     | Edit
-    | StudioDraft
+    | ReleasedEntry
     | StudioResult
     | ProjectEntry
 )
@@ -59,13 +60,13 @@ def encode_entries(entries: Sequence[Entry], store: Store) -> Iterator[bytes]:
         yield codec.encode(written)
 
 
-def decode_rows(rows: Iterable[str], store: Store | None = None) -> list[Entry]:
-    """The entries that a browser stored after those of `store`. Unreadable rows are skipped."""
+def decode_rows(rows: Sequence[str], store: Store) -> tuple[list[Entry], int]:
+    """The entries that a browser stored after those of `store`, and how many are unreadable."""
     reader, entries = EntryReader(store), []
     for row in rows:
         with suppress(BenchError):
             entries.append(reader.decode(row))
-    return entries
+    return with_edits(entries, store.of(Enrolment)), len(rows) - len(entries)
 
 
 class EntryReader:

@@ -14,6 +14,7 @@ from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
 from pybench.evidence.merge import Merged, check_forks, merge
 from pybench.formats import documents, versions
+from pybench.formats.released_drafts import guide_edits, with_edits
 from pybench.formats.stored_entries import EntryReader, encode_entries
 from pybench.maths.recipes import MAX_UPDATES
 from pybench.record import Entry, Id, Record
@@ -31,7 +32,7 @@ class Place(Record, frozen=True):
     experiment: Id | None = None
     updates: Annotated[int, msgspec.Meta(ge=1, le=MAX_UPDATES)] | None = None
     preferences: dict[str, Any] = msgspec.field(default_factory=dict)
-    """The page's own: the mode, the guide's step, predictions."""
+    """The page's own: the mode, the pace and the guide's step."""
 
     def __post_init__(self) -> None:
         if len(msgspec.json.encode(self.preferences)) > MAX_PREFERENCES:
@@ -88,6 +89,7 @@ def read_workspace_file(data: bytes) -> WorkspaceFile:
             file = WorkspaceFile(entries, invalid, origin.id, origin.owner, origin.place)
         except msgspec.ValidationError as error:
             invalid.append(Finding("the file", *documents.describe(error, "workspace")))
+    entries += guide_edits(file.place.preferences)
     enrolled = (entry.seat.learner for entry in reversed(entries) if isinstance(entry, Enrolment))
     names = (file.owner, fields.get("learner"), next(enrolled, ""))
     owner = next((name for name in names if isinstance(name, str) and name.strip()), "")
@@ -128,7 +130,7 @@ def entries_of(fields: dict[str, Any]) -> tuple[list[Entry], list[Finding]]:
             raise BenchError(
                 f"More than {MAX_INVALID_ENTRIES:,} entries are invalid. The first: {findings[0]}"
             )
-    return entries, findings
+    return with_edits(entries), findings
 
 
 def open_workspace(data: bytes, into: Workspace) -> Merged:

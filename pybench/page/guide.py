@@ -3,6 +3,7 @@
 from pybench.decision.chain import Chain
 from pybench.decision.experiment import Experiment
 from pybench.decision.gate import RULE
+from pybench.edits import Edit, EditedFields, FieldState
 from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.network import Parameters
 from pybench.maths.recipes import DEFAULT_UPDATES
@@ -75,6 +76,11 @@ class StepState(Record, frozen=True):
     in_view: bool
     """Whether the pictures show what was seen."""
     unfinished: str | None
+
+
+@request
+def show_guide_answers(session: Session) -> list[FieldState]:
+    return EditedFields(session.workspace.store.of(Edit)).under("guide")
 
 
 @request

@@ -1,22 +1,15 @@
-"""Opening a file. One's own work merges, and any other opens as a workspace of its own."""
+"""Opening a file. One's own work merges, and anyone else's opens as a workspace of its own."""
 
-from typing import Any, Literal
+from typing import Any
 
-from pybench.classroom.project.merging import (
-    conflicts,
-    copy_progress,
-    first_experiment,
-    holds_all,
-    merge_own,
-    names_differ,
-    relation,
-    without_project,
-)
+from pybench.classroom.project.decision_fields import DECISION
+from pybench.classroom.project.enrolments import ASSIGNMENT
+from pybench.classroom.project.owners import GUIDE, Owner, first_experiment, without_personal
 from pybench.classroom.project.project import Project
-from pybench.classroom.project.requirements import requirements
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import IMPORT_CAVEAT
 from pybench.decision.workspace import Workspace
+from pybench.edits import Edit, EditedFields
 from pybench.errors import BenchError
 from pybench.evidence.merge import Merged, merge
 from pybench.formats.stored_entries import decode_rows
@@ -24,12 +17,19 @@ from pybench.formats.workspace_files import WorkspaceFile, read_workspace_file
 from pybench.importers.kinds import FileKind, kind_of
 from pybench.page.routing import request
 from pybench.page.session import IncomingWork, Session, UploadedFile
-from pybench.page.workspaces import Elsewhere, Stored, own_experiment
-from pybench.record import Record, new_id
-from pybench.studio.status import studio_status
-from pybench.wording import plural
+from pybench.page.whose_work import Elsewhere, Stored, Unclear, find_home
+from pybench.page.workspaces import own_experiment
+from pybench.record import Entry, Record, new_id
+from pybench.studio.records import STUDIO
+from pybench.wording import listing, plural
 
 _MOST_FINDINGS = 200
+_PLACES = {
+    ASSIGNMENT: "the open assignment",
+    DECISION: "a decision",
+    GUIDE: "the guide’s answers",
+    STUDIO: "the studio code",
+}
 
 
 class Opened(Record, frozen=True, tag_field="outcome", tag="opened"):
@@ -44,21 +44,6 @@ class Opened(Record, frozen=True, tag_field="outcome", tag="opened"):
     """Whether the workspace holds nothing but what came in."""
 
 
-class Conflict(Record, frozen=True, tag_field="outcome", tag="conflict"):
-    """The work is the learner's own, but merging it would replace one of their choices."""
-
-    here: str
-    there: str
-    further: Literal["here", "there"]
-    consequences: list[str]
-
-
-class MergePreview(Record, frozen=True):
-    classmate: bool
-    """Whether the work is enrolled under another learner's ID, so that its project cannot come."""
-    consequences: list[str]
-
-
 @request
 def identify_file(session: Session, file: UploadedFile, whole: bool) -> FileKind:
     """`file` may be only the start of a large one."""
@@ -67,42 +52,33 @@ def identify_file(session: Session, file: UploadedFile, whole: bool) -> FileKind
 
 @request
 def open_workspace(
-    session: Session, file: UploadedFile | None, stored: tuple[Stored, ...] = ()
-) -> Opened | Elsewhere | Conflict:
-    """Open `file`, or with None the incoming work. Only the answer `Opened` changes anything."""
-    if file:
-        session.incoming = None  # so that two large files are never held at once
-        session.incoming = _read(read_workspace_file(file.data))
-    session.pause()
-    incoming, here = _incoming(session), session.workspace
-    other = incoming.workspace
-    if len(here.store) and relation(here, other) == "own":
-        return _conflict(session, incoming) or _merge(session, incoming, own=True)
-    for each in stored:
-        if each.identity == other.id and not names_differ(each.owner, other.owner):
-            return Elsewhere(each.key)
-    if len(here.store) or (here.owner.strip() and not _same_owner(here, other)):
-        return Elsewhere(None)
-    return _take_over(session, incoming)
+    session: Session, file: UploadedFile, stored: tuple[Stored, ...] = ()
+) -> Opened | Elsewhere | Unclear:
+    """Only the answer `Opened` changes anything. Otherwise the work waits for `merge_workspace`."""
+    session.incoming = None  # so that two large files are never held at once
+    session.incoming = _read(read_workspace_file(file.data))
+    home = find_home(Owner.of(session.incoming.workspace), session.workspace, stored)
+    return home or merge_workspace(session, own=True)
 
 
 @request
-def preview_merge(session: Session, rows: list[str]) -> MergePreview:
-    """Read the rows of another stored workspace, and keep them for `merge_workspace`."""
-    entries = decode_rows(rows, session.workspace.store)
+def preview_merge(session: Session, rows: list[str]) -> bool:
+    """Keep another stored workspace for `merge_workspace`. Answers whether it is a classmate's."""
+    entries, _ = decode_rows(rows, session.workspace.store)
     session.incoming = _read(WorkspaceFile(entries, []))
-    here, other = session.workspace, session.incoming.workspace
-    classmate = relation(here, other) == "classmate"
-    return MergePreview(classmate, [] if classmate else conflicts(here, other))
+    return _is_classmates(session, session.incoming)
 
 
 @request
 def merge_workspace(session: Session, own: bool) -> Opened:
-    """Merge the incoming work. Its project is left out unless the work is the learner's `own`."""
-    incoming = _incoming(session)
-    if own and relation(session.workspace, incoming.workspace) == "classmate":
+    """Merge the incoming work. What was typed is left out unless the work is the person's `own`."""
+    if (incoming := session.incoming) is None:
+        raise BenchError("Python was restarted in the meantime. Open the file again.")
+    if own and _is_classmates(session, incoming):
         raise BenchError("That work is enrolled under another learner’s ID.")
     session.pause()
+    if own and not len(session.workspace.store):
+        return _take_over(session, incoming)
     return _merge(session, incoming, own=own)
 
 
@@ -128,42 +104,13 @@ def _last_shown(incoming: IncomingWork) -> Experiment | None:
     return Project(workspace).experiment or own_experiment(workspace)
 
 
-def _incoming(session: Session) -> IncomingWork:
-    if session.incoming is None:
-        raise BenchError("Python was restarted in the meantime. Open the file again.")
-    return session.incoming
-
-
-def _same_owner(here: Workspace, other: Workspace) -> bool:
-    if other.owner.strip():
-        return not names_differ(here.owner, other.owner)
-    return here.id == other.id
-
-
-def _conflict(session: Session, incoming: IncomingWork) -> Conflict | None:
-    copies = (session.workspace, session.current), (incoming.workspace, _last_shown(incoming))
-    if consequences := conflicts(session.workspace, incoming.workspace):
-        further = _is_further(session, incoming)
-        here, there = (_describe(*copy) for copy in copies)
-        return Conflict(here, there, "there" if further else "here", consequences)
-    return None
-
-
-def _describe(workspace: Workspace, shown: Experiment | None) -> str:
-    asked = requirements(Project(workspace, shown))
-    done = f"{sum(each.met for each in asked)} of {len(asked)} done"
-    return f"{done}. Studio: {studio_status(workspace.store)}."
-
-
-def _is_further(session: Session, incoming: IncomingWork) -> bool:
-    return copy_progress(incoming.workspace, _last_shown(incoming)) > copy_progress(
-        session.workspace, session.current
-    )
+def _is_classmates(session: Session, incoming: IncomingWork) -> bool:
+    return Owner.of(session.workspace).relation(Owner.of(incoming.workspace)) == "classmate"
 
 
 def _take_over(session: Session, incoming: IncomingWork) -> Opened:
     """The work becomes this workspace, which was empty."""
-    incoming.workspace.owner = incoming.workspace.owner or session.workspace.owner
+    incoming.workspace.owner = session.workspace.owner.strip() or incoming.workspace.owner
     session.workspace = workspace = incoming.workspace
     _go_to_place(session, incoming)
     held = plural(len(workspace.experiments), "experiment")
@@ -173,20 +120,31 @@ def _take_over(session: Session, incoming: IncomingWork) -> Opened:
 
 def _merge(session: Session, incoming: IncomingWork, *, own: bool) -> Opened:
     here, other = session.workspace, incoming.workspace
-    before, further = len(here.experiments), own and _is_further(session, incoming)
+    before, entries = len(here.experiments), incoming.file.entries
+    merged = merge(here, entries if own else without_personal(entries))
     if own:
-        merged = merge_own(here, other, incoming.file.entries)
         here.owner = here.owner.strip() or other.owner
-    else:
-        merged = merge(here, without_project(incoming.file.entries))
-    if merged.added and (further or session.current is None):
+    if merged.added and (own or session.current is None):
         _go_to_place(session, incoming)
     summary = "Nothing new to add."
     if merged.added:
         experiments = plural(len(here.experiments) - before, "experiment")
-        summary = f"Added {plural(merged.added, 'record')} and {experiments}."
-        summary += f" Nothing was overwritten. {IMPORT_CAVEAT}"
-    return _opened(session, incoming, merged, summary, in_file=holds_all(other, here))
+        summary = f"Added {plural(merged.added, 'record')} and {experiments}. {IMPORT_CAVEAT}"
+    summary += _conflicts(here)
+    return _opened(session, incoming, merged, summary, in_file=_holds_all(other, here))
+
+
+def _conflicts(workspace: Workspace) -> str:
+    fields = EditedFields(workspace.store.of(Edit)).under()
+    pages = [_PLACES.get(each.field[0]) for each in fields if each.in_conflict and each.field]
+    if not (named := list(dict.fromkeys(filter(None, pages)))):
+        return ""
+    return f" The two copies differ in {listing(named)}. Both versions are there to choose from."
+
+
+def _holds_all(one: Workspace, other: Workspace) -> bool:
+    held = ((entry, one.store.find(Entry, entry.id)) for entry in other.store)
+    return all(own and not entry.continues(own) for entry, own in held)
 
 
 def _go_to_place(session: Session, incoming: IncomingWork) -> None:
@@ -198,7 +156,9 @@ def _go_to_place(session: Session, incoming: IncomingWork) -> None:
             if head in (each.history.setup.id, *(event.id for event in each.history.events))
         )
         session.select(next(holding, None))
-    project = Project(incoming.workspace, shown)
+    project = Project(session.workspace, session.current)
+    if project.enrolment and session.current in project.family:
+        session.select(project.experiment)  # the other copy may hold the decision
     session.set_updates(incoming.file.place.updates or project.budget.updates)
     session.preferences = session.preferences | incoming.file.place.preferences
 

@@ -8,17 +8,18 @@ from pybench.classroom.project.brief import (
     Figure,
     brief_sections,
     check_figures,
-    choice_title,
+    choices,
 )
-from pybench.classroom.project.drafts import other_drafts, save_draft
-from pybench.classroom.project.learner_ids import learner_key
-from pybench.classroom.project.merging import is_another_learner
-from pybench.classroom.project.project import Project, enrol
-from pybench.classroom.project.project_entries import MAX_VARIANT, Decision, DecisionDraft
+from pybench.classroom.project.decision_fields import SHIPS, decision_edits
+from pybench.classroom.project.enrolments import open_enrolments, other_enrolments
+from pybench.classroom.project.owners import Owner
+from pybench.classroom.project.project import Project, enrol, take_up
+from pybench.classroom.project.project_entries import MAX_VARIANT, Enrolment
 from pybench.classroom.project.requirement_actions import complete
-from pybench.classroom.project.requirements import Requirement, requirements
+from pybench.classroom.project.requirements import Requirement, extra_requirement, requirements
 from pybench.classroom.project.transfer_questions import Question
 from pybench.decision.experiment import Experiment
+from pybench.edits import FieldState
 from pybench.errors import BenchError
 from pybench.evidence.exposure import public_cases
 from pybench.formats.file_names import file_name
@@ -26,12 +27,11 @@ from pybench.maths.strategies import strategy_named
 from pybench.page.routing import request
 from pybench.page.session import Download, Session, UploadedFile
 from pybench.page.strategy_notes import what_it_keeps
-from pybench.page.workspaces import Elsewhere, Stored, place_of
-from pybench.record import Record
+from pybench.page.whose_work import Elsewhere, Stored, Unclear, find_home
+from pybench.page.workspaces import place_of
+from pybench.record import Record, Time
 from pybench.studio.status import studio_status
 from pybench.wording import listing
-
-_MOST_DRAFTS = 10
 
 
 class ProjectWords(Record, frozen=True):
@@ -57,12 +57,32 @@ class Offer(Record, frozen=True):
     instructors_copy: bool
 
 
+class OtherAssignment(Record, frozen=True):
+    id: str
+    terms: AssignmentTerms
+    seed: int
+    opened: Time
+
+
+class EarlierText(Record, frozen=True):
+    """Text that was replaced, or that was written in another project."""
+
+    title: str
+    text: str
+    name: str | None
+    """The field that it can be put into, if this project has one of that name."""
+
+
 class Enrolled(Record, frozen=True):
+    id: str
     terms: AssignmentTerms
     learner: str
     seed: int
     rubric: list[tuple[str, int, str]]
     """The title, points and full-marks description of each part."""
+    others: list[OtherAssignment]
+    in_conflict: bool
+    """Whether another copy of the workspace had one of the others open."""
 
 
 class TransferResult(Record, frozen=True):
@@ -100,10 +120,9 @@ class ProjectView(Record, frozen=True):
     """For each compared run, what it has beyond the assignment's limits, if there are any."""
     choices: dict[str, str]
     sections: list[BriefSection]
-    draft: str | None
-    decision: Decision
+    ships: FieldState
     figures: list[Figure]
-    other_drafts: list[DecisionDraft]
+    earlier_texts: list[EarlierText]
     transfer: list[TransferItem]
     studio: str | None
     """None if the assignment neither marks nor requires it."""
@@ -116,8 +135,12 @@ def show_project(session: Session) -> ProjectView:
     if enrolment := project.enrolment:
         seat, shown = enrolment.seat, AssignmentTerms.of(terms, kind.budget_text)
         rubric = [(part.title, weight, part.full) for _, part, weight in terms.marked_parts]
-        enrolled = Enrolled(shown, seat.learner, seat.seed, rubric)
-    offered = {*kind.required_strategies, *project.checkpoints, project.decision.ships}
+        others = [_other(each) for each in other_enrolments(store)]
+        doubled = len(open_enrolments(store)) > 1
+        enrolled = Enrolled(enrolment.id, shown, seat.learner, seat.seed, rubric, others, doubled)
+        if terms.rubric.studio and "studio" not in terms.requires:  # it earns points all the same
+            asked.append(extra_requirement(project, "studio"))
+    sections, figures = brief_sections(project), check_figures(project)
     has_studio = terms.rubric.studio or "studio" in terms.requires
     cases = project.standings if terms.rubric.transfer else []
     return ProjectView(
@@ -130,12 +153,11 @@ def show_project(session: Session) -> ProjectView:
         comparison=project.comparison,
         keeps=_keeps(project),
         excesses=[listing(kind.excesses(each.recipe)) for each in project.checkpoints.values()],
-        choices={name: choice_title(name) for name in terms.strategies if name in offered},
-        sections=brief_sections(project),
-        draft=project.drafts[0].id if project.drafts else None,
-        decision=project.decision,
-        figures=check_figures(project),
-        other_drafts=other_drafts(store, project.key)[:_MOST_DRAFTS],
+        choices=choices(project),
+        sections=sections,
+        ships=project.decision[SHIPS],
+        figures=figures,
+        earlier_texts=_earlier_texts(project, sections, figures),
         transfer=[_item(project.transfer_seed, standing) for standing in cases],
         studio=studio_status(store) if has_studio else None,
     )
@@ -154,15 +176,12 @@ def preview_assignment(session: Session, file: UploadedFile) -> Offer:
 @request
 def find_workspace(
     session: Session, file: UploadedFile, learner: str, stored: list[Stored]
-) -> Elsewhere | None:
+) -> Elsewhere | Unclear | None:
     """Where this learner starts an assignment: None for here. It changes nothing."""
     from pybench.formats.course_files import read_assignment
 
     learner = read_assignment(file.data, session.tables).seat(learner).learner
-    if not is_another_learner(session.workspace, learner):
-        return None
-    named = (each for each in stored if learner_key(each.owner) == learner_key(learner))
-    return Elsewhere(next((each.key for each in named), None))
+    return find_home(Owner(learner), session.workspace, stored)
 
 
 @request
@@ -172,10 +191,16 @@ def open_assignment(session: Session, file: UploadedFile, learner: str) -> str:
 
     assignment = read_assignment(file.data, session.tables)
     learner = assignment.seat(learner).learner
-    if is_another_learner(session.workspace, learner):
+    if Owner.of(session.workspace).relation(Owner(learner)) == "classmate":
         raise BenchError("This workspace is another learner’s. Start one of your own.")
     _show(session, enrol(session.workspace, assignment, learner))
     return learner
+
+
+@request
+def return_to_assignment(session: Session, enrolment: str) -> None:
+    session.pause()
+    _show(session, take_up(session.workspace, session.workspace.store.get(Enrolment, enrolment)))
 
 
 @request
@@ -194,15 +219,6 @@ def select_project_experiment(session: Session) -> None:
     if (experiment := _project(session).experiment) is None:
         raise BenchError("The project has no baseline yet.")
     _show(session, experiment)
-
-
-@request
-def save_decision(
-    session: Session, project: str, decision: Decision, edited: str | None, own: bool
-) -> str:
-    """Save what is typed as the next state of the draft `edited`. Answers this page's draft."""
-    store = session.workspace.store
-    return save_draft(store, project, decision, edited, own=own).id
 
 
 @request
@@ -239,6 +255,25 @@ def _words(project: Project) -> ProjectWords:
     others = listing([strategy_named(name).title for name in sorted(project.other_strategies)])
     uncounted = others and f" Your runs of {others} stay in the record, but do not count here."
     return ProjectWords(kind.aim, kind.runs_title, kind.runs_wanted + uncounted, evidence)
+
+
+def _other(enrolment: Enrolment) -> OtherAssignment:
+    terms = AssignmentTerms.of(enrolment.terms, enrolment.terms.kind_rules.budget_text)
+    return OtherAssignment(enrolment.id, terms, enrolment.seat.seed, enrolment.time)
+
+
+def _earlier_texts(
+    project: Project, sections: list[BriefSection], figures: list[Figure]
+) -> list[EarlierText]:
+    titles = {s.key: s.title for s in sections} | {f.name: f.label for f in figures}
+    edits = reversed(decision_edits(project.workspace.store))
+    typed = dict.fromkeys((edit.field[-1], edit.value or "") for edit in edits)
+    standing = {name: project.decision[name].values for name in titles}
+    return [
+        EarlierText(titles.get(name, "Another section"), text, name if name in titles else None)
+        for name, text in typed
+        if name != SHIPS and text.strip() and text not in standing.get(name, ())
+    ]
 
 
 def _keeps(project: Project) -> list[str]:

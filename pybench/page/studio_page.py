@@ -4,37 +4,31 @@ sandbox, and validates and stores what comes back.
 
 from typing import Literal
 
-import msgspec
-
 from pybench.codec import encode
 from pybench.decision.suites import monitoring_suite
+from pybench.edits import Edit, FieldState
 from pybench.errors import check_length
 from pybench.page.routing import request
 from pybench.page.session import Session, UploadedFile
-from pybench.record import Record, Time, time_after
+from pybench.record import Record, Time
 from pybench.studio.manifest import StudioPlan
 from pybench.studio.messages import MAX_TRANSCRIPT, Ended, Job, conclude, declare, out_of_time
 from pybench.studio.records import (
+    CODE_FIELD,
     MAX_CODE,
     CheckOutcome,
-    StudioDraft,
     StudioResult,
     code_digest,
-    current_result,
-    drafts,
+    code_state,
+    runs_of_code,
 )
 from pybench.studio.source import read_code, starter
 
 
-class Code(Record, frozen=True):
-    text: str
-    digest: str
+class StudioCode(Record, frozen=True):
+    state: FieldState
+    starter: str
     limit: int = MAX_CODE
-
-
-class SavedDraft(Record, frozen=True):
-    draft: str | None
-    digest: str
 
 
 class ListedDraft(Record, frozen=True):
@@ -42,7 +36,6 @@ class ListedDraft(Record, frozen=True):
     time: Time
     lines: int
     digest: str
-    in_editor: bool
 
 
 class StudioJob(Record, frozen=True):
@@ -56,7 +49,7 @@ class StudioJob(Record, frozen=True):
 
 class StudioChecks(Record, frozen=True):
     run: str
-    digest: str
+    of_earlier_code: bool
     summary: str
     all_passed: bool
     checks: list[CheckOutcome]
@@ -66,46 +59,28 @@ class StudioChecks(Record, frozen=True):
 
 
 @request
-def read_draft(session: Session, draft: str | None) -> Code:
-    """A draft's code. With None it is the last edited, or the starter while there is none."""
-    store = session.workspace.store
-    found = [store.get(StudioDraft, draft)] if draft else drafts(store)
-    return _code(found[-1].code if found else starter())
+def show_studio_code(session: Session) -> StudioCode:
+    return StudioCode(code_state(session.workspace.store), starter())
 
 
 @request
-def read_starter(session: Session) -> Code:
-    return _code(starter())
+def read_code_file(session: Session, file: UploadedFile) -> str:
+    return read_code(file.data, "It")
 
 
 @request
-def read_code_file(session: Session, file: UploadedFile) -> Code:
-    return _code(read_code(file.data, "It"))
-
-
-@request
-def save_draft(session: Session, draft: str | None, code: str) -> SavedDraft:
-    """Make `code` the last edited: as the next revision of this tab's `draft`, or as a new one."""
-    store, digest = session.workspace.store, code_digest(code)
-    if [last.code for last in drafts(store)[-1:]] == [code]:
-        return SavedDraft(draft, digest)
-    time = time_after(store.of(StudioDraft))
-    if own := store.find(StudioDraft, draft or ""):
-        saved = StudioDraft(code, own.revision + 1, id=own.id, time=time)
-    else:
-        saved = StudioDraft(code, time=time)
-    store.add(saved)
-    return SavedDraft(saved.id, digest)
-
-
-@request
-def list_drafts(session: Session, shown: str) -> list[ListedDraft]:
-    """`shown` is the digest of the code in the editor."""
-    saved = [(each, code_digest(each.code)) for each in drafts(session.workspace.store)]
+def list_drafts(session: Session) -> list[ListedDraft]:
+    """Every edit to the code, also the replaced ones."""
     return [
-        ListedDraft(each.id, each.time, each.code.count("\n") + 1, digest, digest == shown)
-        for each, digest in reversed(saved)
+        ListedDraft(edit.id, edit.time, edit.value.count("\n") + 1, code_digest(edit.value))
+        for edit in reversed(session.workspace.store.of(Edit))
+        if edit.field == CODE_FIELD and edit.value
     ]
+
+
+@request
+def read_draft(session: Session, draft: str) -> str:
+    return session.workspace.store.get(Edit, draft).value or ""
 
 
 @request
@@ -138,27 +113,27 @@ def finish_studio_run(
 
 @request
 def show_studio_checks(session: Session) -> StudioChecks | None:
-    if (last := current_result(session.workspace.store)) is None:
+    """The last run of the code as it stands, or else of any code."""
+    store = session.workspace.store
+    if not (runs := runs_of_code(store) or store.of(StudioResult)):
         return None
+    last, standing = runs[-1], code_state(store).values or [starter()]
+    earlier = last.code_digest not in map(code_digest, standing)
     checks = list(last.checks)
     summary = f"{last.passed} of {len(checks)} checks passed"
     if last.nothing_written:
         summary = "Nothing is written yet"
     passed = last.passed == len(checks)
     return StudioChecks(
-        last.id, last.code_digest, summary, passed, checks, last.ended, last.problem, last.line
+        last.id, earlier, summary, passed, checks, last.ended, last.problem, last.line
     )
-
-
-def _code(text: str) -> Code:
-    return Code(text, code_digest(text))
 
 
 def start_job(session: Session, code: str, plan: StudioPlan | None) -> StudioJob:
     """Record the run as declared, and write the message that the sandbox needs to run it."""
     check_length("The code", code, MAX_CODE)
     job, store = Job.of(code, plan), session.workspace.store
-    declared = msgspec.structs.replace(declare(job), time=time_after(store.of(StudioResult)))
+    declared = declare(job)
     store.add(declared)
     return StudioJob(
         declared.id,

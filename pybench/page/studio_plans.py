@@ -14,7 +14,7 @@ from pybench.page.studio_page import StudioJob, start_job
 from pybench.record import Record, Time
 from pybench.studio.audit import ManifestComparison, Tally, audit, audit_summary, compare, tally
 from pybench.studio.manifest import OWN_STEP_BATCHES, Manifest, StudioArm, StudioPlan
-from pybench.studio.records import StudioResult, results
+from pybench.studio.records import StudioResult
 from pybench.typed_numbers import read_whole
 
 
@@ -100,7 +100,7 @@ def show_plan_runs(
 
     A run that ended early is compared only on request.
     """
-    runs = {run.id: run for run in results(session.workspace.store) if run.manifest}
+    runs = {run.id: run for run in session.workspace.store.of(StudioResult) if run.manifest}
     manifests = {id: run.manifest for id, run in runs.items() if run.manifest}
     names = {id: f"Run {number}" for number, id in enumerate(runs, 1)}
     ids = list(runs)

@@ -13,37 +13,23 @@ from pybench.decision.experiment import Experiment
 from pybench.decision.workspace import Workspace
 from pybench.page.routing import request
 from pybench.page.session import Controls, Download, Session
-from pybench.record import Entry, Record
+from pybench.record import Entry
 
 if TYPE_CHECKING:
     from pybench.formats.workspace_files import Place
 
 
-class Stored(Record, frozen=True):
-    """Another workspace on this computer. `key` is the browser's name for it."""
-
-    key: str
-    identity: str
-    owner: str
-
-
-class Elsewhere(Record, frozen=True, tag_field="outcome", tag="elsewhere"):
-    """The work belongs in the stored workspace `key`, or with None in a new one."""
-
-    key: str | None
-
-
 @request
 def restore(session: Session, controls: str, rows: list[str]) -> int:
     """Begin again from stored rows and the stored controls. Answers how many were unreadable."""
-    entries = _entries_in(session, rows)
+    entries, unreadable = _entries_in(session, rows)
     session.reset()
     session.workspace.add_entries(entries, saved=True)
     try:
         session.start_from(Decoder(session.tables).decode(controls, Controls))
     except msgspec.DecodeError:  # only the place is lost
         session.select(own_experiment(session.workspace))
-    return len(rows) - len(entries)
+    return unreadable
 
 
 @request
@@ -52,13 +38,13 @@ def catch_up(session: Session, rows: list[str]) -> int:
 
     Training goes on, unless that tab has acted in the same experiment.
     """
-    entries = _entries_in(session, rows)
+    entries, unreadable = _entries_in(session, rows)
     acted_in = {entry.experiment for entry in entries if isinstance(entry, Event | Progress)}
     if session.current and session.current.history.setup.id in acted_in:
         session.pause()
     session.keep_progress()
     session.workspace.add_entries(entries, saved=True)
-    return len(rows) - len(entries)
+    return unreadable
 
 
 @request
@@ -93,9 +79,9 @@ def own_experiment(workspace: Workspace) -> Experiment | None:
     )
 
 
-def _entries_in(session: Session, rows: list[str]) -> list[Entry]:
+def _entries_in(session: Session, rows: list[str]) -> tuple[list[Entry], int]:
     if not rows:
-        return []
+        return [], 0
     from pybench.formats.stored_entries import decode_rows
 
     return decode_rows(rows, session.workspace.store)

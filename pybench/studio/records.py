@@ -1,4 +1,4 @@
-"""What the studio keeps in a workspace: drafts of the learner's code, and what each run gave."""
+"""What the studio keeps in a workspace: the learner's code, and what each run gave."""
 
 import hashlib
 from typing import Annotated, Literal
@@ -6,10 +6,12 @@ from typing import Annotated, Literal
 import msgspec
 
 from pybench.decision.store import Store
-from pybench.errors import check_length
+from pybench.edits import Edit, EditedFields, FieldState
 from pybench.record import Entry, Record
 from pybench.studio.manifest import Digest, Manifest, Name, Text
 
+STUDIO = "studio"
+CODE_FIELD = (STUDIO, "code")
 MAX_CODE = 50_000
 MAX_CHECKS = 100
 OPTIONAL = "update_step"
@@ -20,19 +22,6 @@ CheckStatus = Literal["passed", "failed", "not written", "not run"]
 def code_digest(code: str) -> str:
     """SHA-256 of the code as UTF-8. It was read with `\\n` line ends, however it was saved."""
     return hashlib.sha256(code.encode(errors="replace")).hexdigest()
-
-
-class StudioDraft(Entry, frozen=True, tag="studio-draft"):
-    """The learner's code. One tab revises one draft, so no tab or file overwrites another's."""
-
-    code: str
-    revision: int = 1
-
-    def __post_init__(self) -> None:
-        check_length("The code", self.code, MAX_CODE)
-
-    def continues(self, earlier: Entry) -> bool:
-        return isinstance(earlier, StudioDraft) and earlier.revision < self.revision
 
 
 class CheckOutcome(Record, frozen=True):
@@ -88,27 +77,12 @@ class StudioResult(Entry, frozen=True, tag="studio-result"):
         )
 
 
-def drafts(store: Store) -> list[StudioDraft]:
-    """Every draft, in the order in which they were last edited."""
-    return sorted(store.of(StudioDraft), key=lambda draft: draft.time)
+def code_state(store: Store) -> FieldState:
+    """While it has no version, the editor holds the starter."""
+    return EditedFields(store.of(Edit))[CODE_FIELD]
 
 
-def results(store: Store) -> list[StudioResult]:
-    """Every run, in the order in which they started."""
-    return sorted(store.of(StudioResult), key=lambda result: result.time)
-
-
-def runs_of_draft(store: Store) -> list[StudioResult]:
-    """Every run of the code that the last draft holds."""
-    digests = [code_digest(draft.code) for draft in drafts(store)[-1:]]
-    return [run for run in results(store) if run.code_digest in digests]
-
-
-def current_result(store: Store) -> StudioResult | None:
-    """The last run of the last draft, or else the last run of any code other than the starter.
-
-    Running the starter on another computer therefore does not hide finished work.
-    """
-    ran = results(store)
-    relevant = runs_of_draft(store) or [run for run in ran if not run.nothing_written]
-    return next(reversed(relevant or ran), None)
+def runs_of_code(store: Store) -> list[StudioResult]:
+    """Every run of the code as it stands, in the order in which they were stored."""
+    digests = {code_digest(code) for code in code_state(store).values}
+    return [run for run in store.of(StudioResult) if run.code_digest in digests]

@@ -88,7 +88,7 @@ def do_the_project(bench, seed):
             bench.press("Try a fresh one")
             case = generate(seed, kind, 1)
         give_answer(bench, case, case.answer)
-    expect(bench.page.get_by_test_id("project-progress")).to_have_text("9 of 9 done")
+    expect(bench.page.get_by_test_id("project-progress")).to_have_text("9 of 10 done")
 
 
 def test_the_round_trip_with_an_instructor_who_uses_the_single_file(
@@ -202,7 +202,7 @@ def test_both_panels_fit_and_pass_axe(page, site_url, tmp_path):
     expect_met(bench, "baseline", False)
     expect_accessible(page, "an empty project", LAPTOP, PHONE_IN_THE_DARK)
     bench.open_workspace(tmp_path / "ana.json")
-    expect(page.get_by_test_id("project-progress")).to_have_text("9 of 9 done")
+    expect(page.get_by_test_id("project-progress")).to_have_text("9 of 10 done")
     expect_accessible(page, "a finished project", LAPTOP, PHONE_IN_THE_DARK)
     bench.go("Marking")
     bench.type("Learner IDs", "ana, ben")

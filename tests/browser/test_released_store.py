@@ -12,7 +12,7 @@ def test_both_workspaces_of_5ab45f5_open_whole(page, site_url):
     bench.expect_active("candidate")
     bench.go("Project")
     expect(page.get_by_role("textbox", name="Limits")).to_have_value("On <i>Limits.")
-    expect(page.get_by_test_id("project-progress")).to_have_text("9 of 9 done")
+    expect(page.get_by_test_id("project-progress")).to_have_text("9 of 10 done")
     bench.go("Studio")
     expect(page.get_by_role("textbox", name="Your code")).to_contain_text("A right solution")
 

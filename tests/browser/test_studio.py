@@ -132,11 +132,13 @@ def test_no_draft_is_lost_to_a_reload_a_reset_a_file_or_another_tab(
 
     other = Studio(second_tab, site_url)
     studio.write("# this tab")
+    expect(other.editor).to_have_text("# this tab")
     other.write("# other tab")
+    expect(studio.editor).to_have_text("# other tab")
     studio.press("Reset to starter")
     expect(studio.editor).to_contain_text("def predict")
     assert studio.code(tmp_path) == starter()
-    expect(other.editor).to_have_text("# other tab")
+    expect(other.editor).to_contain_text("def predict")
 
     notepad = tmp_path / "mine.py"
     notepad.write_bytes("# Zoë\r\nx = 1\r\n".encode("utf-8-sig"))

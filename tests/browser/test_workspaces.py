@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+from pybench import assign
 from pybench.formats.course_files import write_assignment
 from tests.browser.accessibility import expect_accessible
 from tests.browser.bench import Bench
@@ -14,8 +15,8 @@ from tests.reference import REFERENCE
 FORMATS = REFERENCE.parent / "formats"
 
 
-def enrol(bench, learner):
-    bench.drop({"lab.json": write_assignment(assignment())})
+def enrol(bench, learner, given=None):
+    bench.drop({"lab.json": write_assignment(given or assignment())})
     bench.type("Your learner ID", learner)
     bench.press("Start the assignment")
     expect(bench.page.get_by_test_id("enrolment")).to_contain_text(learner)
@@ -74,11 +75,14 @@ def test_a_shared_computer(page, site_url, tmp_path):
     assert "Nothing new" in bench.open_workspace(exported)
 
     workspace = json.loads(exported.read_bytes())
-    workspace["workspace"]["id"] = "another"
+    workspace["workspace"]["owner"] = "L-03"
     receipt = next(entry for entry in workspace["entries"] if entry["kind"] == "receipt")
     receipt["candidate"]["parameters"][12] = 5.0
     exported.write_text(json.dumps(workspace))
-    assert "candidate.old_mse is stated as" in bench.open_workspace(exported)
+    bench.give("Open", exported)
+    expect_accessible(page, "whose file it is")
+    bench.press("No, open it as a workspace of its own")
+    expect(page.get_by_test_id("opened")).to_contain_text("candidate.old_mse is stated as")
     bench.expect_active("baseline")
 
 
@@ -103,14 +107,33 @@ def test_a_classmates_file_and_ones_own(page, site_url, tmp_path):
     assert bench.download("Save the submission", tmp_path).name.startswith("ana-")
 
     bench.drop({"ana.json": submission()})
-    expect(page.get_by_role("dialog")).to_contain_text("9 of 9 done")
-    expect_accessible(page, "the question")
-    bench.press("Merge the two")
-    expect(page.get_by_label("Cost")).to_have_value(BRIEF.cost)
-    expect(page.get_by_test_id("project-progress")).to_have_text("9 of 9 done")
+    versions = page.get_by_role("group", name="Versions of Cost")
+    expect(versions).to_contain_text("A first thought.")
+    expect_accessible(page, "a conflict")
+    versions.locator("div", has_text=BRIEF.cost).get_by_role("button").click()
+    expect(page.get_by_label("Cost", exact=True)).to_have_value(BRIEF.cost)
+    expect(page.get_by_test_id("project-progress")).to_have_text("9 of 10 done")
 
     enrol(bench, "Zoë")
     expect(page.get_by_label("Cost")).to_have_value("")
+
+
+def test_work_before_an_assignment_and_two_assignments_with_one_title(page, site_url):
+    bench = Bench(page, site_url, mode=None, pace=None)
+    page.locator(".options button").first.click()
+    expect(page.get_by_test_id("unexported")).to_be_visible()
+    bench.drop({"lab.json": write_assignment(assignment())})
+    bench.type("Your learner ID", "ana")
+    bench.press("Start the assignment", "Yes, use the workspace of an unnamed learner")
+    expect(page.get_by_test_id("enrolment")).to_contain_text("ana")
+    bench.type("Cost", "Week 1.")
+    enrol(bench, "Zoë")
+    enrol(bench, "ana", assign(["ana"], title="Lab 3"))
+    expect(page.get_by_label("Cost")).to_have_value("")
+    bench.press("Go to Lab 3")
+    expect(page.get_by_label("Cost")).to_have_value("Week 1.")
+    bench.go("Bench")
+    expect(page.locator(".options button").first).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_drop_on_any_page_goes_where_its_kind_belongs(page, site_url):

@@ -3,16 +3,26 @@
 import json
 from functools import cache
 
+from msgspec import Struct
+from msgspec.structs import asdict
+
 from pybench import Workspace, train_baseline
 from pybench.classroom.project.assignment import Terms
 from pybench.classroom.project.brief import check_figures
-from pybench.classroom.project.drafts import save_draft
 from pybench.classroom.project.project import Project, enrol
-from pybench.classroom.project.project_entries import Brief, Decision, Figures
 from pybench.classroom.project.requirement_actions import complete
+from pybench.classroom.project.rubric import question_key
 from pybench.classroom.project.seeds import assign_seeds
 from pybench.classroom.project.transfer import KINDS, answer, generate
 from pybench.formats.course_files import write_submission
+
+
+class Brief(Struct, frozen=True):
+    evidence: str = ""
+    retention: str = ""
+    cost: str = ""
+    limits: str = ""
+
 
 BRIEF = Brief("Three matched runs.", "New only forgets.", "Eight stored.", "One public grid.")
 
@@ -35,13 +45,18 @@ def with_checkpoints(workspace):
 
 
 def decide(workspace, ships, figures=None, brief=BRIEF, answers=()):
-    """Save a decision, by default with the true figures."""
-    for _ in range(2):
-        project = Project(workspace)
-        true = Figures(**{figure.name: figure.recomputed for figure in check_figures(project)})
-        edited = project.drafts[0].id if project.drafts else None
-        decision = Decision(ships, figures or true, brief, answers)
-        save_draft(workspace.store, project.key, decision, edited, own=True)
+    """Save a decision, with the true figures except for those given."""
+    asked = {question_key(number): text for number, text in enumerate(answers, 1)}
+    type_into(workspace, ships=ships or "", **asdict(brief), **asked)
+    true = {figure.name: figure.recomputed for figure in check_figures(Project(workspace))}
+    type_into(workspace, **true | (figures or {}))
+
+
+def type_into(workspace, **fields):
+    decision = Project(workspace).decision
+    for name, text in fields.items():
+        if decision[name].value != text:
+            workspace.store.add(decision[name].edit(text))
 
 
 def wrong_answer(case):

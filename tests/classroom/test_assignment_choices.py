@@ -6,15 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 import pybench
-from pybench import BenchError, Plan, Settings, Workspace, assign, grade
+from pybench import BenchError, Plan, Settings, assign, grade
 from pybench.analysis.plans import DeclaredSweep
-from pybench.classroom.project.merging import merge_own
 from pybench.classroom.project.project import Project
-from pybench.classroom.project.project_entries import Brief
 from pybench.classroom.project.requirements import requirements
 from pybench.formats.course_files import write_submission
 from tests.classroom import learners
-from tests.classroom.learners import decide, enrolled, finished
+from tests.classroom.learners import Brief, decide, enrolled, finished
 
 QUESTIONS = ["Who is hurt if it <b>fails</b>?", "Why not retrain?"]
 
@@ -129,23 +127,10 @@ def test_dropping_a_requirement_from_ones_own_copy_is_found_and_earns_nothing():
     assert "questions are not the instructor’s" in row.notes
 
 
-def test_merging_two_copies_keeps_the_answers_of_both():
-    here, there = enrolled("ana", homework()), Workspace()
-    pybench.open_workspace(pybench.write_workspace(here), there)
-    decide(here, None, answers=("Mine.",))
-    decide(there, None, answers=("", "Theirs."))
-    merge_own(here, there, list(there.store))
-    assert Project(here).decision.answers == ("Mine.", "Theirs.")
+def test_a_stored_name_of_no_strategy_is_reported():
+    def change(fields):
+        fields["claims"]["checkpoints"].update(magic=fields["claims"]["checkpoints"]["replay"])
 
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda f: f["claims"]["checkpoints"].update(magic=f["claims"]["checkpoints"]["replay"]),
-        lambda f: learners.of_kind(f, "decision-draft")[0]["decision"].update(ships="magic"),
-    ],
-)
-def test_a_stored_name_of_no_strategy_is_reported(change):
     (row,) = grade({"ana.json": learners.altered(learners.submission(), change)}).rows
     assert "Unknown strategy 'magic'" in row.notes
 

@@ -4,8 +4,8 @@ import pytest
 
 from pybench import explain, score
 from pybench.classroom.project.brief import check_figures, close_enough
+from pybench.classroom.project.decision_fields import FIGURES
 from pybench.classroom.project.project import Project
-from pybench.classroom.project.project_entries import Figures
 from pybench.wording import write_number
 from tests.classroom.learners import decide, enrolled, with_checkpoints
 
@@ -31,7 +31,8 @@ def test_a_recomputed_figure_is_printed_as_the_verdict_prints_it():
 def test_stated_figures_are_set_against_the_record():
     workspace = with_checkpoints(enrolled())
     gain = Project(workspace).rows["replay"].verdict.improvement.value
-    decide(workspace, "replay", Figures("0.5", gain.replace(".", ","), "1,250", "1.600", ""))
+    typed = ("0.5", gain.replace(".", ","), "1,250", "1.600", "")
+    decide(workspace, "replay", dict(zip(FIGURES, typed, strict=True)))
     statuses = [figure.status for figure in check_figures(Project(workspace))]
     assert statuses == ["differs", "agrees", "unreadable", "agrees", "empty"]
 

@@ -25,9 +25,9 @@ from pybench.classroom.project.project import Project, enrol
 from pybench.decision.entries import Filed, Run
 from pybench.decision.models import Outcome
 from pybench.formats.course_files import write_submission
-from pybench.studio.records import StudioDraft
 from tests.classroom import learners
 from tests.classroom.learners import altered, assignment, finished, of_kind, submission
+from tests.studio.solutions import typed
 
 
 def row(data):
@@ -138,13 +138,16 @@ def test_the_transfer_score_is_recomputed_from_what_was_typed():
 
 
 def test_a_brief_whose_assignment_was_altered_does_not_vanish_unremarked():
-    data = altered(submission(), lambda f: of_kind(f, "enrolment")[0]["terms"].update(title="x"))
+    data = altered(submission(), lambda f: of_kind(f, "enrolment")[0]["terms"].update(id="x"))
     assert [gap.field for gap in mark_submission(data).gaps] == ["project"]
 
 
 def test_an_invalid_entry_is_a_discrepancy_and_the_rest_is_marked():
     marked = row(
-        altered(submission(), lambda f: of_kind(f, "decision-draft")[0].update(decision=3))
+        altered(
+            submission(),
+            lambda f: next(e for e in of_kind(f, "edit") if "ships" in e["field"]).update(value=3),
+        )
     )
     assert (marked.discrepancies, marked.decision, marked.runs) == (1, "none", 3)
 
@@ -192,7 +195,7 @@ def test_the_number_of_baselines_is_bounded_and_no_look_beyond_is_called_missing
 
 def test_submitted_code_is_never_run(tmp_path):
     workspace = finished()
-    workspace.store.add(StudioDraft(f"open({json.dumps(str(tmp_path / 'ran'))}, 'w')"))
+    workspace.store.add(typed(f"open({json.dumps(str(tmp_path / 'ran'))}, 'w')"))
     assert row_for(workspace).studio_status == "draft saved, never run"
     assert list(tmp_path.iterdir()) == []
 
@@ -207,15 +210,6 @@ def test_a_receipt_whose_recipe_was_edited_is_not_reproduced(strategy):
     assert (marked.status, marked.reproduced) == ("needs a look", "no")
     assert marked.notes.startswith("Receipt ")
     assert "for 100 updates" in marked.notes
-
-
-def test_a_second_first_attempt_is_reported():
-    def answer_again(fields):
-        first = next(e for e in of_kind(fields, "transfer-attempt") if e["variant"] == 0)
-        fields["entries"].append({**first, "id": "0" * len(first["id"])})
-
-    gaps = mark_submission(altered(submission(), answer_again)).gaps
-    assert [gap.field for gap in gaps] == ["attempt 1"]
 
 
 def test_a_cover_that_names_an_absent_experiment_is_reported():

@@ -7,12 +7,11 @@ from msgspec.structs import replace
 from pybench import Workspace, grade
 from pybench.classroom.marking.copying import fingerprint, overlaps
 from pybench.classroom.project.project import Project, enrol
-from pybench.classroom.project.project_entries import Brief
 from pybench.formats.course_files import write_submission
 from pybench.formats.workspace_files import open_workspace, write_workspace
 from tests.classroom import learners
 from tests.classroom.classes import by_learner, graded, own_work
-from tests.classroom.learners import assignment, finished
+from tests.classroom.learners import Brief, assignment, finished
 
 
 def test_shared_records_and_briefs_are_shown_to_the_instructor_and_in_no_report():

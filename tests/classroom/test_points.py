@@ -9,7 +9,6 @@ from pybench.classroom.marking.points import score_sheet
 from pybench.classroom.project.assignment import Seat, Terms
 from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.project import Project
-from pybench.classroom.project.project_entries import Figures
 from pybench.classroom.project.requirement_actions import complete
 from pybench.classroom.project.rubric import Rubric
 from pybench.formats.course_files import write_submission
@@ -59,12 +58,11 @@ def test_a_seed_or_a_budget_of_ones_own_choosing():
 
 def test_one_slip_in_the_figures_costs_half_and_two_cost_all():
     workspace = finished()
-    true = Project(workspace).decision.figures
-    learners.decide(workspace, "replay", replace(true, stored_examples="16"))
+    learners.decide(workspace, "replay", {"stored_examples": "16"})
     assert re.match(r"Stated figures −5: .*stored.* 8\.", sheet(workspace).losses[0])
-    learners.decide(workspace, "replay", replace(true, stored_examples="16", new_mse=""))
+    learners.decide(workspace, "replay", {"stored_examples": "16", "new_mse": ""})
     assert points(workspace, "stated_figures") == 0
-    learners.decide(workspace, None, Figures())
+    learners.decide(workspace, None)
     assert re.match("Stated figures −10: No model", sheet(workspace).losses[0])
 
 

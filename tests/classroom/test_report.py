@@ -9,12 +9,11 @@ from pybench import Scenario, Settings, Workspace, grade
 from pybench.classroom.marking.checks import open_submission
 from pybench.classroom.project.assignment import Seat, Terms
 from pybench.classroom.project.project import Project
-from pybench.classroom.project.project_entries import Brief
 from pybench.evidence.narration import narrate
 from pybench.formats.course_files import write_submission
 from tests.classroom import learners
 from tests.classroom.classes import csv_rows
-from tests.classroom.learners import altered, assignment, finished, submission
+from tests.classroom.learners import Brief, altered, assignment, finished, submission
 
 MARKUP = '=1+1</title></style><script>alert("x")</script><img src=x>'
 

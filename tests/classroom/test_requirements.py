@@ -3,11 +3,10 @@ from msgspec.structs import replace
 
 from pybench import Budget, Workspace, run_strategies
 from pybench.classroom.project.project import Project, enrol
-from pybench.classroom.project.project_entries import Brief
 from pybench.classroom.project.requirement_actions import complete
 from pybench.classroom.project.requirements import requirements
 from tests.classroom import learners
-from tests.classroom.learners import assignment, decide, enrolled, finished, with_checkpoints
+from tests.classroom.learners import Brief, assignment, decide, enrolled, finished, with_checkpoints
 
 
 def asked(workspace, experiment=None):
@@ -98,6 +97,12 @@ def test_an_ineligible_choice_is_not_allowed_and_cannot_be_released():
     decide(workspace, "new-only")
     assert "fails on retention" in asked(workspace)["choice"].detail
     assert asked(workspace)["recorded"].action is None
+
+
+def test_a_stored_choice_of_no_strategy_is_no_choice():
+    workspace = with_checkpoints(enrolled())
+    decide(workspace, "magic")
+    assert "No model" in asked(workspace)["choice"].detail
 
 
 def test_the_record_must_still_agree_with_the_choice():

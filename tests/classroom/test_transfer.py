@@ -176,10 +176,11 @@ def test_what_cannot_be_marked_costs_no_attempt(kind, variant, typed, cause):
     assert len(store) == 0
 
 
-def test_answering_again_in_another_tab_is_a_retry():
+@pytest.mark.parametrize("year", [2000, 2999])
+def test_of_two_first_attempts_the_wrong_one_counts_whatever_the_clocks_say(year):
     store, case = Store(), generate(5, "large-gain")
     first = Attempt(5, "large-gain", 0, wrong_answer(case))
-    store.add(Attempt(5, "large-gain", 0, case.answer, time=first.time.replace(year=2999)))
+    store.add(Attempt(5, "large-gain", 0, case.answer, time=first.time.replace(year=year)))
     store.add(first)
     assert transfer.transfer_score(standings(store, 5)) == transfer.TransferScore(10, 1, 0, 1)
 

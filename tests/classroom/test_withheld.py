@@ -10,10 +10,9 @@ from msgspec.structs import replace
 import pybench
 from pybench import BenchError, Scenario, assign, grade, read_assignment, write_assignment
 from pybench.classroom.project.project import Project
-from pybench.classroom.project.project_entries import Brief
 from pybench.formats.course_files import write_submission
 from pybench.wording import write_number
-from tests.classroom.learners import enrolled, finished, with_checkpoints
+from tests.classroom.learners import Brief, enrolled, finished, with_checkpoints
 
 NUMBER = re.compile(rb"-?\d+\.?\d*(?:e[-+]?\d+)?")
 

@@ -7,6 +7,7 @@ from msgspec.json import decode
 
 from pybench.page.protocol import answer
 from pybench.page.session import Session
+from pybench.record import new_id
 
 
 class Client:
@@ -63,6 +64,22 @@ class Client:
         self.send("Freeze")
         self.send("Release", receipt=self.bench["selection"]["receipt"])
 
+    def fields(self):
+        """What the page shows of everything that a learner types, by the last part of its key."""
+        project = self.send("ShowProject")
+        states = [project["ships"], self.send("ShowStudioCode")["state"]]
+        states += [each["state"] for each in project["sections"] + project["figures"]]
+        return {state["field"][-1]: state for state in states + self.send("ShowGuideAnswers")}
+
+    def values(self, name):
+        return sorted(version["value"] for version in self.fields()[name]["versions"])
+
+    def type(self, **texts):
+        """Edit each field, having seen all of its versions."""
+        fields = self.fields()
+        for name, text in texts.items():
+            self.send("SaveEdit", typing=typing_in(fields[name], text))
+
     def reloaded(self):
         other = Client()
         other.rows = dict(self.rows)
@@ -70,6 +87,15 @@ class Client:
             "Restore", rows=list(self.rows.values()), controls=json.dumps(self.view["controls"])
         )
         return other
+
+
+def typing_in(state, value):
+    saw = {id: revision for each in state["versions"] for id, revision in each["edits"].items()}
+    return {"id": new_id(), "revision": 1, "field": state["field"], "value": value, "saw": saw}
+
+
+def untouched(*field):
+    return {"field": list(field), "versions": [], "known": {}}
 
 
 def upload(path):

@@ -11,7 +11,7 @@ from pybench import record
 from tests.page.client import Client
 
 
-@dataclass
+@dataclass(eq=False)
 class Stored:
     """One workspace in a computer's storage."""
 
@@ -73,9 +73,14 @@ class Tab(Client):
 
     def others(self):
         return [
-            {"key": str(key), "identity": each.identity, "owner": each.owner}
+            {
+                "key": str(key),
+                "identity": each.identity,
+                "owner": each.owner,
+                "rows": [row for row in each.rows if row.startswith('{"kind":"enrolment"')],
+            }
             for key, each in enumerate(self.computer.workspaces)
-            if each is not self.stored
+            if each is not self.stored and (each.rows or each.owner)
         ]
 
     def go(self, key):
@@ -90,49 +95,46 @@ class Tab(Client):
         self.describe()
         return self.send("DownloadSubmission", name=name)
 
-    def open(self, file):
-        """Follow the file to where it belongs. The answer is `Opened` or `Conflict`."""
+    def open(self, file, is_mine=None):
+        """Follow the file to where it belongs. Without `is_mine`, a question is returned."""
         self.describe()
-        return self.follow(self.send("OpenWorkspace", file=file, stored=self.others()))
-
-    def keep_apart(self):
-        return self.follow({"outcome": "elsewhere", "key": None})
+        answer = self.send("OpenWorkspace", file=file, stored=self.others())
+        if answer["outcome"] == "opened":
+            return self.settle(answer)
+        if answer["outcome"] == "unclear" and not is_mine:
+            return answer
+        self.follow(answer, is_mine)
+        return self.merge(own=True)
 
     def merge(self, other=None, *, own):
         """Merge a stored workspace, or else the file that waits."""
         if other:
             self.send("PreviewMerge", rows=other.rows)
         self.describe()
-        return self.follow(self.send("MergeWorkspace", own=own))
+        return self.settle(self.send("MergeWorkspace", own=own))
 
-    def follow(self, answer):
-        while answer["outcome"] == "elsewhere":
-            self.go(answer["key"])
-            self.describe()
-            answer = self.send("OpenWorkspace", file=None)
-        if answer["outcome"] == "opened":
-            for name in ("identity", "owner", "preferences"):
-                setattr(self.stored, name, answer[name])
-        return answer
+    def settle(self, opened):
+        for name in ("identity", "owner", "preferences"):
+            setattr(self.stored, name, opened[name])
+        return opened
 
-    def enrol(self, file, learner):
-        if elsewhere := self.send(
-            "FindWorkspace", file=file, learner=learner, stored=self.others()
-        ):
-            self.go(elsewhere["key"])
+    def follow(self, home, is_mine):
+        """Go where Python says. If it asks, `is_mine` answers for each workspace that it offers."""
+        if home["outcome"] == "elsewhere":
+            self.go(home["key"])
+        elif not (home["here"] and is_mine(self.stored)):
+            mine = (key for key in home["stored"] if is_mine(self.computer.workspaces[int(key)]))
+            self.go(next(mine, None))
+
+    def find_workspace(self, file, learner):
+        self.describe()
+        return self.send("FindWorkspace", file=file, learner=learner, stored=self.others())
+
+    def enrol(self, file, learner, is_mine=None):
+        if home := self.find_workspace(file, learner):
+            self.follow(home, is_mine)
         listed = self.send("OpenAssignment", file=file, learner=learner)
         self.stored.owner = self.stored.owner or listed
-
-    def decide(self, **change):
-        project = self.send("ShowProject")
-        decision = project["decision"] | change
-        self.send(
-            "SaveDecision",
-            project=project["key"],
-            decision=decision,
-            edited=project["draft"],
-            own=False,
-        )
 
     @property
     def ids(self):

@@ -58,8 +58,7 @@ def test_from_the_instructors_data_to_marking():
     assert learner.send("ShowEvidence")["sealed"]["withheld"]
     assert learner.send("DescribeData")["summary"].endswith("60 rows.")
     assert not holds_a_secret(content(learner.send("ExportTask")), suite)
-    decision = {"ships": "replay", "answers": ["Because."]}
-    learner.send("SaveDecision", project=project["key"], decision=decision, edited=None, own=False)
+    learner.type(ships="replay", question_1="Because.")
     work = learner.send("DownloadSubmission", name="")
     assert not holds_a_secret("".join(learner.rows.values()).encode() + content(work), suite)
 

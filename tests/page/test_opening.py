@@ -13,8 +13,15 @@ from pybench.classroom.project.project import Project
 from pybench.classroom.project.transfer import KINDS, generate
 from pybench.formats.course_files import write_assignment, write_submission
 from pybench.studio.records import CheckOutcome, StudioResult, code_digest
-from tests.classroom.learners import BRIEF, altered, assignment, finished, wrong_answer
-from tests.page.client import upload
+from pybench.studio.source import starter
+from tests.classroom.learners import (
+    BRIEF,
+    altered,
+    assignment,
+    finished,
+    wrong_answer,
+)
+from tests.page.client import typing_in, untouched, upload
 from tests.page.computers import Computer, Tab, as_file, content
 from tests.reference import REFERENCE
 
@@ -35,7 +42,7 @@ def enrolled(learner="ana", hours_off=0):
 
 
 def run_checks(tab, code, status):
-    tab.send("SaveDraft", draft=None, code=code)
+    tab.type(code=code)
     checks = (CheckOutcome("check", "predict", "A check", status),) * 19
     with tab.computer.clock():
         tab.session.workspace.store.add(StudioResult(code_digest(code), checks, ended=True))
@@ -52,16 +59,16 @@ def handed_in(learner="ana"):
 
 def assert_finished(tab, learner="ana"):
     project = tab.send("ShowProject")
-    assert (project["enrolled"]["learner"], project["progress"]) == (learner, "9 of 9 done")
-    assert project["decision"]["brief"]["cost"] == BRIEF.cost
+    assert (project["enrolled"]["learner"], project["progress"]) == (learner, "9 of 10 done")
+    assert tab.values("cost") == [BRIEF.cost]
     assert "19 of 19" in project["studio"]
-    assert tab.send("ReadDraft", draft=None)["text"] == SOLUTION
+    assert tab.values("code") == [SOLUTION]
     assert (tab.bench["active_is"], project["elsewhere"]) == ("candidate", False)
 
 
 def test_a_classmates_submission_opens_as_a_workspace_of_its_own():
     ana = enrolled()
-    ana.decide(brief={"cost": "Mine."})
+    ana.type(cost="Mine.")
     hers, rows = ana.stored, list(ana.stored.rows)
     assert ana.open(handed_in("Ben Okafor"))["owner"] == "Ben Okafor"
     assert_finished(ana, "Ben Okafor")
@@ -80,13 +87,13 @@ def test_merging_a_classmates_work_brings_experiments_and_nothing_that_speaks_fo
     ben.open(handed_in("ana"))
     hers = ben.stored
     ben.enter(his)
-    assert ben.send("PreviewMerge", rows=hers.rows)["classmate"]
+    assert ben.send("PreviewMerge", rows=hers.rows)
     assert "another learner" in ben.refusal("MergeWorkspace", own=True)
     assert "1 experiment" in ben.merge(hers, own=False)["summary"]
     project = ben.send("ShowProject")
     assert (project["enrolled"]["learner"], ben.stored.owner) == ("Ben Okafor", "Ben Okafor")
-    assert (project["studio"], project["other_drafts"]) == ("not started", [])
-    assert project["progress"] == "1 of 9 done"
+    assert (project["studio"], project["earlier_texts"]) == ("not started", [])
+    assert project["progress"] == "1 of 10 done"
 
 
 def test_a_classmate_who_opens_the_assignment_gets_a_workspace_of_their_own():
@@ -99,7 +106,7 @@ def test_a_classmate_who_opens_the_assignment_gets_a_workspace_of_their_own():
     assert tab.stored is hers
 
 
-def test_copies_of_one_starting_file_under_two_names_are_kept_apart():
+def test_copies_of_one_starting_file_under_two_names_are_not_merged_unasked():
     teacher = Tab()
     teacher.send("TrainBaseline")
     ana, ben = Tab(), Tab()
@@ -108,13 +115,19 @@ def test_copies_of_one_starting_file_under_two_names_are_kept_apart():
         tab.stored.owner = name
         tab.send("Freeze")
     hers = ana.stored
-    ana.open(ben.export())
+    assert ana.open(ben.export()) == {
+        "outcome": "unclear",
+        "name": "Ben",
+        "here": True,
+        "stored": [],
+    }
+    ana.open(ben.export(), is_mine=lambda _: False)
     assert (ana.stored is hers, hers.owner) == (False, "Ana")
 
 
 def test_an_export_brings_back_the_name_the_place_and_the_release():
     tab = Tab()
-    tab.stored.owner, tab.stored.preferences = "Ana", {"guideStep": 9, "predictions": {"a": "b"}}
+    tab.stored.owner, tab.stored.preferences = "Ana", {"guideStep": 9}
     tab.set("strategy", "replay")
     tab.set("updates", 300)
     tab.send("TrainBaseline")
@@ -134,7 +147,7 @@ def test_a_file_that_states_no_identity_opens_on_its_own_once():
     first = tab.stored
     for _ in range(2):
         tab.enter(first)
-        opened = tab.open(released)
+        opened = tab.open(released, is_mine=lambda _: False)
     assert (opened["owner"], opened["summary"]) == ("ana", "Nothing new to add.")
     assert (len(tab.computer.workspaces), tab.view["controls"]["updates"]) == (2, 300)
     assert_finished(tab)
@@ -157,106 +170,167 @@ def test_a_damaged_identity_costs_no_record():
     assert_finished(tab)
 
 
-def answer_a_case(tab):
-    kind = list(KINDS)[1]
-    typed = wrong_answer(generate(lab().seat("ana").seed, kind))
-    tab.send("AnswerTransfer", kind=kind, variant=0, typed=typed)
+def lab_file():
+    return as_file(write_assignment(lab()))
 
 
-CLICKS = {
-    "a choice": lambda tab: tab.decide(ships="no-adaptation"),
-    "Run checks": lambda tab: run_checks(tab, "# a starter, longer than the code", "not written"),
-    "Freeze the control": lambda tab: tab.send("CompleteRequirement", key="no-adaptation"),
-}
+def named(name):
+    """A workspace with code in it, which is not enrolled."""
+    tab = Tab()
+    tab.stored.owner = name
+    tab.type(code=f"# by {name}")
+    return tab
 
 
-@pytest.mark.parametrize("click", CLICKS)
+def test_a_learner_is_found_by_their_seat_whatever_their_workspace_is_called():
+    tab = named("Ana Silva")
+    hers = tab.stored
+    tab.enrol(lab_file(), "ana", is_mine=lambda _: True)
+    tab.enrol(lab_file(), "Zoë")
+    tab.stored.owner = "ana"
+    tab.enrol(lab_file(), "ana")
+    assert (tab.stored is hers, hers.owner) == (True, "Ana Silva")
+    assert tab.values("code") == ["# by Ana Silva"]
+
+
+@pytest.mark.parametrize("name", ["Ana Silva", "Ben Okafor", ""])
+def test_nobody_is_enrolled_unasked_into_work_that_has_no_learner_id(name):
+    tab = named(name)
+    first = tab.stored
+    assert tab.find_workspace(lab_file(), "Ben Okafor")["here"]
+    tab.enrol(lab_file(), "Ben Okafor", is_mine=lambda _: False)
+    assert b"# by" not in content(tab.submit())
+    assert tab.find_workspace(lab_file(), "ana")["stored"] == ["0"]
+    tab.enrol(lab_file(), "ana", is_mine=lambda each: each is first)
+    assert tab.values("code") == [f"# by {name}"]
+
+
+def test_after_a_change_of_name_ones_own_file_is_asked_about_unless_both_are_enrolled():
+    tab = named("Ben")
+    his, before = tab.stored, tab.export()
+    his.owner = "Ben Okafor"
+    assert tab.open(before)["outcome"] == "unclear"
+    assert tab.open(before, is_mine=lambda _: True)["owner"] == "Ben Okafor"
+    tab.enrol(lab_file(), "Ben Okafor", is_mine=lambda _: True)
+    after, his.owner = tab.export(), "B. O."
+    assert tab.open(after)["outcome"] == "opened"
+    assert tab.computer.workspaces == [his]
+
+
+def second_week():
+    """Under the same title, and even with the same seeds."""
+    return as_file(write_assignment(replace(lab(), terms=replace(lab().terms, id="week-2"))))
+
+
+def test_two_assignments_with_one_title_have_two_briefs_and_each_leads_to_the_other():
+    tab = enrolled()
+    tab.type(cost="Week 1.")
+    tab.enrol(second_week(), "ana")
+    assert tab.values("cost") == []
+    tab.type(cost="Week 2.")
+    for brief in ("Week 1.", "Week 2."):
+        (other,) = tab.send("ShowProject")["enrolled"]["others"]
+        tab.send("ReturnToAssignment", enrolment=other["id"])
+        assert tab.reloaded().values("cost") == [brief]
+
+
+def test_if_two_copies_have_different_assignments_open_the_learner_chooses():
+    home, school = enrolled(), enrolled()
+    school.enrol(second_week(), "ana")
+    assert "open assignment" in home.open(school.export())["summary"]
+    shown = home.send("ShowProject")["enrolled"]
+    assert (shown["in_conflict"], len(shown["others"])) == (True, 1)
+    home.send("ReturnToAssignment", enrolment=shown["id"])
+    assert home.send("ShowProject")["enrolled"] == shown | {"in_conflict": False}
+
+
 @pytest.mark.parametrize("finished_here", [False, True])
-def test_finished_work_wins_over_one_click_on_a_clock_that_is_ahead(click, finished_here):
+def test_what_was_not_touched_on_a_second_computer_changes_nothing(finished_here):
     tab = enrolled(hours_off=24)
-    CLICKS[click](tab)
+    tab.send("StartStudioChecks", code=starter())
+    tab.send("CompleteRequirement", key="no-adaptation")
     file = handed_in()
     if finished_here:
         file, tab = tab.export(), Tab()
         tab.open(handed_in())
-    assert tab.open(file)["outcome"] == "opened"
+    assert "differ" not in tab.open(file)["summary"]
     assert len(tab.computer.workspaces) == 1
     assert_finished(tab)
     assert mark_submission(content(tab.submit())).discrepancies == []
 
 
-def test_a_case_answered_in_both_copies_is_the_learners_choice():
-    tab = enrolled()
-    answer_a_case(tab)
-    held = tab.ids
-    conflict = tab.open(handed_in())
-    assert (conflict["further"], tab.ids) == ("there", held)
-    assert "1 transfer case" in conflict["consequences"][0]
-    tab.keep_apart()
+@pytest.mark.parametrize("hours_off", [-24, 24])
+def test_a_stray_click_stands_beside_a_released_choice_until_the_learner_keeps_one(hours_off):
+    tab = enrolled(hours_off=hours_off)
+    tab.type(ships="no-adaptation", cost="A first thought.", code="# a longer experiment" * 9)
+    summary = tab.open(handed_in())["summary"]
+    assert "a decision" in summary
+    assert "studio code" in summary
+    assert tab.values("ships") == ["no-adaptation", "replay"]
+    project = tab.send("ShowProject")
+    doubled = [r["key"] for r in project["requirements"] if "version" in r["detail"]]
+    assert doubled == ["choice", "brief", "studio"]
+    report = content(tab.send("DownloadOwnReport", name="")).decode()
+    assert "A first thought." in report
+    assert BRIEF.cost in report
+
+    tab.type(ships="replay", cost=BRIEF.cost, code=SOLUTION)
     assert_finished(tab)
-    assert mark_submission(content(tab.submit())).discrepancies == []
+    assert [each["text"] for each in tab.send("ShowProject")["earlier_texts"]] == [
+        "A first thought."
+    ]
 
 
-def test_two_briefs_are_the_learners_choice_and_merging_keeps_both():
-    tab = enrolled(hours_off=24)
-    tab.decide(brief={"cost": "A first thought."})
-    assert "brief" in tab.open(handed_in())["consequences"][0]
-    tab.merge(own=True)
-    assert_finished(tab)
-    (other,) = tab.send("ShowProject")["other_drafts"]
-    assert other["decision"]["brief"]["cost"] == "A first thought."
+@pytest.mark.parametrize(("right", "marks"), [(True, 9), (False, 8)])
+def test_a_case_answered_on_two_computers_is_no_finding(right, marks):
+    tab, kind = enrolled(hours_off=24), list(KINDS)[1]
+    case = generate(lab().seat("ana").seed, kind)
+    typed = case.answer if right else wrong_answer(case)
+    tab.send("AnswerTransfer", kind=kind, variant=0, typed=typed)
+    tab.open(handed_in())
+    marking = mark_submission(content(tab.submit()))
+    assert (marking.findings, marking.recomputed.transfer.right_first) == ([], marks)
 
 
 def test_a_choice_in_one_copy_and_a_brief_in_the_other_both_count():
     home, school = enrolled(), enrolled(hours_off=24)
-    home.decide(brief={"cost": "Little."})
-    school.decide(ships="replay")
+    home.type(cost="Little.")
+    school.type(ships="replay")
     home.open(school.export())
-    decision = home.send("ShowProject")["decision"]
-    assert (decision["ships"], decision["brief"]["cost"]) == ("replay", "Little.")
+    assert (home.values("ships"), home.values("cost")) == (["replay"], ["Little."])
 
 
-def second_week():
-    return as_file(
-        write_assignment(replace(lab(), terms=replace(lab().terms, title="Week 2", id="")))
-    )
-
-
-def test_the_fuller_brief_also_counts_for_an_assignment_that_is_no_longer_open():
-    home, school = enrolled(), enrolled(hours_off=24)
-    home.decide(brief={"cost": "Eight stored examples."})
-    school.decide(brief={"cost": "Hm."})
-    school.enrol(second_week(), "ana")
-    assert "brief" in home.open(school.export())["consequences"][0]
-    home.merge(own=True)
-    home.enrol(as_file(write_assignment(lab())), "ana")
-    assert home.send("ShowProject")["decision"]["brief"]["cost"] == "Eight stored examples."
-
-
-def test_the_briefs_of_two_assignments_do_not_conflict():
-    home, school = enrolled(), enrolled()
-    home.decide(brief={"cost": "Week 1."})
-    school.enrol(second_week(), "ana")
-    school.decide(brief={"cost": "Week 2."})
-    assert home.open(school.export())["outcome"] == "opened"
-    assert home.send("ShowProject")["decision"]["brief"]["cost"] == "Week 2."
-
-
-def test_a_brief_shortened_on_a_clock_that_is_behind_stays_shortened():
+def test_a_brief_cleared_on_a_clock_that_is_behind_stays_cleared():
     home, school = Tab(), Tab(Computer(hours_off=-24))
     for tab in (home, school):
         tab.open(handed_in())
-    school.decide(brief={"cost": "Less."})
+    school.type(cost="")
     assert home.open(school.export())["in_file"]
-    assert home.send("ShowProject")["decision"]["brief"]["cost"] == "Less."
     assert home.open(handed_in())["summary"] == "Nothing new to add."
+    assert home.values("cost") == [""]
+
+
+def test_guide_answers_are_rows_that_outlast_ones_own_file_and_a_second_tab():
+    one = Tab()
+    two = Tab(one.computer, one.stored)
+
+    def predict(tab, step):
+        tab.send("SaveEdit", typing=typing_in(untouched("guide", step, "prediction"), "old"))
+
+    predict(one, "a")
+    early = one.export()
+    predict(one, "b")
+    predict(two, "c")
+    assert not one.open(early)["in_file"]
+    assert len(one.stored.rows) == 3
+    assert [each["field"][1] for each in one.send("ShowGuideAnswers")] == ["a", "b", "c"]
 
 
 def test_a_brief_from_another_tab_reaches_a_submission_saved_in_mid_training():
     one = enrolled()
     one.send("Train", resume=False)
     two = Tab(one.computer, one.stored)
-    two.decide(brief={"cost": "Typed meanwhile."})
+    two.type(cost="Typed meanwhile.")
     one.send("ShowProject")
     assert one.step("Train", 5)
     assert b"Typed meanwhile." in content(one.submit())
@@ -339,15 +413,3 @@ def test_a_large_file_and_its_rows_cross_in_parts(monkeypatch):
     assert [json.loads(row) for row in rows] == json.loads(content(file))["entries"]
     assert again.send("Restore", rows=rows, controls="") == 0
     assert_finished(again)
-
-
-def test_of_two_drafts_after_one_good_run_the_one_that_passes_stays():
-    tab, other = Tab(), Tab()
-    for each in (tab, other):
-        each.open(handed_in())
-    run_checks(tab, "# tidied", "passed")
-    run_checks(other, "# a longer experiment", "failed")
-    tab.open(other.export())
-    tab.merge(own=True)
-    assert tab.send("ReadDraft", draft=None)["text"] == "# tidied"
-    assert "19 of 19" in tab.send("ShowProject")["studio"]

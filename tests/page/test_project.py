@@ -9,7 +9,7 @@ from pybench.classroom.marking.checks import mark_submission, open_submission
 from pybench.formats.course_files import read_assignment, write_assignment
 from pybench.maths.tasks.built_in import DRIFTING_DEVICES
 from tests.classroom.learners import assignment, submission
-from tests.page.client import Client
+from tests.page.client import Client, typing_in
 from tests.page.computers import Tab
 
 V2 = "adaptation-release-v2"
@@ -57,7 +57,7 @@ def test_the_project_stays_on_its_seed_while_the_bench_goes_elsewhere(client, la
     assert client.send("ShowProject")["elsewhere"]
     client.send("CompleteRequirement", key="replay")
     assert client.view["controls"]["seed"] == assignment().seat("ana").seed
-    assert client.reloaded().send("ShowProject")["progress"] == "2 of 9 done"
+    assert client.reloaded().send("ShowProject")["progress"] == "2 of 10 done"
 
 
 def test_self_study_begins_on_the_chosen_seed_and_needs_a_name(client):
@@ -73,15 +73,67 @@ def test_self_study_begins_on_the_chosen_seed_and_needs_a_name(client):
 
 
 def test_a_brief_begun_before_the_assignment_was_opened_is_offered(client, lab):
-    decision = {"brief": {"cost": "early thoughts"}}
-    client.send("SaveDecision", project="self-study", decision=decision, edited=None, own=False)
+    client.type(cost="early thoughts")
     client.send("OpenAssignment", file=lab, learner="ana")
-    project = client.send("ShowProject")
-    (draft,) = project["other_drafts"]
-    taken = {"decision": draft["decision"], "edited": draft["id"], "own": False}
-    client.send("SaveDecision", project=project["key"], **taken)
-    project = client.send("ShowProject")
-    assert (project["decision"]["brief"]["cost"], project["other_drafts"]) == ("early thoughts", [])
+    (earlier,) = client.send("ShowProject")["earlier_texts"]
+    assert (earlier["name"], earlier["text"], client.values("cost")) == (
+        "cost",
+        "early thoughts",
+        [],
+    )
+    client.type(cost=earlier["text"])
+    assert client.send("ShowProject")["earlier_texts"] == []
+
+
+@pytest.mark.parametrize(("name", "limit"), [("cost", 20_000), ("new_mse", 60), ("code", 50_000)])
+def test_text_past_its_limit_is_refused(client, name, limit):
+    client.type(**{name: "1" * limit})
+    typing = typing_in(client.fields()[name], "1" * (limit + 1))
+    assert f"limit is {limit:,}" in client.refusal("SaveEdit", typing=typing)
+
+
+@pytest.mark.parametrize(("points", "listed"), [(15, True), (0, False)])
+def test_the_studio_is_on_the_checklist_if_it_earns_points(client, points, listed):
+    given = assign(["ana"], weights={"studio": points})
+    client.send("OpenAssignment", file=file(write_assignment(given)), learner="ana")
+    assert ("studio" in details(client)) == listed
+
+
+def freeze_replay(client, updates):
+    client.set("strategy", "replay")
+    client.set("updates", updates)
+    client.send("Restart")
+    client.adapt()
+    client.send("Freeze")
+
+
+def stated_error(client):
+    figures = client.send("ShowProject")["figures"]
+    return next(each["recomputed"] for each in figures if each["name"] == "new_mse")
+
+
+def test_under_a_constraint_the_choice_stays_with_its_run_when_another_is_frozen(client):
+    terms = replace(assignment().terms, kind="constraint")
+    given = file(write_assignment(replace(assignment(), terms=terms)))
+    client.send("OpenAssignment", file=given, learner="ana")
+    freeze_replay(client, 200)
+    _, first = client.send("ShowProject")["choices"]
+    client.type(ships=first)
+    before = stated_error(client)
+    freeze_replay(client, 190)
+    assert stated_error(client) == before != ""
+    (second,) = set(client.send("ShowProject")["choices"]) - {"no-adaptation", first}
+    client.type(ships=second)
+    assert stated_error(client) not in (before, "")
+
+
+def test_in_self_study_the_choice_does_not_pass_to_a_run_at_another_budget(client):
+    client.send("TrainBaseline")
+    freeze_replay(client, 200)
+    client.type(ships=list(client.send("ShowProject")["choices"])[-1])
+    assert "eligible" in details(client)["choice"]
+    freeze_replay(client, 190)
+    assert ("no longer" in details(client)["choice"], stated_error(client)) == (True, "")
 
 
 def test_an_open_case_is_sent_without_its_answer(client):
@@ -112,7 +164,7 @@ def test_a_checkpoint_that_was_frozen_under_the_other_rule_can_be_released():
     tab.set("rule", V2)
     tab.send("TrainBaseline")
     tab.send("Freeze")
-    tab.decide(ships="replay")
+    tab.type(ships="replay")
     tab.send("CompleteRequirement", key="recorded")
     assert "is the active model" in details(tab)["recorded"]
 
@@ -137,7 +189,7 @@ def test_runs_of_a_strategy_outside_the_project_are_said_not_to_count():
     tab.adapt()
     tab.release()
     assert "runs of EWC" in tab.send("ShowProject")["words"]["runs"]
-    tab.decide(ships="ewc")  # as by taking up a draft from another assignment
+    tab.type(ships="ewc")
     assert "not one of this project’s" in details(tab)["choice"]
 
 

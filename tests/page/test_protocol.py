@@ -8,7 +8,7 @@ from pybench.errors import BenchError
 from pybench.page import routing
 from pybench.page.jobs import Jobs, JobStep
 from pybench.page.schema import protocol_schema
-from tests.page.client import Client
+from tests.page.client import Client, typing_in, untouched
 
 
 def counting(notes):
@@ -90,11 +90,12 @@ def test_another_action_pauses_training():
 
 
 def test_a_staged_message_is_answered_as_if_it_came_whole():
-    client, fields = Client(), {"draft": None, "code": "# Größe 🙂"}
-    message = json.dumps({"type": "SaveDraft", **fields}, ensure_ascii=False)
+    client, fields = Client(), {"typing": typing_in(untouched("studio", "code"), "# Größe 🙂")}
+    message = json.dumps({"type": "SaveEdit", **fields}, ensure_ascii=False)
     for start in range(0, len(message), 10):
         client.send("StagePart", text=message[start : start + 10], first=start == 0)
-    assert client.send("RunStaged")["digest"] == Client().send("SaveDraft", **fields)["digest"]
+    client.send("RunStaged")
+    assert client.values("code") == ["# Größe 🙂"]
 
 
 def test_a_staged_message_that_is_cut_short_is_refused_and_forgotten():

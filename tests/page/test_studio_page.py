@@ -1,11 +1,8 @@
 import base64
-from datetime import timedelta
 
-from pybench.record import now
 from pybench.studio import runner
-from pybench.studio.records import StudioDraft
 from pybench.studio.source import starter
-from tests.page.client import Client
+from tests.page.client import Client, typing_in
 from tests.reference import REFERENCE
 from tests.studio.solutions import LOOPS
 
@@ -34,16 +31,25 @@ def plan_runs(client, **fields):
     return client.send("ShowPlanRuns", **{"shown": None, "against": None, "file": None} | fields)
 
 
-def test_typing_revises_one_draft_and_outranks_a_clock_that_ran_ahead():
+def test_typing_on_keeps_one_row_and_replaced_code_stays_a_draft():
     client = Client()
-    assert client.send("ReadDraft", draft=None)["text"] == starter()
-    client.session.workspace.add_entries([StudioDraft("# tomorrow", time=now() + timedelta(1))])
-    draft = None
-    for code in ("a", "ab", "ab", "abc"):
-        draft = client.send("SaveDraft", draft=draft, code=code)["draft"]
-    assert len(client.rows) == 2
-    assert client.reloaded().send("ReadDraft", draft=None)["text"] == "abc"
-    assert "limit is 50,000" in client.refusal("SaveDraft", draft=draft, code="#" * 50_001)
+    shown = client.send("ShowStudioCode")
+    assert (shown["starter"], shown["state"]["versions"]) == (starter(), [])
+    typing = typing_in(shown["state"], "")
+    for revision in range(1, 100):
+        client.send("SaveEdit", typing=typing | {"revision": revision, "value": "#" * revision})
+    assert (len(client.rows), client.reloaded().values("code")) == (1, ["#" * 99])
+    client.type(code=starter())
+    _, replaced = client.send("ListDrafts")
+    assert client.send("ReadDraft", draft=replaced["id"]) == "#" * 99
+
+
+def test_the_checks_say_whether_they_are_of_the_code_in_the_editor():
+    client = Client()
+    client.send("StartStudioChecks", code=starter())
+    assert not client.send("ShowStudioChecks")["of_earlier_code"]
+    client.type(code="# mine")
+    assert client.send("ShowStudioChecks")["of_earlier_code"]
 
 
 def test_the_bench_declares_a_job_and_never_runs_it(tmp_path):

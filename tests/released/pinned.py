@@ -14,6 +14,8 @@ import pytest
 
 FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
 RELEASED = FORMATS.with_name("released")
+_TYPED = ("decision-draft", "studio-draft", "edit")
+"""Drafts become edits, which tests/formats/test_released_drafts.py checks."""
 
 
 def pinned(name):
@@ -28,9 +30,7 @@ def assert_holds_the_same(written, released):
     ours, theirs = (dict(_values(_parsed(d))) for d in (written, released))
     assert len(theirs) > 3
     assert {path: ours.get(path, "missing") for path in theirs} == pytest.approx(theirs, abs=1e-9)
-    assert len(json.loads(written).get("entries", ())) == len(
-        json.loads(released).get("entries", ())
-    )
+    assert len(_parsed(written).get("entries", ())) == len(_parsed(released).get("entries", ()))
 
 
 def table(data):
@@ -39,7 +39,12 @@ def table(data):
 
 def _parsed(data):
     """With numbered IDs, and with each suite that a receipt names written out."""
-    text = re.sub(r'("withholds": ?\w+),\s*"id": ?"\w+"', r"\1", data.decode())  # an assignment's
+    whole = json.loads(data)
+    if "entries" in whole:
+        whole["entries"] = [each for each in whole["entries"] if each["kind"] not in _TYPED]
+    text = re.sub(
+        r'("withholds": ?\w+),\s*"id": ?"\w+"', r"\1", json.dumps(whole)
+    )  # an assignment's
     for number, id in enumerate(dict.fromkeys(re.findall(r'"id": ?"([^"]+)"', text))):
         text = text.replace(id, f"ID{number}")
     parsed = json.loads(text)

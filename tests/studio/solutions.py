@@ -7,9 +7,11 @@ from msgspec.structs import replace
 
 from pybench.codec import encode
 from pybench.decision.store import Store
+from pybench.edits import Edit
 from pybench.studio.checks import CHECKS, OPTIONAL_CHECKS, run_checks
 from pybench.studio.messages import Ended, Job, conclude, declare
 from pybench.studio.plan import run_plan
+from pybench.studio.records import CODE_FIELD
 from pybench.studio.runner import carry_out
 from pybench.studio.solution import Solution
 
@@ -103,6 +105,10 @@ def manifest_of(code, plan):
 
 def failures(result):
     return [check for check in result.checks if check.status == "failed"]
+
+
+def typed(code):
+    return Edit(CODE_FIELD, code)
 
 
 def store_of(*entries):

@@ -7,14 +7,16 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from pybench.classroom.project.brief import brief_sections
+from pybench.classroom.project.decision_fields import is_decision
 from pybench.classroom.project.project import Project
-from pybench.classroom.project.project_entries import Attempt, DecisionDraft
+from pybench.classroom.project.project_entries import Attempt
 from pybench.decision.entries import Run, Setup
 from pybench.decision.receipts import Receipt
+from pybench.edits import Edit
 from pybench.record import Entry
 from pybench.wording import plural
 
-_RANDOM_IDS = (Setup, Run, Receipt, Attempt, DecisionDraft)
+_RANDOM_IDS = (Setup, Run, Receipt, Attempt)
 _MOST_IDS = 500
 _MOST_NAMED = 3
 _SENTENCE_END = re.compile(r"[.!?;]\s|[\n。]")
@@ -36,8 +38,8 @@ class Fingerprint(NamedTuple):
 
 
 def fingerprint(project: Project, entries: Iterable[Entry]) -> Fingerprint:
-    records = [entry for entry in entries if isinstance(entry, _RANDOM_IDS)]
-    marked = {entry.id for entry in records if isinstance(entry, Attempt | DecisionDraft)}
+    records = [entry for entry in entries if isinstance(entry, _RANDOM_IDS) or _is_typed(entry)]
+    marked = {entry.id for entry in records if isinstance(entry, Attempt | Edit)}
     if experiment := project.experiment:
         marked |= {experiment.id, *experiment.history.frozen, *(run.id for run in experiment.runs)}
     ids = tuple(sorted((e.id for e in records), key=lambda each: each not in marked)[:_MOST_IDS])
@@ -46,6 +48,10 @@ def fingerprint(project: Project, entries: Iterable[Entry]) -> Fingerprint:
     lengths = {_digest(each): len(each) for each in sentences if len(each) >= _SHORTEST_SENTENCE}
     project_ids = tuple(each for each in ids if each in marked)
     return Fingerprint(ids, project_ids, _digest(whole), len(whole), lengths)
+
+
+def _is_typed(entry: Entry) -> bool:
+    return isinstance(entry, Edit) and is_decision(entry) and bool(entry.value)
 
 
 def _own_sentences(project: Project) -> list[str]:

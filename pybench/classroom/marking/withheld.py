@@ -32,7 +32,7 @@ def measure_shipped(project: Project, suite: Suite) -> WithheldResult | None:
         return None
     if decision.keeps_baseline:
         model = experiment.baseline
-    elif checkpoint := project.checkpoints.get(decision.ships or ""):
+    elif checkpoint := project.shipped:
         model = checkpoint.run.model
     else:
         return None

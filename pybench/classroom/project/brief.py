@@ -3,12 +3,14 @@
 from decimal import Decimal
 from typing import Literal
 
-from pybench.classroom.project.project import Project
-from pybench.classroom.project.project_entries import Unit, read_number
+from pybench.classroom.project.decision_fields import FIGURES, SHIPS
+from pybench.classroom.project.project import Project, ProjectCheckpoint
+from pybench.classroom.project.project_entries import read_number
 from pybench.classroom.project.rubric import question_key
 from pybench.decision.gate import difference
+from pybench.edits import FieldState
 from pybench.errors import BenchError
-from pybench.maths.strategies import strategy_named
+from pybench.maths.strategies import STRATEGIES, strategy_named
 from pybench.record import Record
 from pybench.wording import write_number
 
@@ -21,13 +23,6 @@ _PROMPTS = {
 
 FigureStatus = Literal["empty", "unreadable", "unchecked", "agrees", "differs"]
 
-FIGURES: dict[str, tuple[str, Unit]] = {
-    "regression": ("Old regression", "error"),
-    "improvement": ("New improvement", "error"),
-    "new_mse": ("New MSE", "error"),
-    "retained_examples": ("Retained examples fitted", "count"),
-    "stored_examples": ("Old examples stored", "count"),
-}
 _SHOWN = Decimal("0.0001")  # the most that a difference of two errors shown to 4 places is off
 _COARSEST = Decimal("0.05")
 
@@ -38,8 +33,8 @@ class BriefSection(Record, frozen=True):
     title: str
     prompt: str
     text: str
-    answer: int | None = None
-    """For an instructor's question, its place among the decision's answers."""
+    """In a conflict it holds every version, so that a marker reads all that was written."""
+    state: FieldState
 
 
 def brief_sections(project: Project) -> list[BriefSection]:
@@ -47,16 +42,19 @@ def brief_sections(project: Project) -> list[BriefSection]:
 
     A usual section that earns no points is left out, unless something was written in it.
     """
-    terms, decision = project.terms, project.decision
-    sections = [
-        BriefSection(key, key.capitalize(), prompt, text)
-        for key, prompt in _PROMPTS.items()
-        if (text := getattr(decision.brief, key).strip()) or terms.rubric.weights[key]
-    ]
-    answers = dict(enumerate(decision.answers))
-    return sections + [
-        BriefSection(question_key(n + 1), f"Question {n + 1}", asked, answers.get(n, "").strip(), n)
-        for n, asked in enumerate(terms.questions)
+
+    def section(key: str, title: str, prompt: str) -> BriefSection:
+        state = project.decision[key]
+        texts = [value.strip() for value in state.values]
+        if state.in_conflict:
+            texts = [f"Version {n}:\n{text or '(empty)'}" for n, text in enumerate(texts, 1)]
+        return BriefSection(key, title, prompt, "\n\n".join(texts), state)
+
+    terms = project.terms
+    usual = [section(key, key.capitalize(), prompt) for key, prompt in _PROMPTS.items()]
+    return [each for each in usual if each.text or terms.rubric.weights[each.key]] + [
+        section(question_key(n), f"Question {n}", asked)
+        for n, asked in enumerate(terms.questions, 1)
     ]
 
 
@@ -67,6 +65,7 @@ class Figure(Record, frozen=True):
     status: FigureStatus
     recomputed: str
     note: str
+    state: FieldState
 
 
 def choice_title(strategy: str) -> str:
@@ -80,12 +79,39 @@ def choice_text(ships: str | None) -> str:
     return choice_title(ships).lower() if ships else "none"
 
 
+def choices(project: Project) -> dict[str, str]:
+    """What the learner can choose to ship, by the value that the choice has as a field.
+
+    An assignment's budget leaves one model for each strategy. Under a constraint and in self-study
+    there can be several, so there a choice names its model.
+    """
+    kind, chosen = project.kind_rules, project.decision[SHIPS].value
+    offered = {name: choice_title(name) for name in kind.required_strategies}
+    if kind.must_find_model:
+        models = [each for each in project.saved if _is_eligible(each)]
+    else:
+        models = [] if project.enrolment else list(project.checkpoints.values())
+    for each in models:
+        name = each.recipe.strategy
+        if each.receipt and each.recipe.method.trains and not project.breaches(each):
+            offered.pop(name, None)
+            is_chosen = project.shipped and project.shipped.digest == each.digest
+            value = chosen if is_chosen else f"{name} {each.digest}"
+            offered[value] = f"{choice_title(name)} (run {each.run.number})"
+    for value in project.decision[SHIPS].values:
+        if (name := value.partition(" ")[0]) in STRATEGIES:
+            offered.setdefault(value, choice_title(name))
+    order = list(STRATEGIES)
+    return dict(sorted(offered.items(), key=lambda each: order.index(each[0].partition(" ")[0])))
+
+
+def _is_eligible(checkpoint: ProjectCheckpoint) -> bool:
+    return checkpoint.receipt is not None and checkpoint.receipt.eligible
+
+
 def check_figures(project: Project) -> list[Figure]:
     recomputed = _recomputed(project)
-    return [
-        _check(name, getattr(project.decision.figures, name), recomputed.get(name))
-        for name in FIGURES
-    ]
+    return [_check(name, project.decision[name], recomputed.get(name)) for name in FIGURES]
 
 
 def close_enough(stated: Decimal, true: Decimal) -> bool:
@@ -96,12 +122,11 @@ def close_enough(stated: Decimal, true: Decimal) -> bool:
 
 def _recomputed(project: Project) -> dict[str, tuple[Decimal, str]]:
     """Each figure's exact value, and its text as the bench prints it."""
-    ships = project.decision.ships
-    if ships not in project.rows or (work := project.rows[ships].work) is None:
+    shipped = project.shipped
+    if shipped is None or (work := project.rows[shipped.recipe.strategy].work) is None:
         return {}
-    experiment = project.checkpoints[ships].experiment
-    before, after = experiment.assess(project.checkpoints[ships].run.model.parameters).deciding
-    verdict = project.rows[ships].verdict
+    before, after = shipped.experiment.assess(shipped.run.model.parameters).deciding
+    verdict = project.rows[shipped.recipe.strategy].verdict
     return {
         "regression": (difference(after.old_mse, before.old_mse), verdict.retention.value),
         "improvement": (difference(before.new_mse, after.new_mse), verdict.improvement.value),
@@ -111,13 +136,16 @@ def _recomputed(project: Project) -> dict[str, tuple[Decimal, str]]:
     }
 
 
-def _check(name: str, typed: str, recomputed: tuple[Decimal, str] | None) -> Figure:
+def _check(name: str, state: FieldState, recomputed: tuple[Decimal, str] | None) -> Figure:
     label, unit = FIGURES[name]
+    typed = " or ".join(state.values)
     true, shown = recomputed or (None, "")
 
     def figure(status: FigureStatus, note: str) -> Figure:
-        return Figure(name, label, typed, status, shown, note)
+        return Figure(name, label, typed, status, shown, note, state)
 
+    if state.in_conflict:
+        return figure("unreadable", "It has more than one version.")
     if not typed.strip():
         return figure("empty", "Not stated.")
     try:

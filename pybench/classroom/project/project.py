@@ -2,14 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from pybench.analysis.comparison import Comparison, compare
 from pybench.classroom.project.assignment import Assignment, Terms
 from pybench.classroom.project.budget import Budget
-from pybench.classroom.project.drafts import open_drafts
-from pybench.classroom.project.project_entries import SELF_STUDY, Decision, Enrolment
+from pybench.classroom.project.decision_fields import Decision
+from pybench.classroom.project.enrolments import (
+    current_enrolment,
+    enrolment_in,
+    open_enrolment,
+    project_enrolments,
+)
+from pybench.classroom.project.project_entries import SELF_STUDY, Enrolment
 from pybench.classroom.project.transfer import standings
 from pybench.decision.entries import Kept, Released
 from pybench.decision.experiment import Experiment
@@ -19,7 +25,6 @@ from pybench.decision.receipts import Receipt
 from pybench.decision.workspace import Workspace
 from pybench.maths.network import same_parameters
 from pybench.maths.recipes import Recipe
-from pybench.record import time_after
 
 SELF_STUDY_SEED = 0
 
@@ -31,6 +36,10 @@ class ProjectCheckpoint(NamedTuple):
     run: StoredRun
     recipe: Recipe
     receipt: Receipt | None
+
+    @property
+    def digest(self) -> str:
+        return self.run.model.digest
 
 
 class Project:
@@ -49,10 +58,11 @@ class Project:
         as_handed_in: bool = False,
     ) -> None:
         self.workspace = workspace
-        self.enrolment = enrolment = current_enrolment(workspace)
+        self.enrolment = enrolment = current_enrolment(workspace.store)
         self.key = enrolment.project if enrolment else SELF_STUDY
         self.terms = terms = enrolment.terms if enrolment else Terms()
         self.transfer_seed = enrolment.seat.seed if enrolment else SELF_STUDY_SEED
+        self.decision = Decision(workspace.store, self.key)
 
         assigned = [e for e in workspace.experiments if enrolment and is_assigned(e, enrolment)]
         self.lacks_assigned_baseline = enrolment is not None and not assigned
@@ -65,19 +75,22 @@ class Project:
         self.other_strategies = {each.recipe.strategy for each in found} - set(terms.strategies)
         """Those that were run on the project's baseline, but are no part of the project."""
         saved = [each for each in found if each.recipe.strategy in terms.strategies]
+        self.saved = saved
+        """Every run that the checkpoints are taken from."""
         self.budget = terms.budget if enrolment else _fullest_budget(saved)
         self.kind_rules = replace(terms.kind_rules, budget=self.budget)
         by_strategy = {each.recipe.strategy: each for each in sorted(saved, key=self._rank)}
         self.checkpoints = {s: by_strategy[s] for s in terms.strategies if s in by_strategy}
-        """The latest of each strategy, preferring one within the budget, then a frozen one."""
+        """The latest of each strategy, preferring one within the budget, chosen, and frozen."""
 
         picks = [(c.experiment, c.run) for c in self.checkpoints.values()]
         self.comparison = self.kind_rules.comparison(
             compare(picks) if picks else Comparison([], [])
         )
         self.rows = dict(zip(self.checkpoints, self.comparison.rows, strict=True))
-        self.drafts = open_drafts(workspace.store, self.key)
-        self.decision = self.drafts[0].decision if self.drafts else Decision()
+        chosen = self.checkpoints.get(self.decision.ships or "")
+        self.shipped = chosen if chosen and self.decision.digest in ("", chosen.digest) else None
+        """The checkpoint that the decision names."""
         self.standings = standings(workspace.store, self.transfer_seed)
         if as_handed_in and experiment and experiment in family:
             family = [experiment]
@@ -86,19 +99,24 @@ class Project:
 
     def _rank(self, checkpoint: ProjectCheckpoint) -> tuple[bool, ...]:
         experiment, run, recipe, receipt = checkpoint
-        return self.kind_rules.rank(
-            experiment, recipe, run.model.parameters, frozen=receipt is not None
-        )
+        frozen = receipt is not None
+        rank = self.kind_rules.rank(experiment, recipe, run.model.parameters, frozen=frozen)
+        return not self.breaches(checkpoint), checkpoint.digest == self.decision.digest, *rank
 
-    def _precedence(self, experiment: Experiment) -> tuple[bool, bool, bool, datetime]:
+    def _precedence(self, experiment: Experiment) -> tuple[bool, bool, bool, int]:
         """An experiment that records the decision goes before one that was only used later."""
-        chosen = self.checkpoints.get(self.decision.ships) if self.decision.ships else None
-        ships = chosen.run.model if chosen else experiment.baseline
+        ships = self.shipped.run.model if self.shipped else experiment.baseline
         decided = any(isinstance(event, Kept | Released) for event in experiment.history.events)
         agrees = self.decision.ships is not None and same_parameters(
             experiment.active.parameters, ships.parameters
         )
-        return (decided and agrees, decided, *_last_activity(experiment))
+        history = experiment.history
+        return decided and agrees, decided, bool(history.events), self._order[history.head]
+
+    @cached_property
+    def _order(self) -> dict[str, int]:
+        """Each entry's place in the store, which depends on no clock."""
+        return {entry.id: place for place, entry in enumerate(self.workspace.store)}
 
     def has_saved(self, strategy: str) -> bool:
         checkpoint = self.checkpoints.get(strategy)
@@ -114,28 +132,18 @@ class Project:
         return self.kind_rules.matched(within, self.comparison)
 
 
-def current_enrolment(workspace: Workspace) -> Enrolment | None:
-    """The assignment that was opened last."""
-    return next(reversed(_enrolments(workspace)), None)
-
-
-def _enrolments(workspace: Workspace) -> list[Enrolment]:
-    return sorted(workspace.store.of(Enrolment), key=lambda each: (each.time, each.id))
-
-
 def enrol(workspace: Workspace, assignment: Assignment, learner: str) -> Experiment:
-    """Open an assignment as `learner`. Opening it again returns to the work that is there.
+    """Open an assignment as `learner`. Opening it again returns to the work that is there."""
+    return take_up(workspace, enrolment_in(assignment.terms, assignment.seat(learner)))
 
-    If its budget has been corrected in the meantime, the experiment takes the new settings.
-    """
-    seat = assignment.seat(learner)
-    enrolment = Enrolment(assignment.terms.for_seat(seat), seat)
-    earlier, budget = _enrolments(workspace), enrolment.terms.budget
-    if not earlier or (earlier[-1].terms, earlier[-1].seat) != (enrolment.terms, seat):
-        workspace.store.add(Enrolment(enrolment.terms, seat, time=time_after(earlier)))
+
+def take_up(workspace: Workspace, enrolment: Enrolment) -> Experiment:
+    """If the budget has been corrected in the meantime, the experiment takes the new settings."""
+    store, budget = workspace.store, enrolment.terms.budget
+    earlier = project_enrolments(store, enrolment.project)
+    open_enrolment(store, enrolment)
     experiment = assigned_experiment(workspace, enrolment)
-    budgets = [each.terms.budget for each in earlier if is_assigned(experiment, each)]
-    if budgets and budgets[-1] != budget:
+    if any(each.terms.budget != budget for each in earlier):
         experiment.configure(capacity=budget.capacity, replay_frequency=budget.replay_frequency)
     return experiment
 
@@ -160,11 +168,6 @@ def _same_start(one: Experiment, other: Experiment) -> bool:
     return (a.scenario, a.seed) == (b.scenario, b.seed) and same_parameters(
         a.baseline.parameters, b.baseline.parameters
     )
-
-
-def _last_activity(experiment: Experiment) -> tuple[bool, datetime]:
-    history = experiment.history
-    return (True, history.events[-1].time) if history.events else (False, history.setup.time)
 
 
 def _checkpoints(experiment: Experiment) -> Iterator[ProjectCheckpoint]:

@@ -9,6 +9,7 @@ from typing import Literal
 from pybench.analysis.plans import DeclaredSweep
 from pybench.classroom.project.assignment import Extra
 from pybench.classroom.project.brief import brief_sections, check_figures
+from pybench.classroom.project.decision_fields import SHIPS
 from pybench.classroom.project.project import Project
 from pybench.classroom.project.rubric import CRITERIA
 from pybench.classroom.project.transfer import transfer_score
@@ -115,6 +116,8 @@ def _choice(project: Project) -> Requirement:
         return Requirement("choice", "decision", "A choice that the rule allows", met, detail)
 
     ships = project.decision.ships
+    if project.decision[SHIPS].in_conflict:
+        return found(False, "The choice has more than one version.")
     if ships is None:
         return found(False, "No model is chosen.")
     if project.decision.keeps_baseline:
@@ -125,6 +128,8 @@ def _choice(project: Project) -> Requirement:
     if not project.has_saved(ships):
         wanted = project.kind_rules.checkpoint_wanted
         return found(False, f"{title} is chosen, but has no {wanted}.")
+    if project.shipped is None:
+        return found(False, f"The chosen run of {title} is no longer the project’s checkpoint.")
     verdict = project.rows[ships].verdict
     if not verdict.eligible:
         return found(False, f"{title} is chosen, but cannot be released. {verdict.reason}")
@@ -163,11 +168,15 @@ def _brief(project: Project) -> Requirement:
     sections = brief_sections(project)
     empty = [section.title.lower() for section in sections if not section.text]
     detail = "Text present in every section. Only a reader can judge it."
-    if empty:
+    doubled = [section.title.lower() for section in sections if section.state.in_conflict]
+    if doubled:
+        detail = f"More than one version of the text on {', '.join(doubled)}."
+    elif empty:
         detail = f"No text yet on {', '.join(empty)}."
     elif not sections:
         detail = "This assignment asks for no brief."
-    return Requirement("brief", "decision", "Brief (text presence only)", not empty, detail)
+    met = not (empty or doubled)
+    return Requirement("brief", "decision", "Brief (text presence only)", met, detail)
 
 
 def _transfer(project: Project) -> Requirement:
@@ -208,7 +217,9 @@ def _first_look(project: Project) -> tuple[bool, str]:
 
 def _studio(project: Project) -> tuple[bool, str]:
     _, reasons = studio_shortfall(project.workspace.store)
-    return not reasons, " ".join(reasons) or "The checks pass, and a plan has run."
+    return not reasons, " ".join(
+        reasons
+    ) or "This code passes the checks, and has run a whole plan."
 
 
 def extra_requirement(project: Project, extra: Extra) -> Requirement:

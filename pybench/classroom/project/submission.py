@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pybench.classroom.project.drafts import stray_drafts
+from pybench.classroom.project.decision_fields import stray_decisions
 from pybench.classroom.project.learner_ids import check_learner, tidy_learner
 from pybench.classroom.project.project import Project
 from pybench.classroom.project.transfer import TransferScore, attempt_gaps, transfer_score
@@ -72,10 +72,10 @@ def header_of(project: Project, name: str = "") -> SubmissionHeader:
 
 
 def project_of(header: SubmissionHeader, workspace: Workspace) -> tuple[Project, list[Finding]]:
-    """The project that a submission is about, and what its header, attempts and drafts lack."""
+    """The project that a submission is about, and what its header, attempts and decisions lack."""
     named = next((each for each in workspace.experiments if each.id == header.experiment), None)
     project = Project(workspace, named, as_handed_in=True)
-    gaps = attempt_gaps(project.standings) + stray_drafts(workspace.store)
+    gaps = attempt_gaps(project.standings) + stray_decisions(workspace.store)
     if header.experiment and named is None:
         gaps.append(Finding("the submission", "experiment", "is missing or was refused"))
     return project, gaps

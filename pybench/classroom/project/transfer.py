@@ -46,7 +46,11 @@ class MarkedAttempt(Record, frozen=True):
 
 
 class CaseAttempts(Record, frozen=True):
-    """One kind's attempts. `first` is the earliest on variant 0; all others are retries."""
+    """One kind's attempts. `first` is on variant 0, and all others are retries.
+
+    Two copies of a workspace can each hold a first attempt. It is right only if both are, because
+    an answer shows the solution, and no clock can prove which came first.
+    """
 
     kind: str
     title: str
@@ -103,16 +107,8 @@ def transfer_score(marked: list[CaseAttempts]) -> TransferScore:
 
 
 def attempt_gaps(marked: list[CaseAttempts]) -> list[Finding]:
-    """A variant is offered only after the one before it, so a hole means a removed attempt.
-
-    Two first attempts, as from two copies of a workspace, leave it open which one came first.
-    """
-    twice = [
-        Finding(f"transfer case {standing.kind}", "attempt 1", "was made more than once")
-        for standing in marked
-        if sum(attempt.variant == 0 for attempt in standing.attempts) > 1
-    ]
-    return twice + [
+    """A variant is offered only after the one before it, so a hole means a removed attempt."""
+    return [
         Finding(f"transfer case {standing.kind}", f"attempt {min(holes) + 1}", "is missing")
         for standing in marked
         if (holes := set(range(standing.next_variant)) - {m.variant for m in standing.attempts})
@@ -120,12 +116,13 @@ def attempt_gaps(marked: list[CaseAttempts]) -> list[Finding]:
 
 
 def _attempts(store: Store, seed: int) -> list[Attempt]:
-    own = (attempt for attempt in store.of(Attempt) if attempt.seed == seed)
-    return sorted(own, key=lambda attempt: (attempt.variant, attempt.time, attempt.id))
+    own = {(a.case, a.variant, a.typed): a for a in store.of(Attempt) if a.seed == seed}
+    return list(own.values())
 
 
 def _standing(kind: str, attempts: list[Attempt]) -> CaseAttempts:
     marked = [_mark(attempt) for attempt in attempts if attempt.case == kind]
+    marked.sort(key=lambda each: (each.variant, each.right, each.typed))
     if marked and marked[0].variant == 0:
         return CaseAttempts(kind, KINDS[kind].title, marked[0], marked[1:])
     return CaseAttempts(kind, KINDS[kind].title, None, marked)

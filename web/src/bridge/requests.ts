@@ -80,7 +80,7 @@ async function takeNews(): Promise<void> {
   const rows = await rowsFromOtherTabs();
   if (!rows.length) return;
   unreadableRows.value += await exchange<Answer<"CatchUp">>("CatchUp", { rows });
-  revision.value += 1; // a draft that is revised in place adds no record to the count
+  revision.value += 1; // an edit that is revised in place adds no record to the count
 }
 
 function inTurn<T>(task: () => Promise<T>): Promise<T> {

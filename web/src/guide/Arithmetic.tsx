@@ -3,7 +3,6 @@ import { messageOf, send } from "../bridge/requests";
 import { facts } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import { typedFrom } from "../reference/Calculator";
-import { profile } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Field";
 import { decimal } from "../ui/format";
@@ -11,7 +10,8 @@ import { Notice } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
 import { Verdict } from "../ui/Verdict";
-import { answer, type Step } from "./lesson";
+import { answer, answerTo } from "./answers";
+import type { Step } from "./lesson";
 import type { Progress } from "./progress";
 import { useFocusIfLost } from "./useFocusIfLost";
 
@@ -42,14 +42,14 @@ function Attempt({ step }: { step: Step }) {
   const [regression, setRegression] = useState("");
   const [improvement, setImprovement] = useState("");
   const [said, setSaid] = useState("");
-  const tried = Boolean(profile.value.predictions[step.id]);
+  const tried = Boolean(answerTo(step, "prediction"));
   const check = async (event: Event) => {
     event.preventDefault();
     try {
       const hints = await send("CheckArithmetic", { regression, improvement });
       setSaid(`Not quite. ${hints.join(" ")}`);
-      if (!tried) answer(step, "predictions", hints.length ? "wrong" : "right");
-      else if (!hints.length) answer(step, "secondAnswers", "right");
+      if (!tried) answer(step, "prediction", hints.length ? "wrong" : "right");
+      else if (!hints.length) answer(step, "second", "right");
     } catch (refusal) {
       setSaid(messageOf(refusal));
     }
@@ -79,7 +79,7 @@ function Attempt({ step }: { step: Step }) {
         </Notice>
       )}
       {tried && (
-        <Button kind="link" onClick={() => answer(step, "secondAnswers", "shown")}>
+        <Button kind="link" onClick={() => answer(step, "second", "shown")}>
           Show the answer
         </Button>
       )}
@@ -89,7 +89,7 @@ function Attempt({ step }: { step: Step }) {
 
 function Solution({ step }: { step: Step }) {
   const verdict = useAnswer("Calculate", typedFrom(facts.value.examples[1]));
-  const shown = profile.value.secondAnswers[step.id] === "shown";
+  const shown = answerTo(step, "second") === "shown";
   return (
     <>
       <Notice tone={shown ? "info" : "pass"}>

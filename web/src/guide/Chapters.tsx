@@ -1,13 +1,12 @@
-import { profile } from "../storage/autosave";
 import { Button } from "../ui/Button";
+import { answerTo } from "./answers";
 import { CHAPTERS, goToStep } from "./lesson";
 
 export function Chapters() {
-  const { predictions } = profile.value;
   return (
     <ul class="chapters">
       {CHAPTERS.map(({ id, title, steps }) => {
-        const answered = steps.filter((step) => predictions[step.id]).length;
+        const answered = steps.filter((step) => answerTo(step, "prediction")).length;
         return (
           <li key={id}>
             <Button kind="link" onClick={() => goToStep(steps[0])}>

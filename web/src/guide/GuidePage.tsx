@@ -5,22 +5,24 @@ import { training } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import { Prose } from "../reference/Prose";
 import { showOnBench } from "../shell/navigation";
-import { profile } from "../storage/autosave";
 import { Button } from "../ui/Button";
+import { Versions } from "../ui/EditedField";
 import { Expander } from "../ui/Panel";
+import { editor, fieldOf, useGuideAnswers } from "./answers";
 import { Chapters } from "./Chapters";
 import { goToStep, place, RECAP, type Step, subjectOf } from "./lesson";
 import { Prediction } from "./Prediction";
-import { progressOf } from "./progress";
+import { optionText, progressOf } from "./progress";
 import { Recap } from "./Recap";
 import { Stage } from "./Stage";
 
 export function GuidePage() {
   const { step } = place.value;
+  useGuideAnswers();
   const subject = subjectOf(step);
   const answer = useAnswer("ObserveStep", { subject, step: step.id });
   const state = answer?.step === step.id ? answer : undefined;
-  const progress = progressOf(step, state, profile.value, training.value);
+  const progress = progressOf(step, state, training.value);
   return (
     <div class="guided">
       <div class="stack">
@@ -30,6 +32,15 @@ export function GuidePage() {
             <Prose key={paragraph}>{paragraph}</Prose>
           ))}
           {step.question && <Prediction key={step.id} step={step} progress={progress} />}
+          {(["prediction", "second"] as const).map((which) => (
+            <Versions
+              key={which}
+              editor={editor}
+              state={fieldOf(step, which)}
+              label="your answer"
+              describe={(outcome) => optionText(step, outcome) ?? outcome}
+            />
+          ))}
           <Turn done={progress.explained} />
         </section>
         <div class="ways-out">

@@ -3,10 +3,10 @@ import { bench } from "../bridge/state";
 import { pinnedUnit } from "../plots/highlight";
 import type { Observation } from "../protocol";
 import { Prose } from "../reference/Prose";
-import { profile } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
-import { answer, type Question, type Step, subjectOf } from "./lesson";
+import { answer, answerTo } from "./answers";
+import { type Question, type Step, subjectOf } from "./lesson";
 import { optionText, type Progress } from "./progress";
 import { useFocusIfLost } from "./useFocusIfLost";
 
@@ -54,8 +54,8 @@ function Predict({ step, question, progress: { said, state } }: Props & { questi
       <Options
         label={`Predict first. ${question.ask}`}
         question={question}
-        chosen={profile.value.predictions[step.id]}
-        onChoose={(outcome) => answer(step, "predictions", outcome)}
+        chosen={answerTo(step, "prediction")}
+        onChoose={(outcome) => answer(step, "prediction", outcome)}
       />
       {said && (
         <Notice>
@@ -73,7 +73,7 @@ function Predict({ step, question, progress: { said, state } }: Props & { questi
 }
 
 function Hint({ step, question }: { step: Step; question: Question }) {
-  const settle = (outcome: string) => answer(step, "secondAnswers", outcome);
+  const settle = (outcome: string) => answer(step, "second", outcome);
   return (
     <>
       <Notice tone="warning">
@@ -91,7 +91,7 @@ function Hint({ step, question }: { step: Step; question: Question }) {
 
 function Finding(props: Props & { question: Question; seen: Observation }) {
   const { step, question, progress, seen } = props;
-  const corrected = profile.value.secondAnswers[step.id] === seen.outcome;
+  const corrected = answerTo(step, "second") === seen.outcome;
   const usual = seen.outcome === question.usual;
   return (
     <>

@@ -3,7 +3,6 @@
 import { useAnswer } from "../bridge/useAnswer";
 import { setSources } from "../data/importing";
 import { goTo } from "../shell/navigation";
-import { profile } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Mark } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
@@ -44,7 +43,7 @@ export function Recap() {
 
 function Line({ step }: { step: Step }) {
   const state = useAnswer("ObserveStep", { subject: subjectOf(step), step: step.id });
-  const { said, seen, right, explained } = progressOf(step, state, profile.value);
+  const { said, seen, right, explained } = progressOf(step, state);
   return (
     <li>
       <Button kind="link" onClick={() => goToStep(step)}>

@@ -103,8 +103,3 @@ export function goToStep(step: Step): void {
   showStep(step);
   scrollTo(0, 0);
 }
-
-/** The first answer to each question is the prediction. A second one follows the hint. */
-export function answer(step: Step, which: "predictions" | "secondAnswers", outcome: string): void {
-  remember({ [which]: { ...profile.value[which], [step.id]: outcome } });
-}

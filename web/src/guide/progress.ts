@@ -1,5 +1,5 @@
 import type { Observation, StepState } from "../protocol";
-import type { Preferences } from "../storage/profile";
+import { answerTo } from "./answers";
 import type { Step } from "./lesson";
 
 /** How far the learner is with a step: predict, do, perhaps a hint, and then the explanation. */
@@ -16,13 +16,8 @@ export interface Progress {
   inView: boolean;
 }
 
-export function progressOf(
-  step: Step,
-  state: StepState | undefined,
-  { predictions, secondAnswers }: Preferences,
-  training = false,
-): Progress {
-  const [guess, settled] = [predictions[step.id], Boolean(secondAnswers[step.id])];
+export function progressOf(step: Step, state: StepState | undefined, training = false): Progress {
+  const [guess, settled] = [answerTo(step, "prediction"), Boolean(answerTo(step, "second"))];
   const said = optionText(step, guess);
   const seen = (said && state?.seen) || undefined;
   const right = step.question ? seen !== undefined && seen.outcome === guess : guess === "right";

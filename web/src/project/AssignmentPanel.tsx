@@ -1,18 +1,21 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { withFile } from "../bridge/files";
-import { messageOf, send } from "../bridge/requests";
-import type { Offer, ProjectView, UploadedFile } from "../protocol";
+import { messageOf, reporting, send } from "../bridge/requests";
+import type { Enrolled, Offer, ProjectView, Unclear, UploadedFile } from "../protocol";
 import { profile, remember } from "../storage/autosave";
-import { draftsSaved } from "../storage/draft";
+import { typingSaved } from "../storage/edits";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Field } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
+import { when } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
+import { describeWorkspace } from "../workspace/exporting";
 import { enter, otherWorkspaces } from "../workspace/switching";
+import { WhichWorkspace } from "../workspace/WhichWorkspace";
 
 type Opened = Offer & { file: UploadedFile };
 
@@ -58,8 +61,32 @@ export function AssignmentPanel({ project: { enrolled, words } }: { project: Pro
           />
         </Expander>
       )}
+      {enrolled && enrolled.others.length > 0 && <OtherAssignments {...enrolled} />}
       {offer.value && <WhoAreYou {...offer.value} />}
     </Panel>
+  );
+}
+
+function OtherAssignments({ id, others, in_conflict }: Enrolled) {
+  const open = (enrolment: string) =>
+    reporting(() => typingSaved().then(() => send("ReturnToAssignment", { enrolment })));
+  return (
+    <div class="stack" data-testid="other-assignments">
+      {in_conflict && (
+        <Notice tone="warning">
+          <span>Another tab or file had another assignment open. Choose the one to work on.</span>
+          <Button onClick={() => open(id)}>Stay with this one</Button>
+        </Notice>
+      )}
+      {others.map(({ id, terms, seed, opened }) => (
+        <p key={id} class="note">
+          <Button kind="link" onClick={() => open(id)}>
+            Go to <bdi>{terms.title}</bdi>
+          </Button>{" "}
+          first opened {when(opened)} · seed {seed} · {terms.task} · {terms.budget}
+        </p>
+      ))}
+    </div>
   );
 }
 
@@ -71,20 +98,42 @@ function WhoAreYou({ file, terms, instructors_copy }: Opened) {
   const [error, setError] = useState<string>();
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => form.current?.querySelector("input")?.focus(), []);
+  const [unclear, setUnclear] = useState<Unclear | null>(null);
+  const refuse = (refusal: unknown) => {
+    setUnclear(null);
+    setError(messageOf(refusal));
+  };
+  const startIn = async (workspace: string | null) => {
+    await enter(workspace);
+    const owner = await send("OpenAssignment", { file, learner });
+    if (!profile.value.owner) remember({ owner });
+    onClose();
+  };
   const start = async (event?: Event) => {
     event?.preventDefault();
     try {
-      await draftsSaved();
-      const stored = await otherWorkspaces();
-      const elsewhere = await send("FindWorkspace", { file, learner, stored });
-      if (elsewhere) await enter(elsewhere.key);
-      const owner = await send("OpenAssignment", { file, learner });
-      if (!profile.value.owner) remember({ owner });
-      onClose();
+      await describeWorkspace();
+      const home = await send("FindWorkspace", { file, learner, stored: await otherWorkspaces() });
+      if (home?.outcome === "unclear") setUnclear(home);
+      else await startIn(home ? home.key : profile.value.id);
     } catch (refusal) {
-      setError(messageOf(refusal));
+      refuse(refusal);
     }
   };
+  if (unclear) {
+    return (
+      <WhichWorkspace
+        title="Is this your work?"
+        unclear={unclear}
+        none="No, start a new workspace"
+        onChoose={(workspace) => startIn(workspace).catch(refuse)}
+        onClose={onClose}
+      >
+        This computer holds work that has no learner ID. If it is yours, the assignment joins it,
+        and you hand it in as <bdi>{unclear.name}</bdi>.
+      </WhichWorkspace>
+    );
+  }
   return (
     <Dialog title={terms.title} onClose={onClose}>
       <p>

@@ -1,10 +1,10 @@
 import { reporting, send } from "../bridge/requests";
 import type { ProjectView, Requirement } from "../protocol";
 import type { PageName } from "../shell/navigation";
+import { typingSaved } from "../storage/edits";
 import { Button } from "../ui/Button";
 import { Panel } from "../ui/Panel";
 import { workOn } from "./Checkpoints";
-import { draft } from "./drafting";
 
 export function Checklist({ project }: { project: ProjectView }) {
   const progress = (
@@ -28,7 +28,7 @@ function Item({ project, requirement }: { project: ProjectView; requirement: Req
   const id = `requirement-${key}`;
   const complete = async () => {
     document.getElementById(id)?.focus(); // the button is about to go
-    await reporting(() => draft.saved().then(() => send("CompleteRequirement", { key })));
+    await reporting(() => typingSaved().then(() => send("CompleteRequirement", { key })));
   };
   return (
     <li id={id} tabIndex={-1} data-met={String(met)}>

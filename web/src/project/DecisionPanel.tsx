@@ -1,29 +1,37 @@
-import { useEffect } from "preact/hooks";
-import type { Brief, BriefSection, Decision, Figure, Figures, ProjectView } from "../protocol";
+import type { EarlierText, Figure, ProjectView } from "../protocol";
+import { workspaceEditor } from "../storage/edits";
 import { Button } from "../ui/Button";
+import { EditedField } from "../ui/EditedField";
 import { Choice, Field } from "../ui/Field";
-import { when } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { TextArea } from "../ui/TextArea";
-import { decisionOf, draft, edit, followLatest, takeUp } from "./drafting";
+
+const editor = workspaceEditor();
 
 export function DecisionPanel({ project }: { project: ProjectView }) {
-  useEffect(() => followLatest(project), [project.key, project.draft]);
-  const decision = decisionOf(project);
+  const { choices, ships, earlier_texts } = project;
   const choice = project.requirements.find(({ key }) => key === "choice");
   return (
-    <Panel title="2. Your decision" aside={<span class="note">{draft.note}</span>}>
+    <Panel title="2. Your decision" aside={<span class="note">{editor.note}</span>}>
       <div class="ships">
-        <Choice
-          label="Which model ships?"
-          look="list"
-          value={decision.ships ?? ""}
-          options={Object.entries(project.choices)}
-          onChange={(ships) => edit(project, () => ({ ships }))}
-        />
+        <EditedField
+          editor={editor}
+          state={ships}
+          label="your choice"
+          describe={(value) => choices[value] ?? value}
+        >
+          {(value, onChange) => (
+            <Choice
+              label="Which model ships?"
+              look="list"
+              options={Object.entries(choices)}
+              {...{ value, onChange }}
+            />
+          )}
+        </EditedField>
       </div>
-      {project.decision.ships && choice && !choice.met && (
+      {ships.versions.length === 1 && choice && !choice.met && (
         <Notice tone="warning" alert>
           <span>{choice.detail}</span>
         </Notice>
@@ -34,7 +42,7 @@ export function DecisionPanel({ project }: { project: ProjectView }) {
       </p>
       <div class="figures">
         {project.figures.map((figure) => (
-          <FigureField key={figure.name} project={project} figure={figure} />
+          <FigureField key={figure.name} figure={figure} />
         ))}
       </div>
       <h3>Your brief</h3>
@@ -42,80 +50,60 @@ export function DecisionPanel({ project }: { project: ProjectView }) {
         The bench checks only that each section has text. It cannot tell whether a brief is good.
       </p>
       <div class="pair">
-        {project.sections.map((section) => (
-          <SectionField key={section.key} project={project} section={section} />
+        {project.sections.map(({ key, title, prompt, state }) => (
+          <EditedField key={key} editor={editor} state={state} label={title}>
+            {(value, onInput) => (
+              <TextArea label={title} hint={prompt} rows={5} {...{ value, onInput }} />
+            )}
+          </EditedField>
         ))}
       </div>
-      {draft.error.value && (
+      {editor.error.value && (
         <Notice tone="fail" alert>
-          <span>Your latest typing is not saved. {draft.error.value}</span>
+          <span>Your latest typing is not saved. {editor.error.value}</span>
         </Notice>
       )}
-      {project.other_drafts.length > 0 && <OtherDrafts project={project} />}
+      {earlier_texts.length > 0 && (
+        <Expander summary={`Earlier text, and text of other projects (${earlier_texts.length})`}>
+          {earlier_texts.map((each) => (
+            <Earlier key={each.title + each.text} project={project} {...each} />
+          ))}
+        </Expander>
+      )}
     </Panel>
   );
 }
 
-function FigureField({ project, figure }: { project: ProjectView; figure: Figure }) {
-  const typed = decisionOf(project).figures[figure.name as keyof Figures];
-  const status = typed === figure.typed ? figure.status : "empty"; // not yet checked again
+function FigureField({ figure }: { figure: Figure }) {
+  const checked = editor.value(figure.state) === figure.typed;
+  const status = checked ? figure.status : "empty";
   const wrong = status === "differs" || status === "unreadable";
   return (
     <div data-status={status}>
-      <Field
-        label={figure.label}
-        value={typed}
-        hint={status === "empty" ? undefined : figure.note}
-        error={wrong ? figure.note : null}
-        onInput={(text) =>
-          edit(project, ({ figures }) => ({ figures: { ...figures, [figure.name]: text } }))
-        }
-      />
+      <EditedField editor={editor} state={figure.state} label={figure.label}>
+        {(value, onInput) => (
+          <Field
+            label={figure.label}
+            hint={status === "empty" ? undefined : figure.note}
+            error={wrong ? figure.note : null}
+            {...{ value, onInput }}
+          />
+        )}
+      </EditedField>
     </div>
   );
 }
 
-function SectionField({ project, section }: { project: ProjectView; section: BriefSection }) {
-  const { key, title, prompt, answer } = section;
-  const { brief, answers = [] } = decisionOf(project);
-  const written = (now: Decision, text: string): Partial<Decision> => {
-    if (answer === null) return { brief: { ...now.brief, [key]: text } };
-    const all = [...(now.answers ?? [])];
-    all[answer] = text;
-    return { answers: Array.from(all, (each) => each ?? "") };
-  };
+function Earlier({ project, title, text, name }: EarlierText & { project: ProjectView }) {
+  const fields = [...project.sections, ...project.figures].map(({ state }) => state);
+  const state = fields.find(({ field }) => field.at(-1) === name);
   return (
-    <TextArea
-      label={title}
-      hint={prompt}
-      rows={5}
-      value={answer === null ? brief[key as keyof Brief] : (answers[answer] ?? "")}
-      onInput={(text) => edit(project, (now) => written(now, text))}
-    />
-  );
-}
-
-const textOf = ({ brief, answers = [] }: Decision) =>
-  [...Object.values(brief), ...answers].join("\n\n").trim();
-
-function OtherDrafts({ project }: { project: ProjectView }) {
-  const drafts = project.other_drafts;
-  return (
-    <Expander summary={`Other drafts, from another tab, file or assignment (${drafts.length})`}>
-      {drafts.map((other) => (
-        <div key={other.id} class="stack draft">
-          <div class="heading">
-            <b>{when(other.time)}</b>
-            <Button onClick={() => takeUp(project, other)}>Use this draft</Button>
-          </div>
-          <p>
-            {project.choices[other.decision.ships ?? ""] ??
-              other.decision.ships ??
-              "No model chosen"}
-          </p>
-          <pre dir="auto">{textOf(other.decision)}</pre>
-        </div>
-      ))}
-    </Expander>
+    <div class="stack draft">
+      <div class="heading">
+        <b>{title}</b>
+        {state && <Button onClick={() => editor.replace(state, text)}>Use this text</Button>}
+      </div>
+      <pre dir="auto">{text}</pre>
+    </div>
   );
 }

@@ -3,7 +3,7 @@ import { download } from "../bridge/files";
 import { reporting, send } from "../bridge/requests";
 import type { ProjectView } from "../protocol";
 import { profile } from "../storage/autosave";
-import { draftsSaved } from "../storage/draft";
+import { typingSaved } from "../storage/edits";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Field";
 import { Notice } from "../ui/Notice";
@@ -18,7 +18,7 @@ export function HandIn({ project }: { project: ProjectView }) {
   const missing = project.requirements.filter(({ met }) => !met).map(({ title }) => title);
   const submit = () => saveWorkspace(() => send("DownloadSubmission", { name })).then(setFile);
   const report = () =>
-    reporting(() => draftsSaved().then(() => send("DownloadOwnReport", { name }))).then(download);
+    reporting(() => typingSaved().then(() => send("DownloadOwnReport", { name }))).then(download);
   return (
     <Panel title={`${project.transfer.length ? 4 : 3}. Hand in`} class="hand-in">
       <p>

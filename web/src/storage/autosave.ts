@@ -66,8 +66,15 @@ export async function storedProfiles(): Promise<Profile[]> {
   return profiles.sort((a, b) => b.updated - a.updated);
 }
 
-export function storedRows(workspace: string): Promise<string[]> {
-  return store.rows(workspace);
+export async function storedRows(workspace: string): Promise<string[]> {
+  return [...(await store.rows(workspace)), ...(await releasedAnswers(workspace))];
+}
+
+/** Earlier releases kept the guide's answers in the profile. Python reads them as a row. */
+async function releasedAnswers(workspace: string): Promise<string[]> {
+  const preferences = (await store.headers()).find(({ id }) => id === workspace);
+  if (!preferences || !("predictions" in preferences)) return [];
+  return [JSON.stringify({ kind: "guide-answers", preferences, id: "0", time: new Date(0) })];
 }
 
 /** The open workspace's profile with what every tab has added to it. */
@@ -78,8 +85,9 @@ export async function sharedProfile(): Promise<Profile> {
 }
 
 /** Every row of the open workspace, those that have not reached storage included. */
-export function allRows(): Promise<string[]> {
-  return store.follow(profile.value.id);
+export async function allRows(): Promise<string[]> {
+  const { id } = profile.value;
+  return [...(await store.follow(id)), ...(await releasedAnswers(id))];
 }
 
 export async function rowsFromOtherTabs(): Promise<string[]> {

@@ -4,10 +4,12 @@
  */
 
 import { computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
-import { messageOf } from "../bridge/requests";
-import { stopped } from "../bridge/state";
+import { messageOf, send } from "../bridge/requests";
+import { revision, stopped } from "../bridge/state";
 import type { FieldState, FieldVersion, Typing } from "../protocol";
 import { onWorkspaceChange, storageError } from "./autosave";
+
+const RECHECK_MS = 350; // so that half a number is not marked as wrong
 
 const editors: FieldEditor[] = [];
 
@@ -114,6 +116,18 @@ export class FieldEditor {
     });
     return this.writing;
   }
+}
+
+/** An editor for fields of the open workspace. What depends on them is asked again at each pause. */
+export function workspaceEditor(): FieldEditor {
+  let timer: number | undefined;
+  return new FieldEditor(async (typing) => {
+    await send("SaveEdit", { typing });
+    clearTimeout(timer);
+    timer = window.setTimeout(() => {
+      revision.value += 1; // an edit that is revised in place adds no record to the count
+    }, RECHECK_MS);
+  });
 }
 
 /** For whatever needs all the work: an export, a hand-in, a merge or a switch. */

@@ -9,8 +9,6 @@ function newPreferences() {
     guideStep: 0,
     /** The ID of a further chapter's step, while one is open. */
     chapterStep: "",
-    predictions: {} as Record<string, string>,
-    secondAnswers: {} as Record<string, string>,
   };
 }
 

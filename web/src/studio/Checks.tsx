@@ -4,7 +4,6 @@ import type { CheckOutcome, StudioChecks } from "../protocol";
 import { Mark, Notice } from "../ui/Notice";
 import { Empty, Panel } from "../ui/Panel";
 import { LineLink } from "./CodePanel";
-import { code } from "./draft";
 import { Progress } from "./Progress";
 import { isPending, printed, running } from "./running";
 
@@ -47,7 +46,7 @@ export function Checks() {
   );
 }
 
-function Summary({ summary, all_passed, digest, ended, problem, line }: StudioChecks) {
+function Summary({ summary, all_passed, of_earlier_code, ended, problem, line }: StudioChecks) {
   return (
     <>
       <p class="headline">{all_passed ? <Mark passed>{summary}</Mark> : <b>{summary}</b>}</p>
@@ -69,7 +68,7 @@ function Summary({ summary, all_passed, digest, ended, problem, line }: StudioCh
           </span>
         </Notice>
       )}
-      {digest !== code.value?.digest && <p class="note">The code has changed since this run.</p>}
+      {of_earlier_code && <p class="note">The code has changed since this run.</p>}
     </>
   );
 }

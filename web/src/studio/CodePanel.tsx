@@ -4,24 +4,25 @@ import { saveBlob, withFile } from "../bridge/files";
 import { send } from "../bridge/requests";
 import { problem } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { Code } from "../protocol";
+import type { StudioCode } from "../protocol";
 import { Button } from "../ui/Button";
 import { Digest } from "../ui/Digest";
+import { Versions } from "../ui/EditedField";
 import { FileButton } from "../ui/FileButton";
 import { count, short, when } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
+import { code, edit, editor, replace, replacedBy } from "./code";
 import type { Editor } from "./codemirror";
-import { code, draft, edit, replace, replacedBy, saveProblem } from "./draft";
 import { BUSY, runChecks, running } from "./running";
 
-let editor: Editor | null = null;
+let view: Editor | null = null;
 
 /** A link to one line of the learner's code. */
 export function LineLink({ line }: { line: number }) {
   return (
-    <Button kind="link" onClick={() => editor?.goToLine(line)}>
+    <Button kind="link" onClick={() => view?.goToLine(line)}>
       Go to line {line}
     </Button>
   );
@@ -29,16 +30,16 @@ export function LineLink({ line }: { line: number }) {
 
 export async function openCode(file: File): Promise<void> {
   const opened = await withFile(file, (sent) => send("ReadCodeFile", { file: sent }));
-  if (opened) await replace(file.name, async () => opened);
+  if (opened !== undefined) await replace(file.name, () => opened);
 }
 
-export function CodePanel({ shown }: { shown: Code }) {
+export function CodePanel({ shown }: { shown: StudioCode }) {
   return (
     <Panel
       title="Your code"
       aside={
         <span class="note" data-testid="draft-state">
-          {draft.note}
+          {editor.note}
         </span>
       }
     >
@@ -47,15 +48,15 @@ export function CodePanel({ shown }: { shown: Code }) {
           Run checks
         </Button>
         <FileButton label="Open a .py file" onFiles={([file]) => openCode(file)} />
-        <Button onClick={() => saveBlob("solution.py", shown.text)}>Download code</Button>
-        <Button onClick={() => replace("the starter", () => send("ReadStarter", {}))}>
+        <Button onClick={() => saveBlob("solution.py", code.value ?? "")}>Download code</Button>
+        <Button onClick={() => replace("the starter", () => shown.starter)}>
           Reset to starter
         </Button>
       </div>
-      {saveProblem.value && (
+      {editor.error.value && (
         <Notice tone="fail" alert>
           <span>
-            Your latest typing is not saved. {saveProblem.value} You can still download it.
+            Your latest typing is not saved. {editor.error.value} You can still download it.
           </span>
         </Notice>
       )}
@@ -67,13 +68,14 @@ export function CodePanel({ shown }: { shown: Code }) {
           </span>
         </Notice>
       )}
+      <Versions editor={editor} state={shown.state} label="your code" />
       <EditorHost limit={shown.limit} />
       <p class="note">
         Ctrl+Enter (⌘+Enter on a Mac) runs the checks. Tab indents; to leave the editor, press
         Escape and then Tab.
       </p>
       <Expander summary="All drafts">
-        <Drafts current={shown.digest} />
+        <Drafts shown={editor.versions(shown.state)[0]?.edits ?? {}} />
       </Expander>
     </Panel>
   );
@@ -91,12 +93,12 @@ function EditorHost({ limit }: { limit: number }) {
     import("./codemirror").then(
       ({ mount }) => {
         if (!wanted || !host.current) return;
-        const text = code.peek()?.text ?? "";
+        const text = code.peek() ?? "";
         const options = { text, limit, onEdit: edit, onTooLong, onRun: runChecks };
         const mounted = mount(host.current, options);
-        editor = mounted;
+        view = mounted;
         unfollow = effect(() => {
-          if (code.value) mounted.show(code.value.text);
+          if (code.value !== null) mounted.show(code.value);
         });
       },
       () => setFailed(true),
@@ -104,8 +106,8 @@ function EditorHost({ limit }: { limit: number }) {
     return () => {
       wanted = false;
       unfollow();
-      editor?.destroy();
-      editor = null;
+      view?.destroy();
+      view = null;
     };
   }, [limit]);
   if (failed) {
@@ -118,19 +120,19 @@ function EditorHost({ limit }: { limit: number }) {
   return <div class="editor" ref={host} />;
 }
 
-function Drafts({ current }: { current: string }) {
-  const drafts = useAnswer("ListDrafts", { shown: current }) ?? [];
+function Drafts({ shown }: { shown: Record<string, number> }) {
+  const drafts = useAnswer("ListDrafts", {}) ?? [];
   if (!drafts.length) return <p class="note">None yet. Your first keystroke saves one.</p>;
   return (
     <Table
-      caption="Drafts, last edited first"
+      caption="Drafts, the newest first"
       columns={["Last edited", "Lines", "Digest", "Code"]}
       numeric={[1]}
-      rows={drafts.map(({ id, time, lines, digest, in_editor }) => [
+      rows={drafts.map(({ id, time, lines, digest }) => [
         when(time),
         count(lines),
         <Digest key="digest" value={digest} />,
-        in_editor ? (
+        id in shown ? (
           "In the editor"
         ) : (
           <Button

@@ -2,14 +2,14 @@ import { useEffect } from "preact/hooks";
 import { revision } from "../bridge/state";
 import { Checks } from "./Checks";
 import { CodePanel } from "./CodePanel";
-import { code, followWorkspace } from "./draft";
+import { followWorkspace, stored } from "./code";
 import { Manifests } from "./Manifests";
 import { Plan } from "./Plan";
 import { keepWarm } from "./running";
 import "./studio.css";
 
 export function StudioPanel() {
-  const [at, empty] = [revision.value, !code.value];
+  const [at, empty] = [revision.value, !stored.value];
   useEffect(() => {
     followWorkspace().catch(() => {}); // only a stopped Python fails it, and a banner says so
   }, [at, empty]);
@@ -25,7 +25,7 @@ export function StudioPanel() {
         or to your stored work.
       </p>
       <div class="workshop">
-        {code.value ? <CodePanel shown={code.value} /> : <div />}
+        {stored.value ? <CodePanel shown={stored.value} /> : <div />}
         <Checks />
       </div>
       <Plan />

@@ -6,7 +6,8 @@ import { revision } from "../bridge/state";
 import type { StudioJob, UploadedFile } from "../protocol";
 import { limits } from "../runtime/limits";
 import { onWorkspaceChange } from "../storage/autosave";
-import { code, save, wellFormed } from "./draft";
+import { wellFormed } from "../storage/edits";
+import { code, editor } from "./code";
 import { Sandbox } from "./sandbox";
 
 export interface Running {
@@ -55,13 +56,13 @@ export function keepWarm(on: boolean): void {
 
 export function run(declare: (code: string) => Promise<StudioJob>): Promise<unknown> {
   return reporting(async () => {
-    if (running.value || !code.value) return;
-    const [text, workspace] = [wellFormed(code.value.text), workspaces];
+    if (running.value || code.value === null) return;
+    const [text, workspace] = [wellFormed(code.value), workspaces];
     const sandbox = spare && !spare.closed ? spare : new Sandbox();
     [active, spare] = [sandbox, null];
     running.value = { job: null, steps: null };
     try {
-      await save();
+      await editor.saved();
       const job = await declare(text);
       running.value = { job, steps: null };
       printed.value = "";

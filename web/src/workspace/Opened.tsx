@@ -1,12 +1,13 @@
-/** What came of opening a workspace file, and the choice when two copies both hold work. */
+/** What came of opening a workspace file, and the question when it is unclear whose it is. */
 
+import { reporting } from "../bridge/requests";
 import { profile } from "../storage/autosave";
 import { ownerOf } from "../storage/profile";
 import { Button } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
-import { conflict, dropWaiting, keepApart, mergeWaiting, opened, opening } from "./opening";
+import { dropWaiting, opened, openIn, opening, unclear } from "./opening";
 import { switchTo } from "./switching";
+import { WhichWorkspace } from "./WhichWorkspace";
 
 export function OpenedNotice() {
   if (opening.value) {
@@ -45,43 +46,23 @@ export function OpenedNotice() {
   );
 }
 
-export function ConflictDialog() {
-  if (!conflict.value) return null;
-  const { here, there, further, consequences } = conflict.value;
+export function WhoseFile() {
+  if (!unclear.value) return null;
   return (
-    <Dialog title="Two copies of your work" onClose={dropWaiting}>
-      <p>
-        <b>In the file:</b> {there}
-      </p>
-      <p>
-        <b>On this computer:</b> {here}
-      </p>
-      <Button
-        kind={further === "there" ? "primary" : "plain"}
-        note="It opens as it was saved. This copy stays in the Workspace menu."
-        onClick={keepApart}
-      >
-        Carry on from the file
-      </Button>
-      <Button
-        kind={further === "here" ? "primary" : "plain"}
-        note="Nothing changes."
-        onClick={dropWaiting}
-      >
-        Keep to this copy
-      </Button>
-      <Button
-        note="Every run of both is kept. This cannot be undone."
-        onClick={() => mergeWaiting(true)}
-      >
-        Merge the two
-      </Button>
-      <Lines lines={consequences} />
-    </Dialog>
+    <WhichWorkspace
+      title="Is this file the same person’s work?"
+      unclear={unclear.value}
+      none="No, open it as a workspace of its own"
+      onChoose={(workspace) => reporting(() => openIn(workspace))}
+      onClose={dropWaiting}
+    >
+      The file holds the work of <bdi>{ownerOf({ owner: unclear.value.name })}</bdi>. If a workspace
+      on this computer is that person’s too, the two are merged, which cannot be undone.
+    </WhichWorkspace>
   );
 }
 
-export function Lines({ lines }: { lines: string[] }) {
+function Lines({ lines }: { lines: string[] }) {
   return (
     <ul>
       {lines.map((line) => (

@@ -3,26 +3,24 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { reporting, send } from "../bridge/requests";
-import type { MergePreview } from "../protocol";
 import { profile, storedRows } from "../storage/autosave";
 import { ownerOf, type Profile } from "../storage/profile";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { exportWorkspace } from "./exporting";
-import { Lines } from "./Opened";
 import { dropWaiting, mergeWaiting } from "./opening";
 import { clearComputer, deleteWorkspace } from "./switching";
 
 export function AskToMerge(props: { other: Profile; onDone: () => void; onCancel: () => void }) {
   const { other, onDone, onCancel } = props;
-  const [preview, setPreview] = useState<MergePreview>();
+  const [classmate, setClassmate] = useState<boolean>();
   useEffect(() => {
     reporting(() => storedRows(other.id).then((rows) => send("PreviewMerge", { rows }))).then(
-      setPreview,
+      setClassmate,
     );
   }, []);
   const merge = (own: boolean) => mergeWaiting(own).then(onDone);
-  if (!preview) return null;
+  if (classmate === undefined) return null;
   return (
     <Asking tone="warning">
       <p>
@@ -37,12 +35,11 @@ export function AskToMerge(props: { other: Profile; onDone: () => void; onCancel
       >
         Merge the experiments only
       </Button>
-      {!preview.classmate && (
+      {!classmate && (
         <Button once note="The project and studio work come too." onClick={() => merge(true)}>
           It is my own work: merge all of it
         </Button>
       )}
-      {preview.consequences.length > 0 && <Lines lines={preview.consequences} />}
       <Button onClick={() => dropWaiting().then(onCancel)}>Keep them apart</Button>
     </Asking>
   );

@@ -11,7 +11,7 @@ import { when } from "../ui/format";
 import { Table } from "../ui/Table";
 import { ConfirmDownload } from "./ConfirmDownload";
 import { exportWorkspace, unconfirmed } from "./exporting";
-import { ConflictDialog } from "./Opened";
+import { WhoseFile } from "./Opened";
 import { AskToDelete, AskToMerge } from "./Questions";
 import { otherProfiles, switchTo } from "./switching";
 import "./workspace.css";
@@ -37,7 +37,7 @@ export function WorkspaceMenu() {
         )}
       </button>
       {open && <WorkspaceDialog onClose={() => setOpen(false)} />}
-      <ConflictDialog />
+      <WhoseFile />
       {unconfirmed.value && <ConfirmDownload {...unconfirmed.value} />}
     </div>
   );

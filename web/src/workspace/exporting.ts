@@ -5,7 +5,7 @@ import { download } from "../bridge/files";
 import { reporting, send } from "../bridge/requests";
 import type { Download } from "../protocol";
 import { exportMarker, sharedProfile } from "../storage/autosave";
-import { draftsSaved } from "../storage/draft";
+import { typingSaved } from "../storage/edits";
 import { preferencesIn } from "../storage/profile";
 
 /** A frame may block a download without a word, so there the learner says whether it came. */
@@ -13,7 +13,7 @@ export const unconfirmed = signal<{ file: Download; confirm: () => unknown } | n
 
 /** Brings Python up to date with all that the browser holds: typing, name and preferences. */
 export async function describeWorkspace(): Promise<void> {
-  await draftsSaved();
+  await typingSaved();
   const { identity, owner, ...rest } = await sharedProfile();
   await send("SetProfile", { identity, owner, preferences: preferencesIn(rest) });
 }

@@ -2,11 +2,10 @@
 
 import { signal } from "@preact/signals";
 import { withFile } from "../bridge/files";
-import { type Answer, attempt, reporting, send } from "../bridge/requests";
+import { attempt, reporting, send } from "../bridge/requests";
 import { problem, revision } from "../bridge/state";
-import type { Conflict, Opened } from "../protocol";
+import type { Opened, Unclear } from "../protocol";
 import { exportMarker, onWorkspaceChange, profile, remember } from "../storage/autosave";
-import { forgetDrafts } from "../storage/draft";
 import { type Profile, preferencesIn } from "../storage/profile";
 import { describeWorkspace } from "./exporting";
 import { enter, isUsed, otherWorkspaces } from "./switching";
@@ -15,7 +14,8 @@ import { enter, isUsed, otherWorkspaces } from "./switching";
 export const opened = signal<(Opened & { left: Profile | null }) | null>(null);
 /** The name of the file that is being read. */
 export const opening = signal<string | null>(null);
-export const conflict = signal<Conflict | null>(null);
+/** Set while the person is asked whose work the file is. */
+export const unclear = signal<Unclear | null>(null);
 
 onWorkspaceChange(() => {
   opened.value = null;
@@ -26,24 +26,30 @@ export async function openWorkspaceFile(chosen: File): Promise<void> {
     problem.value = `${chosen.name} was not opened: ${opening.value} is still being read.`;
     return;
   }
-  opened.value = conflict.value = null;
+  opened.value = unclear.value = null;
   opening.value = chosen.name;
   await withFile(chosen, async (file) => {
     await describeWorkspace();
-    await follow(await send("OpenWorkspace", { file, stored: await otherWorkspaces() }));
+    const answer = await send("OpenWorkspace", { file, stored: await otherWorkspaces() });
+    if (answer.outcome === "unclear") unclear.value = answer;
+    else if (answer.outcome === "elsewhere") await openIn(answer.key);
+    else await settle(answer, null, true);
   });
   opening.value = null;
 }
 
-/** Opens the work that waits as a workspace of its own. */
-export function keepApart(): Promise<unknown> {
-  conflict.value = null;
-  return reporting(() => follow({ outcome: "elsewhere", key: null }));
+/** Opens the file that waits in a stored workspace, or with null in a new one. */
+export async function openIn(workspace: string | null): Promise<void> {
+  const here = profile.value;
+  unclear.value = null;
+  await enter(workspace);
+  await describeWorkspace();
+  const left = here.id !== profile.value.id && isUsed(here) ? here : null;
+  await settle(await send("MergeWorkspace", { own: true }), left, true);
 }
 
 /** Merges the work that waits. Unless it is the learner's `own`, its project stays out. */
 export function mergeWaiting(own: boolean): Promise<unknown> {
-  conflict.value = null;
   return reporting(async () => {
     await describeWorkspace();
     await settle(await send("MergeWorkspace", { own }), null, false);
@@ -51,26 +57,13 @@ export function mergeWaiting(own: boolean): Promise<unknown> {
 }
 
 export function dropWaiting(): Promise<unknown> {
-  conflict.value = null;
+  unclear.value = null;
   return attempt("DropIncoming", {});
-}
-
-async function follow(first: Answer<"OpenWorkspace">): Promise<void> {
-  const here = profile.value;
-  let answer = first;
-  while (answer.outcome === "elsewhere") {
-    await enter(answer.key);
-    await describeWorkspace();
-    answer = await send("OpenWorkspace", { file: null });
-  }
-  if (answer.outcome === "conflict") conflict.value = answer;
-  else await settle(answer, here.id !== profile.value.id && isUsed(here) ? here : null, true);
 }
 
 async function settle(answer: Opened, left: Profile | null, fromFile: boolean): Promise<void> {
   const { identity, owner, preferences, in_file } = answer;
   const markExported = exportMarker();
-  forgetDrafts();
   revision.value += 1;
   await remember({ identity, owner, ...preferencesIn(preferences) });
   if (fromFile && in_file) await markExported();

@@ -11,9 +11,13 @@ import {
   remember,
   storageError,
   storedProfiles,
+  storedRows,
 } from "../storage/autosave";
-import { draftsSaved } from "../storage/draft";
+import { typingSaved } from "../storage/edits";
 import { newProfile, type Profile } from "../storage/profile";
+
+/** How the rows begin that say whose work a workspace is. The others can be many megabytes. */
+const ENROLMENT = '{"kind":"enrolment"';
 
 /** The other workspaces that hold anything, if only a name. */
 export async function otherProfiles(): Promise<Profile[]> {
@@ -26,12 +30,17 @@ export function isUsed({ hasWork, owner }: Profile): boolean {
 }
 
 export async function otherWorkspaces(): Promise<Stored[]> {
-  return (await otherProfiles()).map(({ id, identity, owner }) => ({ key: id, identity, owner }));
+  const describe = async ({ id, identity, owner }: Profile) => {
+    const rows = (await storedRows(id)).filter((row) => row.startsWith(ENROLMENT));
+    return { key: id, identity, owner, rows };
+  };
+  return Promise.all((await otherProfiles()).map(describe));
 }
 
 /** Opens the stored workspace `id`, or with null an empty one. Rejects if work would be lost. */
 export async function enter(id: string | null): Promise<void> {
-  await draftsSaved();
+  await typingSaved();
+  if (id === profile.value.id) return;
   await pause();
   if (storageError.value && profile.value.unexported)
     throw new Error("This workspace is not saved on this computer. Export it before you leave it.");

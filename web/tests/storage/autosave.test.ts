@@ -26,7 +26,7 @@ async function rawRows() {
 describe("one tab", () => {
   test("a reload finds the rows and the choices", async () => {
     const tab = await visit();
-    await tab.save(rows("baseline", "run"), { owner: "Zoë", predictions: { forget: "worse" } });
+    await tab.save(rows("baseline", "run"), { owner: "Zoë", guideStep: 3 });
     const again = await visit(tab.session);
     expect(again.rowsAtStart).toEqual(["baseline", "run"]);
     expect(again.profile.value).toEqual(tab.profile.value);
@@ -71,6 +71,17 @@ describe("one tab", () => {
     expect(tab.profile.value.unexported).toBe(true);
     await tab.exportMarker()();
     expect(tab.profile.value.unexported).toBe(false);
+  });
+
+  test("guide answers that a release kept in the profile are handed on as a row", async () => {
+    const tab = await visit();
+    const database = await openDB(DATABASE);
+    await database.put("profiles", { id: "first", predictions: { forget: "worse" } });
+    await tab.save(rows("run"));
+    for (const [run, answers] of [await tab.allRows(), await tab.storedRows("first")]) {
+      expect(run).toBe("run");
+      expect(JSON.parse(answers).preferences.predictions).toEqual({ forget: "worse" });
+    }
   });
 
   test("a row that cannot be read is handed on and never replaced", async () => {

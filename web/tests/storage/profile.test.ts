@@ -6,7 +6,7 @@ import "../tabs";
 
 test("a field that is missing, unknown or of another type gets its default", () => {
   const defaults = newProfile();
-  const stored = { owner: "Ana", guideStep: "3", predictions: null, colour: "red" };
+  const stored = { owner: "Ana", guideStep: "3", pace: null, colour: "red" };
   expect(readProfile(stored, defaults)).toEqual({ ...defaults, owner: "Ana" });
 });
 

@@ -23,7 +23,6 @@ from pybench.classroom.marking.report.markup import (
     tag,
 )
 from pybench.classroom.project.brief import brief_sections, check_figures, choice_text
-from pybench.classroom.project.drafts import other_drafts
 from pybench.classroom.project.project import Project
 from pybench.classroom.project.transfer import CaseAttempts
 from pybench.decision.explanation import PROOFS, REVIEW_CAVEAT
@@ -158,13 +157,11 @@ def _decision(project: Project) -> Element:
         written = tag("p", each.text, class_="prose", dir="auto")
         brief += [tag("h3", each.title), note(each.prompt)]
         brief.append(written if each.text else tag("p", outcome(False, "no text")))
-    others = len(other_drafts(project.workspace.store, project.key))
     ships = project.decision.ships
     return section(
         f"Decision: {choice_text(ships) if ships else 'none is made'}",
         table(("Of the model that ships", "Stated", "Recomputed", "Check"), figures, range(1, 3)),
         *brief,
-        note(f"Other drafts in the file, which are not marked: {others}.") if others else None,
     )
 
 
