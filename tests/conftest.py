@@ -1,7 +1,10 @@
 """Settings for the whole suite. This file is also read inside Pyodide."""
 
 import gc
+import os
 import sys
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # also where a test imports onnxruntime itself
 
 # Property tests and tests that need native packages or processes cannot run in WebAssembly.
 if sys.platform == "emscripten":

@@ -11,8 +11,8 @@ from typing import TextIO, TypeVar
 
 from pybench.cli.overwriting import kind_of, why_not_replace
 from pybench.errors import BenchError
-from pybench.formats.disk import replace_file
-from pybench.formats.versions import MAX_BYTES, MB, Misplaced
+from pybench.formats.disk import read_file, replace_file
+from pybench.formats.versions import MAX_BYTES, Misplaced
 
 T = TypeVar("T")
 
@@ -36,19 +36,6 @@ def say_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
-
-
-def read_file(path: Path, limit: int = MAX_BYTES) -> bytes:
-    """The bytes of a file or a pipe. Reading stops as soon as there are more than `limit`."""
-    try:
-        with path.open("rb") as file:
-            data = b"" if (too_large := path.stat().st_size > limit) else file.read(limit + 1)
-    except OSError as error:
-        cause = "it is a folder" if path.is_dir() else error.strerror
-        raise BenchError(f"Cannot read {path}: {cause}.") from None
-    if too_large or len(data) > limit:
-        raise BenchError(f"{path}: The file is larger than the limit of {limit // MB} MB.")
-    return data
 
 
 def load(path: Path, reader: Callable[[bytes], T], limit: int = MAX_BYTES) -> T:

@@ -5,10 +5,11 @@ from itertools import count, groupby
 from pathlib import Path
 
 from pybench.cli import flags
-from pybench.cli.console import load, read_file, say, say_table, write_file
+from pybench.cli.console import load, say, say_table, write_file
 from pybench.errors import BenchError
 from pybench.evidence.exposure import public_cases
 from pybench.formats.course_files import MAX_MANIFEST_BYTES, read_manifest, write_manifest
+from pybench.formats.disk import read_file
 from pybench.formats.versions import MB
 from pybench.studio.audit import audit, audit_summary, compare, tally
 from pybench.studio.manifest import OWN_STEP_BATCHES, Manifest, StudioPlan

@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 from pybench.decision import entries as e
 from pybench.decision.assessment import Assessment, assess
 from pybench.decision.gate import Rule
-from pybench.decision.history import History, StoredRun
+from pybench.decision.history import History, StoredRun, numbered
 from pybench.decision.models import Model, Outcome, train_on
 from pybench.decision.receipts import Receipt, gate
 from pybench.decision.store import Store
@@ -313,13 +313,7 @@ class Experiment:
     def append(self, event: EventType) -> EventType:
         """Number `event` and add it to the history, after any training that was left unfinished."""
         self.stop_training(interrupted=True)
-        events = self.history.events
-        event = replace(
-            event,
-            experiment=self.history.setup.id,
-            number=events[-1].number + 1 if events else 1,
-            previous=self.history.head,
-        )
+        event = numbered(event, self.history.setup, self.history.events)
         self.store.add(event)
         self.history.apply(event)
         return event

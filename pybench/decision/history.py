@@ -1,7 +1,8 @@
 """An experiment's state, derived from its events and from nothing else."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -12,7 +13,9 @@ from pybench.decision.store import Store
 from pybench.decision.suites import monitoring_suite
 from pybench.maths.network import same_parameters
 from pybench.maths.recipes import Settings
-from pybench.record import Record
+from pybench.record import Entry, Record
+
+EventType = TypeVar("EventType", bound=e.Event)
 
 
 class StoredRun(Record, frozen=True):
@@ -107,8 +110,7 @@ class History:
                     self.standing[event.id] = receipt
                     self._serve(event)
             case e.RolledBack():
-                while self.standing and next(reversed(self.standing)) != event.restores:
-                    self.standing.popitem()
+                withdraw(self.standing, event)
                 self._serve(event)
             case e.Kept():
                 self.kept = True
@@ -163,14 +165,26 @@ class History:
             self.settings = recipe.settings
 
 
-def split_histories(setup: e.Setup, events: Iterable[e.AnyEvent]) -> dict[str, list[e.AnyEvent]]:
+def numbered(event: EventType, setup: Entry, events: Sequence[e.Event]) -> EventType:
+    """`event` as the step that follows `events`."""
+    number, previous = (events[-1].number + 1, events[-1].id) if events else (1, setup.id)
+    return replace(event, experiment=setup.id, number=number, previous=previous)
+
+
+def withdraw(standing: dict[str, Any], rollback: e.RolledBack) -> None:
+    """Take out the releases, by event ID, that came after the one that `rollback` restores."""
+    while standing and next(reversed(standing)) != rollback.restores:
+        standing.popitem()
+
+
+def split_histories(setup: Entry, events: Iterable[EventType]) -> dict[str, list[EventType]]:
     """Sort one set-up's events into histories, keyed by experiment ID.
 
     Two events after the same one mean that two copies diverged, and each becomes a history of its
     own. An event whose predecessor is missing follows the gap, and an audit reports it. The result
     depends only on the set of events, so merging in any order gives the same experiments.
     """
-    found: dict[str, list[e.AnyEvent]] = {setup.id: []}
+    found: dict[str, list[EventType]] = {setup.id: []}
     place = {setup.id: (setup.id, 0)}  # which chain holds an event, and its length up to there
     for event in sorted(events, key=lambda event: (event.number, event.time, event.id)):
         key, length = place.get(event.previous, (setup.id, len(found[setup.id])))

@@ -5,25 +5,28 @@ rebuild it whole.
 """
 
 from collections.abc import Iterator
+from types import UnionType
 
 from pybench.decision import entries as e
 from pybench.decision.findings import Finding
 from pybench.decision.history import History
+from pybench.decision.model_records import CaseSample, ModelReceipt, ModelSetup
 from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
 from pybench.decision.workspace import Workspace
 from pybench.evidence.ledger import first_look_warning
 from pybench.evidence.links import broken_links
+from pybench.evidence.model_evidence import model_misfits
 from pybench.maths.network import same_parameters
 from pybench.record import Entry
 
-_REFERENCES: dict[str, type[Entry]] = {
-    "experiment": e.Setup,
+_REFERENCES: dict[str, type[Entry] | UnionType] = {
+    "experiment": e.Setup | ModelSetup,
     "previous": Entry,
     "run": e.Run,
-    "receipt": Receipt,
-    "suite": e.KnownSuite,
+    "receipt": Receipt | ModelReceipt,
+    "suite": e.KnownSuite | CaseSample,
     "look": e.Look,
     "declaration": e.Declared,
     "restores": e.Released,
@@ -47,6 +50,7 @@ def find_gaps(workspace: Workspace) -> list[Finding]:
         for receipt in store.of(Receipt)
         if (reason := first_look_warning(store, receipt))
     ]
+    findings += [finding_on(*misfit) for misfit in model_misfits(store)]
     return list(dict.fromkeys([*findings, *broken_links(workspace)]))
 
 
@@ -54,7 +58,7 @@ def _dangling(entry: Entry, store: Store) -> Iterator[Finding]:
     if isinstance(entry, e.Event | e.Run | e.Look):
         for field, kind in _REFERENCES.items():
             target = getattr(entry, field, None)
-            if target is not None and store.find(kind, target) is None:
+            if target is not None and not isinstance(store.find(Entry, target), kind):
                 yield finding_on(
                     entry, field, f"refers to {target}, which is missing or was refused"
                 )

@@ -1,0 +1,1 @@
+"""Running and scoring the saved models of other tools. Nothing here trains a model."""
