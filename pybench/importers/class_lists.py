@@ -10,15 +10,14 @@ from typing import NamedTuple
 from pybench.classroom.project.learner_ids import check_class, tidy_learner
 from pybench.errors import BenchError
 from pybench.formats.versions import MB
+from pybench.importers.canvas_rows import added_rows
 from pybench.importers.grid_choices import PROPOSED, GridChoices
 from pybench.importers.grids import Grid, GridKind, GridRow, TextGrid, heading_key, read_grid
-from pybench.typed_numbers import is_number
 from pybench.wording import quote
 
 CLASS_LIST = GridKind("The class list", 2 * MB, max_rows=100_000, max_columns=10_000)
 WHOLE_LINE = "all"
 """The `column` that takes each whole line as one ID, as for "Doe, Jane"."""
-POINTS_ROW = "the points row"
 
 _IDS = (
     *("learnerid", "studentid", "studentnumber", "studentno", "sisuserid", "idnumber", "userid"),
@@ -33,7 +32,6 @@ _LAST_NAMES = ("lastname", "surname", "familyname")
 _ID_LIKE = re.compile(
     r"\D*([a-z]IDs?|[ _-](?i:(id|number|no|login|e-?mail|user ?name)s?\.?|address(es)?))"
 )
-_CANVAS = ("sisloginid", "sisuserid", "section")
 _HEADING_WITHIN = 10
 _BULLET = re.compile(r"([-*•]|\d{1,4}[.)]) ")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
@@ -71,20 +69,6 @@ def read_class_list(data: bytes, column: str = "", choices: GridChoices = PROPOS
         raise BenchError(f"A spreadsheet has rounded an ID to {rounded}. Format the IDs as text.")
     check_class(learners)
     return ClassList(learners, source, notes)
-
-
-def not_a_learner(heading: GridRow, row: GridRow) -> str | None:
-    """What a row of a Canvas export is, if it is one of those that Canvas adds to the class."""
-    keys = list(map(heading_key, heading.cells))
-    if "id" not in keys or not set(_CANVAS) & set(keys):
-        return None
-    if any(cell.casefold() in ("student, test", "test student") for cell in row.cells):
-        return "the test student"
-    if any(row.cell(at) for at, key in enumerate(keys) if key in ("id", *_CANVAS)):
-        return None
-    if any(map(is_number, row.cells)) or "pointspossible" in map(heading_key, row.cells):
-        return POINTS_ROW
-    return None if row.cell(0) else "the row on posting"
 
 
 def name_columns(heading: GridRow) -> list[int]:
@@ -172,9 +156,10 @@ def _body(heading: GridRow, rows: list[GridRow], notes: list[str]) -> list[GridR
         f"{quote(', '.join(filter(None, row.cells)))} above the headings (line {row.line})"
         for row in rows[:at]
     ]
+    added = added_rows(heading, rows[at + 1 :])
     for row in rows[at + 1 :]:
         again = row.cells == heading.cells
-        if what := "the headings again" if again else not_a_learner(heading, row):
+        if what := "the headings again" if again else added.get(row.line):
             left_out.append(f"{what} (line {row.line})")
         else:
             body.append(row)

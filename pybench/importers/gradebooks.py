@@ -1,127 +1,150 @@
-"""A course platform's gradebook export: who is in it, and filling one of its columns."""
+"""A gradebook export: reading it, finding a column that takes marks, and filling that column."""
 
-import re
-from collections.abc import Mapping
-from contextlib import suppress
+import codecs
+import csv
+import io
+import math
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from pybench.errors import BenchError
 from pybench.formats.versions import MB
-from pybench.importers.class_lists import POINTS_ROW, name_columns, not_a_learner
-from pybench.importers.grids import GridKind, GridRow, heading_key, read_grid
-from pybench.importers.platforms import Uploader
-from pybench.typed_numbers import read_decimal
+from pybench.importers.gradebook_exports import (
+    BlackboardExport,
+    BrightspaceExport,
+    CanvasExport,
+    PlainExport,
+)
+from pybench.importers.grid_choices import PROPOSED, GridChoices
+from pybench.importers.grids import GridKind, GridRow, TextGrid, heading_key, read_grid
+from pybench.importers.moodle_worksheets import MoodleWorksheet
+from pybench.typed_numbers import is_number, parse_number
 from pybench.wording import quote
 
-MAX_GRADEBOOK_BYTES = 16 * MB
+GRADEBOOK = GridKind("The gradebook", 16 * MB, max_rows=50_000, max_columns=5_000)
 
-_NAME = "The gradebook"
+_EXPORTS = (CanvasExport, BlackboardExport, BrightspaceExport, MoodleWorksheet, PlainExport)
 _HEADING_WITHIN = 10
-# How Canvas, Brightspace and Blackboard head a column that takes marks.
-_TAKES_MARKS = re.compile(r".+ \(\d+\)|.+ Points Grade( <.*>)?|.+\] ?\|\d+")
-_MAXIMUM_IN_HEADING = re.compile(r"(?:MaxPoints:|\[Total Pts: )(\d+(?:[.,]\d+)?)")
-_PARTICIPANT = re.compile(r"\D{3,}(\d+)")
-_DECIMAL_COMMA = re.compile(r"\d+,\d\d?")
-# As in 1,000.00 or 1.000,00, where the decimals leave no doubt.
-_THOUSANDS_MARK = re.compile(r"(?<=\d)[\s,.'’](?=\d{3}[.,]\d\d$)")
+_MOST_NAMED = 12
 
 
 class Gradebook:
-    def __init__(self, data: bytes) -> None:
-        self._table = read_grid(data, GridKind(_NAME, MAX_GRADEBOOK_BYTES, 100_000, 10_000))
-        rows = self._table.rows
-        widths = [sum(map(bool, row.cells)) for row in rows[:_HEADING_WITHIN]]
-        if len(rows) < 2 or max(widths) < 2:
+    def __init__(self, data: bytes, choices: GridChoices = PROPOSED) -> None:
+        self._data = data
+        self._grid = grid = read_grid(data, GRADEBOOK, choices)
+        widest = max(map(_width, grid.rows[:_HEADING_WITHIN]), default=0)
+        heading = grid.heading(lambda row: _width(row) == widest)
+        below = [row for row in grid.rows if heading and row.line > heading.line]
+        if not heading or not below or _width(heading) < 2:
             raise BenchError("The gradebook needs a row of headings, and a row for each learner.")
-        at = widths.index(max(widths))
-        self.heading = rows[at]
-        below = rows[at + 1 :]
-        self._points = [row for row in below if not_a_learner(self.heading, row) == POINTS_ROW]
-        self.people = [row for row in below if not not_a_learner(self.heading, row)]
-        self._keys = list(map(heading_key, self.heading.cells))
-        self._accounts = self._find_accounts()
+        self.heading = heading
+        exports = (kind(heading, below) for kind in _EXPORTS)
+        self.export: PlainExport = next(export for export in exports if export.fits())
+        self.people = self.export.people
 
     @property
     def mark_columns(self) -> list[str]:
-        """The headings that look as if they take marks; if none does, every heading."""
+        """The headings to choose from: those that take marks, or if none is known to, all."""
         cells = self.heading.cells
-        return list(filter(_takes_marks, cells)) or list(filter(None, cells))
+        return [cells[at] for at in self.export.offered_columns] or list(filter(None, cells))
 
-    @property
-    def identity_columns(self) -> list[int]:
-        """The columns that may say who a row is about."""
-        return [at for at, cell in enumerate(self.heading.cells) if not _takes_marks(cell)]
-
-    def name_of(self, row: GridRow) -> str:
-        columns = name_columns(self.heading) or [1 if self._is_worksheet else 0]
-        return " ".join(map(row.cell, columns)).strip() or f"line {row.line}"
-
-    def column(self, heading: str) -> int:
+    def find(self, heading: str) -> int:
         """The column with this heading, or else the only one whose heading starts so."""
         cells, key = self.heading.cells, heading_key(heading)
+        start = f"{heading.strip().casefold()} "
+        starting = [at for at, cell in enumerate(cells) if cell.casefold().startswith(start)]
         found = (
-            [at for at, cell in enumerate(cells) if cell == heading.strip()]
-            or [at for at, each in enumerate(self._keys) if key and each == key]
-            or [
-                at
-                for at, cell in enumerate(cells)
-                if key and cell.casefold().startswith(f"{heading.strip().casefold()} ")
-                if cell in self.mark_columns
-            ]
+            [at for at, cell in enumerate(cells) if cell and cell == heading.strip()]
+            or [at for at, each in enumerate(self.export.keys) if key and each == key]
+            or [at for at in self.export.mark_columns if at in starting]
+            or starting
         )
         if len(found) != 1:
-            known = ", ".join(map(quote, [cells[at] for at in found] or self.mark_columns[:12]))
+            known = _named([cells[at] for at in found] or self.mark_columns)
             problem = "several columns" if found else "no column"
             raise BenchError(f"The gradebook has {problem} {quote(heading)}. It has {known}.")
         return found[0]
 
+    def column(self, heading: str) -> int:
+        """Like `find`, but a column is refused if the platform would drop the marks in it."""
+        column, cells = self.find(heading), self.heading.cells
+        if refusal := self.export.refusal(column):
+            others = _named([cells[at] for at in self.export.mark_columns])
+            advice = f" Marks can go in {others}." if others else ""
+            raise BenchError(f"The column {quote(cells[column])} {refusal}.{advice}")
+        self.maximum(column)
+        return column
+
     def maximum(self, column: int) -> float | None:
-        """What the column is out of, where the export says so."""
-        stated = _MAXIMUM_IN_HEADING.findall(self.heading.cells[column])
-        stated += [row.cell(column) for row in self._points[:1]]
-        if self._is_worksheet:
-            stated += [row.cell(column + 1) for row in self.people[:1]]
-        with suppress(BenchError):
-            return read_decimal("The maximum", _ungrouped(stated[0]) if stated else "") or None
-        return None
-
-    def row_of(self, uploader: Uploader) -> GridRow | None:
-        """The row of the account that uploaded a file."""
-        ids = uploader.aliases if uploader.platform == "Blackboard" else [uploader.id]
-        rows = (self._accounts.get((uploader.platform, each.casefold())) for each in ids)
-        return next(filter(None, rows), None)
-
-    def filled(self, column: int, marks: Mapping[int, str]) -> bytes:
-        """The export with `marks`, by line, in one column. Every other byte stays."""
-        numeric = {at for at, cell in enumerate(self.heading.cells) if _takes_marks(cell)}
-        numeric |= {column, column + 1 if self._is_worksheet else column}
-        cells = (_ungrouped(row.cell(at)) for row in self._table.rows for at in numeric)
-        if any(map(_DECIMAL_COMMA.fullmatch, cells)):
-            marks = {line: mark.replace(".", ",") for line, mark in marks.items()}
-        return self._table.filled(column, marks)
+        """What the column is out of. None if the export does not say."""
+        if not (stated := self.export.stated_maximum(column)):
+            return None
+        chosen, name = self._grid.choices.decimal, quote(self.heading.cells[column])
+        values = {parse_number(stated, mark) for mark in ([chosen] if chosen else (".", ","))}
+        readings = [value for value in values if math.isfinite(value)]
+        if len(readings) != 1:
+            raise BenchError(
+                f"The maximum of {name} is {quote(stated)}, which cannot be read as one number. "
+                "Write it in the export in plain digits."
+            )
+        if readings[0] <= 0:
+            raise BenchError(f"The maximum of {name} is {stated}. Set it, and export again.")
+        return readings[0]
 
     @cached_property
-    def _is_worksheet(self) -> bool:
-        """Moodle's words follow the site's language, so this goes by their shape: a heading like
-        "Last modified (grade)", and a first column like "Participant 123"."""
-        return any(re.fullmatch(r".+\(\D+\)", cell) for cell in self.heading.cells) and all(
-            _PARTICIPANT.fullmatch(row.cell(0)) for row in self.people
+    def is_rewritten(self) -> bool:
+        """Whether the filled file is a new CSV file, since this one would not be taken back."""
+        grid, export = self._grid, self.export
+        if not isinstance(grid, TextGrid) or not export.platform:
+            return not isinstance(grid, TextGrid)
+        is_utf8 = self._data.removeprefix(codecs.BOM_UTF8) == grid.text.encode(errors="replace")
+        is_utf16 = self._data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return not (
+            (is_utf8 or (is_utf16 and export.reads_utf16))
+            and grid.separator in export.separators
+            and self.heading.line == 1
+            and all(len(row.cells) == len(self.heading.cells) for row in grid.rows)
         )
 
-    def _find_accounts(self) -> dict[tuple[str, str], GridRow]:
-        accounts = {}
-        for row in self.people:
-            if self._is_worksheet and (participant := _PARTICIPANT.fullmatch(row.cell(0))):
-                accounts["Moodle", participant[1]] = row
-            for platform, heading in (("Canvas", "id"), ("Blackboard", "username")):
-                if heading in self._keys:
-                    accounts[platform, row.cell(self._keys.index(heading)).casefold()] = row
-        return accounts
+    def filled(self, column: int, marks: Mapping[int, str]) -> bytes:
+        """The export with `marks`, by line, in one column. No other cell changes."""
+        if self._has_decimal_commas(column):
+            marks = {line: mark.replace(".", ",") for line, mark in marks.items()}
+        if not self.is_rewritten:
+            return self._grid.filled(column, marks)
+        rows = [self.heading, *self.export.rows] if self.export.platform else self._grid.rows
+        width, text = max(len(row.cells) for row in rows), io.StringIO()
+        for row in rows:
+            cells = list(map(row.cell, range(width)))
+            cells[column] = marks.get(row.line, cells[column])
+            csv.writer(text).writerow(cells)
+        # Excel needs the byte order mark. Canvas would take it as a part of the first heading.
+        return text.getvalue().encode("utf-8" if self.export.platform else "utf-8-sig")
+
+    def upload_notes(self, column: int, filled: Sequence[GridRow]) -> list[str]:
+        notes = self.export.upload_notes(column, filled)
+        if self.is_rewritten and self.export.platform:
+            notes.append(
+                f"It is saved as CSV in UTF-8, with commas and the headings first, as "
+                f"{self.export.platform} needs it."
+            )
+        elif self.is_rewritten:
+            notes.append("It is saved as CSV, with the values of this one sheet.")
+        return notes
+
+    def _has_decimal_commas(self, column: int) -> bool:
+        if not self.export.takes_decimal_comma():
+            return False
+        if chosen := self._grid.choices.decimal:
+            return chosen == ","
+        columns = {column, *self.export.number_columns}
+        cells = {row.cell(at) for row in self.export.rows for at in columns}
+        return any(is_number(cell, ",") and not is_number(cell, ".") for cell in cells)
 
 
-def _ungrouped(number: str) -> str:
-    return _THOUSANDS_MARK.sub("", number)
+def _width(row: GridRow) -> int:
+    return sum(map(bool, row.cells))
 
 
-def _takes_marks(heading: str) -> bool:
-    return bool(_TAKES_MARKS.fullmatch(heading)) or heading_key(heading) == "grade"
+def _named(headings: list[str]) -> str:
+    return ", ".join(map(quote, headings[:_MOST_NAMED]))

@@ -98,9 +98,9 @@ def test_a_filled_mark_that_needs_a_look_is_named():
 
 
 def test_a_cell_that_is_replaced_is_named_with_what_it_held():
-    export = b"Student,SIS Login ID,Lab 3 (7)\nLopes,ana,EX\n"
+    export = b"Student,SIS Login ID,Lab 3 (7)\nLopes,ana,4.5\n"
     notes = graded({"a": own_work("ana")}, marks=MARKED, gradebook=export).fill("Lab 3").notes
-    assert any(re.search("replaces 1 .*Lopes had EX", note) for note in notes)
+    assert any(re.search("replaces 1 .*Lopes had 4.5", note) for note in notes)
 
 
 def test_a_file_from_another_learners_account_is_that_learners_hand_in():

@@ -114,7 +114,7 @@ def test_from_a_platforms_zip_to_its_gradebook_and_feedback(tmp_path, monkeypatc
     assert Path("filled.csv").read_text() == export.format(73)
     assert "not marked: Zoë." in capsys.readouterr().out
     feedback = unzipped(Path("back.zip").read_bytes())
-    assert list(feedback) == ["a_41_910_feedback.html", "z_43_930_feedback.html"]
+    assert list(feedback) == ["a_LATE_41_990_feedback.html", "z_43_930_feedback.html"]
 
 
 def test_grade_does_not_write_over_a_submission(folder):

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from pybench.importers.platforms import upload_of
+from pybench.importers.platforms import upload_of, uploads_among
 
 
 @pytest.mark.parametrize(
@@ -47,3 +47,19 @@ def test_what_a_platform_says_in_a_name(path, account, original, feedback, time)
 )
 def test_a_learners_own_name_for_a_file_is_no_platforms(path):
     assert upload_of(path) is None
+
+
+@pytest.mark.parametrize(
+    ("paths", "accounts"),
+    [
+        (["ash_3_7_a.json", "birch_4_12_a.json"], ["3", "4"]),
+        (["ash_3_99_a.json", "birch_4_100_a.json"], ["3", "4"]),
+        (["2027_41_9001_a.json", "birch_42_9002_a.json"], ["41", "42"]),
+        (["lab_3_2_final.json", "birch_42_9002_a.json"], ["42"]),
+        (["ana_3_1_lab.json", "ben_3_2_lab.json"], []),
+        (["lab_3_1_ana.json", "lab_4_1_ben.json"], []),
+    ],
+)
+def test_short_numbers_are_canvass_only_where_the_class_shows_it(paths, accounts):
+    uploads = uploads_among(paths, lambda _: False)
+    assert [upload.uploader.id for upload in uploads.values()] == accounts

@@ -1,7 +1,5 @@
 """Telling who is who: learner IDs, the platform's accounts, the gradebook's rows and file names."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -10,7 +8,7 @@ from pybench.classroom.project.learner_ids import learner_key
 from pybench.importers.class_lists import name_columns
 from pybench.importers.gradebooks import Gradebook
 from pybench.importers.grids import GridRow
-from pybench.importers.platforms import Uploader
+from pybench.importers.platforms import Uploader, name_words, plain_name
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -36,6 +34,7 @@ class Directory:
             self._read(gradebook)
         self._line_of = {learner: line for line, learner in self._learner_at.items()}
         accounts = {each[:2]: each for each in uploaders}
+        self.uploaders = list(accounts.values())
         named = _unique((self._by_name(each), account) for account, each in accounts.items())
         self._account_named = {account: learner for learner, account in named.items() if learner}
 
@@ -57,13 +56,13 @@ class Directory:
         return self._line_of.get(learner)
 
     def line_of_account(self, uploader: Uploader) -> int | None:
-        row = self._gradebook.row_of(uploader) if self._gradebook else None
+        row = self._gradebook.export.row_of(uploader) if self._gradebook else None
         by_name = uploader.platform == "Brightspace"  # whose export lacks the number in its zips
         return row.line if row else self._row_named.get(_plain(uploader.name) * by_name)
 
     def in_file_name(self, path: str) -> str | None:
         """The learner whose ID starts the file's name, or else stands alone in its path."""
-        parts = [re.split(r"[\W_]+", part.rsplit(".", 1)[0]) for part in path.split("/")]
+        parts = [name_words(part.rsplit(".", 1)[0]) for part in path.split("/")]
         for words in reversed(parts):
             if learner := next(self._starting(words), None):
                 return learner
@@ -82,7 +81,8 @@ class Directory:
         Canvas puts the family name first, so its "liwei" could be Li Wei or Wei Li.
         """
         if uploader.platform == "Canvas" and not uploader.name.isdigit():
-            return self._spellings.get(_plain(uploader.name)) or self._ids.get(uploader.id)
+            numbered = map(self._ids.get, uploader.aliases[1:])
+            return self._spellings.get(_plain(uploader.name)) or next(numbered, None)
         found = (self._ids.get(a) if a.isdigit() else self.find(a) for a in uploader.aliases)
         return next(filter(None, found), None)
 
@@ -98,7 +98,7 @@ class Directory:
             return len(found(columns)), len(written & self._ids.keys())
 
         names = name_columns(gradebook.heading)
-        options = [[at] for at in gradebook.identity_columns] + [names]
+        options = [[at] for at in gradebook.export.identity_columns] + [names]
         best = found(columns := max(options, key=fit))
         self.id_columns = columns if best else []
         self._learner_at = {line: learner for learner, line in best.items()}
@@ -114,8 +114,8 @@ def _joined(row: GridRow, columns: list[int]) -> str:
 
 
 def _plain(text: str) -> str:
-    """Letters and digits alone, with no accents, and without the zeros that a spreadsheet drops."""
-    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", learner_key(text))))
+    """A plain name, without the zeros that a spreadsheet drops."""
+    letters = plain_name(learner_key(text))
     return letters.lstrip("0") or letters
 
 

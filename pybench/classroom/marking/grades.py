@@ -9,11 +9,12 @@ from typing import NamedTuple
 from msgspec.structs import astuple
 
 from pybench.classroom.marking.class_batch import MarkingBatch
+from pybench.classroom.marking.feedback import FeedbackPlan
+from pybench.classroom.marking.filling import fill_column
 from pybench.classroom.marking.intake import files_in
 from pybench.classroom.marking.marks import write_marks
 from pybench.classroom.marking.marks_import import import_marks
 from pybench.classroom.marking.marks_table import MarkRow, not_counted_rows, result_row
-from pybench.classroom.marking.points import write_points
 from pybench.classroom.marking.report import write_notice, write_report
 from pybench.classroom.marking.results import Result
 from pybench.classroom.project.assignment import Assignment
@@ -39,7 +40,7 @@ class Report(NamedTuple):
 class FilledGradebook(NamedTuple):
     data: bytes
     notes: list[str]
-    """What was filled, and who was left blank and why."""
+    """What was filled, who was not and why, and what to know before uploading."""
 
 
 class Grades:
@@ -90,65 +91,26 @@ class Grades:
         return Report(self._names.get(key, file_name(key, ".html")), self._write(result))
 
     def feedback(self) -> Iterator[Report]:
-        """The reports, named so that the platform that the files came from takes them back."""
-        for result in self._results:
-            upload = result.hand_in.upload if result.hand_in else None
-            if upload and result.account_is_known:
-                yield Report(upload.feedback, self._write(result))
-            elif result.marking and not upload:
-                yield self.report(result.learner.key)
+        """The reports, named so that the platform that the files came from takes them back.
+
+        One that it would not take is named by its learner, and `feedback_notes` lists it.
+        """
+        plan = FeedbackPlan(self._batch, self._results)
+        for result in plan.written:
+            key = result.learner.key
+            report, address = self.report(key), plan.addresses.get(key)
+            yield report._replace(name=address.name) if address else report
 
     def feedback_notes(self) -> list[str]:
-        held = [r.learner.name for r in self._results if not r.account_is_known]
-        return _naming("No feedback until you pick the hand-in that counts", held)
+        """How to upload the feedback, and whose report the platform will not take."""
+        return FeedbackPlan(self._batch, self._results).notes()
 
-    def fill(self, heading: str) -> FilledGradebook:
-        """The gradebook with the points of everyone who is fully marked in the column `heading`."""
-        gradebook = self._batch.gradebook
-        if gradebook is None or not self._results:
-            raise BenchError("Filling a gradebook needs its export, and the class’s files.")
-        column, possible = gradebook.column(heading), self._results[0].sheet.possible
-        if column in self._batch.directory.id_columns:
-            raise BenchError(f"The column “{heading}” holds the learners’ IDs. Choose another.")
-        maximum = gradebook.maximum(column) or possible
-        lines, marks = self._lines(), dict[int, str]()
-        blank: dict[str, list[str]] = {}
-        doubtful = []
-        for result in (result for result in self._results if result.learner.name):
-            line, sheet = lines.get(result.learner.key), result.sheet
-            if line and sheet.complete:
-                marks[line] = write_points((sheet.points or 0) * maximum / possible)
-                doubtful += [result.learner.name] * bool(result.findings)
-            else:
-                blank.setdefault(_why_blank(result, line), []).append(result.learner.name)
-        heading = gradebook.heading.cells[column]
-        filled = f"“{heading}” gets the points of {plural(len(marks), 'learner')}"
-        if maximum != possible:
-            filled += f", scaled from {possible} points to the column’s {write_points(maximum)}"
-        notes = [f"{filled}, out of {possible}." if maximum == possible else f"{filled}."]
-        held = [row for row in gradebook.people if row.line in marks and row.cell(column)]
-        replaced = [f"{gradebook.name_of(row)} had {row.cell(column)}" for row in held]
-        notes += _naming(f"That replaces {plural(len(held), 'mark')} in the export", replaced)
-        notes += _naming("Filled, but needs a look", doubtful)
-        for why, names in blank.items():
-            notes += _naming(f"Left blank, {why}", names)
-        placed = set(lines.values())
-        others = [gradebook.name_of(row) for row in gradebook.people if row.line not in placed]
-        notes += _naming("In the gradebook, but matched to no learner", others)
-        return FilledGradebook(gradebook.filled(column, marks), notes)
+    def fill(self, heading: str, maximum: float | None = None) -> FilledGradebook:
+        """The gradebook with the points of everyone who is fully marked in the column `heading`.
 
-    def _lines(self) -> dict[str, int]:
-        """Each learner's line in the gradebook: by their ID, or else by their account."""
-        directory = self._batch.directory
-        lines = {r.learner.key: directory.line_of(r.learner.name) or 0 for r in self._results}
-        taken = set(lines.values())
-        for result in self._results:
-            upload = result.hand_in.upload if result.hand_in else None
-            if upload and result.account_is_known and not lines[result.learner.key]:
-                line = directory.line_of_account(upload.uploader) or 0
-                lines[result.learner.key] = 0 if line in taken else line
-                taken.add(line)
-        return lines
+        `maximum` is what the column is out of, for an export that does not state it.
+        """
+        return FilledGradebook(*fill_column(self._batch, self._results, heading, maximum))
 
     def _write(self, result: Result) -> bytes:
         """Nothing in it comes from a classmate's file, or names a classmate."""
@@ -214,15 +176,3 @@ def _report_names(results: list[Result]) -> dict[str, str]:
         taken.add(name.casefold())
         names[learner.key] = name
     return names
-
-
-def _why_blank(result: Result, line: int | None) -> str:
-    if not line:
-        return "not found in the gradebook"
-    if result.marking is None:
-        return result.status
-    return "a mark is not valid" if result.sheet.brief.complete else "brief not marked"
-
-
-def _naming(lead: str, names: list[str]) -> list[str]:
-    return [f"{lead}: {'; '.join(names)}."] if names else []
