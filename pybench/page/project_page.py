@@ -223,8 +223,8 @@ def select_project_experiment(session: Session) -> None:
 
 @request
 def answer_transfer(session: Session, kind: str, variant: int, typed: str) -> None:
-    seed = _project(session).transfer_seed
-    transfer.answer(session.workspace.store, seed, kind, variant, typed)
+    project, store = _project(session), session.workspace.store
+    transfer.answer(store, project.transfer_seed, kind, variant, typed, project.attempts_of)
 
 
 @request

@@ -133,7 +133,7 @@ def test_work_before_an_assignment_and_two_assignments_with_one_title(page, site
     bench.press("Go to Lab 3")
     expect(page.get_by_label("Cost")).to_have_value("Week 1.")
     bench.go("Bench")
-    expect(page.locator(".options button").first).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".prediction.seen")).to_be_visible()  # it needs the first answer
 
 
 def test_a_drop_on_any_page_goes_where_its_kind_belongs(page, site_url):

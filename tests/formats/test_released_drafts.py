@@ -8,6 +8,7 @@ import json
 
 import pytest
 
+from pybench import assign, write_assignment
 from pybench.classroom.marking.checks import mark_submission
 from pybench.formats.workspace_files import read_workspace_file
 from tests.classroom.learners import altered, of_kind
@@ -89,6 +90,17 @@ def test_two_released_copies_conflict_only_where_both_were_changed(files):
 
 def test_every_computer_derives_the_same_edits():
     assert read_workspace_file(HOME).entries == read_workspace_file(HOME).entries
+
+
+def test_a_new_assignment_with_a_released_ones_title_and_seed_takes_none_of_its_work():
+    tab = opened((RELEASED / "class" / "complete.json").read_bytes())
+    before = tab.send("ShowProject")
+    tab.enrol(as_file(write_assignment(assign(["ana"], title="Lab 3"))), "ana")
+    project = tab.send("ShowProject")
+    assert project["enrolled"]["seed"] == before["enrolled"]["seed"]
+    assert [each["key"] for each in project["requirements"] if each["met"]] == ["baseline"]
+    tab.send("ReturnToAssignment", enrolment=before["enrolled"]["id"])
+    assert tab.send("ShowProject")["requirements"] == before["requirements"]
 
 
 def test_released_assignments_with_one_title_are_told_apart_by_their_task():

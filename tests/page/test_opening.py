@@ -234,6 +234,23 @@ def test_two_assignments_with_one_title_have_two_briefs_and_each_leads_to_the_ot
         assert tab.reloaded().values("cost") == [brief]
 
 
+def test_a_second_assignment_with_the_same_seed_has_its_own_runs_and_attempts():
+    first, kind = lab().seat("ana").seed, next(iter(KINDS))
+    tab, third = Tab(), replace(lab(), terms=replace(lab().terms, id="week-3"))
+    tab.open(handed_in())
+    for file in (second_week(), as_file(write_assignment(third))):
+        tab.enrol(file, "ana")
+        assert tab.send("ShowProject")["progress"] == "1 of 10 done"
+        tab.send("AnswerTransfer", kind=kind, variant=0, typed=generate(first, kind).answer)
+        tab.type(ships="no-adaptation")
+        for key in ("no-adaptation", "recorded"):
+            tab.send("CompleteRequirement", key=key)
+        marking = mark_submission(content(tab.submit()))
+        assert (marking.findings, marking.recomputed.transfer.answered) == ([], 1)
+    tab.enrol(lab_file(), "ana")
+    assert_finished(tab)
+
+
 def test_if_two_copies_have_different_assignments_open_the_learner_chooses():
     home, school = enrolled(), enrolled()
     school.enrol(second_week(), "ana")

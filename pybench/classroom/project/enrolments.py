@@ -2,9 +2,15 @@
 
 Both are fields whose value is the ID of an `Enrolment`. A corrected assignment adds an enrolment
 to the same project.
+
+Two assignments with one title can give a learner the same seed. So an experiment is claimed for
+its project by a further field, and an attempt names its project.
 """
 
 import hashlib
+from collections import defaultdict
+
+from msgspec.structs import replace
 
 from pybench.classroom.project.assignment import Seat, Terms
 from pybench.classroom.project.learner_ids import learner_key
@@ -15,6 +21,7 @@ from pybench.edits import Edit, EditedFields, FieldKey
 
 ASSIGNMENT = "assignment"
 _OPEN = (ASSIGNMENT,)
+_EXPERIMENT = "experiment"
 
 
 def enrolment_in(terms: Terms, seat: Seat) -> Enrolment:
@@ -55,6 +62,32 @@ def open_enrolment(store: Store, enrolment: Enrolment) -> None:
     for field in (_OPEN, (ASSIGNMENT, enrolment.project)):
         if fields[field].value != enrolment.id:
             store.add(fields[field].edit(enrolment.id))
+
+
+def claim(store: Store, enrolment: Enrolment, setup: str) -> None:
+    """Record that the experiment which began with `setup` is this project's."""
+    state = EditedFields(store.of(Edit))[ASSIGNMENT, _EXPERIMENT, setup, enrolment.project]
+    if not state.versions:
+        store.add(state.edit("claimed"))
+
+
+def claimants(store: Store) -> defaultdict[str, set[str]]:
+    """By the ID of an experiment's setup, the projects that have claimed it."""
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    for edit in store.of(Edit):
+        if edit.field[:-2] == (ASSIGNMENT, _EXPERIMENT):
+            found[edit.field[-2]].add(edit.field[-1])
+    return found
+
+
+def takes_unclaimed(store: Store, enrolment: Enrolment) -> bool:
+    """Whether work on this seed that names no project counts for this one.
+
+    It does not if an assignment without an ID has the seed, since such work named no project.
+    """
+    same_seed = (each for each in store.of(Enrolment) if each.seat.seed == enrolment.seat.seed)
+    older = {each.project for each in same_seed if replace(each.terms, id="").id == each.terms.id}
+    return not older or enrolment.project in older
 
 
 def _standing(store: Store, field: FieldKey, among: list[Enrolment]) -> list[Enrolment]:

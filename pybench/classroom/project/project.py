@@ -10,10 +10,13 @@ from pybench.classroom.project.assignment import Assignment, Terms
 from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.decision_fields import Decision
 from pybench.classroom.project.enrolments import (
+    claim,
+    claimants,
     current_enrolment,
     enrolment_in,
     open_enrolment,
     project_enrolments,
+    takes_unclaimed,
 )
 from pybench.classroom.project.project_entries import SELF_STUDY, Enrolment
 from pybench.classroom.project.transfer import standings
@@ -46,7 +49,8 @@ class Project:
     """A snapshot of the project. Make a new one after the workspace has changed.
 
     With an assignment it is about the assigned seed. In self-study it is about the baseline of
-    `experiment`. Either way, runs count from every experiment on that same baseline.
+    `experiment`. Either way, runs count from every experiment on that same baseline, except
+    for those of another assignment.
     With `as_handed_in`, the decision is looked for only in `experiment`.
     """
 
@@ -64,7 +68,7 @@ class Project:
         self.transfer_seed = enrolment.seat.seed if enrolment else SELF_STUDY_SEED
         self.decision = Decision(workspace.store, self.key)
 
-        assigned = [e for e in workspace.experiments if enrolment and is_assigned(e, enrolment)]
+        assigned = _own_experiments(workspace, enrolment) if enrolment else []
         self.lacks_assigned_baseline = enrolment is not None and not assigned
         family = assigned or [
             e for e in workspace.experiments if experiment and _same_start(e, experiment)
@@ -91,7 +95,10 @@ class Project:
         chosen = self.checkpoints.get(self.decision.ships or "")
         self.shipped = chosen if chosen and self.decision.digest in ("", chosen.digest) else None
         """The checkpoint that the decision names."""
-        self.standings = standings(workspace.store, self.transfer_seed)
+        unclaimed = enrolment is None or takes_unclaimed(workspace.store, enrolment)
+        self.attempts_of = (self.key, "") if unclaimed else (self.key,)
+        """What the attempts that count give as their project."""
+        self.standings = standings(workspace.store, self.transfer_seed, self.attempts_of)
         if as_handed_in and experiment and experiment in family:
             family = [experiment]
         self.experiment = max(family, key=self._precedence, default=None)
@@ -151,10 +158,21 @@ def take_up(workspace: Workspace, enrolment: Enrolment) -> Experiment:
 def assigned_experiment(workspace: Workspace, enrolment: Enrolment) -> Experiment:
     """The experiment on the learner's seed, which is opened if there is none."""
     terms = enrolment.terms
-    held = [e for e in workspace.experiments if is_assigned(e, enrolment)]
-    return (held and Project(workspace).experiment) or workspace.train_baseline(
+    experiment = Project(workspace).experiment or workspace.train_baseline(
         terms.scenario, enrolment.seat.seed, terms.budget.settings(terms.strategies[1])
     )
+    claim(workspace.store, enrolment, experiment.history.setup.id)
+    return experiment
+
+
+def _own_experiments(workspace: Workspace, enrolment: Enrolment) -> list[Experiment]:
+    claimed, unclaimed = claimants(workspace.store), takes_unclaimed(workspace.store, enrolment)
+
+    def is_own(experiment: Experiment) -> bool:
+        projects = claimed[experiment.history.setup.id]
+        return enrolment.project in projects if projects else unclaimed
+
+    return [each for each in workspace.experiments if is_assigned(each, enrolment) and is_own(each)]
 
 
 def is_assigned(experiment: Experiment, enrolment: Enrolment) -> bool:

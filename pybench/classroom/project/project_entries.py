@@ -40,6 +40,8 @@ class Attempt(Entry, frozen=True, tag="transfer-attempt"):
     variant: int
     typed: str
     generator: Literal["transfer-v1"] = "transfer-v1"
+    project: str = ""
+    """Empty in files before version 3."""
 
     def __post_init__(self) -> None:
         check_count("Seed", self.seed, 0, MAX_SEED)

@@ -5,7 +5,7 @@ stores only what was typed, so every mark is recomputed. The answers are compute
 own machine, which makes this practice and no secure exam.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from pybench.classroom.project import transfer_cases as cases
@@ -82,18 +82,23 @@ def generate(seed: int, kind: str, variant: int = 0) -> TransferCase:
     return KINDS[kind].generate(CaseDraws(seed, KINDS[kind].purpose, variant))
 
 
-def answer(store: Store, seed: int, kind: str, variant: int, typed: str) -> MarkedAttempt:
-    """Record an attempt at the variant that is open. What cannot be read costs no attempt."""
+def answer(
+    store: Store, seed: int, kind: str, variant: int, typed: str, projects: Sequence[str] = ("",)
+) -> MarkedAttempt:
+    """Record an attempt at the variant that is open. What cannot be read costs no attempt.
+
+    The attempts of all `projects` count, and this one is stored under the first.
+    """
     case = generate(seed, kind, variant)
-    if variant != _standing(kind, _attempts(store, seed)).next_variant:
+    if variant != _standing(kind, _attempts(store, seed, projects)).next_variant:
         raise BenchError("That case is no longer open. Answer the one that is shown now.")
     right = case.is_right(typed)
-    store.add(Attempt(seed, kind, variant, typed))
+    store.add(Attempt(seed, kind, variant, typed, project=projects[0]))
     return MarkedAttempt(variant, case, typed, right)
 
 
-def standings(store: Store, seed: int) -> list[CaseAttempts]:
-    attempts = _attempts(store, seed)
+def standings(store: Store, seed: int, projects: Sequence[str] = ("",)) -> list[CaseAttempts]:
+    attempts = _attempts(store, seed, projects)
     return [_standing(kind, attempts) for kind in KINDS]
 
 
@@ -115,9 +120,10 @@ def attempt_gaps(marked: list[CaseAttempts]) -> list[Finding]:
     ]
 
 
-def _attempts(store: Store, seed: int) -> list[Attempt]:
-    own = {(a.case, a.variant, a.typed): a for a in store.of(Attempt) if a.seed == seed}
-    return list(own.values())
+def _attempts(store: Store, seed: int, projects: Sequence[str]) -> list[Attempt]:
+    """An answer that was given alike in two copies counts once."""
+    own = (each for each in store.of(Attempt) if each.seed == seed and each.project in projects)
+    return list({(each.case, each.variant, each.typed): each for each in own}.values())
 
 
 def _standing(kind: str, attempts: list[Attempt]) -> CaseAttempts:
