@@ -44,12 +44,24 @@ def _module_notices() -> Iterator[tuple[str, str]]:
 
 
 def _wheel_licences() -> Iterator[tuple[str, str]]:
-    for wheel in wheels("runtime"):
+    for wheel in (*wheels("runtime"), *wheels("on-first-use")):
         package, version = wheel.name.split("-")[:2]
         with ZipFile(wheel) as archive:
             for name in archive.namelist():
                 if found := WHEEL_LICENCE.search(name):
                     yield f"{package} {version}: {found[1]}", archive.read(name).decode()
+                elif name.endswith(".cyclonedx.json"):
+                    yield f"{package} {version}: compiled in", _components(archive.read(name))
+
+
+def _components(bill_of_materials: bytes) -> str:
+    """A wheel that is written in Rust lists its libraries. Their licences' texts stand above."""
+    return "\n".join(
+        f"{each['name']} {each['version']} ({each['licenses'][0]['expression']})\n"
+        f"    Copyright {each.get('author') or 'its contributors'}"
+        for each in json.loads(bill_of_materials)["components"]
+        if each.get("scope") != "excluded"
+    )
 
 
 def _script_licences() -> Iterator[tuple[str, str]]:

@@ -34,6 +34,7 @@ UNUSED = (
     *("*/tests/*", "numpy/conftest.py", "numpy/testing/*", "*_tests.cpython-*"),
     *("numpy/f2py/*", "numpy/_pyinstaller/*", "*/_examples/*", "*/include/*"),
     *("*.a", "*.pxd", "*.pyi", "*.dist-info/RECORD", "*.dist-info/licenses/*"),
+    "*.dist-info/sboms/*",
 )
 ONLY_DOCSTRINGS = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
 # The page has no network, processes, terminal or event loop.
@@ -103,6 +104,14 @@ def _compile_runtime(folder: Path) -> None:
     (folder / "stdlib.gz").write_bytes(compress(_zip(shipped)))
     (folder / "packages.gz").write_bytes(compress(_tar(packages)))
     (folder / "interpreter.gz").write_bytes(compress((PYODIDE / "pyodide.asm.wasm").read_bytes()))
+
+
+def packages_on_first_use() -> dict[str, bytes]:
+    """A tar archive of each package that the page does not start with, by its module's name."""
+    return {
+        wheel.name.partition("-")[0]: _tar(_without(UNUSED, _read_zip(wheel)))
+        for wheel in wheels("on-first-use")
+    }
 
 
 def shipped_sources() -> dict[str, bytes]:

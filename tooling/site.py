@@ -11,7 +11,14 @@ from pathlib import Path
 
 from pybench.hosting.site import NOTICES, SINGLE_FILE
 from tooling.notices import notices
-from tooling.runtime import compiled_package, compiled_runtime, compress, replace, worker_source
+from tooling.runtime import (
+    compiled_package,
+    compiled_runtime,
+    compress,
+    packages_on_first_use,
+    replace,
+    worker_source,
+)
 from tooling.tools import ROOT, WEB, BuildError
 
 STATIC = ROOT / "static"
@@ -45,7 +52,9 @@ def assemble(bundles: Path) -> dict[str, bytes]:
         Part("stdlib", ".bin", (runtime / "stdlib.gz").read_bytes()),
         Part("packages", ".bin", (runtime / "packages.gz").read_bytes()),
         Part("pybench", ".bin", compress(compiled_package())),
+        # The page starts without the rest, and reads each when it is first needed.
         Part("notices", ".bin", compress(licences)),
+        *(Part(name, ".bin", compress(tar)) for name, tar in packages_on_first_use().items()),
     ]
     site = _static_site(hosted, scripts, parts)
     single = _single_file(_read_folder(bundles / "single"), scripts["launcher.js"], parts)

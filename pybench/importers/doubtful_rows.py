@@ -81,22 +81,20 @@ def computed_rows(x: Array, y: Array) -> Iterator[tuple[int, str]]:
         return
     for at in range(first, len(x)):
         for end in range(first, at + 1):  # the rows between may be computed too
-            # A coarse mean could be chance, unless it breaks the order of the rows.
-            steps = np.diff(x[:end])
-            in_order = bool((steps >= 0).all() or (steps <= 0).all())
             if all(_equals(v[at], v[:end].sum(), end * np.ptp(v[:end])) for v in (x, y)):
                 yield at, "sums"
-            elif all(_equals(v[at], v[:end].mean(), np.ptp(v[:end]), in_order) for v in (x, y)):
+            # Among shuffled rows with few distinct x, one can be at the means by chance.
+            steps = np.diff(x[:end])
+            unusual = x[at] not in x[:end] or 6 * min((steps > 0).sum(), (steps < 0).sum()) < end
+            if unusual and all(_equals(v[at], v[:end].mean(), np.ptp(v[:end])) for v in (x, y)):
                 yield at, "means"
 
 
-def _equals(written: float, exact: float, spread: float, coarsely: bool = True) -> bool:
+def _equals(written: float, exact: float, spread: float) -> bool:
     """Whether `written` is `exact`, rounded to its last digit that is not 0.
 
     The rows may have been rounded too, so a small share of their `spread` is always allowed.
     """
     last_digit = 10.0 ** int(Decimal(repr(float(written))).normalize().as_tuple().exponent)
     rounding = min(last_digit, max(1, abs(written) / 10)) / 2
-    return bool(
-        abs(written - exact) <= spread / 500 + min(rounding, spread / (4 if coarsely else 50))
-    )
+    return bool(abs(written - exact) <= spread / 500 + min(rounding, spread / 4))

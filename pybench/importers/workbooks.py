@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _START = rb"\xd0\xcf\x11\xe0|PK.*(\[Content_Types\]\.xml|_rels/|xl/|docProps/|opendocument)"
 _UNPACKS_BY = 12
+_TOO_FAR = "A sheet spans more cells than the limit. Press Ctrl+End there to find its last cell."
 
 
 def is_workbook(data: bytes) -> bool:
@@ -41,8 +42,14 @@ def read_sheets(data: bytes, max_bytes: int) -> dict[str, "CalamineSheet"]:
             }
     except calamine.PasswordError:
         raise BenchError("The workbook has a password. Save it without one.") from None
-    except (calamine.CalamineError, zipfile.BadZipFile):
+    except BenchError:
+        raise
+    except (calamine.CalamineError, zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        if "limit exceeded" in str(error):
+            raise BenchError(_TOO_FAR) from None
         raise BenchError("This office file is damaged, or is not a workbook.") from None
+    if any(sheet.height * sheet.width > _UNPACKS_BY * max_bytes // 8 for sheet in sheets.values()):
+        raise BenchError(_TOO_FAR)
     if filled := {name: sheet for name, sheet in sheets.items() if sheet.start}:
         return filled
     raise BenchError("The workbook is empty.")

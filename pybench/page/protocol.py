@@ -16,6 +16,10 @@ from pybench.page.view import View, view
 from pybench.record import Record
 
 MAX_ROW_CHARACTERS = 4_000_000
+ON_FIRST_USE = ("python_calamine",)
+"""Modules that the page starts without. A failed import of one goes up to the page, which loads it
+and sends the request again. So a request imports it before it changes anything, and not in a job.
+"""
 
 
 class _Envelope(Record, frozen=True):
@@ -46,6 +50,8 @@ def answer(session: Session, message: str) -> str:
     except (BenchError, msgspec.DecodeError) as refusal:
         error = str(refusal)
     except Exception as fault:  # what was recorded before a fault must still reach storage
+        if _needs_loading(fault):
+            raise
         traceback.print_exc()
         error = f"The bench met a fault of its own ({type(fault).__name__}). Your work is kept."
     shown = view(session)
@@ -80,12 +86,20 @@ def run_staged(session: Session) -> Any:
         function, arguments = _decode(session, session.staged)
     finally:
         session.staged.clear()
-    return _call(session, function, arguments)
+    try:
+        return _call(session, function, arguments)
+    except ModuleNotFoundError:  # this request will come again
+        session.staged += encode({"type": request_name(function), **arguments})
+        raise
 
 
 @request
 def take_rows(session: Session) -> None:
     """Does nothing. Its reply brings the rows that the last reply had no room for."""
+
+
+def _needs_loading(fault: Exception) -> bool:
+    return isinstance(fault, ModuleNotFoundError) and fault.name in ON_FIRST_USE
 
 
 def _decode(session: Session, message: str | bytearray) -> tuple[Handler, dict[str, Any]]:

@@ -6,6 +6,7 @@ from pybench.cli import main
 from tests.browser.accessibility import expect_accessible
 from tests.browser.bench import Bench
 from tests.copper import COPPER_CSV
+from tests.importers.test_workbooks import WORKBOOKS
 
 
 def test_copper_goes_from_a_drop_to_a_receipt_that_reproduces(page, site_url, tmp_path, capsys):
@@ -44,8 +45,22 @@ def test_pasted_tables_are_named_ordered_and_agreed_to(page, site_url):
     expect(page.get_by_role("rowheader")).to_have_text(["<i>датчик</i>", "Pasted 1"])
     expect(bench.button("Use this task")).to_be_disabled()
     expect_accessible(page, "the import")
-    page.get_by_label("Leave such rows out").check()
+    page.get_by_label("Leave out", exact=True).check()
     bench.press("Use this task")
     expect(page.get_by_test_id("data-note").first).to_contain_text("disagree there by about 9.")
     bench.reload()
     expect(page.get_by_role("img", name="=1+1 against <b>t</b> (s), for <i>датчик")).to_be_visible()
+
+
+def test_a_workbook_opens_from_the_single_file_with_a_device_on_each_sheet(new_page, single_file):
+    page = new_page(offline=True)
+    bench = Bench(page, single_file.as_uri())
+    bench.press("Use your own data")
+    page.get_by_label("Pick or drop CSV").set_input_files(WORKBOOKS / "probes.xlsx")
+    page.get_by_label("Sheet", exact=True).select_option("probe A")
+    bench.press("Add the next sheet as a device")
+    page.get_by_label("Leave out", exact=True).check()
+    bench.press("Use this task")
+    expect(
+        page.get_by_role("img", name="level (ppm) against raw (mV), for probe A")
+    ).to_be_visible()

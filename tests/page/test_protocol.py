@@ -1,6 +1,7 @@
 """Routing, jobs and staged messages."""
 
 import json
+import sys
 
 import pytest
 
@@ -8,7 +9,8 @@ from pybench.errors import BenchError
 from pybench.page import routing
 from pybench.page.jobs import Jobs, JobStep
 from pybench.page.schema import protocol_schema
-from tests.page.client import Client, typing_in, untouched
+from tests.importers.test_workbooks import WORKBOOKS
+from tests.page.client import Client, typing_in, untouched, upload
 
 
 def counting(notes):
@@ -103,3 +105,14 @@ def test_a_staged_message_that_is_cut_short_is_refused_and_forgotten():
     client.send("StagePart", text='{"type": "TrainBase', first=True)
     assert client.refusal("RunStaged")
     assert not client.session.staged
+
+
+def test_a_request_that_lacks_a_package_can_be_sent_again_once_it_is_loaded(monkeypatch):
+    client = Client()
+    message = {"type": "IdentifyFile", "file": upload(WORKBOOKS / "weights.xlsx"), "whole": True}
+    client.send("StagePart", text=json.dumps(message), first=True)
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "python_calamine", None)
+        with pytest.raises(ModuleNotFoundError, match="python_calamine"):
+            client.send("RunStaged")
+    assert client.send("RunStaged") == "checkpoint"

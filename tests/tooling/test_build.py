@@ -39,6 +39,8 @@ def test_the_notices_cover_the_runtime_and_the_bundled_scripts():
         "LLVM Exceptions to the Apache 2.0 License",
         "internmap ",
         "Lars Gustaebel",
+        "python_calamine ",
+        "Johann Tuffe",
     ]:
         assert expected in notices
 

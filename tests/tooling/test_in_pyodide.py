@@ -20,7 +20,7 @@ FIRST_CASE = ("analysis", "formats", "studio", "page")
 
 @pytest.mark.full
 def test_what_can_differ_passes_inside_pyodide(tmp_path, capfd):
-    unpack_wheels(wheels("pytest"), tmp_path)
+    unpack_wheels([*wheels("pytest"), *wheels("on-first-use")], tmp_path)
     with tarfile.open(compiled_runtime() / "packages.gz") as shipped:
         shipped.extractall(tmp_path, filter="data")
     run_in_pyodide(

@@ -21,7 +21,7 @@ export async function loadRuntime(onShare?: (share: number) => void): Promise<Ru
     onShare?.(received / total);
   };
   const workerSource = readText(site.files.worker);
-  const part = (name: AssetName) => read(site.files[name], count);
+  const part = (name: AssetName) => readPart(site.files[name], count);
   const [interpreter, stdlib] = [part("interpreter"), part("stdlib")];
   // Python can start on these two alone, so the rest arrives while it does.
   const later = Promise.all([interpreter, stdlib]);
@@ -37,10 +37,14 @@ export async function loadRuntime(onShare?: (share: number) => void): Promise<Ru
 }
 
 export async function readText(file: SiteFile): Promise<string> {
-  return new TextDecoder().decode(await read(file));
+  return new TextDecoder().decode(await readPart(file));
 }
 
-async function read(file: SiteFile, count?: (bytes: number) => void): Promise<ArrayBuffer> {
+/** The bytes of any part of the build, whether it is hosted, stored offline or embedded. */
+export async function readPart(
+  file: SiteFile,
+  count?: (bytes: number) => void,
+): Promise<ArrayBuffer> {
   const stall = new AbortController();
   let timer = setTimeout(() => stall.abort(), limits.stallMs);
   let response: Response | undefined;

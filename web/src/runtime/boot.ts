@@ -100,7 +100,7 @@ function startInterpreter(assets: Assets): Promise<PyodideAPI> {
  * Lays out a tar archive of plain files that our build wrote. Each file becomes a view of the
  * archive's own memory, which is far quicker than Pyodide's `unpackArchive`.
  */
-function unpack(pyodide: PyodideAPI, archive: ArrayBuffer): void {
+export function unpack(pyodide: PyodideAPI, archive: ArrayBuffer): void {
   const bytes = new Uint8Array(archive);
   const decoder = new TextDecoder();
   const field = (start: number, length: number) =>

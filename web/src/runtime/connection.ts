@@ -37,6 +37,8 @@ export interface Link {
   /** Ends the worker, and whatever holds it. */
   terminate(): void;
   onProgress?: OnProgress;
+  /** The archive of a Python package that the worker starts without, if there is one. */
+  readPackage?(module: string): Promise<ArrayBuffer> | undefined;
   /** Aborted by the host when it learns that the worker has failed. */
   failure?: AbortSignal;
 }
@@ -112,8 +114,20 @@ export async function connect(link: Link): Promise<Python> {
   await started;
   patienceMs = () => limits.silenceMs;
 
+  /** A call that fails for want of a package is made once more, with that package. */
+  function call(request: string, limitMs?: number): Promise<string> {
+    const attempt = () => ask({ kind: "call", request, limitMs }, limitMs);
+    return attempt().catch(async (error: Error) => {
+      const module = /^ModuleNotFoundError: No module named '(\w+)'/.exec(error.message)?.[1];
+      const bytes = module && (await link.readPackage?.(module));
+      if (!bytes) throw error;
+      await ask({ kind: "install", bytes });
+      return attempt();
+    });
+  }
+
   return {
-    call: (request, limitMs) => ask({ kind: "call", request, limitMs }, limitMs),
+    call,
     stop: () => end(new PythonStopped("Python was stopped.")),
   };
 }

@@ -1,10 +1,10 @@
 /** One attempt to start the bench's own Python worker. */
 
-import { loadRuntime } from "./assets";
+import { loadRuntime, readPart } from "./assets";
 import { browserFault } from "./browsers";
 import { connect, type Python } from "./connection";
 import type { OnProgress } from "./messages";
-import { isSingleFile } from "./site";
+import { isSingleFile, site } from "./site";
 
 export interface Launch {
   python: Promise<Python>;
@@ -58,6 +58,10 @@ export function launch(): Launch {
       handOver: true,
       entry: "pybench.page",
       failure: failure.signal,
+      readPackage(module) {
+        const file = site.files[module];
+        return file && readPart(file);
+      },
       terminate() {
         worker.terminate();
         URL.revokeObjectURL(url);

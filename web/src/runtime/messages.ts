@@ -18,9 +18,11 @@ export type ToWorker =
   /** `entry` names a Python module that has `handle(request: str) -> str`. */
   | { kind: "start"; entry: string }
   | { kind: "asset"; name: AssetName; bytes: ArrayBuffer }
+  /** A further Python package, as a tar archive. */
+  | { kind: "install"; bytes: ArrayBuffer }
   | { kind: "call"; request: string; limitMs?: number };
 
-/** `start` and every `call` get one `answer`, `raised`, `interrupted` or `crashed`, in order. */
+/** `start` and every `install` and `call` get one `answer`, `raised`, `interrupted` or `crashed`, in order. */
 export type FromWorker =
   | { kind: "progress"; step: string; share: number }
   | { kind: "busy" }

@@ -13,7 +13,8 @@ export interface Site {
   build: string;
   /** The name of the single file beside this page, or null when this is the single file. */
   singleFile: string | null;
-  files: Record<AssetName | "worker" | "notices", SiteFile>;
+  /** Any further name is a part that is read on first use, such as a Python package. */
+  files: Record<AssetName | "worker" | "notices", SiteFile> & Partial<Record<string, SiteFile>>;
 }
 
 export const site: Site = JSON.parse(document.getElementById("pybench-site")?.textContent ?? "");

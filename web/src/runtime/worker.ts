@@ -1,6 +1,6 @@
 /** The Python worker. Its first message carries the port on which it speaks `messages.ts`. */
 
-import { boot, isFatal, pollWhileRunning } from "./boot";
+import { type Booted, boot, isFatal, pollWhileRunning, unpack } from "./boot";
 import { type AssetName, eachAsset, type FromWorker, reasonOf, type ToWorker } from "./messages";
 
 const BUSY_EVERY_MS = 500;
@@ -11,7 +11,7 @@ function serve(port: MessagePort): void {
   const send = (message: FromWorker) => port.postMessage(message);
   const deliver = new Map<AssetName, (bytes: ArrayBuffer) => void>();
   const assets = eachAsset((name) => new Promise<ArrayBuffer>((done) => deliver.set(name, done)));
-  let handle: (request: string) => string;
+  let booted: Booted;
   let nextBusy = 0;
   let deadline = Infinity;
   let interrupted = false;
@@ -30,10 +30,7 @@ function serve(port: MessagePort): void {
 
   async function start(entry: string): Promise<FromWorker> {
     try {
-      const booted = await boot(assets, entry, (step, share) =>
-        send({ kind: "progress", step, share }),
-      );
-      handle = booted.handle;
+      booted = await boot(assets, entry, (step, share) => send({ kind: "progress", step, share }));
       pollWhileRunning(booted.pyodide, shouldInterrupt);
       return { kind: "answer", text: "" };
     } catch (error) {
@@ -46,7 +43,7 @@ function serve(port: MessagePort): void {
     deadline = Date.now() + limitMs;
     interrupted = false;
     try {
-      return { kind: "answer", text: handle(request) };
+      return { kind: "answer", text: booted.handle(request) };
     } catch (error) {
       if (isFatal(error)) return { kind: "crashed", reason: lastLine(error) };
       return interrupted ? { kind: "interrupted" } : { kind: "raised", reason: lastLine(error) };
@@ -55,9 +52,20 @@ function serve(port: MessagePort): void {
     }
   }
 
+  function install(bytes: ArrayBuffer): FromWorker {
+    try {
+      unpack(booted.pyodide, bytes);
+      booted.pyodide.runPython("import sys; sys.path_importer_cache.clear()");
+      return { kind: "answer", text: "" };
+    } catch (error) {
+      return { kind: "crashed", reason: lastLine(error) };
+    }
+  }
+
   port.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     if (data.kind === "asset") deliver.get(data.name)?.(data.bytes);
     else if (data.kind === "start") send(await start(data.entry));
+    else if (data.kind === "install") send(install(data.bytes));
     else send(call(data.request, data.limitMs));
   };
 }
