@@ -44,4 +44,4 @@ def split_unit(heading: str) -> tuple[str, str]:
 
 def masked(cell: str) -> str:
     """`cell` without its digits. Any row may end up sealed, so no measured value is shown."""
-    return re.sub(r"\d", "#", cell)
+    return cell if cell == "#DIV/0!" else re.sub(r"\d", "#", cell)

@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pybench.errors import BenchError
 from pybench.formats.documents import as_text
@@ -20,6 +20,9 @@ from pybench.importers.foreign import refuse_foreign
 from pybench.importers.grid_choices import PROPOSED, GridChoices, Unsettled
 from pybench.typed_numbers import DecimalMark, is_number, parse_numbers
 from pybench.wording import listing, quote
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 TOP_ROWS = 1_000
 """Titles, an instrument's preamble and the headings stand within this many rows."""
@@ -210,7 +213,7 @@ class _WorkbookGrid(Grid):
     def __init__(self, data: bytes, kind: GridKind, choices: GridChoices) -> None:
         super().__init__(kind, choices)
         sheets = workbooks.read_sheets(data, kind.max_bytes)
-        self.sheets = names = list(sheets)
+        self.sheets = names = [name for name in sheets if self._may_fit(sheets[name])] or [*sheets]
         found = [
             n for n in names if choices.sheet is None or n.casefold() == choices.sheet.casefold()
         ]
@@ -219,6 +222,11 @@ class _WorkbookGrid(Grid):
             held = listing([quote(name) for name in names[:12]])
             raise Unsettled("sheet", f"The workbook has {lacks}. It has {held}.", names)
         self.sheet, self._cells = found[0], sheets[found[0]]
+
+    def _may_fit(self, sheet: "CalamineSheet") -> bool:
+        """A sheet of notes is no choice where numbers are wanted."""
+        rows = islice(workbooks.rows_as_text(sheet, "."), TOP_ROWS)
+        return any(sum(map(is_number, cells)) >= self.kind.numbers for _, cells in rows)
 
     def _records(self) -> Iterator[tuple[int, list[str]]]:
         return workbooks.rows_as_text(self._cells, self.choices.decimal or ".")
@@ -262,11 +270,13 @@ def heading_key(heading: str) -> str:
 
 
 def _sample(text: str) -> list[str]:
-    """Lines from all over `text`. Only the digits of what is in quotes are kept."""
+    """Lines from all over `text`. Between quotation marks, only digits are kept."""
     step = len(text) // _SAMPLE_LINES if len(text) > 10 * _SAMPLE_LENGTH else 0
     lines, at = [], 0
     while found := _LINE.match(text, at):
-        line = _QUOTED.sub(lambda quoted: re.sub(r"\D", "", quoted[0]), found[0][:_SAMPLE_LENGTH])
+        line = _QUOTED.sub(
+            lambda quoted: re.sub(r'[^\d"]', "", quoted[0]), found[0][:_SAMPLE_LENGTH]
+        )
         lines.append(line.strip("\r\n"))
         skipped = _LINE.match(text, found.end() + step) if step else found
         at = skipped.end() if skipped else len(text)
@@ -286,7 +296,7 @@ def _separator(lines: list[str], numbers: int) -> str:
 
 def _digits(line: str, separator: str, numbers: int) -> int:
     """None count if the split leaves too few numbers, or leaves a surer separator in a cell."""
-    cells = [cell.strip() for cell in line.split(separator)]
+    cells = [cell.strip().strip('"') for cell in line.split(separator)]
     found = [cell for cell in cells if is_number(cell) and not cell.endswith(",")]
     surer = set("\t;|, ".partition(separator)[0]) if separator.isascii() else set()
     if len(found) < numbers or any(surer.intersection(cell) for cell in {*cells} - {*found}):

@@ -14,7 +14,7 @@ from pybench.importers import doubtful_rows
 from pybench.importers.cell_kinds import is_missing, masked, split_unit
 from pybench.importers.grids import GridRow
 from pybench.importers.sheets import MEASUREMENTS, Sheet
-from pybench.maths.tasks.table import MAX_DEVICES, MAX_ROWS, DeviceRows, Part
+from pybench.maths.tasks.table import MAX_DEVICES, MAX_ROWS, MIN_DISTINCT_X, DeviceRows, Part
 from pybench.record import Record
 from pybench.typed_numbers import is_number
 from pybench.wording import listing, quote
@@ -228,6 +228,9 @@ class Reading:
             computed = doubtful_rows.computed_rows(x, y)
             doubt(rows, ((at, f"{_COMPUTED} {what} of the rows above") for at, what in computed))
         for rows in devices:
+            if len(rows) <= 2 and len(everything) >= 2 * MIN_DISTINCT_X:
+                cause = f"the device is {quote(rows[0].device)}, as on hardly any other row"
+                doubt(rows, ((at, cause) for at in range(len(rows))))
             for find, what in (
                 (doubtful_rows.missing_value_codes, "looks like a code for a missing value"),
                 (doubtful_rows.far_outliers, "lies far from the device's other values"),
@@ -291,17 +294,18 @@ def _filled_down(sheet: Sheet, device: int, labels: dict[int, str]) -> list[str]
 
     A total ends a device, and so does a name that is commented out.
     """
-    cells = {row.line: row.cell(device) for row in sheet.rows if row.cell(device)}
-    totals = {line for line, cell in cells.items() if labels.get(line) == cell}
-    named = [cell for line, cell in cells.items() if line not in totals]
-    blank = any(row.line not in cells and row.line not in labels for row in sheet.rows)
-    merged = blank and len(named) == len(set(named))
-    name, names = "", {}
-    for row in sorted(sheet.rows + sheet.comments) if merged else sheet.rows:
-        if row.cell(device) or not merged:
-            name = "" if row.line in totals else row.cell(device)
-        names[row.line] = name
-    return [names[row.line] for row in sheet.rows]
+    cells = zip(sheet.rows, sheet.cells(device), strict=True)
+    names = ["" if labels.get(row.line) == cell else cell for row, cell in cells]
+    named = list(filter(None, names))
+    blank = (not n and row.line not in labels for row, n in zip(sheet.rows, names, strict=True))
+    if len(named) != len(set(named)) or not any(blank):
+        return names
+    name, filled = "", {}
+    for row in sorted(sheet.rows + sheet.comments):
+        if cell := row.cell(device):
+            name = "" if labels.get(row.line) == cell else cell
+        filled[row.line] = name
+    return [filled[row.line] for row in sheet.rows]
 
 
 def _is_remark(row: GridRow) -> bool:

@@ -50,7 +50,8 @@ def propose_columns(sheet: Sheet, *, alone: bool, like: Columns | None = None) -
         counts = all(map(str.isdecimal, cells[heading][:20]))
         index = counts and bool(_INDEX.fullmatch(split_unit(heading)[0]))
         constant = len(values[heading]) < MIN_DISTINCT_X
-        return heading not in numeric, kinds[heading] is None, heading == device, index, constant
+        excluded = heading not in numeric, kinds[heading] is None, heading == device
+        return *excluded, index, constant, not split_unit(heading)[1]
 
     likely = sorted(sorted(sheet.headings, key=unlikely)[:2], key=sheet.headings.index)
     named = {split_unit(heading)[0].lower(): heading for heading in numeric}

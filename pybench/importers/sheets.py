@@ -24,6 +24,7 @@ from pybench.wording import plural, quote
 MEASUREMENTS = GridKind("The table", 8 * MB, MAX_ROWS, max_columns=200, numbers=2)
 
 _SAMPLE = 100
+_SPOILED_VALUE = re.compile(r"[-−(<>~ ]*\d+(?:[.,]\d|[-)]?$| [^\W\d])")
 
 
 class Sheet:
@@ -53,10 +54,13 @@ class Sheet:
         # A print-out repeats its headings on each page.
         self.rows = [row for row in rows if row.line >= start and tuple(row.cells) not in above]
         self.comments = [r for r in grid.rows if r.line >= start and r.line in self._commented]
+        self._columns: dict[int, list[str]] = {}
         self._check_widths()
 
     def cells(self, column: int) -> list[str]:
-        return [row.cell(column) for row in self.rows]
+        if column not in self._columns:
+            self._columns[column] = [row.cell(column) for row in self.rows]
+        return self._columns[column]
 
     def kind_of(self, column: int) -> ValueKind | None:
         """What most filled cells of a column hold. None stands for text."""
@@ -158,10 +162,11 @@ class _Shape:
         return whole and self._known.issuperset(self._labels(row))
 
     def is_text(self, row: GridRow) -> bool:
-        """Whether `row` could hold names or units. "A, n/a, n/a" is a row of values."""
+        """Whether `row` could hold names or units. "n/a, <0.1" is a row of values."""
         words = [cell for at in self.columns if (cell := row.cell(at)).strip("-")]
         named = sum(map(bool, row.cells)) > 1 or any(map(is_unit, words))
-        return named and self.is_title(row) and not (words and all(map(is_missing, words)))
+        spoiled = bool(words) and all(is_missing(s) or _SPOILED_VALUE.match(s) for s in words)
+        return named and self.is_title(row) and not spoiled
 
     def is_units(self, row: GridRow) -> bool:
         return 2 * sum(is_unit(row.cell(at)) for at in self.columns) >= len(self.columns)

@@ -63,6 +63,6 @@ def rows_as_text(sheet: "CalamineSheet", decimal: str) -> Iterator[tuple[int, li
             return repr(value).removesuffix(".0").replace(".", decimal)
         return str(value)
 
-    top, left = sheet.start or (0, 0)
-    for number, row in enumerate(sheet.to_python(), top + 1):
+    _, left = sheet.start or (0, 0)
+    for number, row in enumerate(sheet.iter_rows(), 1):  # from the top, but not from the left
         yield number, [*[""] * left, *map(text, row)]

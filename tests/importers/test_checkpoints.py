@@ -108,6 +108,16 @@ TREES = {
     "column": [[value] for value in P],
     "wrapped": {"epoch": 9, "state": dict(zip(["a.w", "a.b", "z.w", "z.b"], TORCH, strict=True))},
     "layer list": {"layers": [{"weight": W, "bias": B}, {"weight": V, "bias": C}]},
+    "sklearn with get_params()": {
+        **{"activation": "tanh", "alpha": 1e-4, "batch_size": "auto", "beta_1": 0.9},
+        **{
+            "early_stopping": False,
+            "hidden_layer_sizes": [4],
+            "max_iter": 200,
+            "random_state": None,
+        },
+        **{"coefs_": [KERAS[0], KERAS[2]], "intercepts_": [B, C], "loss_curve_": [0.5, 0.2]},
+    },
     "two lists": {"biases": [B, C], "weights": [W, V]},
     "sklearn as lists": [[KERAS[0], KERAS[2]], [B, C]],
     "keras 3": {"d_1": {"vars": {"0": KERAS[2], "1": C}}, "d": {"vars": {"0": KERAS[0], "1": B}}},
@@ -155,6 +165,7 @@ TEXTS = {
     "fenced": f"```json\n{(FORMATS / 'checkpoint-v1.json').read_text()}```".replace(
         '"parameters"', f'"parameters": {list(P)}, "unused"'
     ),
+    "every cell quoted": lines(*(f'"{name}","{value}"' for name, value in SHUFFLED)),
     "named column": lines("name,value", *map(joined, SHUFFLED)),
     "value before name": lines(*(f"{value};{name.upper()}" for name, value in SHUFFLED)),
     "names with colons": lines("Run 3", *(f"{name}: {value}" for name, value in SHUFFLED)),

@@ -93,6 +93,7 @@ TEXTS = {
     "a heading with no values": table(
         "{}\t{}\t{}", "Samples\t9\t9", "***\t\t", "device\tx\ty\tComment"
     ),
+    "dates as serial numbers": table("461{i:02},{},{},{}", "day,device,U (mV),c (ppm)"),
     "dates and times beside": table("1 May 2026,10:{i:02},{},{},{}", f"day,time,{HEADER}"),
     "a subtotal with the device's name": PLAIN + "probe B Total,12604,31\n",
     "statistics": PLAIN + "\nMean,1400.5,3\nSD,3.5,7\nCount,18,18\n",
@@ -178,6 +179,7 @@ def test_rows_without_a_number_or_a_device_are_named_without_their_digits():
         ("probe B,1400,3,", "means"),
         ("Mittelwert,1400.5,2.9,", "means"),
         ("合计,25209,53,", "sums"),
+        ("prob B,1400,7,", "'prob B'"),
         ("N/A,1400,7,", "none"),
     ],
 )
@@ -188,6 +190,12 @@ def test_a_row_that_would_decide_the_result_is_named_and_can_be_kept(row, cause)
     assert re.search(cause, rows.cause)
     assert identity(found) == IDENTITY
     assert sum(map(len, found.devices.values())) == 19
+
+
+@pytest.mark.parametrize("row", ["(1.5),(2.5)", "<0.1,n/a", "12 mV,3 K", "1.5-,2-"])
+def test_a_spoiled_first_row_is_named_and_not_taken_for_units_or_headings(row):
+    found = reading(table("{1},{2}", "x,y", row, rows=ROWS[:9]))
+    assert (list(named(found)), found.sources[0].sheet.headings) == ([2], ("x", "y"))
 
 
 def test_a_sum_and_a_mean_below_each_other_are_both_named():
@@ -203,7 +211,7 @@ def test_a_total_ends_a_device_whose_cells_are_merged():
 
 def test_only_the_rows_of_the_chosen_devices_need_settling():
     found = reading(PLAIN + "".join(f"NA,{i},{i % 3}\n" for i in range(9)) + "C,1,-\nC,2,3\n")
-    assert list(named(found)) == list(range(20, 30))
+    assert sorted(named(found)) == list(range(20, 31))
     assert named(found, ["probe A", "probe B"]) == named(found, ["probe A", "NA"]) == {}
 
 
