@@ -56,7 +56,7 @@ def find_home(
         owner = each.whose()
         if arriving.relation(owner) == "own":
             return Elsewhere(each.key)
-        may_be_related = arriving.shares_origin(owner) or not arriving.identities
+        may_be_related = arriving.shares_origin(owner) or not arriving.identity
         if arriving.relation(owner) == "unclear" and may_be_related:
             offered.append(each.key)
     offer_here = in_use and relation == "unclear"

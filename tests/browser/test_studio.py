@@ -156,6 +156,15 @@ def test_no_draft_is_lost_to_a_reload_a_reset_a_file_or_another_tab(
         studio.press(f"Restore draft {code_digest(text)[:8]}")
         expect(studio.editor).to_have_text(text)
 
+    studio.expect_saved()
+    unseen = {"kind": "edit", "field": ["studio", "code"], "value": "# other tab\nx = 2"}
+    studio.store_row(json.dumps(unseen | {"id": "a", "time": "2020-01-01T00:00:00Z"}))
+    studio.come_back()
+    versions = studio.page.get_by_role("group", name="Versions of your code")
+    versions.locator("div", has_text="2: x = 2").get_by_role("button").click()
+    expect(studio.editor).to_contain_text("x = 2")
+    expect(versions).to_have_count(0)
+
 
 def test_runaway_code_is_stopped_and_loses_nothing(studio, tmp_path):
     studio.go("Bench")

@@ -125,6 +125,16 @@ def test_copies_of_one_starting_file_under_two_names_are_not_merged_unasked():
     assert (ana.stored is hers, hers.owner) == (False, "Ana")
 
 
+def test_having_merged_someones_experiments_does_not_make_their_file_ones_own():
+    tab = Tab()
+    tab.send("TrainBaseline")
+    theirs, file = tab.stored, tab.export()
+    tab.go(None)
+    tab.merge(theirs, own=False)
+    tab.computer.workspaces.remove(theirs)
+    assert tab.open(file)["outcome"] == "unclear"
+
+
 def test_an_export_brings_back_the_name_the_place_and_the_release():
     tab = Tab()
     tab.stored.owner, tab.stored.preferences = "Ana", {"guideStep": 9}

@@ -24,17 +24,20 @@ class Owner(NamedTuple):
     """The ID under which the work is enrolled, if it is."""
     name: str = ""
     """Only a label: one person can have two names, and two people one."""
-    identities: frozenset[str] = frozenset()
+    identity: str = ""
     """What the copies of a workspace share, as do all who began from one file."""
+    first_experiment: str | None = None
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Owner":
         enrolment = current_enrolment(workspace.store)
-        identities = frozenset(filter(None, [workspace.id, first_experiment(workspace)]))
-        return cls(enrolment.seat.learner if enrolment else "", workspace.owner, identities)
+        learner = enrolment.seat.learner if enrolment else ""
+        return cls(learner, workspace.owner, workspace.id, first_experiment(workspace))
 
     def shares_origin(self, other: "Owner") -> bool:
-        return bool(self.identities & other.identities)
+        """A file that states no identity has taken that of its first experiment."""
+        pairs = ((self, other), (other, self))
+        return any(a.identity and a.identity in (b.identity, b.first_experiment) for a, b in pairs)
 
     def relation(self, other: "Owner") -> Relation:
         if self.learner and other.learner:

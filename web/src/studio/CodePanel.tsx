@@ -4,7 +4,7 @@ import { saveBlob, withFile } from "../bridge/files";
 import { send } from "../bridge/requests";
 import { problem } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { StudioCode } from "../protocol";
+import type { FieldVersion, StudioCode } from "../protocol";
 import { Button } from "../ui/Button";
 import { Digest } from "../ui/Digest";
 import { Versions } from "../ui/EditedField";
@@ -68,7 +68,12 @@ export function CodePanel({ shown }: { shown: StudioCode }) {
           </span>
         </Notice>
       )}
-      <Versions editor={editor} state={shown.state} label="your code" />
+      <Versions
+        editor={editor}
+        state={shown.state}
+        label="your code"
+        describe={(text) => ownLines(text, editor.versions(shown.state))}
+      />
       <EditorHost limit={shown.limit} />
       <p class="note">
         Ctrl+Enter (⌘+Enter on a Mac) runs the checks. Tab indents; to leave the editor, press
@@ -79,6 +84,18 @@ export function CodePanel({ shown }: { shown: StudioCode }) {
       </Expander>
     </Panel>
   );
+}
+
+/** Two versions of a program are mostly alike, so each is shown by the lines that only it has. */
+function ownLines(text: string, versions: FieldVersion[]): string {
+  const others = versions.filter(({ value }) => value !== text);
+  const shared = new Set(others.flatMap(({ value }) => value.split("\n")));
+  const own = text
+    .split("\n")
+    .flatMap((line, at) => (shared.has(line) ? [] : `${at + 1}: ${line}`));
+  const title = text === code.value ? "The version in the editor" : "Another version";
+  if (!own.length) return `${title}. It has no line of its own.`;
+  return [`${title}. Only it has these lines:`, ...own].join("\n");
 }
 
 function EditorHost({ limit }: { limit: number }) {
