@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -14,11 +15,12 @@ from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.rubric import CRITERIA
 from pybench.cli import flags
 from pybench.cli.console import check_writable, load, say, say_table, write_file
+from pybench.cli.table_flags import add_table_flags, load_table, table_choices
 from pybench.errors import BenchError
 from pybench.formats.course_files import read_assignment, write_assignment
 from pybench.formats.documents import as_text
 from pybench.formats.versions import MB
-from pybench.importers.class_lists import ClassList, read_class_list
+from pybench.importers.class_lists import CLASS_LIST, ClassList, read_class_list
 from pybench.typed_numbers import read_whole
 
 
@@ -26,12 +28,17 @@ def register(commands: flags.Commands) -> None:
     about = "make an assignment file that gives each learner a seed"
     parser = commands.add_parser("assign", help=about, description=about)
     parser.add_argument(
-        "class_list", nargs="?", type=Path, metavar="LIST", help="a text or CSV file of learner IDs"
+        "class_list",
+        nargs="?",
+        type=Path,
+        metavar="LIST",
+        help="learner IDs, as text or a workbook",
     )
     parser.add_argument("--learners", metavar="IDS", help='instead of LIST: "ana, ben, chidi"')
     parser.add_argument(
         "--column", default="", help="LIST's column of IDs: a heading, a number, or all"
     )
+    add_table_flags(parser)
     parser.add_argument(
         "--out",
         type=Path,
@@ -111,7 +118,8 @@ def _class_list(arguments: argparse.Namespace) -> ClassList | None:
     if (path is None) == (typed is None):
         raise BenchError("Give either a class list or --learners. See pybench assign --help.")
     if path:
-        return load(path, lambda data: read_class_list(data, arguments.column))
+        reader = partial(read_class_list, column=arguments.column, choices=table_choices(arguments))
+        return load_table(path, reader, CLASS_LIST.max_bytes)
     return read_class_list(typed.encode(errors="replace"), arguments.column)
 
 

@@ -53,7 +53,7 @@ def naming_flags() -> Iterator[None]:
         yield
     except Unsettled as error:
         meaning = FLAGS[error.choice]["help"]
-        raise BenchError(f"{error.cause} Give {_flag(error.choice)}: {meaning}.") from None
+        raise BenchError(f"{error.cause} Give {_flag(error.choice)} ({meaning}).") from None
 
 
 def _flag(choice: GridChoice) -> str:

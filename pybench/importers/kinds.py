@@ -11,6 +11,7 @@ from pybench.importers.grid_choices import Unsettled
 from pybench.importers.grids import may_be_table, read_grid
 from pybench.importers.nested import looks_printed
 from pybench.importers.sheets import MEASUREMENTS, Sheet
+from pybench.importers.workbooks import is_workbook
 from pybench.maths.network import NAMES
 from pybench.maths.tasks.table import MIN_DISTINCT_X
 from pybench.wording import quote
@@ -61,7 +62,7 @@ def _is_table(data: bytes) -> bool:
     if len(data) > _LARGEST_CHECKPOINT:
         return True
     try:
-        grid = read_grid(data, MEASUREMENTS)
+        grid = read_grid(data, MEASUREMENTS._replace(numbers=1 if is_workbook(data) else 2))
     except BenchError as error:
         return isinstance(error, Unsettled)
     try:

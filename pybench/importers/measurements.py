@@ -12,6 +12,7 @@ import numpy as np
 from pybench.errors import BenchError
 from pybench.importers import doubtful_rows
 from pybench.importers.cell_kinds import is_missing, masked, split_unit
+from pybench.importers.grid_choices import Unsettled
 from pybench.importers.grids import GridRow
 from pybench.importers.sheets import MEASUREMENTS, Sheet
 from pybench.maths.tasks.table import MAX_DEVICES, MAX_ROWS, MIN_DISTINCT_X, DeviceRows, Part
@@ -88,7 +89,11 @@ class Reading:
         self._several = len({source.sheet for source in sources}) > 1
         self._causes: dict[Measurement, tuple[str, bool]] = {}
         for number, name in enumerate(_source_names(sources)):
-            self._add_source(number, name)
+            try:
+                self._add_source(number, name)
+            except Unsettled as error:
+                file = self._file(number)
+                raise Unsettled(error.choice, f"{file}: " * bool(file) + error.cause) from None
         if not self.devices:
             raise BenchError(" ".join(map(str, self.named_rows())) or "The table has no rows.")
 

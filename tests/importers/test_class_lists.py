@@ -5,6 +5,7 @@ import pytest
 
 from pybench import BenchError
 from pybench.importers.class_lists import read_class_list
+from pybench.importers.grid_choices import GridChoices
 
 EXPORTS = Path(__file__).parents[1] / "fixtures" / "platforms"
 CLASS = ["007", "Zoë Ng", "李雷"]
@@ -128,3 +129,16 @@ def test_every_line_that_is_not_taken_is_named():
     assert listed.learners == ["1", "2"]
     (note,) = listed.notes
     assert re.search(r"'Lab 3'.*line 1.*headings again.*line 4", note)
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "choices"),
+    [
+        ("Élève\nZoë\nana", "", {"heading_row": 1}),
+        ("Lab 3\nNº:Élève\n1:Zoë\n2:ana", "2", {"heading_row": 2, "separator": ":"}),
+        ("Name,ID\n" * 11 + "Nº,Élève\n1,Zoë\n2,ana", "élève", {"heading_row": 12}),
+    ],
+)
+def test_the_instructor_can_settle_how_it_is_read(text, column, choices):
+    chosen = GridChoices(encoding="cp1252", **choices)
+    assert read_class_list(text.encode("cp1252"), column, chosen).learners == ["Zoë", "ana"]
