@@ -55,6 +55,15 @@ def call(page: Page, request: str, **fields: object) -> tuple[float, Any]:
     return elapsed, reply["answer"]
 
 
+def job_ms(page: Page, job: str, amount: int = 1, **fields: object) -> float:
+    """Run one of the page's jobs to its end, and return its milliseconds."""
+    total, step = call(page, job, **fields)
+    while step["state"] == "running":
+        elapsed, step = call(page, "StepJob", job=job, amount=amount)
+        total += elapsed
+    return total
+
+
 def heap_mb(page: Page) -> float:
     """The size of the WebAssembly heap. It never shrinks, so this is also its peak."""
     return float(page.workers[-1].evaluate("heap.buffer.byteLength")) / 1e6

@@ -18,7 +18,7 @@ from playwright.sync_api import Browser, Page
 from sklearn.neural_network import MLPRegressor
 from threadpoolctl import threadpool_limits
 
-from benchmarks.inside import call, heap_mb, probed_bench
+from benchmarks.inside import call, heap_mb, job_ms, probed_bench
 from benchmarks.rig import Row
 from pybench import Scenario
 from pybench.maths.batches import BATCH_SIZE
@@ -90,9 +90,8 @@ def _scikit_learn_us(updates: int = 1_000) -> float:
 
 def _single_us(page: Page, updates: int = 2_000) -> float:
     call(page, "SetControl", name="updates", text=str(updates))
-    return (
-        call(page, "CompareStrategies", strategies=[*STRATEGIES])[0] * 1000 / (_TRAINED * updates)
-    )
+    elapsed = job_ms(page, "CompareStrategies", strategies=[*STRATEGIES])
+    return elapsed * 1000 / (_TRAINED * updates)
 
 
 def _round(

@@ -14,28 +14,19 @@ from pybench.classroom.project.assignment import Assignment, Seat, Terms
 from pybench.classroom.project.assignment_choices import assign
 from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.rubric import Criterion, Rubric
-from pybench.decision.assessment import Assessment
+from pybench.decision.assessment import Assessment, DeviceErrors
 from pybench.decision.chain import Chain, run_chain
+from pybench.decision.contracts import Contract, ContractChange, Improve, Keep
 from pybench.decision.entries import Declared
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation, explain
 from pybench.decision.findings import Finding
-from pybench.decision.gate import (
-    RULE,
-    RULES,
-    Condition,
-    Judgement,
-    Limit,
-    Measured,
-    Rule,
-    Scores,
-    Verdict,
-    decide,
-)
+from pybench.decision.gate import Condition, Judgement, Limit, Measured, Scores, Verdict
 from pybench.decision.history import StoredRun
 from pybench.decision.lineage import Promise, Served
 from pybench.decision.models import Model, Outcome, train, train_baseline
 from pybench.decision.receipts import Receipt, gate
+from pybench.decision.rules import RULE, RULES, Rule, decide
 from pybench.decision.suites import (
     Case,
     Suite,
@@ -45,6 +36,7 @@ from pybench.decision.suites import (
     score,
     sealed_suite,
 )
+from pybench.decision.task_rules import rule_of
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
 from pybench.evidence.evaluation import declare, evaluate
@@ -59,6 +51,7 @@ from pybench.formats.bench_files import (
     write_task,
 )
 from pybench.formats.checkpoint_files import write_checkpoint
+from pybench.formats.contract_files import read_contract, write_contract
 from pybench.formats.course_files import read_assignment, write_assignment
 from pybench.formats.model_export import write_model
 from pybench.formats.result_tables import sweep_csv
@@ -90,8 +83,11 @@ __all__ = [
     "ChainSweep",
     "Comparison",
     "Condition",
+    "Contract",
+    "ContractChange",
     "Criterion",
     "Declared",
+    "DeviceErrors",
     "Drift",
     "Examples",
     "Experiment",
@@ -100,7 +96,9 @@ __all__ = [
     "FilledGradebook",
     "Finding",
     "Grades",
+    "Improve",
     "Judgement",
+    "Keep",
     "LargestChange",
     "Limit",
     "MarkRow",
@@ -161,10 +159,12 @@ __all__ = [
     "predict",
     "read_assignment",
     "read_checkpoint",
+    "read_contract",
     "read_receipt",
     "read_suite",
     "read_task",
     "reproduce",
+    "rule_of",
     "run_chain",
     "run_strategies",
     "score",
@@ -177,6 +177,7 @@ __all__ = [
     "versions",
     "write_assignment",
     "write_checkpoint",
+    "write_contract",
     "write_model",
     "write_receipt",
     "write_suite",

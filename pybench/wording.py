@@ -19,6 +19,19 @@ def write_number(value: Decimal | float, places: int = PLACES_SHOWN) -> str:
     return text.replace("-", "−" if float(text) else "")
 
 
+def write_decimal(number: Decimal) -> str:
+    """Every digit of `number`, with an exponent only where it is very small or very large."""
+    if not number:
+        return "0"
+    text = f"{number:f}" if -6 <= number.adjusted() < 12 else f"{number:e}"
+    return f"−{text[1:]}" if number < 0 else text
+
+
+def write_error(error: float, unit: str = "") -> str:
+    """An error or a change in one, to three digits."""
+    return f"{write_decimal(Decimal(f'{error:.2e}'))} {unit}".rstrip()
+
+
 def listing(names: list[str]) -> str:
     """Names as a sentence lists them: "a, b and c"."""
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

@@ -7,15 +7,16 @@ from msgspec.structs import replace
 
 from pybench.analysis.plans import MAX_SEEDS
 from pybench.decision.assessment import Gate
-from pybench.decision.gate import RULE, Rule
+from pybench.decision.gauge import Gauge
+from pybench.decision.rules import Rule
 from pybench.decision.suites import monitoring_suite
+from pybench.decision.task_rules import defaults_of, rule_of
 from pybench.errors import check_count
 from pybench.maths.batches import Start
 from pybench.maths.draws import MAX_SEED
-from pybench.maths.network import mse
-from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Settings
+from pybench.maths.recipes import MAX_UPDATES, Settings
 from pybench.maths.tasks import Scenario
-from pybench.maths.training import BASELINE_UPDATES, adapt, start_from_seeds
+from pybench.maths.training import adapt, start_from_seeds
 from pybench.record import Record
 
 _EXAMPLES_AT_ONCE = 400_000  # fitted between two chances to report progress or cancel
@@ -37,10 +38,13 @@ class ChainSweep:
         scenario: Scenario,
         settings: Settings,
         seeds: int,
-        rule: Rule = RULE,
+        rule: Rule | None = None,
         first_seed: int = 1,
-        updates: int = DEFAULT_UPDATES,
+        updates: int | None = None,
     ) -> None:
+        rule = rule_of(scenario, rule)
+        updates = defaults_of(scenario).updates if updates is None else updates
+        self.gauge = Gauge.of(scenario, rule)
         check_count("The number of seeds", seeds, 1, MAX_SEEDS)
         check_count("The first seed", first_seed, 0, MAX_SEED - seeds + 1)
         check_count("Update count", updates, 1, MAX_UPDATES)
@@ -62,7 +66,7 @@ class ChainSweep:
         """Run the next seeds' chains to their ends. Return how many."""
         rows = len(self.scenario.training_examples("old").x)
         per_seed = (
-            BASELINE_UPDATES * rows
+            self.scenario.baseline_updates * rows
             + self.scenario.links * self.settings.work(self.updates).new_examples
         )
         seeds = self.seeds[len(self.ends) :][: max(1, _EXAMPLES_AT_ONCE // per_seed)]
@@ -97,5 +101,5 @@ class ChainSweep:
             if not going.size:
                 break
         first = self.scenario.task.monitoring(0)
-        drifts = mse(served[-1], *first) - mse(baselines, *first)
+        drifts = self.gauge.error(served[-1], first) - self.gauge.error(baselines, first)
         return list(map(ChainEnd, seeds, releases.tolist(), diverged.tolist(), drifts.tolist()))

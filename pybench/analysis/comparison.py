@@ -6,9 +6,10 @@ from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation
 from pybench.decision.gate import Scores
 from pybench.decision.history import StoredRun
+from pybench.decision.task_rules import defaults_of
 from pybench.errors import BenchError, check_count
 from pybench.maths.network import same_parameters
-from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Recipe
+from pybench.maths.recipes import MAX_UPDATES, Recipe, Settings
 from pybench.maths.strategies import CORE_STRATEGIES
 from pybench.maths.strategies.options import STRENGTH
 from pybench.maths.strategies.strategy import Work
@@ -51,15 +52,22 @@ class Comparison(Record, frozen=True):
 
 def run_strategies(
     experiment: Experiment,
-    updates: int = DEFAULT_UPDATES,
+    updates: int | None = None,
     strategies: Sequence[str] = CORE_STRATEGIES,
 ) -> list[Pick]:
     """File a run of each strategy from the frozen baseline, with the current settings."""
-    check_count("Update count", updates, 1, MAX_UPDATES)
-    arms = [experiment.history.settings.under(name) for name in dict.fromkeys(strategies)]
-    if not arms:
-        raise BenchError("Choose at least one strategy.")
+    updates = defaults_of(experiment.scenario).updates if updates is None else updates
+    arms = arms_to_compare(experiment, updates, strategies)
     return [(experiment, experiment.file_run(settings, updates)) for settings in arms]
+
+
+def arms_to_compare(
+    experiment: Experiment, updates: int, strategies: Sequence[str]
+) -> list[Settings]:
+    check_count("Update count", updates, 1, MAX_UPDATES)
+    if not strategies:
+        raise BenchError("Choose at least one strategy.")
+    return [experiment.history.settings.under(name) for name in dict.fromkeys(strategies)]
 
 
 def compare(picks: Sequence[Pick], numbers: Mapping[str, int] | None = None) -> Comparison:
@@ -129,7 +137,7 @@ def _matches(names: list[str], picks: Sequence[Pick]) -> list[Match]:
         matches.append(across("Task frequency", [f"{s.task_frequency:.12g}" for s in scenarios]))
     further = [
         across("Task", list(map(_task, scenarios))),
-        across("Rule", [experiment.rule.name for experiment in experiments]),
+        across("Rule", [experiment.rule.title for experiment in experiments]),
         *_strengths(trained),
     ]
     if any(experiment.history.setup.start for experiment in experiments):

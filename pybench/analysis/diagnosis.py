@@ -1,11 +1,13 @@
 """What a user's measurements can and cannot show. This is advice, and reads no sealed row."""
 
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from pybench.decision.gate import RULE, Rule
+from pybench.decision.rules import MAX_REGRESSION, MIN_IMPROVEMENT, Rule
+from pybench.decision.task_rules import rule_of
 from pybench.maths.network import NAMES, Parameters, mse
 from pybench.maths.tasks import Examples, Scenario, Task
 from pybench.units import write_place, write_typical_error
@@ -14,6 +16,8 @@ from pybench.wording import listing
 FEW_MONITORING_ROWS = 20
 _FEW_REPEATS = 8
 _CURVE_POINTS = 24
+_LARGE, _SMALL = float(MAX_REGRESSION), float(MIN_IMPROVEMENT)
+"""MSEs that count as large and as small, where y spans −1 to 1."""
 
 
 class _Overlap(NamedTuple):
@@ -26,6 +30,13 @@ class _Overlap(NamedTuple):
     high: float
     share: float
     """Of the later device's rows."""
+    scatter: float
+    """What scatter alone adds to the gap, which is already taken off."""
+
+    def describe(self, task: Task) -> str:
+        pair = f"“{task.names[self.earlier]}” and “{task.names[self.later]}”"
+        where = " to ".join(write_place(task.x_axis, end, 2) for end in (self.low, self.high))
+        return f"{pair} overlap from {where}"
 
 
 def diagnose(scenario: Scenario) -> list[str]:
@@ -33,14 +44,25 @@ def diagnose(scenario: Scenario) -> list[str]:
     task = scenario.task
     if not task.measured:
         return []
-    return [*_overlaps(task), *_few_rows(task), *_noise(task)]
+    declared, devices = _is_declared(scenario), tuple(range(len(task.names)))
+    overlap = _disagreement(task, devices, declared) or _agreement(task, declared)
+    return [*filter(None, [overlap]), *_few_rows(task), *_noise(task, declared)]
 
 
-def limits_in_units(scenario: Scenario, rule: Rule = RULE) -> str:
-    """What the rule's two limits come to in the user's units, on a task from data."""
+def disagreement(scenario: Scenario) -> str | None:
+    """A warning if two of this link's devices answer the same inputs differently."""
     if not scenario.task.measured:
+        return None
+    devices = (*scenario.supported, scenario.link)
+    return _disagreement(scenario.task, devices, _is_declared(scenario))
+
+
+def limits_in_units(scenario: Scenario, rule: Rule | None = None) -> str:
+    """What a built-in rule's two limits come to in the user's units, on a task from data."""
+    rule = rule_of(scenario, rule)
+    if rule.contract or not scenario.task.measured:
         return ""
-    axis, limits = scenario.task.y_axis, (rule.max_regression, rule.min_improvement)
+    axis, limits = scenario.task.y_axis, [limit.amount for limit in rule.limits()]
     large, small = (write_typical_error(axis, limit) for limit in limits)
     return (
         f"In {axis.name}, an MSE of {limits[0]} is a typical error of {large}, "
@@ -55,14 +77,18 @@ def weak_baseline(scenario: Scenario, baseline: Parameters) -> str | None:
         return None
     rows = task.monitoring(device)
     error, noise = float(mse(baseline, *rows)), noise_floor(_public(task, device))
-    half_the_signal = max((float(rows.y.var()) - noise) / 2, RULE.min_improvement / 2)
-    if error - noise <= min(RULE.max_regression, half_the_signal):
+    declared = _is_declared(scenario)
+    size = _size(task, device, declared)
+    half_the_signal = max((float(rows.y.var()) - noise) / 2, _SMALL * size / 2)
+    if error - noise <= max(min(_LARGE * size, half_the_signal), noise * declared):
         return None
+    its = "it has" if declared else f"its MSE is {error:.3f},"
+    remedy = " More baseline updates may help." * bool(scenario.data and scenario.link == 1)
     return (
-        f"The baseline fits “{task.names[device]}” poorly: its MSE is {error:.3f}, a typical error "
+        f"The baseline fits “{task.names[device]}” poorly: {its} a typical error "
         f"of {write_typical_error(task.y_axis, error)}, of which scatter explains about "
         f"{write_typical_error(task.y_axis, noise)}. A weak baseline flatters every candidate, "
-        "since there is little to forget."
+        f"since there is little to forget.{remedy}"
     )
 
 
@@ -83,30 +109,50 @@ def noise_floor(rows: Examples) -> float:
     return float(np.mean(misses**2 / (left**2 + (1 - left) ** 2 + 1)))
 
 
-def _overlaps(task: Task) -> list[str]:
-    curves = [_mean_curve(_public(task, device)) for device in range(len(task.names))]
+def _is_declared(scenario: Scenario) -> bool:
+    return rule_of(scenario).contract is not None
+
+
+def _size(task: Task, device: int, declared: bool) -> float:
+    """What scales a notable MSE. A contract goes by a device's own range, and not the table's."""
+    return float(np.ptp(task.training(device).y) / 2) ** 2 or 1 if declared else 1
+
+
+def _overlaps(task: Task, devices: tuple[int, ...]) -> list[_Overlap]:
+    curves = {device: _mean_curve(_public(task, device)) for device in devices}
     found = []
-    for (earlier, (one, scatter)), (later, (other, more)) in combinations(enumerate(curves), 2):
+    for (earlier, (one, scatter)), (later, (other, more)) in combinations(curves.items(), 2):
         x = _public(task, later).x
         inside = x[(max(one.x[0], other.x[0]) <= x) & (x <= min(one.x[-1], other.x[-1]))]
         if len(inside) >= 3:
             gap = np.mean((np.interp(inside, *one) - np.interp(inside, *other)) ** 2)
             ends, share = (inside[0], inside[-1]), len(inside) / len(x)
-            found.append(_Overlap(float(gap) - scatter - more, earlier, later, *ends, share))
-    if not found:
-        return []
-    worst = max(found)
-    pair = f"“{task.names[worst.earlier]}” and “{task.names[worst.later]}”"
-    where = " to ".join(write_place(task.x_axis, end, 2) for end in (worst.low, worst.high))
-    if worst.gap > RULE.max_regression:
-        return [
-            f"{pair} overlap from {where}, and disagree there by about "
-            f"{write_typical_error(task.y_axis, worst.gap)}. The model sees only "
-            f"{task.x_axis.name}, so it cannot match both there, whatever the strategy."
-        ]
-    if len(curves) == 2 and worst.gap < RULE.min_improvement and worst.share > 0.8:
-        return [f"{pair} overlap from {where}, and nearly agree. There may be little to gain."]
-    return []
+            found.append(
+                _Overlap(float(gap) - scatter - more, earlier, later, *ends, share, scatter + more)
+            )
+    return found
+
+
+@lru_cache(maxsize=4)  # every view asks
+def _disagreement(task: Task, devices: tuple[int, ...], declared: bool) -> str | None:
+    def notable(each: _Overlap) -> bool:
+        least = max(_LARGE * _size(task, each.earlier, declared), 2 * each.scatter)
+        return each.gap > min(least, _LARGE)
+
+    if (worst := max(filter(notable, _overlaps(task, devices)), default=None)) is None:
+        return None
+    return (
+        f"{worst.describe(task)}, and disagree there by about "
+        f"{write_typical_error(task.y_axis, worst.gap)}. The model sees only "
+        f"{task.x_axis.name}, so it cannot match both there, whatever the strategy."
+    )
+
+
+def _agreement(task: Task, declared: bool) -> str | None:
+    for each in _overlaps(task, (0, 1)) if len(task.names) == 2 else ():
+        if each.gap < _SMALL * _size(task, 0, declared) and each.share > 0.8:
+            return f"{each.describe(task)}, and nearly agree. There may be little to gain."
+    return None
 
 
 def _few_rows(task: Task) -> list[str]:
@@ -120,16 +166,21 @@ def _few_rows(task: Task) -> list[str]:
     return [f"There are few rows: {'; '.join(few)}. A single row can turn a verdict."]
 
 
-def _noise(task: Task) -> list[str]:
+def _noise(task: Task, declared: bool) -> list[str]:
     floors = {name: noise_floor(_public(task, device)) for device, name in enumerate(task.names)}
-    noisy = [f"“{name}”" for name, floor in floors.items() if floor >= RULE.min_improvement]
+    noisy = {
+        f"“{name}”": floor
+        for device, (name, floor) in enumerate(floors.items())
+        if floor >= _SMALL * _size(task, device, declared)
+    }
     if not noisy:
         return []
-    worst = max(floors.values())
+    worst = max(noisy.values())
+    result = f"an MSE near {worst:.3f}. Beside that, a gain of {_SMALL} means little"
     return [
-        f"The rows of {listing(noisy)} scatter by {'about' if len(noisy) == 1 else 'up to'} "
-        f"{write_typical_error(task.y_axis, worst)}, so that even a perfect curve has an MSE near "
-        f"{worst:.3f}. Beside that, a gain of {RULE.min_improvement} means little."
+        f"The rows of {listing(list(noisy))} scatter by {'about' if len(noisy) == 1 else 'up to'} "
+        f"{write_typical_error(task.y_axis, worst)}, so that even a perfect curve has "
+        f"{'about that typical error' if declared else result}."
     ]
 
 

@@ -3,20 +3,21 @@
 from typing import Literal
 
 from pybench.decision.chain import Chain
+from pybench.decision.contract_wording import write_condition
 from pybench.decision.entries import AnyEvent, Frozen, Released
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Arithmetic, write_measured
 from pybench.decision.gate import judge
+from pybench.decision.gauge import Gauge
 from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt
-from pybench.maths.network import mse
 from pybench.record import Record
 
 Status = Literal["in service", "replaced", "withdrawn", "refused"]
 
 
 class Version(Record, frozen=True):
-    """A model that was released, or refused, with its error on each device."""
+    """A model that was released, or refused, with its error on each device as the rule has it."""
 
     name: str
     link: int
@@ -34,6 +35,7 @@ class Drift(Record, frozen=True):
     values: list[float]
     """At the end of its own link, and of each later one."""
     now: Arithmetic
+    limit: float
 
 
 def versions(chain: Chain) -> list[Version]:
@@ -81,10 +83,11 @@ def drifts(chain: Chain) -> list[Drift]:
     found = []
     for device in range(link.scenario.link):
         errors = [_error(link, device, model) for model in models[device:]]
-        limits = link.rule.limits([device])[:1]
+        limits = link.rule.limits([device], link.scenario.link)[:1]
         steps = [each.retention for each in judge(limits, {device: errors[0]}, {device: errors})]
-        values, now = [step.value for step in steps], write_measured(steps[-1])
-        found.append(Drift(device, device in link.scenario.supported, values, now))
+        values, last = [step.value for step in steps], steps[-1]
+        now = write_condition(last, "") if link.rule.contract else write_measured(last)
+        found.append(Drift(device, device in link.scenario.supported, values, now, last.bound))
     return found
 
 
@@ -101,4 +104,5 @@ def _version(
 
 
 def _error(link: Experiment, device: int, model: Model) -> float:
-    return float(mse(model.parameters, *link.history.suite.examples_of(device)))
+    cases = link.history.suite.examples_of(device)
+    return float(Gauge.of(link.scenario, link.rule).error(model.parameters, cases))

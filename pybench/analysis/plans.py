@@ -2,10 +2,11 @@
 
 from itertools import product
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, UnsetType, field
 from msgspec.structs import force_setattr, replace
 
-from pybench.decision.gate import Rule
+from pybench.decision.rules import RULE, Rule
+from pybench.decision.task_rules import Defaults, defaults_of, rule_of, under
 from pybench.errors import BenchError, check_count
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Settings
@@ -20,6 +21,10 @@ MAX_RUNS = 100_000
 MAX_ARMS = 24
 
 
+class _Usual(int):
+    """A default that gives way to the task's own: see `defaults_of`."""
+
+
 class Plan(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Seeds × strategies, each once for every combination of the options that it takes."""
 
@@ -27,15 +32,16 @@ class Plan(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
     first_seed: int = 1
     scenario: Scenario = Scenario.named()
     strategies: tuple[str, ...] = CORE_STRATEGIES
-    capacities: tuple[int, ...] = (Settings().capacity,)
+    capacities: tuple[int, ...] = field(default_factory=lambda: (_Usual(Settings().capacity),))
     replay_frequencies: tuple[int, ...] = (Settings().replay_frequency,)
-    updates: int = DEFAULT_UPDATES
+    updates: int = field(default_factory=lambda: _Usual(DEFAULT_UPDATES))
     strengths: tuple[float, ...] | UnsetType = UNSET
     """By default, each strategy's own."""
     rule: Rule | UnsetType = UNSET
-    """By default, `RULE`."""
+    """By default, the one that the task carries. Unset stands for `RULE`."""
 
     def __post_init__(self) -> None:
+        self._follow_task()
         check_count("The number of seeds", self.seeds, 1, MAX_SEEDS)
         check_count("The first seed", self.first_seed, 0, MAX_SEED - self.seeds + 1)
         check_count("Update count", self.updates, 1, MAX_UPDATES)
@@ -54,6 +60,19 @@ class Plan(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
         check_count("The number of settings to compare", len(self.arms), 1, MAX_ARMS)
         check_count("The number of runs", self.runs, 1, MAX_RUNS)
 
+    def _follow_task(self) -> None:
+        """Take the rule and the defaults that the task carries."""
+        rule = rule_of(self.scenario, self.rule or None)
+        force_setattr(self, "rule", rule if self.rule or rule != RULE else UNSET)
+        force_setattr(self, "scenario", under(self.scenario, rule))
+        self._fill_in(defaults_of(self.scenario))
+
+    def _fill_in(self, usual: Defaults) -> None:
+        if isinstance(self.updates, _Usual):
+            force_setattr(self, "updates", usual.updates)
+        if any(isinstance(capacity, _Usual) for capacity in self.capacities):
+            force_setattr(self, "capacities", (usual.settings.capacity,))
+
     def __str__(self) -> str:
         return f"{self.description}; {self.scenario}"
 
@@ -71,7 +90,7 @@ class Plan(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
                 name = option.plural if len(values) > 1 else option.field
                 parts.append(f"{name.replace('_', ' ')} {', '.join(f'{v:.12g}' for v in values)}")
         parts.append(plural(self.updates, "update"))
-        return "; ".join([*parts, f"under {self.rule.name}"] if self.rule else parts)
+        return "; ".join([*parts, f"under {self.rule.title}"] if self.rule else parts)
 
     @property
     def options(self) -> list[Option]:

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from pybench.analysis.plane import Standing, allowed_rise
 from pybench.decision.assessment import Gate, retained_devices
 from pybench.decision.experiment import Experiment
-from pybench.decision.gate import Rule
 from pybench.decision.lineage import Lineage
+from pybench.decision.models import Model
+from pybench.decision.rules import Rule
 from pybench.decision.suites import Suite
 from pybench.errors import BenchError, check_count
 from pybench.maths.batches import Start
@@ -25,11 +27,10 @@ _PREDICTIONS_AT_ONCE = 50_000
 class Stop(NamedTuple):
     """What the gate would say of a run that stopped here."""
 
-    old_mse: list[float]
+    old_errors: list[float]
     """Of each device that the rule measures retention on."""
-    new_mse: float
-    regression: float
-    improvement: float
+    new_error: float
+    standing: Standing
     eligible: bool
 
 
@@ -43,17 +44,16 @@ class Judge:
         (start,) = self._gate.judge(baseline)
         self.case_count = sum(len(cases.x) for cases in self._gate.cases.values())
         self.devices = retained_devices(suite.scenario, rule)
-        self.old_limits = [each.before + each.limit.amount for each in start.kept]
-        self.new_limit = start.improvement.before - start.improvement.limit.amount
-        self.baseline_regression = start.retention.value
+        self.old_limits = [each.before + allowed_rise(start, each) for each in start.kept]
+        self.new_limit = start.improvement.before - start.improvement.bound
+        self.start = Standing.of(start)
 
     def stops(self, models: Array) -> list[Stop]:
         return [
             Stop(
                 [kept.after for kept in each.kept],
                 each.improvement.after,
-                each.retention.value,
-                each.improvement.value,
+                Standing.of(each),
                 each.eligible,
             )
             for each in self._gate.judge(models)
@@ -120,10 +120,11 @@ def candidate_path(experiment: Experiment) -> RunPath | None:
     return path if same_parameters(candidate.parameters, path.parameters(recipe.updates)) else None
 
 
-def parameters_at(experiment: Experiment, update: int) -> Parameters:
+def model_at(experiment: Experiment, update: int) -> Model:
     """What the working candidate was after `update`."""
     recipe, path = experiment.candidate.own_recipe, candidate_path(experiment)
     if recipe is None or path is None:
         raise BenchError("Only a candidate that was trained here has earlier updates.")
     check_count("The update", update, 0, recipe.updates)
-    return path.parameters(update)
+    label, earlier = experiment.candidate.label, replace(recipe, updates=update)
+    return Model.of(path.parameters(update), label, recipe=earlier)

@@ -7,24 +7,22 @@ from typing import Literal
 
 import numpy as np
 
+from pybench.analysis.plane import Standing, allowed_rise
 from pybench.analysis.plans import Plan
 from pybench.decision.assessment import Gate
 from pybench.decision.explanation import explain
-from pybench.decision.gate import RULE, Scores
+from pybench.decision.gate import Scores
+from pybench.decision.gauge import Gauge
+from pybench.decision.rules import RULE
 from pybench.decision.suites import monitoring_suite
 from pybench.maths.batches import Start
+from pybench.maths.network import Array, mse
 from pybench.maths.recipes import Settings
 from pybench.maths.strategies.strategy import Work
 from pybench.maths.tasks import DEVICES
-from pybench.maths.training import (
-    BASELINE_UPDATES,
-    Trained,
-    adapt_in_pieces,
-    fit_baseline,
-    initial_parameters,
-)
+from pybench.maths.training import Trained, adapt_in_pieces, fit_baseline, initial_parameters
 from pybench.record import Record
-from pybench.wording import plural, write_number
+from pybench.wording import plural
 
 Status = Literal["finished", "diverged", "cancelled"]
 
@@ -45,6 +43,8 @@ class SweptRun(Record, frozen=True, gc=False):
     regression: float | None = None
     improvement: float | None = None
     eligible: bool = False
+    standing: Standing | None = None
+    """The two changes with their limits. Under a contract they are in its units, unlike scores."""
 
 
 class ArmSummary(Record, frozen=True):
@@ -76,6 +76,7 @@ class Sweep:
         self.plan = plan
         self.seeds = plan.seeds if seeds is None else seeds
         self.seeds_done = 0
+        self.gauge = Gauge.of(plan.scenario, plan.rule or RULE)
         self._arms = plan.arms
         self._done: list[SweptRun] = []
         self._under_way: Iterator[None] | None = None
@@ -139,7 +140,7 @@ class Sweep:
         if not seeds:
             return
         baseline, old = initial_parameters(seeds), plan.scenario.training_examples("old")
-        for _ in range(BASELINE_UPDATES):
+        for _ in range(plan.scenario.baseline_updates):
             baseline = fit_baseline(baseline, old, 1)
             yield
         start = Start(plan.scenario, seeds, baseline)
@@ -149,7 +150,7 @@ class Sweep:
             yield
         columns = []
         for arm, trained in zip(self._arms, self._training, strict=True):
-            columns.append(list(_swept(arm, seeds, trained, gate)))
+            columns.append(list(_swept(arm, seeds, trained, gate, baseline)))
             yield
         self._done += [run for of_seed in zip(*columns, strict=True) for run in of_seed]
         self.seeds_done += len(seeds)
@@ -176,21 +177,36 @@ class Sweep:
         )
 
 
-def _swept(arm: Settings, seeds: range, trained: Trained, gate: Gate) -> Iterator[SweptRun]:
+def _swept(
+    arm: Settings, seeds: range, trained: Trained, gate: Gate, baseline: Array
+) -> Iterator[SweptRun]:
     ends = trained.updates.tolist(), trained.diverged.tolist(), gate.judge(trained.parameters)
-    for seed, made, diverged, judgement in zip(seeds, *ends, strict=True):
-        old, new = judgement  # a sweep is on the first link, which has two devices
+    squares = _mean_squares(gate, baseline, trained.parameters) if gate.gauge.declared else None
+    for at, (seed, made, diverged, judgement) in enumerate(zip(seeds, *ends, strict=True)):
+        old, new = judgement[0], judgement[-1]  # a sweep is on the first link, with two devices
+        before, after = (
+            squares[at]
+            if squares
+            else (Scores(old.before, new.before), Scores(old.after, new.after))
+        )
         yield SweptRun(
             seed,
             arm,
             "diverged" if diverged else "finished",
             made,
-            Scores(old.before, new.before),
-            Scores(old.after, new.after),
+            before,
+            after,
             old.value,
             new.value,
             judgement.eligible and not diverged,
+            Standing(old.value, allowed_rise(judgement, old), new.value, new.bound),
         )
+
+
+def _mean_squares(gate: Gate, *models: Array) -> list[tuple[Scores, ...]]:
+    """For each run, the scores of each of its `models`."""
+    errors = ([mse(each, *cases).tolist() for cases in gate.cases.values()] for each in models)
+    return list(zip(*(map(Scores, old, new) for old, new in errors), strict=True))
 
 
 def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
@@ -209,14 +225,15 @@ def _median(values: list[float | None]) -> float | None:
 _MOST_RANGES = 40
 
 
-def write_medians(summary: ArmSummary, runs: list[SweptRun]) -> tuple[str, str]:
+def write_medians(summary: ArmSummary, runs: list[SweptRun], gauge: Gauge) -> tuple[str, str]:
     """The median regression and improvement. A lone run's are written as its verdict has them."""
-    if len(runs) == 1 and (before := runs[0].baseline) and (after := runs[0].candidate):
-        verdict = explain(before, after)  # the two values are the same under any rule
+    lone = runs[0] if len(runs) == 1 and not gauge.declared else None
+    if lone and (before := lone.baseline) and (after := lone.candidate):
+        verdict = explain(before, after)  # the two values are the same under either built-in rule
         return verdict.retention.value, verdict.improvement.value
     if summary.median_regression is None or summary.median_improvement is None:
         return "", ""
-    return write_number(summary.median_regression), write_number(summary.median_improvement)
+    return gauge.write(summary.median_regression), gauge.write(summary.median_improvement)
 
 
 def seeds_not_passed(runs: list[SweptRun]) -> str:

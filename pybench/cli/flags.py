@@ -5,14 +5,17 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
+from msgspec.structs import replace
+
 from pybench.analysis.plans import Plan
 from pybench.cli.console import load
 from pybench.codec import tables_of
-from pybench.errors import BenchError
+from pybench.decision.task_rules import DATA_DEFAULTS, defaults_of
+from pybench.errors import BenchError, check_count
 from pybench.formats.bench_files import MAX_TASK_BYTES, read_task
-from pybench.maths.recipes import DEFAULT_UPDATES, Settings
+from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Settings
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
-from pybench.maths.strategies.options import OPTIONS, STRENGTH
+from pybench.maths.strategies.options import CAPACITY, OPTIONS, STRENGTH
 from pybench.maths.tasks import DEFAULT_SCENARIO, SCENARIOS, Scenario, Table
 from pybench.typed_numbers import read_decimal, read_decimals, read_wholes
 from pybench.wording import listing
@@ -68,18 +71,35 @@ def load_task(path: Path) -> Scenario:
 
 def add_settings(parser: argparse.ArgumentParser, *, strength: bool = False) -> None:
     """`--updates`, and a flag for each option of a strategy."""
-    add_count(parser, "--updates", DEFAULT_UPDATES, _UPDATES)
+    usual = _usual(DEFAULT_UPDATES, DATA_DEFAULTS.updates)
+    parser.add_argument("--updates", type=int, metavar="N", help=f"{_UPDATES} (default: {usual})")
     for option in OPTIONS:
         if default := getattr(Settings(), option.field):
-            add_count(parser, f"--{option.flag}", default, option.meaning)
+            usual = _usual(default, getattr(DATA_DEFAULTS.settings, option.field))
+            meaning = f"{option.meaning} (default: {usual})"
+            parser.add_argument(f"--{option.flag}", type=int, metavar="N", help=meaning)
         elif strength:
             meaning = f"{option.meaning} (default: the strategy's own)"
             parser.add_argument(f"--{option.flag}", type=_decimal, metavar="X", help=meaning)
 
 
-def arms_of(arguments: argparse.Namespace, strategies: Iterable[str]) -> list[Settings]:
+def _usual(lesson: object, data: object) -> str:
+    return f"{lesson}" if str(lesson) == str(data) else f"{lesson}; on a new task from data, {data}"
+
+
+def updates_of(arguments: argparse.Namespace, scenario: Scenario) -> int:
+    updates: int = defaults_of(scenario).updates if arguments.updates is None else arguments.updates
+    check_count("Update count", updates, 1, MAX_UPDATES)
+    return updates
+
+
+def arms_of(
+    arguments: argparse.Namespace, scenario: Scenario, strategies: Iterable[str]
+) -> list[Settings]:
     """Each strategy, with the options that the flags give."""
-    shared = Settings(capacity=arguments.capacity, replay_frequency=arguments.replay_frequency)
+    flagged = {field: getattr(arguments, field) for field in ("capacity", "replay_frequency")}
+    given = {field: value for field, value in flagged.items() if value is not None}
+    shared = replace(defaults_of(scenario).settings, **given)
     arms = [shared.under(strategy, arguments.strength) for strategy in dict.fromkeys(strategies)]
     if arguments.strength is not None and not any(STRENGTH in arm.options for arm in arms):
         takers = [name for name, method in STRATEGIES.items() if STRENGTH in method.options]
@@ -100,12 +120,14 @@ def add_plan(parser: argparse.ArgumentParser, default: Plan, *, seeds_required: 
     )
     for flag, value, meaning in (
         ("--first-seed", default.first_seed, "the seeds count up from here"),
-        ("--updates", default.updates, _UPDATES),
+        ("--updates", _usual(default.updates, DATA_DEFAULTS.updates), _UPDATES),
     ):
         parser.add_argument(flag, type=int, metavar="N", help=f"{meaning} (default: {value})")
     add_strategies(parser)
     for option in OPTIONS:
         values = " ".join(map(str, default.values(option))) or "each strategy's own"
+        if option is CAPACITY:
+            values = _usual(values, DATA_DEFAULTS.settings.capacity)
         parser.add_argument(
             f"--{option.plural.replace('_', '-')}",
             type=_numbers if option.whole else _decimals,

@@ -11,9 +11,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from pybench.analysis.advice import Advice, describe_advice, inspect, region_row
+from pybench.analysis.diagnosis import disagreement
 from pybench.cli import flags
 from pybench.cli.console import load, say, say_table
-from pybench.decision.explanation import EVIDENCE_TITLES, IMPORT_CAVEAT, THRESHOLD_CAVEAT
+from pybench.decision.explanation import EVIDENCE_TITLES, IMPORT_CAVEAT, Explanation, caveats_of
+from pybench.decision.gauge import Gauge
 from pybench.decision.models import Model, baseline_of
 from pybench.decision.receipts import Receipt, ScoredModel, gate
 from pybench.decision.suites import Suite, monitoring_suite
@@ -62,7 +64,7 @@ def _read_inputs(arguments: argparse.Namespace) -> tuple[Model, Model, Suite, li
         if model.imported:
             notes += [f"{role.capitalize()}: {note}" for note in model.imported.notes]
     baseline, candidate = models.values()
-    if (recipe := candidate.recipe) and recipe.scenario == scenario:
+    if (recipe := candidate.recipe) and recipe.scenario.key == scenario.key:
         start = baseline_of(recipe)
         if not same_parameters(start, baseline.parameters):
             origin = "" if recipe.start else f" (seed {recipe.seed}'s)"
@@ -81,7 +83,8 @@ def _gate(arguments: argparse.Namespace) -> int:
         say(f"Note: {note}", sys.stderr if arguments.json else sys.stdout)
     if not arguments.json:
         say(IMPORT_CAVEAT)
-        say(THRESHOLD_CAVEAT)
+        for caveat in caveats_of(receipt.rule):
+            say(caveat)
     return 0 if receipt.eligible else 1
 
 
@@ -89,20 +92,18 @@ def show_receipt(receipt: Receipt) -> None:
     """The verdict, its arithmetic, and each model's scores beside any that its file claims."""
     verdict = receipt.explain()
     say(f"{verdict.headline}. {verdict.reason}")
-    say(f"  Old regression:   {verdict.retention}")
-    for promise in verdict.promises:
-        say(f"    {promise.device}: {promise}")
-    say(f"  New improvement:  {verdict.improvement}")
-    for line in (*(verdict.promises or [verdict.retention]), verdict.improvement):
-        if line.in_units:
-            say(f"  {line.device}: {line.in_units}")
+    _show_conditions(verdict)
+    if warning := disagreement(receipt.scenario):
+        say(warning)
     say()
-    rows = [["", "old MSE", "new MSE", ""]]
+    rows = [["in the network's units" * bool(receipt.groups), "old MSE", "new MSE", ""]]
     for role, model in (("baseline", receipt.baseline), ("candidate", receipt.candidate)):
         rows += _score_rows(role, model)
     say_table(rows)
     say()
-    say(f"Task {receipt.scenario}; rule {receipt.rule.name}.")
+    say(
+        f"Task {receipt.scenario}; {'contract' if receipt.groups else 'rule'} {receipt.rule.title}."
+    )
     for note in receipt.notes():
         say(note)
     suite = receipt.suite
@@ -110,6 +111,21 @@ def show_receipt(receipt: Receipt) -> None:
     say(f"Suite {suite.version} {suite.identity[:8]}: {EVIDENCE_TITLES[receipt.evidence]}{claim}.")
     if caution := size_caution(suite, receipt.rule):
         say(caution)
+
+
+def _show_conditions(verdict: Explanation) -> None:
+    if verdict.conditions:
+        for line in verdict.conditions:
+            say(f"  {line.sentence}: {'met' if line.passed else 'fails'} ({line})")
+        say(f"  Each error is the {verdict.metric}.")
+        return
+    say(f"  Old regression:   {verdict.retention}")
+    for promise in verdict.promises:
+        say(f"    {promise.device}: {promise}")
+    say(f"  New improvement:  {verdict.improvement}")
+    for line in (*(verdict.promises or [verdict.retention]), verdict.improvement):
+        if line.in_units:
+            say(f"  {line.sentence}")
 
 
 def _score_rows(role: str, model: ScoredModel) -> list[list[str]]:
@@ -139,12 +155,12 @@ def _choose_scenario(
     }
     scenario = flags.scenario_of(arguments) if arguments.task else _named(arguments, claims)
     for claim in claims.values():  # in a chain, the candidate's link if it states one
-        if claim.first_link == scenario.first_link:
+        if claim.first_link.key == scenario.first_link.key:
             scenario = replace(scenario, link=claim.link, ended=claim.ended)
     return scenario, [
         f"The {role} claims {claim}, but it was measured on {scenario}."
         for role, claim in claims.items()
-        if claim != scenario
+        if claim.key != scenario.key
     ]
 
 
@@ -194,21 +210,23 @@ def _inspect(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json.dumps(msgspec.to_builtins(advice), indent=2))
     else:
-        verdict = gate(baseline, candidate, suite).explain()
-        say(f"{verdict.headline}, with an average regression of {verdict.retention.value}.")
-        _show_advice(advice, suite.scenario)
+        found = gate(baseline, candidate, suite).assessment
+        verdict, gauge = found.explain(), found.gauge
+        regression = f"{verdict.retention.value} {gauge.unit}".rstrip()
+        say(f"{verdict.headline}, with an average regression of {regression}.")
+        _show_advice(advice, suite.scenario, gauge)
     for note in notes:
         say(f"Note: {note}", sys.stderr if arguments.json else sys.stdout)
     return 0
 
 
-def _show_advice(advice: Advice, scenario: Scenario) -> None:
+def _show_advice(advice: Advice, scenario: Scenario, gauge: Gauge) -> None:
     axis, words = scenario.task.x_axis, describe_advice(advice, scenario)
     say()
     say_table(
         [
-            [axis.name, "regression", "cases worse"],
-            *(region_row(axis, each) for each in advice.regions),
+            [axis.name, gauge.label("regression"), "cases worse"],
+            *(region_row(axis, each, gauge) for each in advice.regions),
         ]
     )
     sampling = words.sampling or [

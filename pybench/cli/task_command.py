@@ -6,8 +6,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from pybench.analysis.diagnosis import diagnose, limits_in_units
-from pybench.cli import flags, table_flags
+from pybench.analysis.diagnosis import diagnose
+from pybench.cli import flags, table_flags, task_terms
 from pybench.cli.console import say, say_table, write_file
 from pybench.errors import BenchError
 from pybench.formats.bench_files import write_task
@@ -15,7 +15,7 @@ from pybench.importers.grid_choices import GridChoices
 from pybench.importers.measurements import Columns, NamedRows, Reading, Source
 from pybench.importers.proposals import propose_labels
 from pybench.importers.sheets import MEASUREMENTS, Sheet, read_sheet
-from pybench.maths.tasks import Scenario, Table
+from pybench.maths.tasks import Table
 from pybench.maths.tasks.table import PARTS
 from pybench.wording import plural
 
@@ -63,20 +63,22 @@ def add_task(commands: flags.Commands) -> None:
     add("--out", type=Path, required=True, metavar="TASK.json")
     for label, meaning in _LABELS.items():
         add(f"--{label.replace('_', '-')}", metavar="TEXT", help=meaning)
+    task_terms.add_terms(parser)
     table_flags.add_table_flags(parser, nargs="+")
 
 
 def _task(arguments: argparse.Namespace) -> int:
     check_not_input(arguments.out, arguments.data, "the measurements")
     table, notes = _read_table(arguments)
-    scenario, task = Scenario.of(table), table.task
+    scenario, task = task_terms.task_on(table, arguments), table.task
     write_file(arguments.out, write_task(scenario))
 
     say(f"{table.title}: {task.y_axis.label} against {task.x_axis.label}; task {scenario}.")
     counts = [(d.name, *(f"{len(rows.x):,}" for _, rows in d.held())) for d in table.devices]
     say_table([("device, oldest first", *PARTS), *counts])
-    for line in (*notes, limits_in_units(scenario), *diagnose(scenario)):
+    for line in (*notes, *diagnose(scenario)):
         say(line)
+    task_terms.show_terms(scenario)
     say(f"Wrote {arguments.out}. Give it to other commands as --task, or open it on the page.")
     return 0
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import msgspec
 from tqdm import tqdm
 
 from pybench.analysis.chain_sweep import ChainSweep
-from pybench.analysis.diagnosis import weak_baseline
+from pybench.analysis.diagnosis import disagreement, weak_baseline
 from pybench.analysis.drift import drifts, versions
 from pybench.analysis.plans import Plan
 from pybench.analysis.sweep import ArmSummary, Sweep, SweptRun, seeds_not_passed, write_medians
@@ -23,17 +24,20 @@ from pybench.cli.console import (
     write_file,
     write_folder,
 )
+from pybench.cli.task_terms import show_contract
 from pybench.decision.chain import Chain, run_chain
-from pybench.decision.explanation import THRESHOLD_CAVEAT
-from pybench.decision.gate import RULE, RULES, rule_named
+from pybench.decision.explanation import caveats_of
+from pybench.decision.gauge import Gauge
+from pybench.decision.rules import RULE, RULES, Rule, rule_named
+from pybench.decision.task_rules import rule_of
 from pybench.decision.workspace import Workspace
-from pybench.errors import check_count
 from pybench.evidence.exposure import public_cases
 from pybench.formats.bench_files import write_receipt
 from pybench.formats.checkpoint_files import write_checkpoint
 from pybench.formats.result_tables import chain_sweep_csv, errors_csv, sweep_csv
-from pybench.maths.recipes import DEFAULT_SEED, MAX_UPDATES, Settings
+from pybench.maths.recipes import DEFAULT_SEED, Settings
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
+from pybench.maths.tasks import DEVICES, Scenario
 from pybench.maths.tasks.built_in import DRIFTING_DEVICES
 from pybench.wording import listing, plural, write_number
 
@@ -52,19 +56,24 @@ def add_run(commands: flags.Commands) -> None:
 
 def _run(arguments: argparse.Namespace) -> int:
     scenario, folder = flags.scenario_of(arguments), arguments.out
-    check_count("Update count", arguments.updates, 1, MAX_UPDATES)
-    arms = flags.arms_of(arguments, sum(arguments.strategies or (), ()) or CORE_STRATEGIES)
+    updates = flags.updates_of(arguments, scenario)
+    strategies = sum(arguments.strategies or (), ()) or CORE_STRATEGIES
+    arms = flags.arms_of(arguments, scenario, strategies)
     experiment = Workspace().train_baseline(scenario, arguments.seed)
+    gauge = Gauge.of(scenario, experiment.rule)
+    errors = [gauge.label(f"{device} {gauge.name}") for device in DEVICES]
     files = {"baseline.json": write_checkpoint(experiment.baseline, scenario)}
-    rows = [["strategy", "old MSE", "new MSE", "regression", "improvement", "verdict"]]
+    rows = [["strategy", *errors, "regression", "improvement", "verdict"]]
     for settings in arms:
-        outcome = experiment.run_from_baseline(settings, arguments.updates)
+        outcome = experiment.run_from_baseline(settings, updates)
         receipt = experiment.gate(outcome.model)
         files[f"{settings.strategy}.json"] = write_checkpoint(outcome.model, scenario)
         if outcome.diverged_at is None:  # a run that diverged cannot be frozen
             files[f"{settings.strategy}.receipt.json"] = write_receipt(receipt)
         verdict = receipt.explain().after_divergence(outcome.diverged_at)
-        scores = map(write_number, (receipt.candidate.old_mse, receipt.candidate.new_mse))
+        scores: Iterator[str] = map(write_number, msgspec.structs.astuple(receipt.candidate.scores))
+        if gauge.declared:
+            scores = (gauge.write(each.candidate) for each in receipt.groups or ())
         changes = verdict.retention.value, verdict.improvement.value
         rows.append([settings.strategy, *scores, *changes, verdict.headline])
     write_folder(folder, files)
@@ -73,9 +82,18 @@ def _run(arguments: argparse.Namespace) -> int:
     say_table(rows)
     if warning := weak_baseline(scenario, experiment.baseline.parameters):
         say(warning)
-    say(THRESHOLD_CAVEAT)
+    _show_terms(scenario, experiment.rule)
     say(f"Wrote to {folder}: {', '.join(files)}.")
     return 0
+
+
+def _show_terms(scenario: Scenario, rule: Rule) -> None:
+    """What stands beside any table of verdicts."""
+    if warning := disagreement(scenario):
+        say(warning)
+    show_contract(scenario, rule)
+    for caveat in caveats_of(rule):
+        say(caveat)
 
 
 def add_sweep(commands: flags.Commands) -> None:
@@ -101,11 +119,14 @@ def _sweep(arguments: argparse.Namespace) -> int:
                 progress.update(sweep.work_for(_STEP_SECONDS))
         write_file(arguments.out, sweep_csv(sweep))
     header = ["setting", "eligible", "failed", "diverged", "cancelled", "share", "95% interval"]
-    header += ["median regression", "median improvement"]
-    say_table([header, *map(_summary_row, sweep.summary(), sweep.runs_by_arm())])
+    header += [sweep.gauge.label(f"median {each}") for each in ("regression", "improvement")]
+    found = zip(sweep.summary(), sweep.runs_by_arm(), strict=True)
+    say_table([header, *(_summary_row(arm, runs, sweep.gauge) for arm, runs in found)])
     for arm, runs in zip(plan.arms, sweep.runs_by_arm(), strict=True):
         if seeds := seeds_not_passed(runs):
             say(f"Seeds under {arm.name} that {seeds}.")
+    if plan.scenario.data:
+        _show_terms(plan.scenario, plan.rule or RULE)
     cases = public_cases(plan.scenario.task)
     say(f"Development evidence, from {cases}. Shares are of the runs that ran.")
     say(f"Wrote {plural(plan.runs, 'row')} to {arguments.out}.")
@@ -126,13 +147,13 @@ def _ctrl_c_noted() -> Iterator[threading.Event]:
         signal.signal(signal.SIGINT, earlier)
 
 
-def _summary_row(arm: ArmSummary, runs: list[SweptRun]) -> list[str]:
+def _summary_row(arm: ArmSummary, runs: list[SweptRun], gauge: Gauge) -> list[str]:
     return [
         arm.settings.name,
         *(f"{count:,}" for count in (arm.eligible, arm.failed, arm.diverged, arm.cancelled)),
         "" if arm.share is None else f"{arm.share:.1%}",
         " to ".join(f"{end:.1%}" for end in arm.interval or ()),
-        *write_medians(arm, runs),
+        *write_medians(arm, runs, gauge),
     ]
 
 
@@ -140,12 +161,10 @@ def add_chain(commands: flags.Commands) -> None:
     summary = "adapt to one device after another, and release while the gate allows"
     parser = flags.add_command(commands, "chain", _chain, summary)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="made if missing")
-    for flag, known, default in (
-        ("--strategy", STRATEGIES, Settings().strategy),
-        ("--rule", RULES, RULE.name),
-    ):
-        meaning = f"{', '.join(known)} (default: {default})"
-        parser.add_argument(flag, default=default, metavar="NAME", help=meaning)
+    meaning = f"{', '.join(STRATEGIES)} (default: {Settings().strategy})"
+    parser.add_argument("--strategy", default=Settings().strategy, metavar="NAME", help=meaning)
+    meaning = f"{', '.join(RULES)} (default: what the task file states, else {RULE.name})"
+    parser.add_argument("--rule", metavar="NAME", help=meaning)
     which = parser.add_mutually_exclusive_group()
     meaning = f"decides the baseline and every draw (default: {DEFAULT_SEED})"
     which.add_argument("--seed", type=int, default=DEFAULT_SEED, metavar="N", help=meaning)
@@ -156,15 +175,18 @@ def add_chain(commands: flags.Commands) -> None:
 
 
 def _chain(arguments: argparse.Namespace) -> int:
-    scenario, rule = flags.scenario_of(arguments, DRIFTING_DEVICES), rule_named(arguments.rule)
-    (settings,) = flags.arms_of(arguments, [arguments.strategy])
-    check_count("Update count", arguments.updates, 1, MAX_UPDATES)
-    heading = f"{scenario} under {rule.name}, by {settings.name}. Development evidence."
+    scenario = flags.scenario_of(arguments, DRIFTING_DEVICES)
+    rule = rule_of(scenario) if arguments.rule is None else rule_named(arguments.rule)
+    if (own := rule_of(scenario)).contract and rule != own:
+        say(f"Note: --rule sets aside the task's contract, {own.title}.")
+    (settings,) = flags.arms_of(arguments, scenario, [arguments.strategy])
+    updates = flags.updates_of(arguments, scenario)
+    heading = f"{scenario} under {rule.title}, by {settings.name}. Development evidence."
     if arguments.seeds is None:
-        chain = run_chain(scenario, settings, rule, arguments.seed, arguments.updates)
+        chain = run_chain(scenario, settings, rule, arguments.seed, updates)
         _write_chain(chain, arguments.out, f"Seed {arguments.seed} of {heading}")
     else:
-        sweep = ChainSweep(scenario, settings, arguments.seeds, rule, updates=arguments.updates)
+        sweep = ChainSweep(scenario, settings, arguments.seeds, rule, updates=updates)
         _write_chain_sweep(
             sweep, arguments.out / "seeds.csv", f"Seeds 1 to {arguments.seeds} of {heading}"
         )
@@ -185,12 +207,13 @@ def _write_chain(chain: Chain, folder: Path, heading: str) -> None:
         say(f"Link {link.scenario.link}: {verdict.headline}. {verdict.reason}")
     names = chain.first.scenario.task.names
     say()
-    rows = ([each.name, each.status, *map(write_number, each.errors)] for each in versions(chain))
-    say_table([["MSE", "", *names], *rows])
+    gauge = Gauge.of(chain.first.scenario, chain.first.rule)
+    rows = ([each.name, each.status, *map(gauge.write, each.errors)] for each in versions(chain))
+    say_table([[gauge.label(gauge.name), "", *names], *rows])
     say()
     for drift in drifts(chain):
         say(f"Drift of {names[drift.device]} under the model in service: {drift.now}")
-    say(THRESHOLD_CAVEAT)
+    _show_terms(chain.current.scenario, chain.first.rule)
     say(f"Wrote to {folder}: {', '.join(files)}.")
     if stale := sorted(p.name for p in folder.glob("?.receipt.json") if p.name not in files):
         say(f"Note: the folder also holds {listing(stale)}, of another chain.")
@@ -203,9 +226,11 @@ def _write_chain_sweep(sweep: ChainSweep, path: Path, heading: str) -> None:
             progress.update(done)
     write_file(path, chain_sweep_csv(sweep))
     say(heading)
-    rows = [["releases made", "chains", "first device's median drift"]]
+    rows = [["releases made", "chains", sweep.gauge.label("first device's median drift")]]
     for releases, count in enumerate(sweep.reached()):
         drift = sweep.median_drift(releases)
-        rows.append([str(releases), f"{count:,}", "" if drift is None else write_number(drift)])
+        rows.append(
+            [str(releases), f"{count:,}", "" if drift is None else sweep.gauge.write(drift)]
+        )
     say_table(rows)
     say(f"Wrote {plural(len(sweep.ends), 'row')} to {path}.")

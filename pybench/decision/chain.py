@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from pybench.decision.entries import Released, Setup, SupportEnded
 from pybench.decision.experiment import Experiment
-from pybench.decision.gate import RULE, Rule
 from pybench.decision.lineage import EndOfSupport, Lineage, Served
 from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt
+from pybench.decision.rules import Rule
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError, require
-from pybench.maths.recipes import DEFAULT_SEED, DEFAULT_UPDATES, Settings
+from pybench.maths.recipes import DEFAULT_SEED, Settings
 from pybench.maths.tasks import Scenario
 
 
@@ -36,7 +36,7 @@ class Chain:
     def __repr__(self) -> str:
         current = self.current
         at = f"at link {current.scenario.link} of {current.scenario.links}"
-        return f"<Chain on {self.first.scenario} under {self.first.rule.name}, {at}>"
+        return f"<Chain on {self.first.scenario} under {self.first.rule.title}, {at}>"
 
     @property
     def links(self) -> list[Experiment]:
@@ -191,9 +191,9 @@ def line_to(link: Experiment) -> list[Experiment]:
 def run_chain(
     scenario: Scenario,
     settings: Settings,
-    rule: Rule = RULE,
+    rule: Rule | None = None,
     seed: int = DEFAULT_SEED,
-    updates: int = DEFAULT_UPDATES,
+    updates: int | None = None,
 ) -> Chain:
     """Adapt to each device in turn and release, until the gate refuses or a run diverges."""
     workspace = Workspace()

@@ -7,7 +7,10 @@ from decimal import Decimal
 from pybench.decision.contracts import METRIC_TITLES, Amount, Contract, Metric, write_amount
 from pybench.decision.explanation import Arithmetic, Explanation
 from pybench.decision.gate import Group, Judgement, Measured, places_for, rounded, value_and_bound
-from pybench.wording import listing
+from pybench.decision.gauge import Gauge
+from pybench.decision.rules import Rule
+from pybench.maths.tasks import Scenario
+from pybench.wording import listing, write_decimal
 
 _DIGITS = 3
 _ASKS = {
@@ -38,6 +41,16 @@ def describe_contract(contract: Contract, unit: str = "") -> list[str]:
     return lines + [
         f"On {each.group}, the {error} must fall by at least {written(each.min_fall)}."
         for each in contract.improve
+    ]
+
+
+def describe_rule(rule: Rule, scenario: Scenario) -> list[str]:
+    """A sentence for each condition of a built-in rule, or of a contract on `scenario`."""
+    if rule.contract:
+        return describe_contract(rule.contract, Gauge.of(scenario, rule).unit)
+    return [
+        f"On the old device, the MSE may rise by at most {rule.max_regression}.",
+        f"On the new device, the MSE must fall by at least {rule.min_improvement}.",
     ]
 
 
@@ -81,19 +94,6 @@ def write_condition(measured: Measured, name: str, unit: str = "") -> Arithmetic
     operands = {"max_rise": (now, was), "min_fall": (was, now)}.get(kind, ("", ""))
     relation = ("≥" if passed else "<") if kind == "min_fall" else ("≤" if passed else ">")
     return Arithmetic(*operands, value, relation, bound, passed, name, words, kind)
-
-
-def write_decimal(number: Decimal) -> str:
-    """Every digit of `number`, with an exponent only where it is very small or very large."""
-    if not number:
-        return "0"
-    text = f"{number:f}" if -6 <= number.adjusted() < 12 else f"{number:e}"
-    return f"−{text[1:]}" if number < 0 else text
-
-
-def write_error(error: float, unit: str = "") -> str:
-    """An error or a change in one, to three digits."""
-    return f"{write_decimal(Decimal(f'{error:.{_DIGITS - 1}e}'))} {unit}".rstrip()
 
 
 def _places(measured: Measured) -> int:

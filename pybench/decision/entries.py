@@ -1,15 +1,16 @@
 """What an experiment stores: its set-up, its runs, its numbered events and its looks."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
 from pybench.decision.contracts import MAX_REASON
-from pybench.decision.gate import RULE, Rule, rule_named
 from pybench.decision.lineage import EndOfSupport, Lineage
 from pybench.decision.models import MAX_LABEL, Model, Outcome
+from pybench.decision.rules import RULE, Rule
 from pybench.decision.suites import Suite
+from pybench.decision.task_rules import checked, under
 from pybench.errors import BenchError, check_count, check_length
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.network import Parameters
@@ -36,9 +37,8 @@ class Setup(Entry, frozen=True, tag="experiment", omit_defaults=True, forbid_unk
     def __post_init__(self) -> None:
         check_count("Seed", self.seed, 0, MAX_SEED)
         _ = self.scenario.task  # refuses a table whose rows are not here
-        if self.rule != rule_named(self.rule.name):
-            raise BenchError(f"These are not the thresholds of {self.rule.name}.")
-        force_setattr(self, "rule", rule_named(self.rule.name))  # a file omits only RULE itself
+        force_setattr(self, "rule", checked(self.rule))  # a file omits only RULE itself
+        force_setattr(self, "scenario", under(self.scenario, self.rule))
         if self.lineage:
             self.lineage.check(self.scenario, self.baseline)
         elif self.scenario.link > 1 and (
@@ -50,6 +50,22 @@ class Setup(Entry, frozen=True, tag="experiment", omit_defaults=True, forbid_unk
     def start(self) -> Parameters | None:
         """The starting parameters, or None if the seed determines them."""
         return self.baseline.parameters if self.baseline.imported or self.lineage else None
+
+
+class TaskTerms(Entry, frozen=True, tag="task-terms", forbid_unknown_fields=True):
+    """The rule for the next experiments on a user's table, and the usual length of a baseline."""
+
+    scenario: Scenario
+    rule: Rule
+    state: Literal["declared", "offered", "proposed"] = "declared"
+    """A file offers its contract, and the bench proposes one. Both wait for the user's answer."""
+
+    @property
+    def declared(self) -> bool:
+        return self.state == "declared"
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "scenario", under(self.scenario, checked(self.rule)))
 
 
 class Run(Entry, frozen=True, tag="run"):

@@ -1,24 +1,27 @@
 """The actions of an experiment. Each one checks what it needs and appends events."""
 
+from collections.abc import Iterator
 from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
 from pybench.decision import entries as e
 from pybench.decision.assessment import Assessment, assess
-from pybench.decision.gate import Rule
 from pybench.decision.history import History, StoredRun, numbered
 from pybench.decision.models import Model, Outcome, train_on
 from pybench.decision.receipts import Receipt, gate
+from pybench.decision.rules import Rule
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite
+from pybench.decision.task_rules import defaults_of
 from pybench.errors import BenchError, check_count, require
 from pybench.maths.network import Parameters
-from pybench.maths.recipes import DEFAULT_UPDATES, MAX_UPDATES, Recipe, Settings
+from pybench.maths.recipes import MAX_UPDATES, Recipe, Settings
 from pybench.maths.tasks import Scenario
 from pybench.wording import plural
 
 EventType = TypeVar("EventType", bound=e.AnyEvent)
+_UPDATES_AT_ONCE = 1_000
 
 
 class Experiment:
@@ -139,6 +142,11 @@ class Experiment:
         self.store.look_at(self.history.suite)
         self._start(Outcome(model.as_import()))
 
+    def take_over(self, outcome: Outcome) -> None:
+        """Make a run from another experiment on this baseline the candidate."""
+        self.store.look_at(self.history.suite)
+        self._start(outcome)
+
     def recall(self, run_id: str) -> None:
         """Make a stored run the candidate. Training on from it starts a run of its own."""
         self.append(e.Recalled(self.run(run_id).id))
@@ -167,9 +175,24 @@ class Experiment:
         )
         return train_on(recipe, self.baseline.parameters, self.baseline.parameters, 0)
 
+    def run_in_pieces(self, settings: Settings, updates: int) -> Iterator[Outcome]:
+        """`run_from_baseline`, yielding each short piece's outcome. The last is the whole run's."""
+        outcome, planned = self.run_from_baseline(settings, 0), settings.updates_of(updates)
+        yield outcome
+        for done in range(0, planned, _UPDATES_AT_ONCE):
+            if outcome.model.recipe and not outcome.diverged_at:
+                recipe = replace(
+                    outcome.model.recipe, updates=min(done + _UPDATES_AT_ONCE, planned)
+                )
+                outcome = train_on(recipe, self.baseline.parameters, outcome.model.parameters, done)
+                yield outcome
+
     def file_run(self, settings: Settings, updates: int) -> StoredRun:
         """Train and store a run from the baseline, leaving the working candidate as it is."""
-        run = e.Run(self.history.setup.id, self.run_from_baseline(settings, updates))
+        return self.file_outcome(self.run_from_baseline(settings, updates))
+
+    def file_outcome(self, outcome: Outcome) -> StoredRun:
+        run = e.Run(self.history.setup.id, outcome)
         self.store.look_at(self.history.suite)
         self.store.add(run)
         self.append(e.Filed(run.id))
@@ -190,8 +213,9 @@ class Experiment:
             return f"A run has at most {MAX_UPDATES:,} updates. Restart from baseline."
         return None
 
-    def adapt(self, updates: int = DEFAULT_UPDATES) -> Model:
-        """Advance the working candidate by `updates`, or until it diverges."""
+    def adapt(self, updates: int | None = None) -> Model:
+        """Advance the candidate by `updates`, by default the task's usual, or until it diverges."""
+        updates = defaults_of(self.scenario).updates if updates is None else updates
         self.begin_training(updates)
         self.advance(updates)
         return self.candidate

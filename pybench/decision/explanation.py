@@ -6,17 +6,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from pybench.decision.gate import (
-    PLACES,
-    RULE,
-    Judgement,
-    LimitKind,
-    Measured,
-    Rule,
-    Scores,
-    difference,
-    judge,
-)
+from pybench.decision.gate import PLACES, Judgement, LimitKind, Measured, Scores, difference, judge
+from pybench.decision.rules import RULE, Rule
 from pybench.maths.tasks import Axis, Scenario
 from pybench.record import Record
 from pybench.units import write_typical_error
@@ -113,6 +104,11 @@ class Explanation(Record, frozen=True):
             return self
         reason = f"Update {diverged_at} would have left the bounds. This is the last valid array."
         return replace(self, eligible=False, headline="Diverged", reason=reason)
+
+
+def caveats_of(rule: Rule) -> list[str]:
+    """The built-in limits need a caveat. A contract's are the user's own."""
+    return [] if rule.contract else [THRESHOLD_CAVEAT]
 
 
 def explain(baseline: Scores, candidate: Scores, rule: Rule = RULE) -> Explanation:

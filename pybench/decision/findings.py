@@ -2,7 +2,7 @@
 
 import json
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import msgspec
 
@@ -22,21 +22,37 @@ class Finding(Record, frozen=True):
 
 
 def differences(
-    record: str, stated: object, expected: object, *, path: str = "", exact: bool = False
+    record: str,
+    stated: object,
+    expected: object,
+    *,
+    path: str = "",
+    exact: bool = False,
+    unit: Callable[[str], float] = lambda field: 1,
 ) -> list[Finding]:
-    """Compare two records of one type. Floats may differ in their last bits unless `exact`."""
+    """Compare two records of one type. Floats may differ in their last bits unless `exact`.
+
+    `unit` gives the size that counts as 1 in a field, for those whose numbers may have any size.
+    """
     return [
         Finding(record, field, f"is stated as {a}, but here it is {b}")
-        for field, a, b in changed_fields(stated, expected, path=path, exact=exact)
+        for field, a, b in changed_fields(stated, expected, path=path, exact=exact, unit=unit)
     ]
 
 
 def changed_fields(
-    one: object, other: object, *, path: str = "", exact: bool = False
+    one: object,
+    other: object,
+    *,
+    path: str = "",
+    exact: bool = False,
+    unit: Callable[[str], float] = lambda field: 1,
 ) -> Iterator[tuple[str, str, str]]:
     """The name of each field that differs, with its two values as text."""
     for field, a, b in _leaves(one, other, path):
-        if exact or not (isinstance(a, float) and isinstance(b, float) and agrees(a, b)):
+        size = unit(field)
+        close = isinstance(a, float) and isinstance(b, float) and agrees(a / size, b / size)
+        if exact or not close:
             yield field, _show(a), _show(b)
 
 

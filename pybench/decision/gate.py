@@ -1,7 +1,7 @@
 """The gate: a rule or a contract sets limits on groups of cases, and `judge` applies them.
 
 Every pass or fail in the bench comes from `judge`, whether for one candidate or for a sweep.
-The built-in thresholds are for teaching. They are not calibrated safety standards.
+`rules.py` has the two built-in rules, and `contracts.py` what a user can declare.
 """
 
 import math
@@ -12,16 +12,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pybench.decision.contracts import BUILT_IN_NAMES, Amount, Contract, number_in
-from pybench.errors import BenchError
+from pybench.decision.contracts import Amount, Contract, number_in
 from pybench.record import Record
 
 Group = int | str
 """A group of cases: a device's number, or a name."""
 LimitKind = Literal["max_rise", "ceiling", "max_flips", "min_fall"]
 
-MAX_REGRESSION = Decimal("0.02")
-MIN_IMPROVEMENT = Decimal("0.01")
 PLACES = 12
 _EXACT = Context(prec=400)  # room for any float, whatever context the caller has set
 
@@ -54,29 +51,6 @@ def limits_in(contract: Contract) -> list[Limit]:
         for group, kind, amount in stated
         if amount is not None
     ]
-
-
-class Rule(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    name: str
-    max_regression: float
-    min_improvement: float
-    keeps_every_device: bool = False
-    """In a chain: whether every supported device is kept, and not only the previous one."""
-
-    def limits(self, kept: Sequence[Group] = ("old",), new: Group = "new") -> list[Limit]:
-        retention = [Limit(group, "max_rise", self.max_regression) for group in kept]
-        return [*retention, Limit(new, "min_fall", self.min_improvement)]
-
-
-RULE = Rule(BUILT_IN_NAMES[0], float(MAX_REGRESSION), float(MIN_IMPROVEMENT))
-EVERY_DEVICE_RULE = Rule(BUILT_IN_NAMES[1], RULE.max_regression, RULE.min_improvement, True)
-RULES = {rule.name: rule for rule in (RULE, EVERY_DEVICE_RULE)}
-
-
-def rule_named(name: str) -> Rule:
-    if name not in RULES:
-        raise BenchError(f"Unknown rule {name[:60]!r}. Known: {', '.join(RULES)}.")
-    return RULES[name]
 
 
 class Scores(Record, frozen=True):
@@ -228,8 +202,3 @@ def rounded(number: float, places: int) -> Decimal:
 def difference(a: float, b: float, places: int = PLACES) -> Decimal:
     """a − b in decimal, each rounded first, so that 0.14 − 0.12 is 0.02 and not a hair more."""
     return _EXACT.subtract(rounded(a, places), rounded(b, places))
-
-
-def decide(baseline: Scores, candidate: Scores, rule: Rule = RULE) -> Verdict:
-    """The verdict on one candidate, from the four errors."""
-    return judge(rule.limits(), baseline.by_group, candidate.by_group)[0].verdict

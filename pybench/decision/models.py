@@ -1,7 +1,6 @@
 """A model: 13 checked parameters, and where they are said to come from."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,12 +10,16 @@ from pybench.maths.batches import Start
 from pybench.maths.network import Parameters, check_parameters, digest
 from pybench.maths.recipes import CONTROL, Recipe
 from pybench.maths.tasks import Scenario
-from pybench.maths.training import adapt, start_from_seeds
+from pybench.maths.training import adapt, fit_baseline, initial_parameters
 from pybench.record import Record
 from pybench.wording import plural
 
 MAX_LABEL = 255
 MAX_NOTES = 5_000
+_EXAMPLES_AT_ONCE = 200_000  # fitted between two chances to report progress or cancel
+_BASELINES_KEPT = 256
+_baselines: dict[tuple[Scenario, int], Parameters] = {}
+"""Only numbers are cached: two equal scenarios may differ in their labels."""
 
 
 class Imported(Record, frozen=True, omit_defaults=True):
@@ -113,9 +116,26 @@ class Outcome(Record, frozen=True):
 
 
 def train_baseline(scenario: Scenario, seed: int) -> Model:
-    """The seed's baseline: 100 full-batch updates on the old task."""
+    """The seed's baseline: as many full-batch updates on the old task as the scenario says."""
     recipe = Recipe(CONTROL.strategy, scenario=scenario, seed=seed, updates=0)
-    return Model.of(_fitted(recipe), "Baseline", recipe=recipe)
+    for _ in prepare_baseline(scenario, seed):
+        pass
+    return Model.of(_baselines[scenario, seed], "Baseline", recipe=recipe)
+
+
+def prepare_baseline(scenario: Scenario, seed: int) -> Iterator[int]:
+    """The work of `train_baseline`, which then costs nothing. Yields the updates made so far."""
+    if (scenario, seed) in _baselines:
+        return
+    old, parameters = scenario.training_examples("old"), initial_parameters([seed])
+    updates, at_once = scenario.baseline_updates, min(_EXAMPLES_AT_ONCE // len(old.x), 500)
+    for done in range(0, updates, at_once):
+        if done:
+            yield done
+        parameters = fit_baseline(parameters, old, min(at_once, updates - done))
+    if len(_baselines) >= _BASELINES_KEPT:
+        del _baselines[next(iter(_baselines))]
+    _baselines[scenario, seed] = tuple(parameters[0].tolist())
 
 
 def baseline_of(recipe: Recipe) -> Parameters:
@@ -141,9 +161,3 @@ def train_on(recipe: Recipe, baseline: Parameters, parameters: Parameters, done:
         trained.parameters[0].tolist(), recipe.method.title, recipe=replace(recipe, updates=made)
     )
     return Outcome(model, made + 1 if trained.diverged[0] else None)
-
-
-@lru_cache(maxsize=256)
-def _fitted(recipe: Recipe) -> Parameters:
-    """Only numbers are cached: two equal scenarios may differ in their labels."""
-    return tuple(start_from_seeds(recipe.scenario, [recipe.seed]).baseline[0].tolist())

@@ -3,15 +3,24 @@
 from typing import Literal
 
 from msgspec import UNSET, UnsetType
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, force_setattr, replace
 
-from pybench.decision.assessment import Assessment, assess, has_promises
+from pybench.decision.assessment import (
+    Assessment,
+    DeviceErrors,
+    assess,
+    has_promises,
+    measured_devices,
+)
+from pybench.decision.contracts import Contract
 from pybench.decision.explanation import Evidence, Explanation
 from pybench.decision.findings import Finding, differences
-from pybench.decision.gate import RULE, RULES, Condition, Rule, Scores
+from pybench.decision.gate import Condition, Scores
 from pybench.decision.lineage import Lineage, Promise
 from pybench.decision.models import Model
+from pybench.decision.rules import Rule, true_rule
 from pybench.decision.suites import Suite, identify, monitoring_suite
+from pybench.decision.task_rules import rule_of, under
 from pybench.errors import BenchError
 from pybench.maths.network import digest, same_parameters
 from pybench.maths.recipes import CONTROL
@@ -47,12 +56,20 @@ class Receipt(Entry, frozen=True, kw_only=True, tag="receipt"):
     lineage: Lineage | UnsetType = UNSET
     promises: tuple[Promise, ...] | UnsetType = UNSET
     """Where the rule measures every supported device. `retention` is then the worst of them."""
+    groups: tuple[DeviceErrors, ...] | UnsetType = UNSET
+    """Under a contract. `retention` and `improvement` are then in its units too."""
 
     def __post_init__(self) -> None:
+        rule = rule_of(self.suite.scenario, self.rule)
+        if self.scenario == self.suite.scenario:
+            force_setattr(self, "scenario", under(self.scenario, rule))
+        measured = measured_devices(self.suite.scenario, rule) if rule.contract else []
+        if [each.group for each in self.groups or ()] != [rule.devices[d] for d in measured]:
+            raise BenchError("The groups are not those that the receipt’s rule measures.")
         if self.lineage is not UNSET:
             self.lineage.check(self.suite.scenario, self.baseline)
         elif has_promises(self.suite.scenario, self.rule):
-            raise BenchError(f"A later link under {self.rule.name} needs its lineage.")
+            raise BenchError(f"A later link under {self.rule.title} needs its lineage.")
         if self.rule.keeps_every_device and self.suite.version == "imported-v1":
             for device in self.suite.scenario.supported:
                 self.suite.examples_of(device)  # refuses a device that it has no cases for
@@ -65,21 +82,23 @@ class Receipt(Entry, frozen=True, kw_only=True, tag="receipt"):
         verdict = self.explain()
         return (
             f"<Receipt {self.id}: {self.candidate.label}, {verdict.headline.lower()} under "
-            f"{self.rule.name} (regression {verdict.retention.value}, "
+            f"{self.rule.title} (regression {verdict.retention.value}, "
             f"improvement {verdict.improvement.value})>"
         )
 
     @property
     def assessment(self) -> Assessment:
         scores = self.baseline.scores, self.candidate.scores
-        return Assessment(self.suite.scenario, self.rule, *scores, self.promises or ())
+        stated = self.promises or (), self.groups or ()
+        return Assessment(self.suite.scenario, self.rule, *scores, *stated)
 
     def explain(self) -> Explanation:
         return self.assessment.explain()
 
     def notes(self) -> list[str]:
-        """Lines to show with the verdict: where the models come from, and each end of support."""
-        notes = self.lineage.notes(self.suite.scenario) if self.lineage else []
+        """Lines to show with the verdict: how its terms changed, and where the models come from."""
+        notes = self.rule.contract.history() if self.rule.contract else []
+        notes += self.lineage.notes(self.suite.scenario) if self.lineage else []
         recipe, trained = self.candidate.own_recipe, self.baseline.own_recipe
         if recipe and recipe.start:
             elsewhere = not same_parameters(recipe.start, self.baseline.parameters)
@@ -92,14 +111,16 @@ def gate(
     baseline: Model,
     candidate: Model,
     suite: Suite | None = None,
-    rule: Rule = RULE,
+    rule: Rule | Contract | None = None,
     lineage: Lineage | None = None,
 ) -> Receipt:
-    """Measure two models and apply the rule, by default on the default scenario's public grid.
+    """Measure two models and apply a rule, by default the one that the suite's task carries.
 
-    Only the arrays and the suite are inputs. No stored score is ever read.
+    The usual suite is the default scenario's public grid. Only the arrays and the suite are
+    inputs. No stored score is ever read.
     """
     suite = suite or monitoring_suite(Scenario.named())
+    rule = rule_of(suite.scenario, rule)
     if lineage:
         lineage.check(suite.scenario, baseline)
         baseline = lineage.served[-1].model
@@ -122,12 +143,13 @@ def gate(
         candidate=_scored(candidate, found.candidate),
         lineage=lineage or UNSET,
         promises=found.promises or UNSET,
+        groups=found.groups or UNSET,
     )
 
 
 def recompute(receipt: Receipt) -> Receipt:
-    """The receipt as it should read, given only its arrays, its cases and its rule's name."""
-    suite, rule = identify(receipt.suite), RULES.get(receipt.rule.name, RULE)
+    """The receipt as it should read, given only its arrays, its cases and its rule."""
+    suite, rule = identify(receipt.suite), true_rule(receipt.rule)
     evidence = "development" if suite.version == "monitoring-v1" else receipt.evidence
     models = receipt.baseline.model, receipt.candidate.model
     fresh = gate(*models, suite, rule, receipt.lineage or None)
@@ -138,7 +160,13 @@ def check_receipt(receipt: Receipt) -> list[Finding]:
     """Every field that does not recompute. Thresholds must match exactly."""
     name, true = f"receipt {receipt.id}", recompute(receipt)
     findings = differences(name, receipt.rule, true.rule, path="rule", exact=True)
-    findings += differences(name, replace(receipt, rule=true.rule), true)
+    scale = true.assessment.gauge.scale
+
+    def unit(field: str) -> float:
+        """A contract's numbers are confirmed as closely as they would be in the network's units."""
+        return scale if field.startswith("groups") or field.endswith(".value") else 1
+
+    findings += differences(name, replace(receipt, rule=true.rule), true, unit=unit)
     trained_here = {"candidate": receipt.candidate}
     if not receipt.lineage:
         trained_here = {"baseline": receipt.baseline, **trained_here}

@@ -5,12 +5,15 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from pybench.decision.contracts import Contract
+from pybench.decision.declaring import put_in_force, rules_on
 from pybench.decision.entries import AnyEvent, Progress, Setup
 from pybench.decision.experiment import Experiment
-from pybench.decision.gate import RULE, Rule
 from pybench.decision.history import History, split_histories
 from pybench.decision.models import Model, train_baseline
+from pybench.decision.rules import Rule
 from pybench.decision.store import Store
+from pybench.decision.task_rules import defaults_of, rule_of, under
 from pybench.errors import BenchError
 from pybench.maths.recipes import DEFAULT_SEED, Settings
 from pybench.maths.tasks import Scenario
@@ -36,12 +39,12 @@ class Workspace:
         scenario: Scenario | None = None,
         seed: int = DEFAULT_SEED,
         settings: Settings | None = None,
-        rule: Rule = RULE,
+        rule: Rule | Contract | None = None,
     ) -> Experiment:
-        """Open an experiment on the baseline that `seed` gives."""
+        """Open an experiment on the baseline of `seed`, by default under the task's rule."""
         scenario = scenario or Scenario.named()
         baseline = train_baseline(scenario, seed)
-        return self.open(Setup(scenario, seed, baseline, settings or Settings(), rule))
+        return self._begin(scenario, seed, baseline, settings, rule)
 
     def import_baseline(
         self,
@@ -49,12 +52,18 @@ class Workspace:
         scenario: Scenario | None = None,
         seed: int = DEFAULT_SEED,
         settings: Settings | None = None,
-        rule: Rule = RULE,
+        rule: Rule | Contract | None = None,
     ) -> Experiment:
         """Open an experiment on a baseline from elsewhere. Every receipt will say so."""
         # Support ends only with a reason on the record, and an import brings no record.
         scenario = replace(scenario or Scenario.named(), ended=())
-        return self.open(Setup(scenario, seed, model.as_import(), settings or Settings(), rule))
+        return self._begin(scenario, seed, model.as_import(), settings, rule)
+
+    def change_contract(self, task: Scenario, contract: Contract, reason: str) -> Scenario:
+        """Put a new version in force, and return the task under it. No experiment changes."""
+        if task.data is None:
+            raise BenchError(f"{task} keeps its rule. Only a task from your own data has another.")
+        return under(task, put_in_force(self.store, task, rule_of(task, contract), reason))
 
     def experiment(self, experiment_id: str) -> Experiment:
         for experiment in self.experiments:
@@ -92,6 +101,22 @@ class Workspace:
             for each in reversed(self.experiments)
             for step in (each.history.setup, *each.history.events)
         }
+
+    def _begin(
+        self,
+        scenario: Scenario,
+        seed: int,
+        baseline: Model,
+        settings: Settings | None,
+        chosen: Rule | Contract | None,
+    ) -> Experiment:
+        rule, known = rule_of(scenario, chosen), rules_on(self.store, scenario)
+        carried = scenario.data and scenario.data.rule
+        if chosen is None and known and (carried is None or rule in known):
+            rule = known[-1] if known[-1].contract else rule  # it may have changed since
+        settings = settings or defaults_of(under(scenario, rule)).settings
+        setup = Setup(scenario, seed, baseline, settings, rule)  # refuses before anything is stored
+        return self.open(replace(setup, rule=put_in_force(self.store, scenario, setup.rule)))
 
     def _derive_experiments(self) -> None:
         events: defaultdict[str, list[AnyEvent]] = defaultdict(list)

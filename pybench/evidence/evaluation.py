@@ -8,8 +8,8 @@ from pybench.decision.assessment import measured_devices, retained_devices
 from pybench.decision.entries import Declared, Evaluated, KnownSuite, Look
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import EVIDENCE_TITLES
-from pybench.decision.gate import Rule
 from pybench.decision.receipts import Receipt
+from pybench.decision.rules import Rule
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite, identify
 from pybench.errors import BenchError
@@ -27,6 +27,9 @@ def declare(
     receipt = receipt or experiment.last_receipt
     if receipt is None or receipt.id not in experiment.history.frozen:
         raise BenchError("Freeze a selection in this experiment before declaring a suite.")
+    baseline_updates = experiment.scenario.baseline_updates  # which change no case
+    if suite.scenario.data:
+        suite = replace(suite, scenario=replace(suite.scenario, baseline_updates=baseline_updates))
     if suite.scenario != experiment.scenario:
         raise BenchError(
             f"The suite is for {suite.scenario}, but this experiment is {experiment.scenario}."
@@ -102,5 +105,6 @@ def _suite(experiment: Experiment, declaration: Declared) -> Suite:
     if declaration.id not in experiment.history.declarations:
         raise BenchError("That declaration is not in this experiment's history.")
     suite = experiment.store.get(KnownSuite, declaration.suite).suite
-    # A suite first met in a receipt's file may refer to a copy of the table without sealed rows.
-    return suite if suite.cases else replace(suite, scenario=experiment.scenario)
+    # A suite first met in a receipt's file may refer to a copy of the table without sealed rows,
+    # and one first met in another experiment to a baseline of another length.
+    return replace(suite, scenario=experiment.scenario)

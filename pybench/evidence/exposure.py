@@ -13,7 +13,7 @@ import numpy as np
 
 from pybench.decision.assessment import measured_devices, retained_devices
 from pybench.decision.entries import Declared, KnownSuite
-from pybench.decision.gate import RULE, Rule
+from pybench.decision.rules import RULE, Rule
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite
 from pybench.errors import BenchError

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from pybench.decision import entries as e
 from pybench.decision.assessment import assess
 from pybench.decision.findings import Finding, differences
-from pybench.decision.gate import RULE, RULES, Rule
 from pybench.decision.lineage import Lineage
 from pybench.decision.models import Model, train, train_baseline
 from pybench.decision.receipts import Receipt, check_receipt
+from pybench.decision.rules import Rule, true_rule
 from pybench.decision.store import Store
 from pybench.decision.suites import identify, monitoring_suite
 from pybench.evidence.exposure import exposure
@@ -63,9 +63,7 @@ def check_entry(entry: Entry) -> list[Finding]:
         case e.KnownTable():
             return differences(name, entry.id, entry.table.content_digest, path="id")
         case e.Declared():
-            return differences(
-                name, entry.rule, RULES.get(entry.rule.name, RULE), path="rule", exact=True
-            )
+            return differences(name, entry.rule, true_rule(entry.rule), path="rule", exact=True)
     return []
 
 

@@ -5,7 +5,8 @@ from pybench.analysis.drift import versions
 from pybench.analysis.plans import Plan
 from pybench.analysis.sweep import Sweep, SweptRun
 from pybench.decision.chain import Chain
-from pybench.decision.gate import RULE
+from pybench.decision.gauge import Gauge
+from pybench.decision.rules import RULE
 from pybench.formats.csv_writer import write_csv
 from pybench.formats.versions import header
 from pybench.maths.recipes import TRAINER
@@ -20,6 +21,7 @@ SWEEP_COLUMNS = (
     *("scenario", "task_frequency", "suite", "evidence", "rule", "trainer", "format", "version"),
     *("strength", "generated_examples", "stored_parameters", "table"),
     *("old_device", "new_device", "old_typical_error", "new_typical_error", "unit"),
+    *("contract_version", "metric", "allowed_regression", "required_improvement"),
 )
 
 
@@ -29,8 +31,9 @@ def sweep_csv(sweep: Sweep) -> bytes:
 
 
 def errors_csv(chain: Chain) -> bytes:
-    """A row for each model, and a column for each device's MSE on its public cases."""
-    stated = header("pybench-chain-errors")
+    """A row for each model, and a column for each device's error on its public cases."""
+    gauge = Gauge.of(chain.first.scenario, chain.first.rule)
+    stated = header("pybench-chain-errors") | {"metric": gauge.label(gauge.name)}
     columns = ("model", "link", "status", *chain.first.scenario.task.names, *stated)
     rows = (
         (each.name, each.link, each.status, *each.errors, *stated.values())
@@ -46,8 +49,9 @@ def chain_sweep_csv(sweep: ChainSweep) -> bytes:
         "task": str(sweep.scenario),
         "settings": sweep.settings.name,
         "updates": sweep.updates,
-        "rule": sweep.rule.name,
+        "rule": sweep.rule.title,
         **header("pybench-chain-sweep"),
+        "metric": sweep.gauge.label(sweep.gauge.name),
     }
     rows = (
         (end.seed, end.releases, end.diverged, end.first_device_drift, *shared.values())
@@ -58,7 +62,7 @@ def chain_sweep_csv(sweep: ChainSweep) -> bytes:
 
 def _sweep_row(plan: Plan, run: SweptRun) -> list[object]:
     scenario, settings, work = plan.scenario, run.settings, _work(plan, run)
-    axis, table = scenario.task.y_axis, scenario.table
+    axis, table, contract = scenario.task.y_axis, scenario.table, (plan.rule or RULE).contract
     before, after = (
         (model.old_mse, model.new_mse) if model else (None, None)
         for model in (run.baseline, run.candidate)
@@ -72,6 +76,8 @@ def _sweep_row(plan: Plan, run: SweptRun) -> list[object]:
         *("development", (plan.rule or RULE).name, TRAINER, *header("pybench-sweep").values()),
         *(settings.options.get(STRENGTH), work.generated_examples, work.stored_parameters),
         *(table and table.identity, *map(scenario.device_name, DEVICES), *typical, axis.unit),
+        *((contract.version, contract.metric) if contract else (None, None)),
+        *((run.standing.allowed, run.standing.required) if run.standing else (None, None)),
     ]
 
 

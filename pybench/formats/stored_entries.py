@@ -15,7 +15,16 @@ from msgspec.structs import asdict, replace
 from pybench import codec
 from pybench.analysis.plans import DeclaredSweep
 from pybench.classroom.project.project_entries import Enrolment, ProjectEntry
-from pybench.decision.entries import AnyEvent, KnownSuite, KnownTable, Look, Progress, Run, Setup
+from pybench.decision.entries import (
+    AnyEvent,
+    KnownSuite,
+    KnownTable,
+    Look,
+    Progress,
+    Run,
+    Setup,
+    TaskTerms,
+)
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite
@@ -29,6 +38,7 @@ from pybench.studio.records import StudioResult
 
 AnyEntry = (
     Setup
+    | TaskTerms
     | Run
     | Progress
     | KnownSuite

@@ -11,11 +11,10 @@ from pybench.maths.draws import Purpose, uniform
 from pybench.maths.network import BOUND, NAMES, Array, C, gradient
 from pybench.maths.recipes import Settings
 from pybench.maths.strategies.strategy import LEARNING_RATE, Strategy
-from pybench.maths.tasks import Examples, Scenario
+from pybench.maths.tasks import BASELINE_UPDATES, Examples, Scenario
 
 Counts = NDArray[np.int64]
 
-BASELINE_UPDATES = 100
 # Batches are drawn for this many run-updates at a time: few NumPy calls, and bounded memory.
 _BLOCK = 4096
 _MOST_UPDATES_AT_ONCE = 256
@@ -41,7 +40,7 @@ def initial_parameters(seeds: ArrayLike) -> Array:
 
 
 def fit_baseline(start: ArrayLike, old: Examples, updates: int = BASELINE_UPDATES) -> Array:
-    """Full-batch updates on the old task. A baseline has had exactly 100 of them."""
+    """Full-batch updates on the old task. A scenario says how many its baselines have had."""
     parameters = np.asarray(start, np.float64)
     for _ in range(updates):
         parameters = parameters - LEARNING_RATE * gradient(parameters, old.x, old.y)
@@ -50,7 +49,8 @@ def fit_baseline(start: ArrayLike, old: Examples, updates: int = BASELINE_UPDATE
 
 def start_from_seeds(scenario: Scenario, seeds: ArrayLike) -> Start:
     """Train each seed's baseline."""
-    baselines = fit_baseline(initial_parameters(seeds), scenario.training_examples("old"))
+    old = scenario.training_examples("old")
+    baselines = fit_baseline(initial_parameters(seeds), old, scenario.baseline_updates)
     return Start(scenario, seeds, baselines)
 
 

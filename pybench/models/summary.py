@@ -3,13 +3,12 @@
 import re
 from typing import NamedTuple
 
-from pybench.decision.contract_wording import write_error
 from pybench.decision.contracts import METRIC_TITLES
 from pybench.decision.explanation import EVIDENCE_TITLES
 from pybench.decision.gate import LimitKind
 from pybench.decision.model_records import ROLES, TOLERANCE, GroupResult, ModelReceipt
 from pybench.evidence.evaluation import FEW_CASES
-from pybench.wording import listing, plural
+from pybench.wording import listing, plural, write_error
 
 SHOWN_CASES = 15
 CONDITION_TITLES: dict[LimitKind, str] = {

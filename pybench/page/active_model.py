@@ -4,6 +4,7 @@ Everything here is asked of the chain, so every link gives the same answer. An e
 devices is a chain of one link.
 """
 
+from pybench.decision.assessment import worse_in_units
 from pybench.decision.chain import Chain
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import worse_on
@@ -111,8 +112,12 @@ def _later_links(chain: Chain, link: Experiment) -> str:
 
 def _worse_than(experiment: Experiment, receipt: Receipt, other: Model) -> str:
     """Where an eligible candidate is worse than `other`."""
-    scores = experiment.assess(other.parameters).candidate
-    worse = worse_on(receipt.candidate.scores, scores, receipt.scenario)
+    if receipt.rule.contract:
+        models = receipt.candidate.parameters, other.parameters
+        worse = worse_in_units(*models, receipt.suite, receipt.rule)
+    else:
+        scores = experiment.assess(other.parameters).candidate
+        worse = worse_on(receipt.candidate.scores, scores, receipt.scenario)
     if worse and other.digest == experiment.baseline.digest:
         return f"{worse}, within the limit on {public_cases(receipt.scenario.task)}"
     return worse

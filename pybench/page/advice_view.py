@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from pybench.analysis.advice import AdviceText, Region, describe_advice, inspect, region_row
+from pybench.analysis.advice import Advice, AdviceText, Region, describe_advice, inspect, region_row
 from pybench.analysis.largest_change import LargestChange
 from pybench.decision.assessment import retained_devices
-from pybench.decision.gate import Rule, judge
+from pybench.decision.gate import Limit, judge
+from pybench.decision.gauge import Gauge
 from pybench.decision.receipts import Receipt
 from pybench.maths.network import predict
 from pybench.maths.tasks import Axis, Examples
@@ -53,29 +54,30 @@ class AdviceView(Record, frozen=True):
 def receipt_advice(receipt: Receipt) -> AdviceView:
     models, suite = (receipt.baseline, receipt.candidate), receipt.suite
     advice = inspect(*models, suite, receipt.rule, receipt.lineage or None)
+    gauge = receipt.assessment.gauge
     task, change = suite.scenario.task, advice.largest_change
     answers = predict([model.parameters for model in models], [change.x])[:, 0]
     mark = ChangeMark(*in_user_units(task.x_axis, [change.x]), *in_user_units(task.y_axis, answers))
     return AdviceView(
-        describe_advice(advice, suite.scenario),
-        receipt.rule.max_regression,
-        [_bar(task.x_axis, region, receipt.rule) for region in advice.regions],
+        describe_advice(advice, suite.scenario, receipt.rule),
+        advice.limit,
+        [_bar(task.x_axis, region, advice, gauge) for region in advice.regions],
         mark if change.low else None,
         _closeup(receipt, change),
     )
 
 
-def within_limit(region: Region, rule: Rule) -> bool:
+def within_limit(region: Region, advice: Advice) -> bool:
     """Whether the rule would allow this region's rise in error as the rise of a whole device."""
-    limit = rule.limits()[0]
+    limit = Limit(advice.device, "max_rise", advice.limit, any_units=True)
     (judgement,) = judge([limit], {limit.group: 0}, {limit.group: region.regression or 0})
     return judgement.eligible
 
 
-def _bar(axis: Axis, region: Region, rule: Rule) -> RegionBar:
+def _bar(axis: Axis, region: Region, advice: Advice, gauge: Gauge) -> RegionBar:
     low, high = in_user_units(axis, [region.low, region.high])
     return RegionBar(
-        low, high, region.regression, within_limit(region, rule), *region_row(axis, region)
+        low, high, region.regression, within_limit(region, advice), *region_row(axis, region, gauge)
     )
 
 

@@ -2,11 +2,10 @@
 
 from typing import Literal
 
-from pybench.analysis.stopping import parameters_at
+from pybench.analysis.stopping import model_at
 from pybench.decision.chain import Chain
 from pybench.decision.explanation import Explanation
-from pybench.decision.gate import rule_named
-from pybench.decision.models import Imported, Model
+from pybench.decision.models import Imported, Model, prepare_baseline
 from pybench.decision.receipts import Receipt
 from pybench.errors import BenchError, require
 from pybench.formats.checkpoint_files import write_checkpoint
@@ -14,12 +13,21 @@ from pybench.formats.file_names import file_name
 from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.network import same_parameters
 from pybench.page.active_model import why_not_current
-from pybench.page.cards import BASELINE_IS_FROZEN, own_baseline
+from pybench.page.cards import BASELINE_IS_FROZEN, Exact, exact_numbers, own_baseline
 from pybench.page.jobs import PageJob
 from pybench.page.pictures import Pictures, pictures
 from pybench.page.routing import request
 from pybench.page.session import Download, Session, UploadedFile
+from pybench.page.trace import place_on_trace
 from pybench.record import Record
+
+
+@request
+def fit_baseline(session: Session) -> PageJob[float, None]:
+    """Do the work of `train_baseline` ahead of it, yielding the share done. Records nothing."""
+    scenario, seed = session.controls.scenario.first_link, session.controls.seed
+    for done in prepare_baseline(scenario, seed):
+        yield done / scenario.baseline_updates
 
 
 @request
@@ -27,7 +35,7 @@ def train_baseline(session: Session) -> None:
     if session.current:
         raise BenchError(BASELINE_IS_FROZEN)
     c = session.controls
-    rule = rule_named(c.rule)
+    rule = session.rule_for(c.scenario)
     session.select(session.workspace.train_baseline(c.scenario, c.seed, c.settings, rule))
 
 
@@ -60,24 +68,26 @@ class Moment(Record, frozen=True):
 
     update: int
     verdict: Explanation
-    regression: float
-    improvement: float
+    place: list[float]
+    """On the gate's plane of the run's trace."""
     pictures: Pictures
+    exact: Exact
 
 
 @request
 def scrub(session: Session, update: int, leaves_end: bool) -> Moment:
     """Show an earlier update. Each move away from the run's last update counts as one look."""
     experiment = session.experiment
-    found = experiment.assess(parameters_at(experiment, update))
+    model = model_at(experiment, update)
+    found = experiment.assess(model.parameters)
     if leaves_end:
         experiment.store.look_at(experiment.history.suite)
     return Moment(
         update,
         found.explain(),
-        found.verdict.retention.value,
-        found.verdict.improvement.value,
+        place_on_trace(experiment, update),
         pictures(experiment, update),
+        exact_numbers(found, model),
     )
 
 
@@ -171,10 +181,14 @@ def export_model(
     session: Session,
     role: Literal["candidate", "baseline", "active"],
     form: Literal["json", "npy", "safetensors"],
+    update: int | None = None,
 ) -> Download:
+    """With `update`, the candidate is exported as it was after that update."""
     experiment = session.experiment
     if role == "active":
         experiment = Chain(session.workspace, experiment).serving
     model = getattr(experiment, role)
+    if role == "candidate" and update is not None:
+        model = model_at(experiment, update)
     data = write_checkpoint(model, experiment.scenario, form)
     return Download(file_name(f"{model.label} {model.digest[:8]}", f".{form}"), data)

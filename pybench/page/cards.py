@@ -4,13 +4,16 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from pybench.decision.assessment import Assessment
 from pybench.decision.experiment import Experiment
-from pybench.decision.gate import RULE, Scores
+from pybench.decision.gate import Scores
 from pybench.decision.lineage import Lineage
 from pybench.decision.models import Model, baseline_of
+from pybench.decision.rules import RULE
+from pybench.decision.task_rules import PROPOSED_BASELINE_UPDATES
 from pybench.maths.network import Parameters, agrees, digest, same_parameters
-from pybench.maths.tasks import Scenario
-from pybench.maths.training import BASELINE_UPDATES
+from pybench.maths.strategies.strategy import Work
+from pybench.maths.tasks import BASELINE_UPDATES, Scenario
 from pybench.record import Record
 from pybench.wording import plural
 
@@ -43,6 +46,30 @@ class Card(Record, frozen=True):
     digest: str
 
 
+class Exact(Record, frozen=True):
+    """The unrounded numbers behind a verdict."""
+
+    errors: dict[str, float]
+    work: Work | None
+    digest: str
+
+
+def exact_numbers(found: Assessment, candidate: Model) -> Exact:
+    errors, gauge = {}, found.gauge
+    for role, scores in (("Baseline", found.baseline), ("Candidate", found.candidate)):
+        for each in found.groups:
+            name = (
+                "Promised"
+                if found.promises and role == "Baseline" and each is not found.groups[-1]
+                else role
+            )
+            errors[gauge.label(f"{name} {gauge.name}, {each.group}")] = getattr(each, role.lower())
+        if not found.groups:
+            errors |= {f"{role} old MSE": scores.old_mse, f"{role} new MSE": scores.new_mse}
+    recipe = candidate.own_recipe
+    return Exact(errors, recipe.work(recipe.updates) if recipe else None, candidate.digest)
+
+
 class OwnBaseline(NamedTuple):
     """The baseline that an imported candidate says it was adapted from."""
 
@@ -63,7 +90,8 @@ def own_baseline(candidate: Model, experiment: Experiment) -> OwnBaseline | None
     if candidate.imported is None or (recipe := candidate.recipe) is None:
         return None
     if recipe.scenario.key == experiment.scenario.key:  # the table may have come after the file
-        recipe = replace(recipe, scenario=experiment.scenario)
+        stated = recipe.scenario.baseline_updates if experiment.scenario.data else BASELINE_UPDATES
+        recipe = replace(recipe, scenario=replace(experiment.scenario, baseline_updates=stated))
     if not recipe.scenario.has_data:
         return None  # `import_notes` says that it is for another task
     if same_parameters(start := baseline_of(recipe), experiment.baseline.parameters):
@@ -84,7 +112,7 @@ def baseline_card(model: Model, scenario: Scenario, lineage: Lineage | None) -> 
     return Card(
         "Baseline",
         f"trained from seed {model.recipe.seed if model.recipe else '?'}",
-        f"{BASELINE_UPDATES} updates on the old task",
+        f"{plural(scenario.baseline_updates, 'update')} on the old task",
         model.digest,
     )
 
@@ -119,7 +147,11 @@ def import_notes(role: Role, model: Model, scores: Scores, task: Scenario) -> Im
 def experiment_name(experiment: Experiment, number: int) -> str:
     setup, imported = experiment.history.setup, experiment.first_link.baseline.imported
     start = "imported baseline" if imported else f"seed {setup.seed}"
-    if setup.rule != RULE and setup.scenario.links > 1:
+    if setup.scenario.baseline_updates not in (BASELINE_UPDATES, PROPOSED_BASELINE_UPDATES):
+        start += f", {plural(setup.scenario.baseline_updates, 'baseline update')}"
+    if setup.rule.contract:
+        start += f", contract version {setup.rule.contract.version}"
+    elif setup.rule != RULE and setup.scenario.links > 1:
         start += f", {setup.rule.name}"
     copy = " (diverged copy)" if experiment.id != setup.id else ""
     withdrawn = " (withdrawn)" if experiment.why_set_aside() else ""

@@ -9,6 +9,7 @@ from pybench.analysis.drift import Drift, Status, Version, chain_events, drifts,
 from pybench.decision import entries as e
 from pybench.decision.chain import Chain
 from pybench.decision.experiment import Experiment
+from pybench.decision.gauge import Gauge
 from pybench.decision.receipts import Receipt
 from pybench.errors import BenchError, require
 from pybench.evidence.narration import narrate
@@ -19,7 +20,7 @@ from pybench.page.routing import request
 from pybench.page.session import Download, Session
 from pybench.record import Record
 from pybench.typed_numbers import read_whole
-from pybench.wording import listing, plural, write_number
+from pybench.wording import listing, plural
 
 State = Literal["measured", "not measured", "support ended", "adapting", "to come"]
 MilestoneKind = Literal["release", "refusal", "rollback", "kept", "ended"]
@@ -71,6 +72,7 @@ class ChainView(Record, frozen=True):
     timeline: list[Milestone]
     earlier_milestones: int
     reached: list[str]
+    metric: str
     matrix: list[ErrorRow]
     drifts: list[Drift]
 
@@ -93,6 +95,7 @@ def show_chain(session: Session) -> ChainView | None:
     chain = Chain(session.workspace, session.current)
     link, names = chain.current, chain.first.scenario.task.names
     found, drifted = versions(chain), drifts(chain)
+    gauge = Gauge.of(link.scenario, link.rule)
     reached = 1 + max(each.scenario.link for each in chain.links)
     milestones, elsewhere = _timeline(chain, found), why_not_current(session.current, chain)
     return ChainView(
@@ -107,8 +110,9 @@ def show_chain(session: Session) -> ChainView | None:
         timeline=milestones[-_LATEST_MILESTONES:],
         earlier_milestones=len(milestones[:-_LATEST_MILESTONES]),
         reached=list(names[:reached]),
+        metric=gauge.label(gauge.name),
         matrix=[
-            ErrorRow(each.name, each.status, list(map(write_number, each.errors[:reached])))
+            ErrorRow(each.name, each.status, list(map(gauge.write, each.errors[:reached])))
             for each in found
         ],
         drifts=drifted,
@@ -170,7 +174,7 @@ def _warning(link: Experiment, drifted: list[Drift]) -> str | None:
     if not broken:
         return None
     worst, names = max(broken, key=lambda each: each.values[-1]), link.scenario.task.names
-    times = worst.values[-1] / link.rule.max_regression
+    times = worst.values[-1] / worst.limit
     others = listing([names[each.device] for each in broken if each is not worst])
     return (
         f"Every release passed, yet the error on {names[worst.device]} has grown by "
@@ -211,12 +215,13 @@ def _sweep(session: Session) -> ChainSweep:
 
 def _swept(sweep: ChainSweep) -> ChainSweepView:
     reach = [
-        Reach(releases, chains, "" if drift is None else write_number(drift))
+        Reach(releases, chains, "" if drift is None else sweep.gauge.write(drift))
         for releases, chains in enumerate(sweep.reached())
         for drift in [sweep.median_drift(releases)]
     ]
     summary = (
         f"{len(sweep.ends):,} of {plural(len(sweep.seeds), 'seed')} on {sweep.scenario.title}, by "
-        f"{sweep.settings.name}, {plural(sweep.updates, 'update')} a link, under {sweep.rule.name}."
+        f"{sweep.settings.name}, {plural(sweep.updates, 'update')} a link, "
+        f"under {sweep.rule.title}."
     )
     return ChainSweepView(summary, reach)

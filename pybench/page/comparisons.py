@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
-from pybench.analysis.comparison import Comparison, Pick, compare, on_frontier, run_strategies
+from pybench.analysis.comparison import Comparison, Pick, arms_to_compare, compare, on_frontier
+from pybench.analysis.plane import Plane, Standing, place
 from pybench.decision.experiment import Experiment
+from pybench.decision.gauge import Gauge
 from pybench.decision.history import StoredRun
 from pybench.evidence.exposure import public_cases
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.options import OPTIONS
+from pybench.page.jobs import PageJob
 from pybench.page.routing import request
 from pybench.page.session import Session
 from pybench.page.strategy_notes import what_it_keeps
@@ -62,9 +65,12 @@ class ComparisonView(Record, frozen=True):
     comparison: Comparison
     keeps: list[str]
     typical_errors: list[list[str]]
-    """For each run on measurements, its old and its new error in the user's units."""
+    """Each run's two errors in the user's units, where its verdict is not in them already."""
     points: list[FrontierPoint]
-    """Empty if the runs are on different tasks, where their errors do not compare."""
+    """Empty if the runs are on different tasks or metrics, where their errors do not compare."""
+    plane: Plane | None
+    metrics: list[str]
+    """For each run, what its errors are, with their unit."""
     cases: str
 
 
@@ -89,10 +95,16 @@ def list_strategies(session: Session) -> StrategyList:
 @request
 def compare_strategies(
     session: Session, strategies: tuple[str, ...] = CORE_STRATEGIES
-) -> Comparison:
-    return compare(
-        run_strategies(session.paused_experiment(), session.controls.updates, strategies)
-    )
+) -> PageJob[float, Comparison]:
+    """File a run of each strategy, yielding the share done. Cancelling files none."""
+    experiment, updates = session.paused_experiment(), session.controls.updates
+    arms, outcomes = arms_to_compare(experiment, updates, strategies), []
+    for at, settings in enumerate(arms):
+        for outcome in experiment.run_in_pieces(settings, updates):
+            made = outcome.model.recipe.updates if outcome.model.recipe else 0
+            yield (at + made / updates) / len(arms)
+        outcomes.append(outcome)
+    return compare([(experiment, experiment.file_outcome(each)) for each in outcomes])
 
 
 @request
@@ -113,26 +125,32 @@ def show_comparison(session: Session, runs: list[RunKey]) -> ComparisonView:
     numbers = {each.id: n for n, each in enumerate(session.workspace.experiments, 1)}
     comparison = compare(picks, numbers)
     labels, keeps, results = [run.model.label for _, run in picks], [], []
-    for row, (_, run) in zip(comparison.rows, picks, strict=True):
+    gauges = [Gauge.of(experiment.scenario, experiment.rule) for experiment, _ in picks]
+    standings = [Standing.of(each.assess(run.model.parameters).judgement) for each, run in picks]
+    plane, across, up = place(standings, gauges[0])
+    for row, (_, run), x, y in zip(comparison.rows, picks, across, up, strict=True):
         recipe = run.model.own_recipe
         keeps.append(what_it_keeps(recipe, row.work) if recipe and row.work else "unknown")
         name = row.name
         if labels.count(run.model.label) == 1:
             name = name.replace(run.name, run.model.label, 1)
-        results.append((name, "", row.regression, row.improvement))
+        results.append((name, "", x, y))
     scenarios = {experiment.scenario for experiment, _ in picks}
+    alike = len({scenario.key for scenario in scenarios}) == len(set(gauges)) == 1
     return ComparisonView(
         comparison,
         keeps,
         [_typical_errors(*pick) for pick in picks],
-        frontier(results) if len(scenarios) == 1 else [],
+        frontier(results) if alike else [],
+        plane if alike else None,
+        [gauge.label(gauge.name) for gauge in gauges],
         listing(sorted({public_cases(scenario.task) for scenario in scenarios})),
     )
 
 
 def _typical_errors(experiment: Experiment, run: StoredRun) -> list[str]:
     task = experiment.scenario.task
-    if not task.measured:
+    if experiment.rule.contract or not task.measured:
         return []
     _, errors = experiment.assess(run.model.parameters).deciding
     return [write_typical_error(task.y_axis, mse) for mse in (errors.old_mse, errors.new_mse)]

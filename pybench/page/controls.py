@@ -9,7 +9,9 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from pybench.codec import Decoder
-from pybench.decision.gate import RULE
+from pybench.decision.declaring import usual_task
+from pybench.decision.rules import RULE
+from pybench.decision.store import Store
 from pybench.errors import BenchError
 from pybench.maths.strategies.options import OPTIONS, Option
 from pybench.maths.tasks import Scenario, Table
@@ -21,12 +23,12 @@ from pybench.typed_numbers import read_decimal, read_whole
 class _Control(NamedTuple):
     value: Callable[[Controls], object]
     """What a link says of it, or None or UNSET to leave it out."""
-    changed: Callable[[Controls, str, list[Table]], Controls]
-    """The controls with this one set to a text. The tables are the workspace's."""
+    changed: Callable[[Controls, str, Store], Controls]
+    """The controls with this one set to a text. The store is the workspace's."""
 
 
 def _option(option: Option) -> _Control:
-    def changed(controls: Controls, text: str, _: list[Table]) -> Controls:
+    def changed(controls: Controls, text: str, _: Store) -> Controls:
         change = {option.field: option.read(text)}
         return replace(controls, settings=replace(controls.settings, **change))
 
@@ -50,12 +52,18 @@ def task_called(text: str, tables: list[Table]) -> Scenario:
 _CONTROLS = {
     "scenario": _Control(
         lambda c: c.scenario.data.identity if c.scenario.data else c.scenario.name,
-        lambda c, text, tables: replace(c, scenario=task_called(text, tables)),
+        lambda c, text, store: c.on(usual_task(store, task_called(text, store.tables))),
     ),
     "task-frequency": _Control(
         lambda c: c.scenario.task_frequency,
         lambda c, text, _: replace(
             c, scenario=replace(c.scenario, task_frequency=read_decimal("Task frequency", text))
+        ),
+    ),
+    "baseline-updates": _Control(
+        lambda c: c.scenario.baseline_updates if c.scenario.data else None,
+        lambda c, text, _: c.on(
+            replace(c.scenario, baseline_updates=read_whole("Baseline updates", text))
         ),
     ),
     "seed": _Control(
@@ -79,7 +87,7 @@ _CONTROLS = {
 def set_control(session: Session, name: str, text: str) -> None:
     if name not in _CONTROLS:
         raise BenchError(f"The bench has no control {name[:40]!r}.")
-    session.set_controls(_CONTROLS[name].changed(session.controls, text, session.tables))
+    session.set_controls(_CONTROLS[name].changed(session.controls, text, session.workspace.store))
 
 
 @request
@@ -101,7 +109,7 @@ def follow_link(session: Session, query: str) -> bool:
     controls = Controls()
     for name, control in _CONTROLS.items():
         if name in given:
-            controls = control.changed(controls, given[name], session.tables)
+            controls = control.changed(controls, given[name], session.workspace.store)
     session.start_from(controls)
     return controls != Controls(seed=controls.seed)
 

@@ -5,7 +5,6 @@ import os
 from pybench.decision.entries import Declared, KnownSuite, Look
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import EVIDENCE_TITLES, Explanation
-from pybench.decision.gate import Rule, rule_named
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite, fresh_suite, sealed_suite
@@ -73,7 +72,6 @@ class Sealed(Record, frozen=True):
 
 
 class EvidenceView(Record, frozen=True):
-    rule: Rule
     public_cases: str
     sealed: Sealed | None
     frozen: list[Listed]
@@ -128,18 +126,18 @@ def reveal_look(session: Session, declaration: str, look: str) -> Explanation:
 def show_evidence(session: Session, page: int = 0) -> EvidenceView:
     store, experiment = session.workspace.store, session.current
     ledger = [_ledger_line(store, cases) for cases in known_cases(store).sets if cases.suites]
-    scenario, rule, sealed = session.controls.scenario, rule_named(session.controls.rule), None
+    scenario, rule, sealed = session.controls.scenario, session.rule, None
     if table := scenario.table:
         suite, rows = sealed_suite(scenario), table.devices[scenario.link].sealed
         spent = not exposure(suite, store, rule=rule).first_look
         sealed = Sealed(describe(suite, rule), spent, withheld=isinstance(rows, str))
     public = public_cases(scenario.task)
     if experiment is None:
-        return EvidenceView(rule, public, sealed, [], [], 1, ledger)
+        return EvidenceView(public, sealed, [], [], 1, ledger)
     shown, pages = one_page(list(experiment.history.declarations.values()), page)
     declarations = [_declaration(experiment, declared) for declared in shown]
     frozen = _frozen_choices(experiment)
-    return EvidenceView(rule, public, sealed, frozen, declarations, pages, ledger)
+    return EvidenceView(public, sealed, frozen, declarations, pages, ledger)
 
 
 def _declare(session: Session, suite: Suite, receipt: str | None, name: str) -> str:

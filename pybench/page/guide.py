@@ -2,7 +2,7 @@
 
 from pybench.decision.chain import Chain
 from pybench.decision.experiment import Experiment
-from pybench.decision.gate import RULE
+from pybench.decision.rules import RULE
 from pybench.edits import Edit, EditedFields, FieldState
 from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.network import Parameters

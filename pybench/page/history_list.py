@@ -83,6 +83,8 @@ def _opening(experiment: Experiment) -> HistoryLine:
     setup = experiment.history.setup
     shown = baseline_card(setup.baseline, setup.scenario, setup.lineage)
     detail = f"{shown.origin}, {shown.updates}, digest {shown.digest[:8]}"
+    if contract := setup.rule.contract:
+        detail = " ".join([f"{detail}. Contract {contract.title}.", *contract.history()])
     if setup.lineage:
         return HistoryLine(0, setup.time, "Link opened", f"{shown.name}: {detail}")
     return HistoryLine(0, setup.time, "Baseline frozen", detail)

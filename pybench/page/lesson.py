@@ -1,13 +1,14 @@
 """The guided path and the reference. Every number in their text comes from here."""
 
 from pybench.decision import explanation as words
-from pybench.decision.gate import EVERY_DEVICE_RULE, PLACES, RULE, Rule, Scores, decide
+from pybench.decision.gate import PLACES, Scores
+from pybench.decision.rules import EVERY_DEVICE_RULE, RULE, decide
 from pybench.decision.suites import DEFAULT_CELLS
 from pybench.errors import check_range
 from pybench.evidence.exposure import FIRST_LOOK_OVERLAP
 from pybench.evidence.overlap import EXACT
 from pybench.formats.versions import MAX_BYTES
-from pybench.maths import batches, network, recipes, tasks, training
+from pybench.maths import batches, network, recipes, tasks
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.strategy import LEARNING_RATE
 from pybench.page.routing import request
@@ -37,7 +38,6 @@ class ScenarioFacts(Record, frozen=True):
 
 class Facts(Record, frozen=True):
     version: str
-    rule: Rule
     rules: dict[str, str]
     max_file_bytes: int
     scenarios: dict[str, ScenarioFacts]
@@ -61,7 +61,7 @@ def state_facts(session: Session) -> Facts:
         "parameters": len(network.NAMES),
         "bound": network.BOUND,
         "tolerance": f"{network.TOLERANCE:.0e}".replace("-0", "-"),
-        "baseline_updates": training.BASELINE_UPDATES,
+        "baseline_updates": tasks.BASELINE_UPDATES,
         "rate": LEARNING_RATE,
         "batch_size": batches.BATCH_SIZE,
         "replay_slots": batches.REPLAY_SLOTS,
@@ -76,7 +76,6 @@ def state_facts(session: Session) -> Facts:
     }
     return Facts(
         __version__,
-        RULE,
         {
             RULE.name: "v1: keep the previous device",
             EVERY_DEVICE_RULE.name: "v2: keep every supported device",

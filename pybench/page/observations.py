@@ -172,7 +172,7 @@ def _regions(experiment: Experiment, run: StoredRun) -> Observation:
     from pybench.page.advice_view import within_limit
 
     advice = inspect(experiment.baseline, run.model, experiment.history.suite, experiment.rule)
-    within = all(within_limit(region, experiment.rule) for region in advice.regions)
+    within = all(within_limit(region, advice) for region in advice.regions)
     worst = max(region.regression or 0 for region in advice.regions)
     overall = experiment.assess(run.model.parameters).explain().retention.value
     return Observation(

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 
 from pybench.analysis.stopping import RunPath, candidate_path
 from pybench.decision.experiment import Experiment
@@ -14,6 +15,7 @@ from pybench.record import Record
 from pybench.units import write_place
 
 _CURVE_POINTS = 161
+_MOST_RESIDUALS = 250
 _STEEP = 4  # a unit with a larger |w| can turn between two evenly spaced points
 
 
@@ -34,6 +36,14 @@ class Unit(Record, frozen=True):
     description: str
 
 
+class Residuals(Record, frozen=True):
+    """Prediction minus measurement, on one device's monitoring rows."""
+
+    x: list[float]
+    baseline: list[float]
+    candidate: list[float]
+
+
 class Pictures(Record, frozen=True):
     x: list[float]
     baseline: list[float]
@@ -42,6 +52,8 @@ class Pictures(Record, frozen=True):
     weights: list[Weight]
     stored: Points
     generated: Points
+    residuals: list[Residuals]
+    """For each drawn device of a task from data."""
 
 
 def pictures(experiment: Experiment, update: int | None = None) -> Pictures:
@@ -71,7 +83,20 @@ def _pictures(
         weights(baseline, candidate, idea),
         points(task, idea.stored),
         points(task, idea.generated),
+        [_residuals(task, each, baseline, candidate) for each in drawn.devices if task.measured],
     )
+
+
+def _residuals(task: Task, device: int, *models: Parameters) -> Residuals:
+    """Of many rows, the one that the candidate misses most in each short run of them."""
+    x, y = task.monitoring(device)
+    misses = predict(models, x) - y
+    stride = -(-len(x) // _MOST_RESIDUALS)
+    runs = np.pad(np.abs(misses[-1]), (0, -len(x) % stride)).reshape(-1, stride)
+    kept = runs.argmax(axis=1) + np.arange(0, len(x), stride)
+    distances = replace(task.y_axis, centre=0)
+    before, after = (in_user_units(distances, each[kept]) for each in misses)
+    return Residuals(in_user_units(task.x_axis, x[kept]), before, after)
 
 
 def weights(

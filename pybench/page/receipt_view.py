@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from pybench.analysis.stopping import parameters_at
+from pybench.analysis.diagnosis import disagreement
+from pybench.analysis.stopping import model_at
 from pybench.decision.explanation import Explanation
-from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt, recompute
 from pybench.evidence.evaluation import evidence_title, size_caution
 from pybench.evidence.ledger import record_receipt_look
@@ -69,9 +69,9 @@ def open_receipt(session: Session, source: str | UploadedFile) -> OpenedReceipt:
         findings=[f"{finding.field} {finding.problem}" for finding in verify(stated)],
         verdict=true.explain(),
         advice=receipt_advice(true),
-        rule=true.rule.name,
+        rule=true.rule.title,
         evidence=evidence,
-        notes=true.notes(),
+        notes=[*true.notes(), *filter(None, [disagreement(true.scenario)])],
         caution=size_caution(true.suite, true.rule),
         selection=true.selection,
         task=str(true.scenario),
@@ -99,7 +99,7 @@ def inspect_candidate(session: Session, update: int | None) -> AdviceView:
     experiment = session.experiment
     model = experiment.candidate
     if update is not None:
-        model = Model.of(parameters_at(experiment, update))
+        model = model_at(experiment, update)
     return receipt_advice(experiment.gate(model))
 
 

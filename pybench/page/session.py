@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
 
+from pybench.decision.declaring import in_force, on_offer
 from pybench.decision.entries import Adapted, Progress
 from pybench.decision.experiment import Experiment
-from pybench.decision.gate import RULE, Rule, rule_named
+from pybench.decision.rules import RULE, Rule, rule_named
+from pybench.decision.task_rules import defaults_of, rule_of
 from pybench.decision.workspace import Workspace
-from pybench.errors import BenchError, check_count
+from pybench.errors import BenchError, check_count, require
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import DEFAULT_SEED, DEFAULT_UPDATES, MAX_UPDATES, Settings
 from pybench.maths.tasks import Scenario, Table
@@ -36,11 +38,20 @@ class Controls(Record, frozen=True):
     settings: Settings = Settings()
     updates: int = DEFAULT_UPDATES
     rule: str = RULE.name
+    """The built-in rule for a chain. A task's contract comes before it."""
 
     def __post_init__(self) -> None:
         rule_named(self.rule)
         check_count("Seed", self.seed, 0, MAX_SEED)
         check_count("Update count", self.updates, 1, MAX_UPDATES)
+
+    def on(self, scenario: Scenario) -> "Controls":
+        """These controls on another task. If that has other defaults, they apply."""
+        usual = defaults_of(scenario)
+        if usual == defaults_of(self.scenario):
+            return replace(self, scenario=scenario)
+        settings = replace(self.settings, capacity=usual.settings.capacity)
+        return replace(self, scenario=scenario, settings=settings, updates=usual.updates)
 
 
 class IncomingWork(NamedTuple):
@@ -98,7 +109,7 @@ class Session:
     @property
     def controls(self) -> Controls:
         if self.current is None:
-            scenario = self._controls.scenario.first_link
+            scenario = in_force(self.workspace.store, self._controls.scenario.first_link)
             rule = self._controls.rule if scenario.links > 1 else RULE.name  # else they agree
             return replace(self._controls, experiment=None, scenario=scenario, rule=rule)
         history = self.current.history
@@ -108,18 +119,34 @@ class Session:
             history.setup.seed,
             history.settings,
             self._controls.updates,
-            history.setup.rule.name,
+            RULE.name if history.setup.rule.contract else history.setup.rule.name,
         )
 
+    @property
+    def rule(self) -> Rule:
+        """The experiment's, or on an empty bench the one that a baseline would get."""
+        controls = self.controls
+        return (
+            self.current.rule if self.current else self._rule_on(controls.scenario, controls.rule)
+        )
+
+    def why_no_results(self, scenario: Scenario) -> str | None:
+        return "Declare the contract first." if on_offer(self.workspace.store, scenario) else None
+
     def rule_for(self, scenario: Scenario) -> Rule:
-        """The chosen rule, if an experiment that is opened on `scenario` starts a chain."""
-        starts_chain = scenario.link == 1 and scenario.links > 1
-        return rule_named(self.controls.rule) if starts_chain else RULE
+        """The rule of an experiment that is opened on `scenario` now."""
+        require(self.why_no_results(scenario))
+        return self._rule_on(scenario, self.controls.rule)
+
+    def _rule_on(self, scenario: Scenario, chosen: str) -> Rule:
+        if (rule := rule_of(in_force(self.workspace.store, scenario))).contract:
+            return rule
+        return rule_named(chosen) if scenario.link == 1 and scenario.links > 1 else RULE
 
     def select(self, experiment: Experiment | None) -> None:
         """Show `experiment`, or with None an empty bench on the same task."""
         self.pause()
-        self._controls = self.controls
+        self._controls = self.controls.on(experiment.scenario) if experiment else self.controls
         self.current = experiment
 
     def start_from(self, controls: Controls) -> None:
@@ -135,7 +162,7 @@ class Session:
             before.scenario, before.seed, before.rule
         ):
             self.select(self._latest_like(controls))
-        if self.current and controls.settings != before.settings:
+        elif self.current and controls.settings != before.settings:
             self.pause()
             self.current.use(controls.settings)
         self._controls = controls
@@ -177,11 +204,17 @@ class Session:
         return plan if plan and plan.outcome == last.outcome else None
 
     def _latest_like(self, controls: Controls) -> Experiment | None:
-        wanted = _start_of(controls.scenario, controls.seed, controls.rule)
+        task = controls.scenario.first_link
+        rule = self._rule_on(task, controls.rule)
         for each in reversed(self.workspace.experiments):
-            if _start_of(each.scenario, each.history.setup.seed, each.rule.name) == wanted and not (
-                each.first_link.baseline.imported or each.why_set_aside()
-            ):
+            agree = each.rule == rule or (
+                task.links == 1 and not (each.rule.contract or rule.contract)
+            )
+            same = agree and (each.scenario.first_link, each.history.setup.seed) == (
+                task,
+                controls.seed,
+            )
+            if same and not (each.first_link.baseline.imported or each.why_set_aside()):
                 return each
         return None
 

@@ -5,13 +5,16 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict, replace
 
+from pybench.analysis.plane import Plane, place
 from pybench.analysis.plans import DeclaredSweep, Plan
 from pybench.analysis.sweep import ArmSummary, Sweep, SweptRun, seeds_not_passed, write_medians
 from pybench.decision.experiment import Experiment
+from pybench.decision.gauge import Gauge
 from pybench.decision.store import Store
 from pybench.decision.suites import monitoring_suite
-from pybench.errors import BenchError, check_count
+from pybench.errors import BenchError, check_count, require
 from pybench.formats.result_tables import sweep_csv
+from pybench.maths.network import Array
 from pybench.maths.recipes import Recipe, Settings
 from pybench.maths.strategies.options import OPTIONS, STRENGTH
 from pybench.maths.tasks import DEVICES
@@ -55,6 +58,8 @@ class SweepArm(Record, frozen=True):
     not_passed: str
     regression: list[float]
     improvement: list[float]
+    median_place: list[float] | None
+    """The median of the points, on each axis."""
 
 
 class SweepResult(Record, frozen=True):
@@ -65,6 +70,8 @@ class SweepResult(Record, frozen=True):
     """The headings of each arm's `medians`."""
     arms: list[SweepArm]
     points: list[FrontierPoint]
+    plane: Plane | None
+    """None if no run ran."""
 
 
 @request
@@ -83,6 +90,7 @@ def run_sweep(
         for option in OPTIONS
         if (typed := options.get(option.plural, "").strip())
     }
+    require(session.why_no_results(session.controls.scenario))
     plan = Plan(
         seeds=read_whole("The number of seeds", seeds),
         first_seed=read_whole("The first seed", first_seed),
@@ -114,22 +122,27 @@ def recompute_sweep(session: Session, sweep: str) -> PageJob[SweepProgress, None
 def show_sweep(session: Session) -> SweepResult:
     declared, sweep = _open(session)
     plan, scenario = sweep.plan, sweep.plan.scenario
-    found = zip(sweep.summary(), sweep.runs_by_arm(), strict=True)
-    arms = [_arm(plan, summary, runs) for summary, runs in found]
+    by_arm, gauge = sweep.runs_by_arm(), sweep.gauge
+    standings = [run.standing for runs in by_arm for run in runs if run.standing]
+    plane, *places = place(standings, gauge) if standings else (None, [], [])
+    across, up = np.array(places, np.float64).reshape(2, len(by_arm), sweep.seeds_done)
+    found = zip(sweep.summary(), by_arm, across, up, strict=True)
+    arms = [_arm(plan, gauge, summary, runs, x, y) for summary, runs, x, y in found]
+    changes = [gauge.label(f"Median {each}") for each in ("regression", "improvement")]
     typical = [f"Typical error, {scenario.device_name(device)}" for device in DEVICES]
     medians = [
-        (arm.name, summary.settings.strategy, regression, improvement)
+        (arm.name, arm.summary.settings.strategy, arm.median_place[0], arm.median_place[1])
         for arm in arms
-        if (regression := (summary := arm.summary).median_regression) is not None
-        and (improvement := summary.median_improvement) is not None
+        if arm.median_place
     ]
     return SweepResult(
         _describe(plan),
         _outcome(session.workspace.store.get(DeclaredSweep, declared.id)),
         plan.first_seed,
-        ["Median regression", "Median improvement", *typical * scenario.task.measured],
+        [*changes, *typical * scenario.task.measured],
         arms,
         frontier(medians),
+        plane,
     )
 
 
@@ -193,8 +206,10 @@ def _outcome(declared: DeclaredSweep) -> str:
     return f"{ran:,} ran, {left:,} did not (it was stopped, or is running in another tab)"
 
 
-def _arm(plan: Plan, summary: ArmSummary, runs: list[SweptRun]) -> SweepArm:
-    medians, task = [*write_medians(summary, runs)], plan.scenario.task
+def _arm(
+    plan: Plan, gauge: Gauge, summary: ArmSummary, runs: list[SweptRun], x: Array, y: Array
+) -> SweepArm:
+    medians, task = [*write_medians(summary, runs, gauge)], plan.scenario.task
     if task.measured:
         errors = asdict(summary.median_scores).values() if summary.median_scores else None
         medians += [write_typical_error(task.y_axis, e) for e in errors] if errors else ["", ""]
@@ -204,14 +219,10 @@ def _arm(plan: Plan, summary: ArmSummary, runs: list[SweptRun]) -> SweepArm:
         medians,
         what_it_keeps(summary.settings, summary.work),
         seeds_not_passed(runs),
-        _rounded([run.regression for run in runs]),
-        _rounded([run.improvement for run in runs]),
+        x.tolist(),
+        y.tolist(),
+        [float(np.median(x)), float(np.median(y))] if runs else None,
     )
-
-
-def _rounded(values: list[float | None]) -> list[float]:
-    rounded: list[float] = np.round(np.array(values, np.float64), 6).tolist()
-    return rounded
 
 
 def _arm_name(settings: Settings, plan: Plan) -> str:

@@ -4,8 +4,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from pybench.analysis.stopping import Judge, RunPath, candidate_path, eligible_stretches, judge_of
+from pybench.analysis.plane import Plane, place
+from pybench.analysis.stopping import (
+    Judge,
+    RunPath,
+    candidate_path,
+    eligible_stretches,
+    judge_of,
+    model_at,
+)
 from pybench.decision.experiment import Experiment
+from pybench.decision.gauge import Gauge
 from pybench.maths.network import Parameters
 from pybench.record import Record
 from pybench.wording import listing
@@ -27,12 +36,17 @@ class Trace(Record, frozen=True):
     """The candidate's errors over its updates, and the errors at which the gate's limits lie."""
 
     update: list[int]
-    old_mse: list[float]
-    new_mse: list[float]
+    old_error: list[float]
+    new_error: list[float]
+    metric: str
+    unit: str
+    places: int
+    """How many decimals of an error are worth showing."""
+    plane: Plane
     regression: list[float]
     improvement: list[float]
-    baseline_regression: float
-    """Not 0 where the baseline has already drifted from an earlier promise."""
+    start: list[float]
+    """The baseline's place on the plane. In a chain it may have drifted from a promise already."""
     old_limit: float
     new_limit: float
     stops: Stops | None
@@ -45,12 +59,26 @@ def trace(experiment: Experiment) -> Trace:
     candidate = experiment.candidate
     updates = candidate.own_recipe.updates if candidate.own_recipe else 0
     path, names = candidate_path(experiment), experiment.scenario.task.names
-    return _trace(judge_of(experiment), path, candidate.parameters, updates, names)
+    gauge = Gauge.of(experiment.scenario, experiment.rule)
+    return _trace(judge_of(experiment), path, candidate.parameters, updates, names, gauge)
+
+
+def place_on_trace(experiment: Experiment, update: int) -> list[float]:
+    """Where an earlier update lies on the plane that `trace` gives."""
+    judge, shown = judge_of(experiment), trace(experiment).plane
+    (stop,) = judge.stops(np.array([model_at(experiment, update).parameters]))
+    rise, allowed, fall, required = stop.standing
+    return [shown.x.limit + rise - allowed, shown.y.limit + fall - required]
 
 
 @lru_cache(maxsize=2)
 def _trace(
-    judge: Judge, path: RunPath | None, candidate: Parameters, last: int, names: tuple[str, ...]
+    judge: Judge,
+    path: RunPath | None,
+    candidate: Parameters,
+    last: int,
+    names: tuple[str, ...],
+    gauge: Gauge,
 ) -> Trace:
     stops, found = path.stops(last) if path else {}, None
     stops[last] = judge.stops(np.array([candidate], np.float64))[0]
@@ -60,16 +88,20 @@ def _trace(
             last, [list(each) for each in stretches], _summary(stretches, path.stride(last))
         )
     drawn = [*list(stops)[: -1 : max(1, -(-(len(stops) - 1) // _TRACE_POINTS))], last]
-    worst = int(np.argmax(np.subtract(stops[last].old_mse, judge.old_limits)))
-    rows = [(stops[u].old_mse[worst], *stops[u][1:4]) for u in drawn]
-    old, new, regression, improvement = np.array(rows, np.float64).T
+    worst = int(np.argmax(np.subtract(stops[last].old_errors, judge.old_limits)))
+    old, new = [stops[u].old_errors[worst] for u in drawn], [stops[u].new_error for u in drawn]
+    plane, x, y = place([judge.start, *(stops[u].standing for u in drawn)], gauge)
     return Trace(
         drawn,
-        old.round(9).tolist(),  # a table prints these, and must not round them twice
-        new.round(9).tolist(),
-        regression.round(5).tolist(),
-        improvement.round(5).tolist(),
-        judge.baseline_regression,
+        gauge.rounded(old, 9),  # a table prints these, and must not round them twice
+        gauge.rounded(new, 9),
+        gauge.name,
+        gauge.unit,
+        gauge.places(),
+        plane,
+        x[1:],
+        y[1:],
+        [x[0], y[0]],
         judge.old_limits[worst],
         judge.new_limit,
         found,

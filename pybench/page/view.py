@@ -2,15 +2,14 @@
 
 from typing import Literal
 
-from pybench.analysis.diagnosis import limits_in_units
 from pybench.decision.chain import Chain
 from pybench.decision.entries import Kept
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation
-from pybench.decision.gate import Rule, Scores, rule_named
+from pybench.decision.gate import Scores
+from pybench.decision.task_rules import defaults_of
 from pybench.decision.workspace import Workspace
 from pybench.evidence.evaluation import failed_evaluations
-from pybench.maths.strategies.strategy import Work
 from pybench.page.active_model import (
     active_card,
     active_failures,
@@ -23,7 +22,9 @@ from pybench.page.active_model import (
 from pybench.page.cards import (
     BASELINE_IS_FROZEN,
     Card,
+    Exact,
     ImportNotes,
+    exact_numbers,
     experiment_name,
     import_notes,
     own_baseline,
@@ -33,6 +34,7 @@ from pybench.page.pictures import Pictures, pictures
 from pybench.page.session import Controls, Session
 from pybench.page.strategy_notes import StrategyNote, strategy_note
 from pybench.page.task_picture import Drawn, TaskPicture, task_picture
+from pybench.page.terms_view import TermsView, terms_view
 from pybench.page.trace import Trace, trace
 from pybench.record import Record
 
@@ -79,7 +81,7 @@ class Bench(Record, frozen=True):
     roll_back_note: str
     kept_because: str | None
     candidate: Card
-    work: Work | None
+    exact: Exact
     verdict: Explanation
     baseline_scores: Scores
     candidate_scores: Scores
@@ -109,9 +111,9 @@ class View(Record, frozen=True):
     task: str
     experiments: list[Listed]
     picture: TaskPicture
-    rule: Rule
+    terms: TermsView
     links: int
-    limits_in_units: str
+    usual_updates: int
     strategy: StrategyNote
     blocked: Blocked
     bench: Bench | None
@@ -119,26 +121,25 @@ class View(Record, frozen=True):
 
 def view(session: Session) -> View:
     controls, workspace = session.controls, session.workspace
-    rule = rule_named(controls.rule)
     return View(
         len(workspace.store),
         controls,
         controls.scenario.title,
         [Listed(e.id, experiment_name(e, n)) for n, e in enumerate(workspace.experiments, 1)],
         task_picture(Drawn.of(controls.scenario, session.current)),
-        rule,
+        terms_view(session),
         controls.scenario.links,
-        limits_in_units(controls.scenario, rule),
+        defaults_of(controls.scenario).updates,
         strategy_note(controls.settings, controls.updates, controls.scenario),
-        _blocked(workspace, session.current),
+        _blocked(session),
         _bench(session, session.current) if session.current else None,
     )
 
 
-def _blocked(workspace: Workspace, experiment: Experiment | None) -> Blocked:
-    if experiment is None:
-        return Blocked(None, *[_NO_BASELINE] * 6)
-    chain = Chain(workspace, experiment)
+def _blocked(session: Session) -> Blocked:
+    if (experiment := session.current) is None:
+        return Blocked(session.why_no_results(session.controls.scenario), *[_NO_BASELINE] * 6)
+    chain = Chain(session.workspace, experiment)
     return Blocked(
         BASELINE_IS_FROZEN,
         experiment.why_not_adapt(),
@@ -155,7 +156,7 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
     candidate, lineage = working.model, history.setup.lineage
     found, own = experiment.assess(candidate.parameters), own_baseline(candidate, experiment)
     before, after = found.baseline, found.candidate
-    recipe, last = candidate.own_recipe, history.events[-1] if history.events else None
+    last = history.events[-1] if history.events else None
     chain = Chain(session.workspace, experiment)
     return Bench(
         active=active_card(chain),
@@ -166,7 +167,7 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
         roll_back_note=roll_back_note(chain),
         kept_because=last.reason if isinstance(last, Kept) else None,
         candidate=run_card(experiment, candidate, history.working),
-        work=recipe.work(recipe.updates) if recipe else None,
+        exact=exact_numbers(found, candidate),
         verdict=found.explain().after_divergence(working.diverged_at),
         baseline_scores=before,
         candidate_scores=after,

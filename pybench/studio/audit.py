@@ -8,7 +8,8 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from pybench.decision.findings import changed_fields, differences
-from pybench.decision.gate import Scores, decide
+from pybench.decision.gate import Scores
+from pybench.decision.rules import decide
 from pybench.decision.suites import measure, monitoring_suite, score
 from pybench.maths.training import start_from_seeds
 from pybench.record import Record

@@ -7,10 +7,13 @@ from typing import Annotated, Any, Literal, NamedTuple
 import msgspec
 import numpy as np
 from msgspec import UNSET, UnsetType
+from msgspec.structs import force_setattr
 
 from pybench.analysis.plans import Plan
 from pybench.codec import tables_of
 from pybench.decision.gate import Scores
+from pybench.decision.rules import RULE
+from pybench.decision.task_rules import LESSON_DEFAULTS, under
 from pybench.errors import BenchError, check_count
 from pybench.maths.network import Parameters, check_parameters
 from pybench.maths.recipes import MAX_UPDATES, Settings
@@ -67,6 +70,7 @@ class StudioPlan(Plan, frozen=True, kw_only=True, forbid_unknown_fields=True):
             )
         if self.rule is not UNSET:
             raise BenchError("A studio plan takes no rule: the learner's own gate judges it.")
+        self._follow_task()
         # The settings are checked first, because the limits on updates and seeds depend on them.
         Plan(**{name: getattr(self, name) for name in Plan.__struct_fields__} | _SMALLEST)
         trained = max(1, sum(arm.method.trains for arm in self.arms))
@@ -80,6 +84,11 @@ class StudioPlan(Plan, frozen=True, kw_only=True, forbid_unknown_fields=True):
             bounds = f"{MAX_RUNS} runs and {MAX_PLAN_UPDATES:,} updates in all"
             raise BenchError(f"{error} A studio plan holds at most {bounds}.") from None
         super().__post_init__()
+
+    def _follow_task(self) -> None:
+        """The learner's gate has the lesson's limits on any task, so its defaults apply too."""
+        force_setattr(self, "scenario", under(self.scenario, RULE))
+        self._fill_in(LESSON_DEFAULTS)
 
     @property
     def studio_arms(self) -> list[StudioArm]:

@@ -21,7 +21,11 @@ NUMBER = re.compile(rb"-?\d+\.?\d*(?:e[-+]?\d+)?")
 def measurements():
     """No two values are alike, so a sealed one can be told wherever it stands."""
     x = np.linspace(0.013, 1.97, 40)
-    return pybench.make_task({"left": (-x, np.sin(-x)), "right": (1.01 * x, np.sin(2.02 * x))})
+    return pybench.make_task(
+        {"left": (-x, np.sin(-x)), "right": (1.01 * x, np.sin(2.02 * x))},
+        rule=pybench.RULE,
+        baseline_updates=100,
+    )
 
 
 @cache

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from pybench import (
+    RULE,
     BenchError,
     Scenario,
     make_task,
     read_suite,
     read_task,
+    rule_of,
     score,
     train_baseline,
     write_suite,
@@ -24,16 +26,15 @@ LABELS = {"title": "Two probes", "x_name": "raw", "x_unit": "mV", "y_name": "COâ
 TASK = make_task({"A": (X, X * 2), "B": (X + 600, 2000 - X / 4)}, **LABELS)
 
 
-def test_a_task_file_of_version_1_is_read_and_written_unchanged():
-    stored = (FORMATS / "task-v1.json").read_bytes()
-    assert read_task(stored).table == TASK.table
-    assert write_task(TASK) == stored
+def test_a_task_file_of_version_1_keeps_its_rule_and_its_baseline():
+    task = read_task((FORMATS / "task-v1.json").read_bytes())
+    assert (task.table, rule_of(task), task.baseline_updates) == (TASK.table, RULE, 100)
 
 
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda f: f.update(version=2), "pybench-task version 2.*newer"),
+        (lambda f: f.update(version=9), "pybench-task version 9.*newer"),
         (lambda f: f["table"]["devices"].pop(), "number of devices is 1"),
         (lambda f: f["table"]["devices"][0]["sealed"]["y"].pop(), "3 values of x, but 2 of y"),
         (lambda f: f["table"].update(scale=2), "unknown field scale"),

@@ -60,6 +60,16 @@ class Client:
         assert step["state"] == "finished"
         return step["value"]
 
+    def draft(self, reason="", **limits):
+        """The standing contract as a draft, with these limits on each device that has them."""
+        draft = self.send("DraftContract") | {"reason": reason}
+        for device in draft["devices"]:
+            device |= {key: text for key, text in limits.items() if device[key] is not None}
+        return draft
+
+    def declare(self, reason="", **limits):
+        self.send("DeclareContract", draft=self.draft(reason, **limits))
+
     def release(self):
         self.send("Freeze")
         self.send("Release", receipt=self.bench["selection"]["receipt"])

@@ -4,7 +4,7 @@ import json
 
 from tests.page.computers import Computer, Tab, as_file, content
 from tests.page.test_importing import AS_PROPOSED
-from tests.page.walk import NAMES, RULES, sensors
+from tests.page.walk import NAMES, RULES, sensors, sensors_task
 
 
 def released(rule=RULES[0], *, table=False):
@@ -12,7 +12,7 @@ def released(rule=RULES[0], *, table=False):
     tab = Tab()
     tab.set("scenario", "drifting-devices-v1")
     if table:
-        tab.send("UseTable", files=sensors(), choices=AS_PROPOSED)
+        tab.send("OpenTask", file=sensors_task())
     tab.set("rule", rule)
     tab.send("TrainBaseline")
     tab.adapt()
@@ -92,8 +92,8 @@ def test_the_advice_and_the_error_plot_are_of_the_device_that_decides():
     tab.adapt()
     trace, retention = tab.bench["trace"], tab.bench["verdict"]["retention"]
     assert trace["old_device"] == retention["device"] == "device 1"
-    assert trace["old_mse"][-1] > trace["old_limit"]
-    assert round(trace["baseline_regression"], 4) == round(trace["regression"][0], 4) == 0.0115
+    assert trace["old_error"][-1] > trace["old_limit"]
+    assert round(trace["start"][0], 4) == round(trace["regression"][0], 4) == 0.0115
     tab.send("Freeze")
     opened = evaluate(tab, tab.send("DeclareFresh", seed="1", cells="64"))
     assert opened["verdict"]["retention"]["value"] == "0.0537"
@@ -128,13 +128,13 @@ def test_a_swept_run_and_another_baseline_open_under_the_chosen_rule():
     candidate = tab.send("ExportModel", role="candidate", form="json")
     tab.send("RunSweep", seeds="1", first_seed="1", strategies=["replay"], options={})
     tab.send("OpenSweptRun", seed="1", arm=0)
-    assert (tab.view["controls"]["seed"], tab.view["rule"]["name"]) == (1, RULES[1])
+    assert (tab.view["controls"]["seed"], tab.view["terms"]["title"]) == (1, RULES[1])
     other = Tab()
     other.send("FollowLink", query=tab.send("MakeLink"))
     other.send("TrainBaseline")
     other.send("ImportCandidate", file=candidate)
     other.send("UseOwnBaseline")
-    assert (other.view["controls"]["seed"], other.view["rule"]["name"]) == (16, RULES[1])
+    assert (other.view["controls"]["seed"], other.view["terms"]["title"]) == (16, RULES[1])
 
 
 def test_a_failed_evaluation_stays_with_the_active_model_in_the_next_link():

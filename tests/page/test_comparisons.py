@@ -31,7 +31,7 @@ def test_a_compared_run_that_is_trained_further_is_shown_as_it_stands(client):
 def test_all_strategies_run_from_one_start_and_match(client):
     client.send("TrainBaseline")
     names = [each["name"] for each in client.send("ListStrategies")["strategies"]]
-    comparison = client.send("CompareStrategies", strategies=names)
+    comparison = client.finish("CompareStrategies", strategies=names)
     assert len(comparison["rows"]) == len(STRATEGIES)
     assert all(match["matched"] for match in comparison["matches"])
     assert "Unknown strategy" in client.refusal("CompareStrategies", strategies=["replay", "ewk"])

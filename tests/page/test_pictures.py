@@ -8,7 +8,7 @@ import pytest
 
 from pybench import Model, Scenario, Workspace, predict, write_checkpoint
 from pybench.decision.chain import Chain
-from pybench.decision.gate import EVERY_DEVICE_RULE, RULE
+from pybench.decision.rules import EVERY_DEVICE_RULE, RULE
 from pybench.decision.suites import sealed_suite
 from pybench.evidence.evaluation import declare, evaluate
 from pybench.maths.strategies import STRATEGIES
@@ -104,7 +104,7 @@ def test_measurements_are_drawn_and_judged_in_their_own_names_and_units():
     assert retention["device"] == "A7"
     assert "A7" in client.bench["verdict"]["reason"]
     assert float(retention["in_units"].split("→")[1].split()[0]) == pytest.approx(typical, rel=0.01)
-    assert "typical error of 4.2" in client.view["limits_in_units"]
+    assert "typical error of 4.2" in client.view["terms"]["notes"][0]
 
 
 def test_no_sealed_value_is_shown_before_its_evaluation():
@@ -201,7 +201,7 @@ def test_the_trace_ends_at_the_verdict():
     trace, verdict = client.bench["trace"], client.bench["verdict"]
     assert (trace["update"][0], trace["update"][-1], trace["regression"][0]) == (0, 777, 0)
     assert len(trace["update"]) <= 201
-    assert f"{trace['old_mse'][-1]:.4f}" == verdict["retention"]["minuend"]
+    assert f"{trace['old_error'][-1]:.4f}" == verdict["retention"]["minuend"]
 
 
 def test_under_the_second_rule_every_supported_device_has_a_line_and_ends_a_stretch():

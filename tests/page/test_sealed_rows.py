@@ -8,7 +8,7 @@ import pytest
 
 from pybench import Scenario, Workspace, declare, evaluate, merge
 from pybench.decision.chain import Chain
-from pybench.decision.gate import rule_named
+from pybench.decision.rules import rule_named
 from pybench.decision.suites import fresh_suite, imported_suite, sealed_suite
 from pybench.evidence.exposure import exposure
 from pybench.maths.tasks.table import DeviceRows, Table
@@ -58,7 +58,7 @@ def up_to_the_look(task):
     client.adapt()
     client.send("Freeze")
     client.send("OpenReceipt", source=client.bench["selection"]["receipt"])
-    rows = client.send("CompareStrategies")["rows"]
+    rows = client.finish("CompareStrategies")["rows"]
     client.send("ShowComparison", runs=[{k: row[k] for k in ("experiment", "run")} for row in rows])
     client.send("RunSweep", seeds="2", first_seed="1", strategies=["replay"], options={})
     client.session.sweep[1].run()

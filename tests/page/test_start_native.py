@@ -15,10 +15,11 @@ from tooling.tools import ROOT
 FIRST_REQUESTS = [{"type": "Restore", "rows": [], "controls": ""}, {"type": "StateFacts"}]
 ALLOWED = """
     codec errors record typed_numbers units version wording maths maths.* decision decision.*
-    analysis analysis.diagnosis analysis.stopping formats formats.versions
+    analysis analysis.diagnosis analysis.plane analysis.stopping formats formats.versions
     evidence evidence.evaluation evidence.exposure evidence.ledger evidence.overlap
     page page.cards page.jobs page.lesson page.pictures page.protocol page.route_table page.routing
-    page.session page.strategy_notes page.task_picture page.trace page.view page.workspaces
+    page.session page.strategy_notes page.task_picture
+    page.terms_view page.trace page.view page.workspaces
     page.active_model
 """
 START = """

@@ -3,6 +3,7 @@
 import math
 import random
 
+from pybench import Scenario, write_task
 from pybench.maths.strategies import STRATEGIES
 from tests.page.computers import Computer, Tab
 from tests.page.test_importing import AS_PROPOSED, file
@@ -21,6 +22,13 @@ def sensors():
     return [file("\n".join(["sensor,raw (mV),dose (µg)", *rows]))]
 
 
+def sensors_task():
+    """The task file of `sensors`, under the built-in rules."""
+    tab = Tab()
+    tab.send("UseTable", files=sensors(), choices=AS_PROPOSED)
+    return file(write_task(Scenario.of(tab.session.controls.scenario.table)).decode())
+
+
 def try_to(tab, request, **fields):
     """The answer, or None after a refusal. A fault of the bench's own is no refusal."""
     reply = tab.reply(request, **fields)
@@ -36,8 +44,12 @@ class Walk:
         self.tabs = [self.tab, Tab(self.tab.computer, self.tab.stored), Tab(Computer(hours_off=-1))]
         self.checkpoints = []
         self.do("SetControl", name="scenario", text="drifting-devices-v1")
-        if seed % 2:
+        if seed % 4 == 3:
+            self.do("OpenTask", file=sensors_task())
+        elif seed % 2:
             self.do("UseTable", files=sensors(), choices=AS_PROPOSED)
+            self.set("baseline-updates", 100)
+            self.tab.declare(max_rise="0.2")
         self.set("rule", RULES[seed // 2 % 2])
         self.set("updates", 20)
         self.do("TrainBaseline")

@@ -12,7 +12,6 @@ from pybench.decision.receipts import Receipt
 from pybench.evidence.verify import reproduce
 from pybench.maths.network import Parameters
 from pybench.maths.recipes import Recipe
-from pybench.maths.training import BASELINE_UPDATES
 from pybench.record import Entry, Record
 from pybench.wording import plural
 
@@ -100,7 +99,7 @@ class _Trainer:
             problem = "does not start from its experiment’s baseline"
             self.findings.setdefault(key, Finding(record, "recipe", problem))
         elif key not in self.findings and key not in self._reproduced:
-            if (cost := BASELINE_UPDATES + recipe.updates) > self._left:
+            if (cost := recipe.scenario.baseline_updates + recipe.updates) > self._left:
                 self.bound_met = True
                 return "not retrained"
             self._left -= cost

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pybench.decision.gate import RULE, Rule, judge
+from pybench.decision.gate import judge
+from pybench.decision.rules import RULE, Rule
 from pybench.decision.suites import measure, monitoring_suite
 from pybench.maths.batches import Start
 from pybench.maths.network import Array
@@ -55,9 +56,8 @@ class SeedErrors(NamedTuple):
 
     def _passes(self, margin: float) -> Mask:
         """Retention and improvement, under a rule that is stricter by `margin` (looser if < 0)."""
-        rule = Rule(
-            "with-margin", RULE.max_regression * (1 - margin), RULE.min_improvement * (1 + margin)
-        )
+        rise, fall = (limit.amount for limit in RULE.limits())
+        rule = Rule("with-margin", rise * (1 - margin), fall * (1 + margin))
         passes, measured = np.zeros(self.after.shape, np.bool_), np.flatnonzero(self._measured)
         (old, new), (old_after, new_after) = self.before[:, measured], self.after[:, measured]
         judged = judge(

@@ -7,7 +7,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pybench.classroom.project.transfer_questions import CaseDraws, Question, TransferCase, options
-from pybench.decision.gate import MAX_REGRESSION, MIN_IMPROVEMENT, Scores, Verdict, decide
+from pybench.decision.gate import Scores, Verdict
+from pybench.decision.rules import MAX_REGRESSION, MIN_IMPROVEMENT, decide
 from pybench.evidence.exposure import FIRST_LOOK_OVERLAP, Exposure
 from pybench.maths.batches import BATCH_SIZE, REPLAY_SLOTS
 from pybench.maths.recipes import Settings

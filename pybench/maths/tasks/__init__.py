@@ -2,11 +2,12 @@
 
 from pybench.maths.tasks.built_in import DEFAULT_SCENARIO, SCENARIOS, Definition
 from pybench.maths.tasks.formula import MONITORING_CELLS, TRAINING_CELLS, points_in_cells
-from pybench.maths.tasks.scenario import DEVICES, Device, Scenario
+from pybench.maths.tasks.scenario import BASELINE_UPDATES, DEVICES, Device, Scenario
 from pybench.maths.tasks.table import Table, TaskData
 from pybench.maths.tasks.task import Axis, Examples, Interval, Task
 
 __all__ = [
+    "BASELINE_UPDATES",
     "DEFAULT_SCENARIO",
     "DEVICES",
     "MONITORING_CELLS",

@@ -18,6 +18,7 @@ Device = Literal["old", "new"]
 
 DEVICES: tuple[Device, Device] = ("old", "new")
 MIN_TASK_FREQUENCY, MAX_TASK_FREQUENCY = 0.1, 10
+BASELINE_UPDATES, MAX_BASELINE_UPDATES = 100, 20_000
 
 
 class Scenario(
@@ -34,8 +35,14 @@ class Scenario(
     link: int = 1
     ended: tuple[int, ...] = ()
     """The earlier devices that are no longer supported, in ascending order."""
+    baseline_updates: int = BASELINE_UPDATES
+    """A setting of a user's own task. It changes the baseline, and none of the cases."""
 
     def __post_init__(self) -> None:
+        if self.baseline_updates != BASELINE_UPDATES:
+            check_count("Baseline updates", self.baseline_updates, 1, MAX_BASELINE_UPDATES)
+            if self.data is None:
+                raise BenchError(f"The baseline of {self.name} has {BASELINE_UPDATES} updates.")
         if self.data and self.name != TABLE:
             raise BenchError(f"Only a {TABLE} task refers to a table.")
         if self.data or _definition(self.name).task_frequency is None:
@@ -60,8 +67,8 @@ class Scenario(
         return cls(name, default if task_frequency is None else float(task_frequency))
 
     @classmethod
-    def of(cls, table: Table) -> "Scenario":
-        return cls(TABLE, data=TaskData(table.identity, table))
+    def of(cls, table: Table, baseline_updates: int = BASELINE_UPDATES) -> "Scenario":
+        return cls(TABLE, data=TaskData(table.identity, table), baseline_updates=baseline_updates)
 
     def __str__(self) -> str:
         return self._qualified(f"{TABLE} {self.data.identity[:8]}" if self.data else self.name)

@@ -168,12 +168,14 @@ class TaskData:
     """Which table a scenario is on. `table` is None if only its identity is known.
 
     That happens in a claim, such as a checkpoint's, and a claim never equals the real thing.
+    `rule` is what the task is judged under by default: see `decision.task_rules`. Like a label,
+    it is neither compared nor written here.
     """
 
-    __slots__ = ("identity", "table")
+    __slots__ = ("identity", "rule", "table")
 
-    def __init__(self, identity: str, table: Table | None) -> None:
-        self.identity, self.table = identity, table
+    def __init__(self, identity: str, table: Table | None, rule: object = None) -> None:
+        self.identity, self.table, self.rule = identity, table, rule
 
     def __repr__(self) -> str:
         return f"<TaskData {self.identity[:8]}{'' if self.table else ', without its rows'}>"

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pybench.decision.gate import Scores, decide
+from pybench.decision.gate import Scores
+from pybench.decision.rules import decide
 from pybench.maths.network import NAMES, Array, C, mse, predict
 from pybench.maths.tasks import DEVICES, Device, Examples, Scenario, points_in_cells
 from pybench.studio.checks.trial import Check, Trial

@@ -5,6 +5,7 @@ import { DataNotes } from "../data/DataNotes";
 import { Curves } from "../plots/Curves";
 import { Network } from "../plots/Network";
 import { Errors, Path } from "../plots/Progress";
+import { Residuals } from "../plots/Residuals";
 import type { Bench } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { Empty } from "../ui/Panel";
@@ -63,6 +64,7 @@ function Details({ candidate, candidate_import, baseline_import }: Bench) {
   return (
     <div class="details stack">
       {view.value.links > 1 && <ChainRecord />}
+      <Residuals />
       <div class="pair">
         {candidate_import ? (
           <Claims key={candidate.name + candidate.digest} {...candidate_import} />
@@ -73,7 +75,7 @@ function Details({ candidate, candidate_import, baseline_import }: Bench) {
       </div>
       {baseline_import && <Claims key={controls.value.experiment} {...baseline_import} />}
       <Network />
-      <Explain topic="improvement" />
+      {!view.value.terms.is_contract && <Explain topic="improvement" />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import { attempt } from "../bridge/requests";
-import { scrubbedTo } from "../bridge/scrubbing";
+import { whileScrubbed } from "../bridge/scrubbing";
 import { bench, training, view } from "../bridge/state";
 import { Explain } from "../reference/Reference";
 import { Button } from "../ui/Button";
@@ -26,7 +26,6 @@ export function Shipping() {
   const selection = now?.selection;
   // Until a new receipt is shown, Release would still mean the one before it.
   const [freezing, setFreezing] = useState(false);
-  const scrubbed = scrubbedTo.value === null ? null : "Take the update in view first, or go back.";
   const freeze = async () => {
     setFreezing(true);
     await attempt("Freeze", {});
@@ -36,7 +35,7 @@ export function Shipping() {
     <>
       <Button
         kind="primary"
-        blocked={training.value ? WHILE_TRAINING : (scrubbed ?? blocked.freeze)}
+        blocked={training.value ? WHILE_TRAINING : (whileScrubbed.value ?? blocked.freeze)}
         note="Writes a receipt. Users see no change."
         once
         onClick={freeze}

@@ -1,12 +1,14 @@
 import { useState } from "preact/hooks";
 import { download, withFile } from "../bridge/files";
 import { attempt, reporting, send } from "../bridge/requests";
+import { scrubbedTo } from "../bridge/scrubbing";
 import { bench, facts } from "../bridge/state";
 import { openSample, SAMPLES } from "../guide/samples";
 import type { ExportModel } from "../protocol";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
+import { count } from "../ui/format";
 import { Expander, Panel } from "../ui/Panel";
 import { openReceiptFile } from "./ReceiptDialog";
 
@@ -70,6 +72,7 @@ function Paste() {
 
 function Export() {
   const [role, setRole] = useState<ExportModel["role"]>("candidate");
+  const update = scrubbedTo.value;
   const forms: ExportModel["form"][] = ["json", "npy", "safetensors"];
   return (
     <>
@@ -77,7 +80,7 @@ function Export() {
         label="Model to export"
         value={role}
         options={[
-          ["candidate", "The candidate"],
+          ["candidate", update === null ? "The candidate" : `Update ${count(update)}, in view`],
           ["baseline", "The baseline"],
           ["active", "The active one"],
         ]}
@@ -89,7 +92,7 @@ function Export() {
             key={form}
             label={`Export as .${form}`}
             blocked={bench.value ? null : "Train a baseline first."}
-            onClick={() => attempt("ExportModel", { role, form }).then(download)}
+            onClick={() => attempt("ExportModel", { role, form, update }).then(download)}
           >
             .{form}
           </Button>

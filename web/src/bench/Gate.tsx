@@ -2,7 +2,9 @@ import { Fragment } from "preact";
 import { attempt } from "../bridge/requests";
 import { moment } from "../bridge/scrubbing";
 import { bench, facts, view } from "../bridge/state";
-import type { Bench, OtherBaseline } from "../protocol";
+import { ContractControls } from "../contract/ContractControls";
+import { Conditions } from "../contract/ContractDialog";
+import type { Exact, OtherBaseline } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { Button } from "../ui/Button";
 import { Digest } from "../ui/Digest";
@@ -12,12 +14,17 @@ import { Expander, Panel } from "../ui/Panel";
 import { Verdict } from "../ui/Verdict";
 
 export function Gate() {
-  const [now, { rule, picture, limits_in_units }] = [bench.value, view.value];
+  const [now, { terms, picture }] = [bench.value, view.value];
   return (
-    <Panel title="The gate" class="gate" aside={<code>{rule.name}</code>}>
+    <Panel title="The gate" class="gate" aside={<code>{terms.title}</code>}>
       {now ? (
         <>
           <CurrentVerdict />
+          {terms.disagreement && (
+            <Notice tone="warning">
+              <p data-testid="disagreement">{terms.disagreement}</p>
+            </Notice>
+          )}
           {now.other_baseline && <OwnBaseline {...now.other_baseline} />}
           <p class="note">
             <b>Development evidence</b>: measured on the{" "}
@@ -26,27 +33,29 @@ export function Gate() {
           </p>
 
           <Expander summary="Exact numbers">
-            <Exact {...now} />
+            <ExactNumbers {...(moment.value ?? now).exact} />
           </Expander>
         </>
+      ) : terms.is_contract ? (
+        <Conditions lines={terms.conditions} />
       ) : (
         <div class="verdict">
           <p>A candidate is eligible only when both conditions hold.</p>
           <p class="condition old">
-            <b>Retention.</b> Its error on the old device is at most <b>{rule.max_regression}</b>{" "}
-            above the baseline's.
+            <b>Retention.</b> Its error on the old device is at most{" "}
+            <b>{facts.value.terms.max_regression}</b> above the baseline's.
           </p>
           <p class="condition new">
             <b>Improvement.</b> Its error on the new device is at least{" "}
-            <b>{rule.min_improvement}</b> below the baseline's.
+            <b>{facts.value.terms.min_improvement}</b> below the baseline's.
           </p>
           <p class="note">
             Error is mean squared error (MSE). {facts.value.terms.threshold_caveat}
           </p>
         </div>
       )}
-      {limits_in_units && <p class="note">{limits_in_units}</p>}
-      <Explain topic="gate" />
+      <ContractControls />
+      {!terms.is_contract && <Explain topic="gate" />}
     </Panel>
   );
 }
@@ -74,12 +83,9 @@ function OwnBaseline({ note, can_open }: OtherBaseline) {
   );
 }
 
-function Exact({ baseline_scores, candidate_scores, work, candidate }: Bench) {
+function ExactNumbers({ errors, work, digest }: Exact) {
   const numbers = {
-    "Baseline old MSE": baseline_scores.old_mse,
-    "Baseline new MSE": baseline_scores.new_mse,
-    "Candidate old MSE": candidate_scores.old_mse,
-    "Candidate new MSE": candidate_scores.new_mse,
+    ...errors,
     "New examples fitted": count(work?.new_examples),
     "Retained fitted": count(work?.retained_examples),
     "Made-up fitted": count(work?.generated_examples),
@@ -97,7 +103,7 @@ function Exact({ baseline_scores, candidate_scores, work, candidate }: Bench) {
       ))}
       <dt>Candidate digest</dt>
       <dd>
-        <Digest value={candidate.digest} whole />
+        <Digest value={digest} whole />
       </dd>
     </dl>
   );

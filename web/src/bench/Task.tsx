@@ -28,6 +28,13 @@ export function Task() {
           />
         )}
         <ControlField name="seed" label="Seed" value={seed} />
+        {scenario.data && (
+          <ControlField
+            name="baseline-updates"
+            label="Baseline updates"
+            value={scenario.baseline_updates}
+          />
+        )}
       </div>
       <p class="note">Another task or seed opens another experiment, and keeps this one.</p>
       <Button kind="link" onClick={share}>

@@ -13,6 +13,11 @@ export const moment = computed(() => (scrubbedTo.value === null ? null : answere
 /** The verdict and the pictures in view: the candidate's, or those of the update looked at. */
 export const shown = computed(() => moment.value ?? bench.value);
 
+/** Why an action on the run's last update is unavailable while an earlier one is in view. */
+export const whileScrubbed = computed(() =>
+  scrubbedTo.value === null ? null : "Take the update in view first, or go back.",
+);
+
 let asking = false;
 
 export async function scrub(update: number | null): Promise<void> {

@@ -4,7 +4,6 @@ import { dot, line, ruleY, text } from "@observablehq/plot";
 import { openReceipt } from "../bench/ReceiptDialog";
 import { download } from "../bridge/files";
 import { attempt } from "../bridge/requests";
-import { view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import { Chart } from "../plots/Chart";
 import { COLOUR, DASHED, extent, HALO } from "../plots/marks";
@@ -32,7 +31,7 @@ export function ChainRecord() {
       </ol>
       {chain.drifts.some(({ values }) => values.length > 1) && <Drifts {...chain} />}
       <div class="stack">
-        <h3>Each model's MSE on each device</h3>
+        <h3>Each model's {chain.metric} on each device</h3>
         <Table
           caption="Errors by model and device"
           columns={["Model", ...chain.reached]}
@@ -73,16 +72,21 @@ const colour = ({ device }: Drift) => `var(--series-${device + 1})`;
 export const shortened = (name: string) =>
   name.length > 12 ? `${name.slice(0, 5)}…${name.slice(-6)}` : name;
 
-export function Drifts({ drifts, reached }: ChainView) {
-  const limit = view.value.rule.max_regression;
+export function Drifts({ drifts, reached, metric }: ChainView) {
+  const limits = [...new Set(drifts.map(({ limit }) => limit))];
+  const owner = (limit: number) => drifts.find((each) => each.limit === limit);
+  const limitColour = (limit: number) => {
+    const own = limits.length > 1 && owner(limit);
+    return own ? colour(own) : COLOUR.old;
+  };
   const points = ({ device, values }: Drift) => values.map((y, at) => [device + at, y]);
-  const domain = extent([0, 1.5 * limit], ...drifts.map(({ values }) => values));
+  const domain = extent([0, 1.5 * Math.max(...limits)], ...drifts.map(({ values }) => values));
   return (
     <Chart
       title="Drift against each promise"
       description="How far each device's error has grown since its own link ended."
       size="medium"
-      data={[drifts, reached]}
+      data={[drifts, reached, metric]}
       keys={drifts.map(({ device }) => [`drift-${device + 1}`, reached[device]])}
       draw={() => ({
         x: {
@@ -93,9 +97,9 @@ export function Drifts({ drifts, reached }: ChainView) {
           tickFormat: (at: number) => shortened(reached[at]),
           inset: 20,
         },
-        y: { label: "↑ growth in MSE", labelArrow: false, domain },
+        y: { label: `↑ growth in ${metric}`, labelArrow: false, domain },
         marks: [
-          ruleY([limit], { stroke: COLOUR.old, strokeDasharray: DASHED }),
+          ruleY(limits, { stroke: limitColour, strokeDasharray: DASHED }),
           ...drifts.flatMap((each) => {
             const opacity = each.supported ? 1 : 0.35;
             return [
@@ -103,12 +107,13 @@ export function Drifts({ drifts, reached }: ChainView) {
               dot(points(each), { fill: colour(each), opacity }),
             ];
           }),
-          text([`limit ${limit}`], {
-            y: limit,
+          text(limits, {
+            y: (limit: number) => limit,
+            text: (limit: number) => `limit ${owner(limit)?.now.limit}`,
             frameAnchor: "left",
             dx: 4,
             dy: -8,
-            fill: COLOUR.old,
+            fill: limitColour,
             ...HALO,
           }),
         ],

@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { setControl } from "../bridge/controls";
 import { attempt } from "../bridge/requests";
-import { controls, facts } from "../bridge/state";
+import { controls, facts, view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import type { DeviceStatus } from "../protocol";
 import { Button } from "../ui/Button";
@@ -63,6 +63,7 @@ export function ChainStrip() {
 }
 
 export function RuleChoice() {
+  if (view.value.terms.is_contract) return null;
   return (
     <div>
       <Select

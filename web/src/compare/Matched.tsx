@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { attempt } from "../bridge/requests";
+import { cancelJob, runJob } from "../bridge/jobs";
+import { attempt, reporting } from "../bridge/requests";
 import { controls, facts, view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import type { Comparison, RunKey } from "../protocol";
@@ -9,6 +10,7 @@ import { Button } from "../ui/Button";
 import { count } from "../ui/format";
 import { Empty, Expander, Panel } from "../ui/Panel";
 import { Pager } from "../ui/Table";
+import { Working } from "../ui/Working";
 import { chosenStrategies, NONE_TICKED } from "./choices";
 import { MatchedResult } from "./MatchedResult";
 
@@ -33,6 +35,14 @@ export function Matched() {
   const { runs, under } = last.value;
   const strategies = chosenStrategies();
   const theThree = String(strategies) === String(Object.keys(facts.value.strategies));
+  const [share, setShare] = useState<number | null>(null);
+  const run = async () => {
+    const ran = await reporting(() =>
+      runJob("CompareStrategies", { strategies }, { onProgress: setShare }),
+    );
+    setShare(null);
+    if (ran !== "cancelled") show(ran?.answer);
+  };
   const unticked = strategies.length ? null : NONE_TICKED;
   return (
     <Panel title="Same start">
@@ -45,10 +55,15 @@ export function Matched() {
         blocked={view.value.bench ? unticked : "Train a baseline first, on the Bench."}
         note={`From the frozen baseline: update count ${count(updates)}, capacity ${settings.capacity}, replay frequency ${settings.replay_frequency}.`}
         once
-        onClick={() => attempt("CompareStrategies", { strategies }).then(show)}
+        onClick={run}
       >
         {theThree ? "Run all three" : "Run the ticked strategies"}
       </Button>
+      <Working
+        label="Training the runs"
+        share={share}
+        onCancel={() => cancelJob("CompareStrategies")}
+      />
       <Expander summary="Compare stored runs">
         <Picker />
       </Expander>

@@ -1,7 +1,7 @@
 import { attempt } from "../bridge/requests";
 import { useAnswer } from "../bridge/useAnswer";
 import { Frontier } from "../plots/Frontier";
-import type { Arithmetic, ComparedRun, RunKey } from "../protocol";
+import type { Arithmetic, ComparedRun, Explanation, RunKey } from "../protocol";
 import { showOnBench } from "../shell/navigation";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
@@ -12,11 +12,12 @@ import { type Column, costColumns, tabulate } from "./columns";
 export function MatchedResult({ runs }: { runs: RunKey[] }) {
   const shown = useAnswer("ShowComparison", { runs });
   if (!shown) return null;
-  const { comparison, keeps, typical_errors, points, cases } = shown;
+  const { comparison, keeps, typical_errors, points, plane, metrics, cases } = shown;
   const { rows, matches } = comparison;
   const select = async ({ experiment, run }: ComparedRun) => {
     if ((await attempt("Recall", { experiment, run_id: run })) !== undefined) showOnBench();
   };
+  const [metric] = new Set(metrics).size === 1 ? metrics : [];
   const errorColumn = (
     role: "Old" | "New",
     condition: "retention" | "improvement",
@@ -27,19 +28,20 @@ export function MatchedResult({ runs }: { runs: RunKey[] }) {
     const cell = (row: ComparedRun) => {
       const sum = row.verdict[condition];
       const typical = typical_errors[rows.indexOf(row)][role === "Old" ? 0 : 1];
-      const notes = [!shared && sum.device, typical && `typically ${typical} off`].filter(Boolean);
+      const own = [!shared && sum.device, !metric && metrics[rows.indexOf(row)]];
+      const notes = [...own, typical && `typically ${typical} off`].filter(Boolean);
       return (
         <>
           {sum[term]} {notes.length > 0 && <div class="note in-units">{notes.join(", ")}</div>}
         </>
       );
     };
-    return [`${role} MSE${shared ? `, ${shared}` : ""}`, cell, "number"];
+    return [`${role} ${metric ?? "error"}${shared ? `, ${shared}` : ""}`, cell, "number"];
   };
   const table = tabulate(rows, [
     ["Run", (row) => <bdi>{row.name}</bdi>],
     ["Verdict", ({ verdict }) => <Mark passed={verdict.eligible}>{verdict.headline}</Mark>],
-    ["Regression", ({ verdict }) => <Condition {...verdict.retention} />, "number"],
+    ["Regression", ({ verdict }) => <Retention {...verdict} />, "number"],
     ["Improvement", ({ verdict }) => <Condition {...verdict.improvement} />, "number"],
     errorColumn("Old", "retention", "minuend"),
     errorColumn("New", "improvement", "subtrahend"),
@@ -68,8 +70,23 @@ export function MatchedResult({ runs }: { runs: RunKey[] }) {
           </li>
         ))}
       </ul>
-      {points.length > 0 && <Frontier title="Retention against improvement" points={points} />}
+      {plane && <Frontier title="Retention against improvement" points={points} axes={plane} />}
       <p class="note">Development evidence, from single runs on {cases}.</p>
+    </>
+  );
+}
+
+/** The rise, and any ceiling that was passed. */
+function Retention({ retention, conditions }: Explanation) {
+  const ceilings = conditions.filter(({ kind, passed }) => kind === "ceiling" && !passed);
+  return (
+    <>
+      <Condition {...retention} />
+      {ceilings.map((sum) => (
+        <div key={sum.device}>
+          <Condition {...sum} /> <span class="note">ceiling</span>
+        </div>
+      ))}
     </>
   );
 }

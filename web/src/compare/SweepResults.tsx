@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
 import { download } from "../bridge/files";
 import { attempt } from "../bridge/requests";
-import { facts } from "../bridge/state";
 import { Frontier } from "../plots/Frontier";
 import { Cost, EveryRun } from "../plots/SweepPlots";
 import type { ArmSummary, SweepArm, SweepResult } from "../protocol";
@@ -20,10 +19,10 @@ const OUTCOMES = [
   ["Cancelled", "cancelled"],
 ] as const;
 
-export function SweepResults({ plan, outcome, first_seed, medians, arms, points }: SweepResult) {
+export function SweepResults(result: SweepResult) {
+  const { plan, outcome, first_seed, medians, arms, points, plane } = result;
   const [seed, setSeed] = useState(String(first_seed));
   const [arm, setArm] = useState("0");
-  const { rule } = facts.value;
   const open = async (chosen: { seed: string; arm: number }) => {
     if ((await attempt("OpenSweptRun", chosen)) !== undefined) showOnBench();
   };
@@ -56,16 +55,20 @@ export function SweepResults({ plan, outcome, first_seed, medians, arms, points 
           />
         </Expander>
       )}
-      {points.length > 0 && (
+      {plane && (
         <>
-          <Frontier title="The frontier of retention and improvement, by median" points={points} />
+          <Frontier
+            title="The frontier of retention and improvement, by median"
+            points={points}
+            axes={plane}
+          />
           <div class="pair">
             <EveryRun
               arms={arms}
-              rule={rule}
+              axes={plane}
               onRun={(at, index) => open({ arm: at, seed: String(first_seed + index) })}
             />
-            <Cost arms={arms} rule={rule} />
+            <Cost arms={arms} axes={plane} />
           </div>
           <div class="row">
             <Field label="Seed to open" mode="numeric" value={seed} onInput={setSeed} />

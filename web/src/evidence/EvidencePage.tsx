@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { ActiveWarnings, RollBackButton } from "../bench/Decisions";
 import { withFile } from "../bridge/files";
 import { attempt, send } from "../bridge/requests";
-import { bench, facts } from "../bridge/state";
+import { bench, facts, view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import type { EvidenceView, LedgerLine } from "../protocol";
 import { Explain } from "../reference/Reference";
@@ -46,7 +46,7 @@ export function EvidencePage() {
 }
 
 function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared: () => void }) {
-  const { rule, frozen, sealed } = evidence;
+  const [{ frozen, sealed }, { terms }] = [evidence, view.value];
   const [cells, setCells] = useState(facts.value.terms.fresh_cells ?? "");
   const [seed, setSeed] = useState("");
   const [chosen, setChosen] = useState("");
@@ -70,7 +70,7 @@ function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared:
       <dl>
         <dt>Rule</dt>
         <dd>
-          {rule.name}: regression ≤ {rule.max_regression} and improvement ≥ {rule.min_improvement}
+          {terms.title}. {terms.conditions.join(" ")}
         </dd>
         {sealed && (
           <>

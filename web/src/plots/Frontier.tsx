@@ -1,8 +1,7 @@
 /** What each setting gives up on the old task for what it gains on the new one. */
 
 import { dot, line, type PlotOptions } from "@observablehq/plot";
-import { facts } from "../bridge/state";
-import type { FrontierPoint, Rule } from "../protocol";
+import type { FrontierPoint, Plane } from "../protocol";
 import { Chart } from "./Chart";
 import { labels } from "./labels";
 import { COLOUR, plane } from "./marks";
@@ -10,11 +9,17 @@ import type { Frame } from "./useFrame";
 
 const PLACE = { x: "regression", y: "improvement" };
 
-export function Frontier({ title, points }: { title: string; points: FrontierPoint[] }) {
+interface Props {
+  title: string;
+  points: FrontierPoint[];
+  axes: Plane;
+}
+
+export function Frontier({ title, points, axes }: Props) {
   const best = points.filter((point) => point.on_frontier).map((point) => point.name);
   return (
     <div class="frontier">
-      <Chart<[FrontierPoint[], Rule]>
+      <Chart<[FrontierPoint[], Plane]>
         title={title}
         description={`No other is better on both retention and improvement than: ${best.join("; ")}. The table gives the numbers.`}
         size="tall"
@@ -22,14 +27,14 @@ export function Frontier({ title, points }: { title: string; points: FrontierPoi
           ["dot candidate", "on the frontier: nothing beats it on both"],
           ["ring", "beaten on both"],
         ]}
-        data={[points, facts.value.rule]}
+        data={[points, axes]}
         draw={draw}
       />
     </div>
   );
 }
 
-function draw([points, rule]: [FrontierPoint[], Rule], { em }: Frame): PlotOptions {
+function draw([points, axes]: [FrontierPoint[], Plane], { em }: Frame): PlotOptions {
   const byRegression = [...points].sort((a, b) => a.regression - b.regression);
   const best = byRegression.filter((point) => point.on_frontier);
   const beaten = byRegression.filter((point) => !point.on_frontier);
@@ -39,7 +44,7 @@ function draw([points, rule]: [FrontierPoint[], Rule], { em }: Frame): PlotOptio
     text: p.name,
   }));
   return plane(
-    rule,
+    axes,
     points.map((point) => point.regression),
     points.map((point) => point.improvement),
     [

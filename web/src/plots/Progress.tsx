@@ -2,31 +2,32 @@
 
 import { dot, line, type PlotOptions, rect, ruleX, ruleY, text } from "@observablehq/plot";
 import { moment, shown } from "../bridge/scrubbing";
-import { bench, controls, view } from "../bridge/state";
-import type { Moment, Rule, Trace } from "../protocol";
+import { bench, controls } from "../bridge/state";
+import type { Moment, Trace } from "../protocol";
 import { decimal } from "../ui/format";
 import { Table } from "../ui/Table";
 import { Chart } from "./Chart";
-import { COLOUR, DASHED, extent, HALO, pairs, plane } from "./marks";
+import { COLOUR, DASHED, extent, HALO, pairs, plane, powersOfTen, tick } from "./marks";
 import type { Frame } from "./useFrame";
 
-const SMALLEST = 1e-6; // a logarithmic axis has no zero
-const POWERS = [-6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5];
-
 type ErrorsData = [Trace, planned: number, cursor: number | undefined, stretches: boolean];
+
+const metricOf = ({ metric, unit }: Trace) => (unit ? `${metric} in ${unit}` : metric);
 
 /** With `stretches`, the updates that the gate would pass are shaded. */
 export function Errors({ stretches = true }: { stretches?: boolean }) {
   const trace = bench.value?.trace;
   if (!trace) return null;
-  const [old, fresh] = [trace.old_mse.at(-1), trace.new_mse.at(-1)];
-  const oldName = trace.old_device ? `Old MSE (${trace.old_device})` : "Old MSE";
+  const [old, fresh] = [trace.old_error.at(-1), trace.new_error.at(-1)];
+  const oldName = `Old ${metricOf(trace)}${trace.old_device && ` (${trace.old_device})`}`;
+  const newName = `New ${metricOf(trace)}`;
+  const written = (error?: number) => decimal(error, Math.min(Math.max(trace.places, 0), 100));
   // A run that was cut short fills the picture; any other grows into the updates that are planned.
   const planned = bench.value?.stopped_early ? 1 : controls.value.updates;
   return (
     <Chart<ErrorsData>
       title="Error over updates"
-      description={`${oldName} is now ${decimal(old)}, and must be at most ${decimal(trace.old_limit)}. New MSE is now ${decimal(fresh)}, and must be at most ${decimal(trace.new_limit)}.`}
+      description={`${oldName} is now ${written(old)}, and must be at most ${written(trace.old_limit)}. ${newName} is now ${written(fresh)}, and must be at most ${written(trace.new_limit)}.`}
       size="medium"
       keys={stretches && trace.stops?.eligible.length ? [["bar passing", "eligible"]] : []}
       data={[trace, planned, moment.value?.update, stretches]}
@@ -34,12 +35,12 @@ export function Errors({ stretches = true }: { stretches?: boolean }) {
     >
       <Table
         caption="Errors by update"
-        columns={["Update", oldName, "New MSE"]}
+        columns={["Update", oldName, newName]}
         numeric={[0, 1, 2]}
         rows={trace.update.map((update, at) => [
           update,
-          decimal(trace.old_mse[at]),
-          decimal(trace.new_mse[at]),
+          written(trace.old_error[at]),
+          written(trace.new_error[at]),
         ])}
       />
     </Chart>
@@ -47,14 +48,14 @@ export function Errors({ stretches = true }: { stretches?: boolean }) {
 }
 
 export function Path() {
-  const [trace, verdict, { rule }] = [bench.value?.trace, shown.value?.verdict, view.value];
+  const [trace, verdict] = [bench.value?.trace, shown.value?.verdict];
   if (!trace || !verdict) return null;
   return (
-    <Chart<[Trace, Rule, Moment | null]>
+    <Chart<[Trace, Moment | null]>
       title="Path on the gate's plane"
-      description={`The candidate is at old regression ${verdict.retention.value} and new improvement ${verdict.improvement.value}. The eligible region has regression up to ${rule.max_regression} and improvement from ${rule.min_improvement}.`}
+      description={`The candidate is at old regression ${verdict.retention.value} and new improvement ${verdict.improvement.value}. The eligible region has regression up to ${verdict.retention.limit} and improvement from ${verdict.improvement.limit}.`}
       size="medium"
-      data={[trace, rule, moment.value]}
+      data={[trace, moment.value]}
       draw={drawPath}
     />
   );
@@ -64,12 +65,13 @@ function drawErrors([trace, planned, cursor, stretches]: ErrorsData, { em }: Fra
   const updates = extent([0, planned], trace.update);
   const passing = (stretches && trace.stops?.eligible) || [];
   const stretch = { x1: ([from]: number[]) => from - 0.5, x2: ([, to]: number[]) => to + 0.5 };
+  const smallest = 10 ** -(trace.places + 2); // a logarithmic axis has no zero
   const series = (["old", "new"] as const).map((device) => ({
     device,
-    y: trace[`${device}_mse`].map((error) => Math.max(error, SMALLEST)),
+    y: trace[`${device}_error`].map((error) => Math.max(error, smallest)),
     limit: trace[`${device}_limit`],
   }));
-  const reachable = series.filter(({ limit }) => limit > SMALLEST);
+  const reachable = series.filter(({ limit }) => limit > smallest);
   const [low, high] = extent(
     ...series.map(({ y }) => y),
     reachable.map(({ limit }) => limit),
@@ -78,9 +80,7 @@ function drawErrors([trace, planned, cursor, stretches]: ErrorsData, { em }: Fra
   const highest = Math.max(...series.map(({ y }) => y.at(-1) ?? 0)); // its label goes above
   const upperLimit = trace.old_limit > trace.new_limit ? "old" : "new";
   const steps = domain[1] / domain[0] < 100 ? [1, 2, 5] : [1];
-  const ticks = POWERS.flatMap((power) => steps.map((step) => Number(`${step}e${power}`))).filter(
-    (value) => domain[0] <= value && value <= domain[1],
-  );
+  const ticks = powersOfTen(domain[0], domain[1], steps);
   return {
     marginRight: 5.3 * em,
     x: {
@@ -91,12 +91,12 @@ function drawErrors([trace, planned, cursor, stretches]: ErrorsData, { em }: Fra
       tickFormat: ",d",
     },
     y: {
-      label: "MSE (log scale)",
+      label: `${metricOf(trace)} (log scale)`,
       labelArrow: false,
       type: "log",
       domain,
       ticks,
-      tickFormat: String,
+      tickFormat: tick,
     },
     marks: [
       rect(passing, { ...stretch, fill: COLOUR.pass, fillOpacity: 0.2, clip: true }),
@@ -140,10 +140,10 @@ function drawErrors([trace, planned, cursor, stretches]: ErrorsData, { em }: Fra
   };
 }
 
-function drawPath([trace, rule, back]: [Trace, Rule, Moment | null]): PlotOptions {
+function drawPath([trace, back]: [Trace, Moment | null]): PlotOptions {
   const path = pairs({ x: trace.regression, y: trace.improvement });
-  const start = [[trace.baseline_regression, 0]];
-  return plane(rule, trace.regression, trace.improvement, [
+  const start = [trace.start];
+  return plane(trace.plane, trace.regression, trace.improvement, [
     line(path, { stroke: COLOUR.candidate, strokeWidth: 1.6, strokeOpacity: 0.8 }),
     dot(start, { stroke: COLOUR.baseline, r: 4.5 }),
     text(start, {
@@ -153,7 +153,7 @@ function drawPath([trace, rule, back]: [Trace, Rule, Moment | null]): PlotOption
       fill: COLOUR.baseline,
       ...HALO,
     }),
-    dot(back ? [[back.regression, back.improvement]] : path.slice(-1), {
+    dot(back ? [back.place] : path.slice(-1), {
       fill: COLOUR.candidate,
       r: 5,
       stroke: COLOUR.surface,

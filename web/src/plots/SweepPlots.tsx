@@ -1,7 +1,7 @@
 /** A sweep's pictures: every run on the gate's plane, and retention against cost. */
 
 import { dot, type PlotOptions, type RenderFunction, ruleY } from "@observablehq/plot";
-import type { Rule, SweepArm } from "../protocol";
+import type { Plane, SweepArm } from "../protocol";
 import { Chart, type Key, type Place } from "./Chart";
 import { labels } from "./labels";
 import { COLOUR, DASHED, plane, stretched } from "./marks";
@@ -22,11 +22,11 @@ const shape = (arm: number) => SHAPES[arm % SHAPES.length];
 
 interface Props {
   arms: SweepArm[];
-  rule: Rule;
+  axes: Plane;
 }
 
 export function EveryRun(props: Props & { onRun: (arm: number, index: number) => void }) {
-  const { arms, rule, onRun } = props;
+  const { arms, axes, onRun } = props;
   const pick = ([x, y]: Place, place: (x: number, y: number) => Place) => {
     let [nearest, found] = [REACH, null as [number, number] | null];
     for (const [arm, { regression, improvement }] of arms.entries()) {
@@ -42,12 +42,12 @@ export function EveryRun(props: Props & { onRun: (arm: number, index: number) =>
     onRun(...found);
   };
   return (
-    <Chart<[SweepArm[], Rule]>
+    <Chart<[SweepArm[], Plane]>
       title="Every run on the gate's plane"
       description="One point for each run that ran. The table above sums them up, and the CSV file lists them all."
       size="tall"
       keys={arms.map(({ name }, arm): Key => [`${shape(arm)[0]} ${series(arm)}`, name])}
-      data={[arms, rule]}
+      data={[arms, axes]}
       draw={drawRuns}
       onPick={pick}
     />
@@ -60,23 +60,23 @@ function ignoreRepeat(event: MouseEvent): void {
   event.preventDefault();
 }
 
-export function Cost({ arms, rule }: Props) {
+export function Cost({ arms, axes }: Props) {
   const said = arms.map(
     ({ name, keeps, medians }) => `${name} keeps ${keeps}, with median regression ${medians[0]}`,
   );
   return (
-    <Chart<[SweepArm[], Rule]>
+    <Chart<[SweepArm[], Plane]>
       title="Retention against cost"
       description={`${said.join(". ")}.`}
       size="tall"
       keys={[["dashed old", "retention limit"]]}
-      data={[arms, rule]}
+      data={[arms, axes]}
       draw={drawCost}
     />
   );
 }
 
-function drawRuns([arms, rule]: [SweepArm[], Rule]): PlotOptions {
+function drawRuns([arms, axes]: [SweepArm[], Plane]): PlotOptions {
   // One path for each setting: tens of thousands of elements would stall the page.
   const cloud =
     ({ regression, improvement }: SweepArm, arm: number): RenderFunction =>
@@ -90,19 +90,18 @@ function drawRuns([arms, rule]: [SweepArm[], Rule]): PlotOptions {
       return path;
     };
   return plane(
-    rule,
+    axes,
     arms.flatMap((arm) => arm.regression),
     arms.flatMap((arm) => arm.improvement),
     arms.map(cloud),
   );
 }
 
-function drawCost([arms, rule]: [SweepArm[], Rule], { em }: Frame): PlotOptions {
-  const points = arms.flatMap(({ name, summary: { work, median_regression: y } }, arm) => {
+function drawCost([arms, axes]: [SweepArm[], Plane], { em }: Frame): PlotOptions {
+  const points = arms.flatMap(({ name, summary: { work }, median_place }, arm) => {
     const text = `${name}: ${work.stored_examples + work.stored_parameters} stored`;
-    return y === null
-      ? []
-      : [{ arm, x: work.retained_examples + work.generated_examples, y, text }];
+    const x = work.retained_examples + work.generated_examples;
+    return median_place ? [{ arm, x, y: median_place[0], text }] : [];
   });
   const most = Math.max(1, ...points.map(({ x }) => x));
   const medians = points.map(({ y }) => y);
@@ -113,9 +112,9 @@ function drawCost([arms, rule]: [SweepArm[], Rule], { em }: Frame): PlotOptions 
       domain: [-0.05 * most, 1.05 * most],
       ticks: 5,
     },
-    y: { ...stretched("median old regression", rule.max_regression, medians), labelArrow: false },
+    y: { ...stretched(`median ${axes.x.label}`, axes.x, medians), labelArrow: false },
     marks: [
-      ruleY([rule.max_regression], { stroke: COLOUR.old, strokeDasharray: DASHED }),
+      ruleY([axes.x.limit], { stroke: COLOUR.old, strokeDasharray: DASHED }),
       points.map(({ arm, x, y }) => {
         const [kind] = shape(arm);
         const symbol = kind === "dot" ? "circle" : kind;

@@ -9,7 +9,7 @@ import {
   type ScaleOptions,
   text,
 } from "@observablehq/plot";
-import type { Points, Rule } from "../protocol";
+import type { Plane, PlaneAxis, Points } from "../protocol";
 
 export const COLOUR = {
   earlier: "var(--edge)",
@@ -52,29 +52,39 @@ export function extent(...lists: number[][]): [number, number] {
   return [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
 }
 
+/** The powers of ten from `low` to `high`, each times every one of `steps`. */
+export function powersOfTen(low: number, high: number, steps = [1]): number[] {
+  const [first, last] = [low, high].map((end) => Math.floor(Math.log10(end)));
+  return Array.from({ length: Math.max(last - first + 1, 0) }, (_, at) => first + at)
+    .flatMap((power) => steps.map((step) => Number(`${step}e${power}`)))
+    .filter((value) => low <= value && value <= high);
+}
+
 /** Linear near zero and logarithmic beyond, so that a limit of 0.02 shows beside a change of 2. */
-export function stretched(label: string, limit: number, values: number[]): ScaleOptions {
-  const [low, high] = extent(values, [-limit / 2, limit * 10]);
+export function stretched(label: string, axis: PlaneAxis, values: number[]): ScaleOptions {
+  const { limit, linear } = axis;
+  const [low, high] = extent(values, [Math.min(limit, 0) - linear / 2, linear * 10]);
   const domain = [low * 1.4, high * 1.6];
-  const ticks = [-100, -10, -1, -0.1, 0, limit, 0.1, 1, 10, 100, 1000].filter(
-    (value) => domain[0] <= value && value <= domain[1],
-  );
-  return { type: "symlog", constant: limit, domain, ticks, tickFormat: tick, label };
+  const below = powersOfTen(4 * linear, -domain[0]).map((value) => -value);
+  const powers = powersOfTen(4 * linear, domain[1]);
+  const above = powers.length ? powers : powersOfTen(4 * linear, domain[1], [2, 5]);
+  const ticks = [...new Set([...below, 0, Number(limit.toPrecision(3)), ...above])];
+  return { type: "symlog", constant: linear, domain, ticks, tickFormat: tick, label };
 }
 
 /** The plane of old regression against new improvement, with the eligible region shaded. */
-export function plane(rule: Rule, regression: number[], improvement: number[], marks: Markish[]) {
-  const x = stretched("old regression (worse →)", rule.max_regression, regression);
-  const y = stretched("↑ new improvement", rule.min_improvement, improvement);
+export function plane(axes: Plane, regression: number[], improvement: number[], marks: Markish[]) {
+  const x = stretched(`${axes.x.label} (worse →)`, axes.x, regression);
+  const y = stretched(`↑ ${axes.y.label}`, axes.y, improvement);
   const [[left], [, top]] = [x.domain as number[], y.domain as number[]];
-  const region = { x1: left, x2: rule.max_regression, y1: rule.min_improvement, y2: top };
+  const region = { x1: left, x2: axes.x.limit, y1: axes.y.limit, y2: top };
   return {
     x: { ...x, labelArrow: false },
     y: { ...y, labelArrow: false },
     marks: [
       rect([0], { ...region, fill: COLOUR.pass, fillOpacity: 0.14 }),
-      ruleX([rule.max_regression], { stroke: COLOUR.old, strokeDasharray: DASHED }),
-      ruleY([rule.min_improvement], { stroke: COLOUR.new, strokeDasharray: DASHED }),
+      ruleX([axes.x.limit], { stroke: COLOUR.old, strokeDasharray: DASHED }),
+      ruleY([axes.y.limit], { stroke: COLOUR.new, strokeDasharray: DASHED }),
       ...marks,
       text(["eligible"], {
         frameAnchor: "top-left",

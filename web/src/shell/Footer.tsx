@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { explainHeldDownload } from "../bridge/files";
 import { reporting } from "../bridge/requests";
-import { facts } from "../bridge/state";
+import { facts, view } from "../bridge/state";
 import { loadNotices, type OfflineStatus, offlineStatus, singleFileUrl } from "../runtime/hosting";
 import { mayBeEvicted } from "../storage/persistence";
 import { Button } from "../ui/Button";
@@ -22,7 +22,7 @@ export function Footer() {
   return (
     <footer>
       <p>
-        {terms.threshold_caveat} {terms.review_caveat}
+        {!view.value.terms.is_contract && terms.threshold_caveat} {terms.review_caveat}
       </p>
       <div class="row">
         <span>pybench {version}</span>

@@ -9,6 +9,36 @@ export function Verdict({ verdict, testId }: { verdict: Explanation; testId?: st
         <Mark passed={verdict.eligible}>{verdict.headline}</Mark>
         <p>{verdict.reason}</p>
       </div>
+      {verdict.conditions.length ? <Declared {...verdict} /> : <BuiltIn verdict={verdict} />}
+    </div>
+  );
+}
+
+/** Under a contract, each condition reads as a sentence in the user's units. */
+function Declared({ conditions, metric }: Explanation) {
+  return (
+    <>
+      {conditions.map(({ device, kind, in_units, passed }) => (
+        <div key={kind + device} class={`condition ${kind === "min_fall" ? "new" : "old"}`}>
+          <div class="heading">
+            <span>
+              <b>
+                <bdi>{device}</bdi>:
+              </b>{" "}
+              {in_units}
+            </span>
+            <Mark passed={passed}>{passed ? "met" : "fails"}</Mark>
+          </div>
+        </div>
+      ))}
+      <p class="note">Each error is the {metric}.</p>
+    </>
+  );
+}
+
+function BuiltIn({ verdict }: { verdict: Explanation }) {
+  return (
+    <>
       {(verdict.promises.length ? verdict.promises : [verdict.retention]).map((sum) => (
         <Condition key={sum.device} device="old" title="Retention" sum={sum}>
           {verdict.promises.length ? "candidate − promise" : "candidate − baseline"}
@@ -17,7 +47,7 @@ export function Verdict({ verdict, testId }: { verdict: Explanation; testId?: st
       <Condition device="new" title="Improvement" sum={verdict.improvement}>
         baseline − candidate
       </Condition>
-    </div>
+    </>
   );
 }
 

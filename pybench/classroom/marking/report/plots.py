@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from pybench.classroom.marking.report.markup import GOOD, INK, MUTED, NEW, OLD, RULE, tag
-from pybench.decision.gate import RULE as LIMITS
+from pybench.decision.rules import MAX_REGRESSION, MIN_IMPROVEMENT
 from pybench.maths.network import Array, Parameters, predict
 from pybench.maths.tasks import DEVICES, Axis, Device, Scenario
 
@@ -109,14 +109,14 @@ def plane(checkpoints: Sequence[Point], others: Sequence[Point]) -> Element:
         _log_axis("old regression (lower is better)", OLD, [p.regression for p in points]),
         _log_axis("new improvement (higher is better)", NEW, [p.improvement for p in points]),
     )
-    x, y = frame.x(LIMITS.max_regression), frame.y(LIMITS.min_improvement)
+    x, y = frame.x(float(MAX_REGRESSION)), frame.y(float(MIN_IMPROVEMENT))
     marks = [
         tag("path", d=f"M{_LEFT} {_TOP}H{x}V{y}H{_LEFT}Z", fill=GOOD, fill_opacity=0.12),
         tag("path", d=f"M{x} {_TOP}V{frame.bottom}", stroke=OLD, stroke_dasharray="5 3"),
         tag("path", d=f"M{_LEFT} {y}H{frame.right}", stroke=NEW, stroke_dasharray="5 3"),
         _text("eligible", _LEFT + 6, y - 6, GOOD, "start"),
-        _text(f"limit {LIMITS.max_regression}", x, 11, OLD),
-        _text(f"limit {LIMITS.min_improvement}", frame.right - 3, y - 5, NEW, "end"),
+        _text(f"limit {MAX_REGRESSION}", x, 11, OLD),
+        _text(f"limit {MIN_IMPROVEMENT}", frame.right - 3, y - 5, NEW, "end"),
     ]
     for point in others:
         at = {"cx": frame.x(point.regression), "cy": frame.y(point.improvement)}
