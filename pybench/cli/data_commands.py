@@ -13,16 +13,17 @@ from pybench.cli import flags
 from pybench.cli.console import load, say, write_file
 from pybench.cli.task_command import check_not_input
 from pybench.decision.models import Model
+from pybench.decision.receipts import Receipt
 from pybench.decision.suites import DEFAULT_CELLS, fresh_suite, sealed_suite
 from pybench.errors import BenchError
 from pybench.evidence.verify import verify
 from pybench.formats import documents
 from pybench.formats.bench_files import read_receipt
+from pybench.formats.file_names import module_name
 from pybench.formats.model_export import write_model
 from pybench.formats.suite_files import write_suite
 from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.draws import MAX_SEED
-from pybench.maths.tasks import Scenario
 
 Form = TypeVar("Form", bound=str)
 
@@ -73,7 +74,10 @@ def _model(arguments: argparse.Namespace) -> int:
     path, out = arguments.file, arguments.out
     form = _form_of(out, _MODEL_FORMS)
     check_not_input(out, [path], "the checkpoint")
-    model, scenario, what = load(path, partial(_read_model, name=path.name))
+    if form == "py" and out.name != (importable := f"{module_name(out.stem)}.py"):
+        raise BenchError(f"Python could not import {out.name}. Call it {importable}.")
+    model, receipt = load(path, partial(_read_model, name=path.name))
+    scenario = receipt.scenario if receipt else model.imported and model.imported.scenario
     if arguments.task or arguments.scenario or arguments.task_frequency:
         given = flags.scenario_of(arguments)
         if scenario and scenario.first_link.key != given.key:
@@ -81,26 +85,22 @@ def _model(arguments: argparse.Namespace) -> int:
         scenario = replace(given, link=scenario.link if scenario else given.links)
     if not (scenario and scenario.has_data):
         raise BenchError(f"{path} does not hold its task. Give --task or --scenario.")
-    write_file(out, write_model(model, scenario, form))
+    write_file(out, write_model(model, scenario, form, receipt=receipt))
     x, y = scenario.task.x_axis, scenario.task.y_axis
+    what = model.label
+    if receipt:
+        what = "the candidate" if receipt.eligible else "the baseline, which the receipt selects,"
     say(f"Wrote {what} to {out}. It takes {x.label} and gives {y.label}.")
     return 0
 
 
-def _read_model(data: bytes, name: str) -> tuple[Model, Scenario | None, str]:
+def _read_model(data: bytes, name: str) -> tuple[Model, Receipt | None]:
     if documents.format_of(data) != "pybench-receipt":
-        model = read_checkpoint(data, name)
-        return model, model.imported.scenario if model.imported else None, model.label
+        return read_checkpoint(data, name), None
     receipt = read_receipt(data)
     if verify(receipt):
         raise BenchError("The receipt does not recompute. See pybench verify.")
-    if receipt.eligible:
-        return receipt.candidate.model, receipt.scenario, "the candidate"
-    return (
-        receipt.baseline.model,
-        receipt.scenario,
-        "the baseline, which the receipt selects,",
-    )
+    return (receipt.candidate if receipt.eligible else receipt.baseline).model, receipt
 
 
 def _form_of(out: Path, forms: Sequence[Form]) -> Form:

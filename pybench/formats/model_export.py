@@ -1,11 +1,15 @@
 """A model for use outside the bench: it takes and gives the user's own units."""
 
+import json
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 
 from pybench.decision.models import Model
+from pybench.decision.receipts import Receipt
 from pybench.errors import BenchError
+from pybench.evidence.model_facts import model_facts
 from pybench.formats.checkpoint_files import write_safetensors
 from pybench.formats.versions import header
 from pybench.maths.network import ARCHITECTURE, Parameters, layers
@@ -22,8 +26,16 @@ from math import tanh
 
 INPUT = {input!r}
 OUTPUT = {output!r}
-FITTED_RANGE = {fitted!r}  # of the input; nothing was learned outside it
 CHECKPOINT = {digest!r}
+
+# The inputs that this model was fitted on. Do not rely on it outside them.
+FITTED_ON = {facts.fitted_on!r}
+FITTED_RANGE = {facts.fitted_range!r}  # their two ends, or None if its training is not known
+
+# Root mean squared error on each device's public cases, in the unit of OUTPUT.
+RMSE = {facts.rmse!r}
+VERDICT = [
+{verdict}]
 
 UNITS = [  # w, b, v
 {units}]
@@ -38,12 +50,20 @@ def predict(x):
 
 
 def write_model(
-    model: Model, scenario: Scenario, form: Literal["py", "safetensors"] = "py"
+    model: Model,
+    scenario: Scenario,
+    form: Literal["py", "safetensors"] = "py",
+    *,
+    receipt: Receipt | None = None,
+    notes: Sequence[str] = (),
 ) -> bytes:
-    """Plain Python that states the scaling, or a PyTorch state dict that has it folded in."""
+    """Plain Python that states the scaling, or a PyTorch state dict that has it folded in.
+
+    The verdict is `receipt`'s, and is followed by the `notes`.
+    """
     task, parameters = scenario.task, model.parameters
-    ends = [end for device in range(scenario.link + 1) for end in task.inputs(device)]
-    fitted = tuple(float(f"{end:.12g}") for end in task.x_axis.to_user([min(ends), max(ends)]))
+    facts = model_facts(model, scenario, receipt)
+    verdict = [*facts.verdict, *notes]
     about = {
         "architecture": ARCHITECTURE,
         "input": task.x_axis.label,
@@ -54,10 +74,13 @@ def write_model(
         w, b, v, (c,) = (part.tolist() for part in layers(np.array(parameters)))
         units = "".join(f"    {unit!r},\n" for unit in zip(w, b, v, strict=True))
         numbers = {"units": units, "c": c, "x": task.x_axis, "y": task.y_axis}
-        return _PYTHON.format(**about, **numbers, fitted=fitted).encode()
+        lines = "".join(f"    {line!r},\n" for line in verdict)
+        return _PYTHON.format(**about, **numbers, facts=facts, verdict=lines).encode()
     if form != "safetensors":
         raise BenchError(f"Unknown form {quote(form)}. Known: py, safetensors.")
-    stated = {"scaling": "folded into the weights", "fitted_range": str(list(fitted))}
+    known = {**facts._asdict(), "fitted_range": facts.fitted_range, "verdict": verdict}
+    stated = {key: json.dumps(value, ensure_ascii=False) for key, value in known.items()}
+    stated["scaling"] = "folded into the weights"
     metadata = {key: str(value) for key, value in header(FORMAT).items()} | about | stated
     return write_safetensors(_folded(parameters, task), metadata)
 

@@ -6,8 +6,11 @@ from msgspec.structs import replace
 
 from pybench.analysis.diagnosis import diagnose, weak_baseline
 from pybench.decision.chain import Chain
+from pybench.decision.experiment import Experiment
+from pybench.evidence.evaluation import evidence_title
+from pybench.evidence.exposure import describe
 from pybench.formats.bench_files import read_task, write_task
-from pybench.formats.file_names import file_name
+from pybench.formats.file_names import file_name, module_name
 from pybench.formats.model_export import write_model
 from pybench.maths.tasks import Scenario, Table
 from pybench.page.routing import request
@@ -73,11 +76,26 @@ def export_task(session: Session) -> Download:
 @request
 def export_usable_model(session: Session, form: Literal["py", "safetensors"]) -> Download:
     """The active model, which is the baseline until a candidate is released."""
-    experiment = Chain(session.workspace, session.experiment).serving
-    model, scenario = experiment.active, experiment.scenario
-    name = file_name(f"{scenario.title} model {model.digest[:8]}", f".{form}")
-    data = write_model(model, scenario, form)
-    return Download(name.replace("-", "_"), data)  # a name that Python can import
+    link = Chain(session.workspace, session.experiment).serving
+    model, scenario, receipt = link.active, link.scenario, link.history.released
+    data = write_model(model, scenario, form, receipt=receipt, notes=_evaluations(link))
+    name = module_name(f"{scenario.first_link.title} model")
+    return Download(f"{name}_{model.digest[:8]}.{form}", data)
+
+
+def _evaluations(link: Experiment) -> list[str]:
+    """The active model's first result on each declared suite."""
+    first = {
+        result.suite.identity: result
+        for results in reversed(link.history.evaluations.values())
+        for result in results[:1]
+        if result.candidate.digest == link.active.digest
+    }
+    return [
+        f"Declared evaluation: {each.explain().headline.lower()} "
+        f"({evidence_title(link.store, each)}). Cases: {describe(each.suite, link.rule)}."
+        for each in reversed(first.values())
+    ]
 
 
 def show_table(session: Session, table: Table) -> None:
