@@ -1,14 +1,17 @@
 """Which experiment a step of the guide is about, whichever one is on the bench."""
 
 from pybench.decision.chain import Chain
+from pybench.decision.declaring import offer, rules_on
+from pybench.decision.entries import Setup
 from pybench.decision.experiment import Experiment
-from pybench.decision.rules import RULE
+from pybench.decision.rules import RULE, Rule
+from pybench.decision.task_rules import defaults_of
 from pybench.edits import Edit, EditedFields, FieldState
 from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.network import Parameters
-from pybench.maths.recipes import DEFAULT_UPDATES
 from pybench.maths.tasks import DEFAULT_SCENARIO, Scenario
 from pybench.page.observations import Goal, Observation, observe, unfinished
+from pybench.page.practice_task import PRACTICE, practice_task
 from pybench.page.routing import request
 from pybench.page.session import Controls, Session, UploadedFile
 from pybench.record import Record
@@ -60,9 +63,18 @@ class Subject(Record, frozen=True):
         if self.sample:
             return self.sample.is_in(experiment)
         first = experiment.first_link
-        return not first.baseline.imported and self._is_task(first.scenario, first.rule.name)
+        fits = not first.baseline.imported and self._is_task(first.scenario, first.rule.name)
+        return fits and (self.scenario != PRACTICE or first.rule == self._version(first))
+
+    def _version(self, experiment: Experiment) -> Rule:
+        """A run is about the first contract that had a result. The rest is about the latest."""
+        store, task = experiment.store, experiment.scenario
+        used = (each.rule for each in store.of(Setup) if each.scenario == task)
+        return next(used) if self.goal.topic == "run" else rules_on(store, task)[-1]
 
     def _is_task(self, scenario: Scenario, rule: str) -> bool:
+        if self.scenario == PRACTICE:
+            return scenario.data == practice_task().data
         same_rule = rule == self.rule or scenario.links == 1  # on two devices the rules agree
         return scenario == Scenario.named(self.scenario) and same_rule
 
@@ -102,13 +114,17 @@ def observe_step(session: Session, subject: Subject, step: str) -> StepState:
 
 @request
 def enter_step(session: Session, subject: Subject) -> None:
-    """Put the step's experiment on the bench, or an empty bench on its task. Records nothing."""
+    """Put the step's experiment on the bench, or an empty bench on its task. Records no result."""
     if experiment := subject.find(session):
         session.select(experiment)
     elif not (subject.sample or subject.is_on_bench(session)):
-        scenario = Scenario.named(subject.scenario)
-        session.start_from(Controls(scenario=scenario, rule=subject.rule))
-    session.set_updates(DEFAULT_UPDATES)
+        if subject.scenario == PRACTICE:
+            offer(session.workspace.store, practice_task(), proposed=True)
+        scenario = (
+            practice_task() if subject.scenario == PRACTICE else Scenario.named(subject.scenario)
+        )
+        session.start_from(Controls(rule=subject.rule).on(scenario))
+    session.set_updates(defaults_of(session.controls.scenario).updates)
 
 
 @request

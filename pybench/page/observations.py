@@ -10,8 +10,8 @@ from pybench.decision.entries import Kept, Released, RolledBack
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation
 from pybench.decision.history import StoredRun
+from pybench.decision.task_rules import defaults_of
 from pybench.maths.network import Parameters, layers
-from pybench.maths.recipes import DEFAULT_UPDATES
 from pybench.record import Record
 from pybench.wording import plural, write_number
 
@@ -26,6 +26,8 @@ Topic = Literal[
     "stopped-early",
     "drift",
     "reach",
+    "changed-contract",
+    "changed-receipt",
 ]
 
 _ACCURATE = 0.05
@@ -62,7 +64,7 @@ def observe(experiment: Experiment, goal: Goal) -> Observation | None:
     first = experiment.first_link
     early = goal.topic == "stopped-early"
     for run in _runs(first, goal.strategy):
-        ready = run.stopped_early if early else not _updates_lacking(run)
+        ready = run.stopped_early if early else not _updates_lacking(first, run)
         if ready and (seen := _OF_RUN[goal.topic](first, run)):
             return seen
     return None
@@ -72,10 +74,11 @@ def unfinished(experiment: Experiment, goal: Goal) -> str | None:
     """Say so if the working run has begun, but is too short to answer the question."""
     runs = _runs(experiment, goal.strategy) if goal.topic in ("run", "regions") else []
     run = next((each for each in runs if each.id == experiment.history.working), None)
-    made = DEFAULT_UPDATES - _updates_lacking(run) if run else 0
-    if not 0 < made < DEFAULT_UPDATES:
+    usual = defaults_of(experiment.scenario).updates
+    made = usual - _updates_lacking(experiment, run) if run else 0
+    if not 0 < made < usual:
         return None
-    return f"This run has {plural(made, 'update')}, and the question is about {DEFAULT_UPDATES}."
+    return f"This run has {plural(made, 'update')}, and the question is about {usual:,}."
 
 
 def _runs(experiment: Experiment, strategy: str | None) -> list[StoredRun]:
@@ -89,11 +92,11 @@ def _runs(experiment: Experiment, strategy: str | None) -> list[StoredRun]:
     ]
 
 
-def _updates_lacking(run: StoredRun) -> int:
+def _updates_lacking(experiment: Experiment, run: StoredRun) -> int:
     recipe = run.model.own_recipe
     if recipe is None or not recipe.method.trains or run.outcome.diverged_at:
         return 0
-    return max(DEFAULT_UPDATES - recipe.updates, 0)
+    return max(defaults_of(experiment.scenario).updates - recipe.updates, 0)
 
 
 def _baseline(experiment: Experiment) -> Observation:
@@ -128,6 +131,21 @@ def _evaluation(experiment: Experiment) -> Observation | None:
     verdict = receipt.explain()
     run = next((r.id for r in experiment.runs if r.model.digest == receipt.candidate.digest), None)
     return Observation(_outcome(verdict), _changes(experiment, verdict), run, verdict=verdict)
+
+
+def _changed_contract(experiment: Experiment) -> Observation | None:
+    """The verdict on the run that was carried over to a new version of the contract."""
+    contract = experiment.rule.contract
+    if not (contract and contract.changes and experiment.runs):
+        return None
+    verdict = experiment.assess(experiment.runs[0].model.parameters).explain()
+    return Observation(_outcome(verdict), [line.sentence for line in verdict.conditions])
+
+
+def _changed_receipt(experiment: Experiment) -> Observation | None:
+    receipt = experiment.last_receipt
+    contract = receipt and receipt.rule.contract
+    return Observation("change", contract.history()) if contract and contract.changes else None
 
 
 def _drift(link: Experiment) -> Observation | None:
@@ -200,6 +218,8 @@ def _outcome(verdict: Explanation) -> str:
 
 
 def _changes(experiment: Experiment, verdict: Explanation) -> list[str]:
+    if verdict.conditions:
+        return [line.sentence for line in verdict.conditions]
     old, new = verdict.retention, verdict.improvement
     return _errors(
         experiment, f"{old.subtrahend} → {old.minuend}", f"{new.minuend} → {new.subtrahend}"
@@ -224,6 +244,8 @@ _OF_EXPERIMENT: dict[Topic, Callable[[Experiment], Observation | None]] = {
     "release": _release,
     "kept": _kept,
     "evaluation": _evaluation,
+    "changed-contract": _changed_contract,
+    "changed-receipt": _changed_receipt,
     "drift": _drift,
     "reach": _reach,
 }

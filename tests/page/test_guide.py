@@ -49,6 +49,8 @@ class Learner(Client):
         if "sample" in step:
             self.open_sample(step["sample"])
         elif not self.bench:
+            if self.view["terms"]["awaiting"]:
+                self.declare()
             self.send("TrainBaseline")
         if "strategy" in goal:
             self.set("strategy", goal["strategy"])
@@ -64,6 +66,10 @@ class Learner(Client):
                 self.send("TakeUpdate", update=self.bench["trace"]["stops"]["eligible"][0][0])
             case "evaluation":
                 self.evaluate()
+            case "changed-contract":
+                self.declare("The old probe is only a backup", max_rise="0.5")
+            case "changed-receipt":
+                self.send("Freeze")
             case "drift" | "reach":
                 self.release_while_allowed()
 
@@ -103,6 +109,19 @@ def test_each_chapter_ends_as_its_text_says(chapter):
             STEPS[name]["question"]["usual"],
             True,
         ), name
+
+
+def test_the_contract_chapter_keeps_each_steps_finding_after_the_change():
+    learner, steps = Learner(), CHAPTERS["contract"]
+    for step in steps:
+        learner.do(step["id"])
+    for step in (*steps, *reversed(steps)):
+        learner.enter(step["id"])
+        state = learner.observe(step["id"])
+        assert (state["on_bench"], state["seen"]["outcome"]) == (True, step["question"]["usual"])
+    learner.enter("baseline")
+    controls = learner.view["controls"]
+    assert (controls["updates"], controls["settings"]["capacity"]) == (200, 8)
 
 
 def test_going_back_after_the_story_shows_what_each_step_found():

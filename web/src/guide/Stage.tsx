@@ -10,6 +10,8 @@ import { useAdvice } from "../bridge/advice";
 import { bench, view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import { Drifts } from "../chain/ChainRecord";
+import { ContractControls } from "../contract/ContractControls";
+import { Conditions } from "../contract/ContractDialog";
 import { Curves } from "../plots/Curves";
 import { Network } from "../plots/Network";
 import { Regions } from "../plots/Regions";
@@ -50,6 +52,12 @@ export function Stage({ step, progress }: Props) {
   const beside = [
     parts.has("arithmetic") && <Arithmetic key="arithmetic" step={step} progress={progress} />,
     has("gate") && <Gate key="gate" brief={has("decisions")} other={inView && seen?.verdict} />,
+    parts.has("contract") && !elsewhere && (
+      <Panel key="contract" title="Your contract">
+        {!now && <Conditions lines={view.value.terms.conditions} />}
+        <ContractControls opensItself={false} />
+      </Panel>
+    ),
     has("claims") && now?.candidate_import && <Claims key="claims" {...now.candidate_import} />,
     has("decisions") && (
       <Panel key="decisions" title="Your decision" class="decisions">

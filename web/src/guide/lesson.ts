@@ -13,6 +13,7 @@ export type Part =
   | "arithmetic"
   | "change"
   | "claims"
+  | "contract"
   | "decisions"
   | "drift"
   | "gate"

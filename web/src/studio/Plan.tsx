@@ -73,7 +73,7 @@ export function Plan() {
       <Button
         kind="primary"
         blocked={now && BUSY}
-        note={`${view.value.task}, as set on the Bench.`}
+        note={`${view.value.task}, as set on the Bench.${view.value.terms.is_contract ? " Your gate has the lesson’s limits, and not this task’s contract." : ""}`}
         onClick={() => run((code) => send("StartStudioPlan", { ...form, code }))}
       >
         Run plan
