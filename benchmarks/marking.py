@@ -107,7 +107,7 @@ def _grade(scratch: Path, size: int) -> float:
 
 
 def _mark(page: Page, scratch: Path, size: int) -> float:
-    if (again := page.get_by_role("button", name="Start again")).count():
+    if (again := page.get_by_role("button", name="Remove its files")).count():
         again.click()
         again.wait_for(state="detached")
     began = time.perf_counter()

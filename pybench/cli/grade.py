@@ -127,11 +127,9 @@ def _say_results(batch: MarkingBatch, rows: list[MarkRow]) -> None:
             say(f"{row.file}{whose}: {row.status}. {notes}")
     if batch.assignment_file:
         say(f"Checked against the assignment in {batch.assignment_file}.")
-    for line in (
-        summary(batch.results(), with_assignment=batch.assignment is not None) + batch.notes
-    ):
+    for line in summary(batch.results(), batch.assignment) + batch.notes:
         say(line)
-    if absent := [row.learner for row in rows if row.learner and not row.report]:
+    if absent := [row.learner for row in rows if row.learner and row.runs is None]:
         say(f"No readable file from: {', '.join(absent)}.")
 
 

@@ -18,7 +18,7 @@ PAGE = "the bench’s page"
 ZIP = "a zip"
 
 _WORK = ("pybench-submission", "pybench-workspace", "pybench-marking")
-_TYPED_COLUMNS = ("brief_mark", "comment")
+_TYPED_COLUMNS = ("brief_mark", "comment", "typed_marks")
 _JSON_FORMAT = re.compile(r'"format"\s*:\s*"(pybench-[a-z-]+)"')
 _CSV_FORMAT = re.compile(r"[,;\t](pybench-[a-z-]+)[,;\t]\d")
 _MARKS_HEADING = re.compile(r'([,;\t])"?brief_mark\b')

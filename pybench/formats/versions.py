@@ -61,12 +61,12 @@ FORMATS = {
     "pybench-task": Format(1, "a task", "Open it as a task.", 8 * MB, "--task"),
     "pybench-model": Format(1, "a model in its data’s units", "It is for your own programs."),
     "pybench-marking": Format(
-        1, "a file of marks", "Add it on the Marking page.", 32 * MB, "pybench grade --marks"
+        2, "a file of marks", "Add it on the Marking page.", 32 * MB, "pybench grade --marks"
     ),
     "pybench-studio-manifest": Format(
         2, "a studio manifest", "It belongs to the studio.", 8 * MB, "pybench studio verify"
     ),
-    "pybench-marks": Format(1, "a table of marks", "Add it on the Marking page."),
+    "pybench-marks": Format(2, "a table of marks", "Add it on the Marking page."),
     "pybench-report": Format(1, "a printable report", "Open it in a browser tab."),
     "pybench-sweep": Format(2, "a sweep’s table", _SPREADSHEET),
     "pybench-chain-errors": Format(1, "a chain’s table of errors", _SPREADSHEET),

@@ -5,7 +5,8 @@ from collections import Counter
 from pybench.classroom.marking.checks import Marking
 from pybench.classroom.marking.class_batch import MarkingBatch
 from pybench.classroom.marking.grades import Grades
-from pybench.classroom.marking.marks import Marks
+from pybench.classroom.marking.hand_ins import HandIn
+from pybench.classroom.marking.marks import COMMENT, MARKED_BRIEF, PICKED
 from pybench.classroom.marking.points import Part, write_points
 from pybench.classroom.marking.report.bench_work import (
     checkpoint_table,
@@ -21,8 +22,9 @@ from pybench.classroom.project.brief import (
     choice_text,
 )
 from pybench.classroom.project.project import Project
+from pybench.edits import FieldState, Typing
 from pybench.evidence.exposure import public_cases
-from pybench.page.marking_page import batch_of, row_to_store
+from pybench.page.marking_page import batch_of, rows_to_store
 from pybench.page.protocol import SavedRow
 from pybench.page.routing import request
 from pybench.page.session import Download, Session
@@ -36,6 +38,8 @@ class ListedHandIn(Record, frozen=True):
     id: str
     description: str
     readable: bool
+    owner: FieldState | None
+    """Only if it is for the marker to say whose file this is."""
 
 
 class LearnersRecord(Record, frozen=True):
@@ -52,7 +56,8 @@ class LearnerMarks(Record, frozen=True):
 
     rubric: list[Part]
     total: str
-    comment: str
+    fields: dict[str, FieldState]
+    """By name: each part of the rubric, the comment, the pick and the brief that was marked."""
     findings: list[str]
     brief_changed: bool
 
@@ -62,6 +67,8 @@ class LearnerSheet(Record, frozen=True):
     learner: str
     hand_ins: list[ListedHandIn]
     counted: str
+    brief: str
+    """The digest that confirms the marks for the brief that counts."""
     must_pick: bool
     notes: list[str]
     record: LearnersRecord | None
@@ -69,9 +76,11 @@ class LearnerSheet(Record, frozen=True):
 
 
 class SavedMarks(Record, frozen=True):
-    row: SavedRow
+    rows: list[SavedRow]
     """To be stored."""
-    marks: LearnerMarks
+    key: str | None
+    marks: LearnerMarks | None
+    """None if the edit's learner is not in the open class."""
 
 
 @request
@@ -82,11 +91,9 @@ def show_learner(session: Session, key: str) -> LearnerSheet:
     return LearnerSheet(
         key,
         result.learner.name,
-        [
-            ListedHandIn(each.id, each.describe(batch.due), each.marking is not None)
-            for each in result.learner.hand_ins
-        ],
-        counted.id if counted else "",
+        [_listed(batch, result, each) for each in result.learner.hand_ins],
+        result.marks.hand_in,
+        result.brief,
         not result.account_is_known,
         marking.notes if marking else [],
         _record(marking, counted.open()) if counted and marking else None,
@@ -95,21 +102,11 @@ def show_learner(session: Session, key: str) -> LearnerSheet:
 
 
 @request
-def type_marks(session: Session, key: str, points: dict[str, str], comment: str) -> SavedMarks:
-    batch = batch_of(session)
-    return _saved(batch, key, batch.type_marks(key, points, comment))
-
-
-@request
-def pick_hand_in(session: Session, key: str, hand_in: str) -> SavedMarks:
-    batch = batch_of(session)
-    return _saved(batch, key, batch.pick(key, hand_in))
-
-
-@request
-def confirm_marks(session: Session, key: str) -> SavedMarks:
-    batch = batch_of(session)
-    return _saved(batch, key, batch.confirm_brief(key))
+def type_mark(session: Session, typing: Typing) -> SavedMarks:
+    batch, edit = batch_of(session), typing.as_edit()
+    batch.type(edit)
+    key = next(iter(batch.keys_of(batch.own([edit]))), None)
+    return SavedMarks(rows_to_store(batch), key, _marks(batch.result(key)) if key else None)
 
 
 @request
@@ -117,17 +114,20 @@ def download_report(session: Session, key: str) -> Download:
     return Download(*Grades(batch_of(session)).report(key))
 
 
-def _saved(batch: MarkingBatch, key: str, marks: Marks) -> SavedMarks:
-    return SavedMarks(row_to_store(marks), _marks(batch.result(key)))
+def _listed(batch: MarkingBatch, result: Result, file: HandIn) -> ListedHandIn:
+    owner = batch.owner_of(file)
+    asks = owner.versions or not result.learner.has_id
+    readable = file.marking is not None
+    return ListedHandIn(file.reference, file.describe(batch.due), readable, owner if asks else None)
 
 
 def _marks(result: Result) -> LearnerMarks:
     sheet = result.sheet
     total = f"{write_points(sheet.points) or '–'} of {sheet.possible}"
     total += " so far" * (not sheet.complete and sheet.points is not None)
-    return LearnerMarks(
-        sheet.parts, total, result.marks.comment, result.findings, result.brief_changed
-    )
+    names = [*(part.key for part in sheet.parts), COMMENT, PICKED, MARKED_BRIEF]
+    fields = {name: result.marks.state(name) for name in names}
+    return LearnerMarks(sheet.parts, total, fields, result.findings, result.brief_changed)
 
 
 def _record(marking: Marking, project: Project) -> LearnersRecord:

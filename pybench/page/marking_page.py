@@ -3,31 +3,29 @@
 from contextlib import suppress
 from typing import Literal
 
-import msgspec
-
+from pybench.classroom.marking.checks import AssignmentName
 from pybench.classroom.marking.class_batch import MarkingBatch, read_due
+from pybench.classroom.marking.class_files import Role, check_class_file, sort_files
 from pybench.classroom.marking.grades import Grades
-from pybench.classroom.marking.intake import assignment_in, files_in, holds_marks
-from pybench.classroom.marking.marks import Marks
+from pybench.classroom.marking.hand_ins import hand_in
+from pybench.classroom.marking.intake import files_in
+from pybench.classroom.marking.marks_files import read_stored_marks
 from pybench.classroom.marking.marks_import import import_marks
 from pybench.classroom.marking.points import write_points
 from pybench.classroom.marking.results import Overview, Result, Status, overview, summary
 from pybench.classroom.project.brief import choice_text
+from pybench.codec import encode
 from pybench.errors import BenchError
 from pybench.formats.course_files import read_assignment
 from pybench.formats.file_names import file_name
 from pybench.importers.archives import Member, zip_chunks
 from pybench.importers.gradebooks import Gradebook
-from pybench.importers.platforms import upload_of
 from pybench.page.jobs import PageJob
 from pybench.page.protocol import SavedRow
 from pybench.page.routing import request
 from pybench.page.session import Download, Session, UploadedFile
 from pybench.record import Record
-
-Role = Literal["hand-ins", "assignment", "gradebook", "marks"]
-
-_TABLES = (".csv", ".tsv", ".xls")
+from pybench.wording import listing
 
 
 class MarkingProgress(Record, frozen=True):
@@ -38,6 +36,7 @@ class MarkingProgress(Record, frozen=True):
 class LearnerRow(Record, frozen=True):
     key: str
     learner: str
+    has_id: bool
     file: str
     status: Status
     handed_in: str
@@ -55,6 +54,7 @@ class ClassTable(Record, frozen=True):
     possible: int
     rows: list[LearnerRow]
     overview: Overview | None
+    gradebook_file: str
     gradebook_columns: list[str] | None
     feedback_notes: list[str]
 
@@ -64,9 +64,21 @@ class TakenMarks(Record, frozen=True):
     notes: list[str]
 
 
+class PlacedFile(Record, frozen=True):
+    at: int
+    """Its place among the files that were offered."""
+    id: str
+    role: Role
+
+
+class ClassFiles(Record, frozen=True):
+    assignment: AssignmentName
+    files: list[PlacedFile]
+
+
 @request
 def begin_marking(session: Session) -> None:
-    """Start with no file."""
+    """Start with no mark and no file."""
     session.batch = MarkingBatch()
 
 
@@ -75,8 +87,14 @@ def hold_marks(session: Session, rows: list[str]) -> None:
     """Marks as the browser stored them. A row that cannot be read stays there, unused."""
     batch = batch_of(session)
     for row in rows:
-        with suppress(msgspec.DecodeError):
-            batch.hold([msgspec.json.decode(row, type=Marks)])
+        with suppress(BenchError):
+            batch.hold(read_stored_marks(row), saved=True)
+
+
+@request
+def open_class(session: Session, assignment: str) -> None:
+    """Start on the class of this assignment, with no file yet. The marks stay."""
+    session.batch = MarkingBatch(store=batch_of(session).store, id=assignment)
 
 
 @request
@@ -85,51 +103,53 @@ def set_deadline(session: Session, due: str) -> None:
 
 
 @request
-def add_class_file(session: Session, file: UploadedFile, role: Role | None, alone: bool) -> Role:
-    """Answers what the file was taken as. Marks wait for `OpenMarks`, once the class is marked.
-
-    A file that was chosen `alone` is not a learner's stray file, so a refusal can be shown.
-    """
-    batch, member = batch_of(session), Member.of(file.name, file.data)
-    at_top = member.name.count("/") <= 1 and not upload_of(member.name)  # loose, or in one folder
-    if assignment := assignment_in(member) if at_top else None:
-        batch.check_same_class(assignment, member.name)
-    role = role or _role(batch, member, file.data, alone=alone, is_assignment=bool(assignment))
-    if role == "assignment":
-        batch.use_assignment(assignment or read_assignment(file.data), member.name)
-    elif role == "gradebook":
-        batch.use_gradebook(Gradebook(file.data))
-    elif role == "hand-ins":
-        try:
-            batch.add(files_in(member))
-        except BenchError as error:
-            if alone:
-                raise
-            batch.add([Member.refused(member.name, str(error))])
-    return role
-
-
-def _role(
-    batch: MarkingBatch, file: Member, data: bytes, *, alone: bool, is_assignment: bool
-) -> Role:
-    if upload_of(file.name) or "/" in file.name:
-        return "hand-ins"
-    if holds_marks(file):
-        return "marks"
-    if (alone or not batch.assignment) and is_assignment:
-        return "assignment"
-    if file.name.casefold().endswith(_TABLES):
-        with suppress(BenchError):
-            headings, held = Gradebook(data).heading.cells, batch.gradebook
-            if alone or not held or headings[0] == held.heading.cells[0]:
-                return "gradebook"
-    return "hand-ins"
+def offer_class_file(session: Session, file: UploadedFile, first: bool) -> None:
+    """Keep one of several files for `SortClassFiles`."""
+    offered = batch_of(session).offered
+    if first:
+        offered.clear()
+    offered.append(Member.of(file.name, file.data))
 
 
 @request
-def add_unreadable(session: Session, name: str, cause: str) -> None:
-    """A file that the browser could not hand over still gets its row."""
-    batch_of(session).add([Member.refused(name, cause)])
+def sort_class_files(
+    session: Session, role: Role | None, alone: bool, otherwise: AssignmentName | None
+) -> list[ClassFiles]:
+    """The offered files by class. Nothing is added to any.
+
+    A file that was chosen `alone` is not a learner's stray file, so it is refused if it is faulty.
+    `otherwise` takes the files that name no assignment.
+    """
+    batch = batch_of(session)
+    files, batch.offered = batch.offered, []
+    if alone:
+        check_class_file(files[0], role)
+    classes: dict[str, ClassFiles] = {}
+    for at, (file, found) in enumerate(zip(files, sort_files(files, role), strict=True)):
+        if (name := found.assignment or otherwise) is None:
+            raise BenchError(f"{file.name} names no assignment. Add your assignment file first.")
+        own = classes.setdefault(name.id, ClassFiles(name, []))
+        own.files.append(PlacedFile(at, f"{found.role} {hand_in(file).id}", found.role))
+    return list(classes.values())
+
+
+@request
+def add_class_file(session: Session, file: UploadedFile, role: Role, cause: str = "") -> None:
+    """Add a file to the open class. With `cause`, the browser could not read it."""
+    batch, member = batch_of(session), Member.of(file.name, file.data)
+    try:
+        if cause:
+            raise BenchError(cause)
+        if role == "assignment":
+            batch.use_assignment(read_assignment(file.data), member.name)
+        elif role == "table" and batch.gradebook:
+            batch.unused_tables.append(member.name)
+        elif role in ("gradebook", "table"):
+            batch.use_gradebook(Gradebook(file.data), member.name)
+        elif role == "hand-ins":
+            batch.add(files_in(member))
+    except BenchError as error:  # it still gets its row
+        batch.add([Member.refused(member.name, str(error))])
 
 
 @request
@@ -142,8 +162,8 @@ def mark_waiting(session: Session) -> PageJob[MarkingProgress, None]:
 
 @request
 def open_marks(session: Session, file: UploadedFile) -> TakenMarks:
-    taken = import_marks(batch_of(session), file.data)
-    return TakenMarks(list(map(row_to_store, taken.marks)), taken.notes)
+    taken = import_marks(batch := batch_of(session), file.data)
+    return TakenMarks(rows_to_store(batch), taken.notes)
 
 
 @request
@@ -157,7 +177,11 @@ def show_class(session: Session) -> ClassTable:
             f"{terms.scenario.title}, {terms.kind_rules.class_budget_text}."
         )
     if results:
-        lines += summary(results, with_assignment=batch.assignment is not None) + batch.notes
+        lines += summary(results, batch.assignment) + batch.notes
+    if batch.gradebook:
+        lines.append(f"The gradebook is {batch.gradebook_file}.")
+    if unused := listing(list(dict.fromkeys(batch.unused_tables))):
+        lines.append(f"Not used: {unused}. Only “Add your gradebook export” replaces a gradebook.")
     sheet = results[0].sheet if results else None
     return ClassTable(
         lines,
@@ -165,6 +189,7 @@ def show_class(session: Session) -> ClassTable:
         sheet.possible if sheet else 0,
         list(map(_row, results)),
         overview(results),
+        batch.gradebook_file,
         batch.gradebook.mark_columns if batch.gradebook else None,
         Grades(batch).feedback_notes(),
     )
@@ -210,8 +235,8 @@ def batch_of(session: Session) -> MarkingBatch:
     return session.batch
 
 
-def row_to_store(marks: Marks) -> SavedRow:
-    return SavedRow(marks.id, msgspec.json.encode(marks).decode())
+def rows_to_store(batch: MarkingBatch) -> list[SavedRow]:
+    return [SavedRow(edit.id, encode(edit).decode()) for edit in batch.store.take_unsaved()]
 
 
 def _row(result: Result) -> LearnerRow:
@@ -219,6 +244,7 @@ def _row(result: Result) -> LearnerRow:
     return LearnerRow(
         key=result.learner.key,
         learner=result.learner.name,
+        has_id=result.learner.has_id,
         file=counted.file.name if counted else "",
         status=result.status,
         handed_in=counted.when if counted else "",

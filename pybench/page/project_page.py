@@ -170,7 +170,7 @@ def preview_assignment(session: Session, file: UploadedFile) -> Offer:
 
     assignment = read_assignment(file.data, session.tables)
     terms = AssignmentTerms.of(assignment.terms, assignment.terms.kind_rules.class_budget_text)
-    return Offer(terms, bool(assignment.withheld))
+    return Offer(terms, assignment.is_private)
 
 
 @request

@@ -12,7 +12,8 @@ DROP = """(target, files) => {
   target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
 ON_ROWS = """async (added) => {
-  const { name } = (await indexedDB.databases()).find((each) => !each.name.endsWith(":marking"));
+  const isLearners = (each) => !/:(marking|marks|classes)$/.test(each.name);
+  const { name } = (await indexedDB.databases()).find(isLearners);
   const db = await new Promise((done) => {
     indexedDB.open(name).onsuccess = (event) => done(event.target.result);
   });
@@ -70,6 +71,11 @@ class Bench:
         field = self.page.get_by_label(label, exact=True)
         field.fill(str(text))
         field.blur()
+
+    def set_passphrase(self, passphrase):
+        for label in ("Passphrase", "The same again"):
+            self.type(label, passphrase)
+        self.press("Set the passphrase")
 
     def adapt(self, strategy=None, updates=200):
         """Adapt, and wait until the candidate has `updates` in all."""

@@ -102,7 +102,9 @@ def test_the_round_trip_with_an_instructor_who_uses_the_single_file(
     instructor.press("Choose the seeds")
     lab = instructor.download("Save the assignment", folder)
     given = read_assignment(lab.read_bytes())
-    assert given.seats[:4] == assignment().seats
+    assert [given.seat(each) for each in assignment().learners] == list(assignment().seats)
+    instructor.download("Save your own copy", folder)
+    instructor.set_passphrase("three plain words")
 
     learner = Bench(page, site_url)
     open_assignment(learner, lab, " ANA ")

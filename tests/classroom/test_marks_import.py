@@ -34,7 +34,7 @@ def test_marks_come_back_from_a_table_that_a_spreadsheet_saved():
         (b"learner,brief_mark\nana,27,5", "Line 2 holds more values"),
         (b"learner,brief_mark\nana,1\nANA,2", "2 and 3.*“ana”.*different"),
         (b"learner,mark\nana,1", "needs the columns"),
-        (b'{"format": "pybench-marking", "version": 2}', "version 2"),
+        (b'{"format": "pybench-marking", "version": 3}', "version 3"),
     ],
 )
 def test_a_table_of_marks_that_is_in_doubt_is_refused(table, cause):
@@ -75,7 +75,7 @@ def test_a_table_keeps_which_brief_was_marked_until_that_is_confirmed():
 def test_another_assignments_table_is_refused():
     files = {"a.json": own_work("ana")}
     with pytest.raises(BenchError, match=r"Line 2.*“Week 1”"):
-        graded(files, marks=with_mark(graded(files), title="Week 1"))
+        graded(files, marks=with_mark(graded(files), title="Week 1", assignment=""))
 
 
 def test_the_comments_on_all_of_a_learners_rows_are_kept():

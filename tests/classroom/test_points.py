@@ -18,6 +18,7 @@ from tests.classroom.learners import assignment, finished, submission
 
 def sheet(work, rubric=None, **typed):
     data = work if isinstance(work, bytes) else write_submission(Project(work))
+    typed = {part: [text] for part, text in typed.items()}
     return score_sheet(
         Terms(rubric=rubric or Rubric()), mark_submission(data, assignment()).earned, typed
     )

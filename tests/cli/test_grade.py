@@ -133,7 +133,7 @@ def test_verify_reads_a_submission(folder):
         lambda table: "Lab 3\n" + table,
         lambda table: table.replace("started.,,", "started.,Ask about cost,"),
         lambda table: table.replace("brief_mark", "Mark"),
-        lambda table: table.replace("pybench-marks,1", "pybench-marks,1,ask about cost"),
+        lambda table: table.replace("pybench-marks,2", "pybench-marks,2,ask about cost"),
         lambda table: "id\nana\n",
         lambda table: 'brief_mark\n"' + "x" * 200_000,
     ],

@@ -2,6 +2,7 @@ import pybench
 from pybench.formats.course_files import write_submission
 from tests.classroom.test_withheld import handed_in, holds_a_secret, measurements, own_copy
 from tests.page.client import Client
+from tests.page.markers import Marker
 from tests.page.test_project import content, file
 
 
@@ -22,6 +23,7 @@ def test_a_weight_typed_for_what_is_no_longer_asked_is_dropped():
     made = make(Client(), weights={"sweep": "5", "question_1": "x"})
     terms = pybench.read_assignment(content(made["file"])).terms
     assert terms.rubric == pybench.Rubric()
+    assert Client().send("PreviewAssignment", file=made["own_copy"])["instructors_copy"]
 
 
 def test_an_own_copy_fills_the_form_and_is_corrected_on_another_computer():
@@ -62,11 +64,10 @@ def test_from_the_instructors_data_to_marking():
     work = learner.send("DownloadSubmission", name="")
     assert not holds_a_secret("".join(learner.rows.values()).encode() + content(work), suite)
 
-    instructor.send("BeginMarking")
-    instructor.send("AddClassFile", file=work, role=None, alone=True)
+    instructor = Marker()
+    instructor.add("work.json", content(work))
     for copy, said in (("file", "Add that"), ("own_copy", "no points"), ("file", "no points")):
-        instructor.send("AddClassFile", file=made[copy], role=None, alone=True)
-        instructor.finish("MarkWaiting")
+        instructor.add("lab.json", content(made[copy]))
         assert said in instructor.send("ShowClass")["summary"][-1]
     shown = instructor.send("ShowLearner", key="ana")
     assert shown["record"]["brief"][-1]["text"] == "Because."
@@ -75,13 +76,11 @@ def test_from_the_instructors_data_to_marking():
 
 
 def test_the_marker_is_told_which_decision_a_mixed_situation_calls_for():
-    client, given = Client(), own_copy("formula")
-    client.send("BeginMarking")
+    client, given = Marker(), own_copy("formula")
     said = {}
     for learner in ("ana", "ben"):
         project = handed_in(learner, given)
-        client.send("AddClassFile", file=file(write_submission(project)), role=None, alone=True)
-        client.finish("MarkWaiting")
+        client.add(f"{learner}.json", write_submission(project))
         facts = client.send("ShowLearner", key=learner)["record"]["facts"]
         said[project.decision.ships] = facts[-1].split("in which ")[1]
     assert said == {

@@ -10,6 +10,8 @@ transfer answer and studio code. Its store of marks holds the assignment, a grad
 two hand-ins, a deadline, and marks typed for Ana and Ben. A `File` is written out in base64.
 """
 
+from base64 import b64decode
+
 from tests.released.pinned import pinned
 
 STORES = {"5ab45f5": pinned("browser-store.json"), "7237dba": pinned("browser-store-7237dba.json")}
@@ -40,6 +42,13 @@ def restore(page, site_url, release):
     page.evaluate(_RESTORE, STORES[release])
 
 
+def restore_from_disk(page, local_file):
+    """Fill the storage that local files share, with the class and marks of 7237dba."""
+    marking = STORES["7237dba"]["databases"][1] | {"name": "pybench:single-file:marking"}
+    page.goto(local_file.as_uri())
+    page.evaluate(_RESTORE, {"databases": [marking], "sessionStorage": {}})
+
+
 def stored_workspaces(release):
     """Each owner's profile, with the text of their rows."""
     learners = STORES[release]["databases"][0]
@@ -49,3 +58,10 @@ def stored_workspaces(release):
         | {"rows": [row["text"] for row in stores["rows"] if row["workspace"] == profile["id"]]}
         for profile in stores["profiles"]
     }
+
+
+def stored_class():
+    """The class's files by name, and the text of each row of marks, as 7237dba stored them."""
+    stores = {s["name"]: s["values"] for s in STORES["7237dba"]["databases"][1]["stores"]}
+    files = {row["file"]["name"]: b64decode(row["file"]["base64"]) for row in stores["files"]}
+    return files, stores["marks"]

@@ -56,6 +56,22 @@ class Agreement(Record, frozen=True):
     detail: str
 
 
+class AssignmentName(Record, frozen=True):
+    id: str
+    title: str
+
+    @classmethod
+    def of(cls, terms: Terms) -> "AssignmentName":
+        return cls(terms.id, terms.title)
+
+    @classmethod
+    def of_project(cls, project: Project) -> "AssignmentName":
+        return cls.of(project.terms) if project.enrolment else SELF_STUDY_CLASS
+
+
+SELF_STUDY_CLASS = AssignmentName("self-study", "Self-study project")
+
+
 class Submission(NamedTuple):
     """A file, opened in a workspace of its own."""
 
@@ -77,6 +93,9 @@ class Marking(Record, frozen=True, kw_only=True):
 
     learner: str
     title: str
+    made_for: AssignmentName
+    """The assignment that the submission states."""
+    task: str
     terms: Terms
     """The submission's own copy, without its task and instructions."""
     assignment: Agreement
@@ -166,7 +185,9 @@ def mark_submission(data: bytes, assignment: Assignment | None = None) -> Markin
         earned["matched_runs"] = Earned(0, baseline.detail)
     return Marking(
         learner=header.learner,
-        title=terms.title if terms else "Self-study project",
+        title=terms.title if terms else SELF_STUDY_CLASS.title,
+        made_for=AssignmentName.of_project(project),
+        task=project.terms.task,
         terms=replace(project.terms, scenario=Scenario.named(), instructions=""),
         assignment=_assignment_agreement(header, project.enrolment, assignment),
         baseline=baseline,
@@ -232,13 +253,18 @@ def _assignment_agreement(
         for name, stated, assigned, write in compared
         if stated != assigned
     ]
-    if learner_key(own.title) != learner_key(terms.title):
-        apart.insert(0, f"The title is “{own.title}”, but the instructor’s is “{terms.title}”.")
+    if own.id != terms.id:
+        apart.insert(0, other_assignment(own.title, terms.title))
     if own.questions != terms.questions:
         apart.append("The brief’s questions are not the instructor’s.")
     if apart:
         return Agreement("no", " ".join(apart))
     return Agreement("yes", "Title, scenario, budget and seed are those of the instructor’s file.")
+
+
+def other_assignment(stated: str, marked: str) -> str:
+    which = "with the same title" if stated == marked else f"with the title “{stated}”"
+    return f"The file is for another assignment, {which}."
 
 
 def _write_extras(requires: tuple[str, ...]) -> str:

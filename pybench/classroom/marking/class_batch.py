@@ -5,31 +5,58 @@ from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property
 
-from msgspec.structs import replace
-
+from pybench.classroom.marking.checks import AssignmentName, Marking
 from pybench.classroom.marking.directory import Directory
-from pybench.classroom.marking.hand_ins import HandIn, hand_in
+from pybench.classroom.marking.hand_ins import HandIn, hand_in, referred_to
 from pybench.classroom.marking.intake import assignments_among, without_bookkeeping
 from pybench.classroom.marking.learners import Learner, sort_by_learner
-from pybench.classroom.marking.marks import Marks
+from pybench.classroom.marking.marks import (
+    COMMENT,
+    MARKED_BRIEF,
+    NOT_POINTS,
+    OWNER,
+    PICKED,
+    MarkField,
+    Marks,
+    by_learner,
+)
+from pybench.classroom.marking.marks_files import is_for
+from pybench.classroom.marking.points import WHOLE_BRIEF
 from pybench.classroom.marking.results import Result
 from pybench.classroom.project.assignment import Assignment, Terms
-from pybench.classroom.project.learner_ids import learner_key
-from pybench.errors import BenchError
+from pybench.classroom.project.project_entries import MAX_TYPED
+from pybench.classroom.project.rubric import usual_criterion
+from pybench.decision.store import Store
+from pybench.edits import Edit, FieldState
+from pybench.errors import BenchError, check_length
 from pybench.importers.archives import MAX_FILES, Member
 from pybench.importers.gradebooks import Gradebook
-from pybench.record import now
 from pybench.wording import listing
+
+MAX_COMMENT = 20_000
+_CACHED = ("directory", "learners", "name", "terms", "edits", "_edits_by_learner")
 
 
 class MarkingBatch:
-    def __init__(self, assignment: Assignment | None = None) -> None:
+    def __init__(
+        self,
+        assignment: Assignment | None = None,
+        store: Store | None = None,
+        id: str | None = None,
+    ) -> None:
+        """`id` fixes which assignment this is. Without it, the files decide."""
+        self._id = id
         self.assignment = assignment
         self.assignment_file = ""
         self.gradebook: Gradebook | None = None
+        self.gradebook_file = ""
+        self.unused_tables: list[str] = []
+        """The tables that came after the gradebook, and were not given as one."""
         self.due: datetime | None = None
-        self.marks: dict[str, Marks] = {}
-        """By their ID. Marks of other assignments are held too."""
+        self.store = Store() if store is None else store
+        """Every edit to a mark, including those for other assignments."""
+        self.offered: list[Member] = []
+        """Files that wait to be sorted into this class or another."""
         self._waiting: deque[Member | HandIn] = deque()
         self._marked: dict[str, HandIn] = {}
 
@@ -38,6 +65,7 @@ class MarkingBatch:
     def add(self, files: list[Member]) -> None:
         """Queue a folder's files. An assignment at its top is used, unless there is one already."""
         found = assignments_among(files)
+        found = {name: each for name, each in found.items() if self._id in (None, each.id)}
         if self.assignment is None and found:
             names = {each.for_learners(): name for name, each in reversed(found.items())}
             if len(names) > 1:
@@ -61,31 +89,20 @@ class MarkingBatch:
 
         The learners' copy does not take the place of the instructor's own.
         """
-        if self._is_a_copy(assignment) and not assignment.is_own_copy:
+        if self.assignment and self.assignment.is_own_copy and not assignment.is_own_copy:
             return
         self.assignment, self.assignment_file = assignment, file
         self._waiting.extendleft(self._marked.values())
         self._marked.clear()
         self._clear_cache()
 
-    def check_same_class(self, assignment: Assignment, file: str) -> None:
-        """Refuse the next assignment while the hand-ins of an earlier one are held."""
-        stated = {learner_key(each.marking.title) for each in self._marked.values() if each.marking}
-        if learner_key(self.title) in stated - {""} and (
-            learner_key(title := assignment.terms.title) not in stated
-        ):
-            raise BenchError(
-                f"{file} is “{title}”, but the hand-ins here are for “{self.title}”. "
-                "Start again to mark another assignment. Your marks are kept."
-            )
-
     def _is_a_copy(self, other: Assignment) -> bool:
         return (
             self.assignment is not None and other.for_learners() == self.assignment.for_learners()
         )
 
-    def use_gradebook(self, gradebook: Gradebook) -> None:
-        self.gradebook = gradebook
+    def use_gradebook(self, gradebook: Gradebook, file: str = "") -> None:
+        self.gradebook, self.gradebook_file, self.unused_tables = gradebook, file, []
         self._clear_cache()
 
     @property
@@ -118,33 +135,45 @@ class MarkingBatch:
     @cached_property
     def learners(self) -> dict[str, Learner]:
         """By their key, in the order of the table."""
-        found = sort_by_learner(list(self._marked.values()), self._listed, self.directory)
+        hand_ins = list(self._marked.values())
+        chosen = {MarkField.of(edit) for edit in self.edits if MarkField.of(edit).name == OWNER}
+        files = (referred_to(field.hand_in, hand_ins) for field in chosen)
+        owners = {each.id: self.owner_of(each).value for each in files if each}
+        found = sort_by_learner(hand_ins, self._listed, self.directory, owners)
         return {learner.key: learner for learner in found}
 
     @cached_property
-    def title(self) -> str:
-        """The assignment's, or without it the one that most submissions state."""
+    def name(self) -> AssignmentName:
+        """That of the instructor's file, or without it the one that most submissions state."""
         if self.assignment:
-            return self.assignment.terms.title
-        stated = Counter(each.marking.title for each in self._marked.values() if each.marking)
-        return max(stated, key=stated.__getitem__, default="")
+            return AssignmentName.of(self.assignment.terms)
+        stated = Counter(each.made_for for each in self._markings)
+        return max(stated, key=stated.__getitem__, default=AssignmentName(self._id or "", ""))
+
+    @property
+    def title(self) -> str:
+        return self.name.title
 
     @cached_property
     def terms(self) -> Terms:
         """The assignment's terms, or without it those with the most common rubric."""
         if self.assignment:
             return self.assignment.terms
-        stated = [each.marking.terms for each in self._marked.values() if each.marking]
+        stated = [each.terms for each in self._markings if each.made_for.id == self.name.id]
         rubrics = Counter(terms.rubric for terms in stated)
         return max(stated, key=lambda terms: rubrics[terms.rubric], default=Terms())
 
     @property
     def notes(self) -> list[str]:
         """What to know of the assignment before reading the marks."""
+        notes = []
+        if absent := self.without_row(self.edits):
+            notes.append(f"Marks are kept for {listing(absent)}, with no row in this class.")
         if self.assignment and self.assignment.withheld:
-            return ["Each shipped model was measured on the withheld cases, for no points."]
-        missing = "The withheld cases are only in your own copy of the assignment. Add that copy."
-        return [missing] * self.terms.withholds
+            notes.append("Each shipped model was measured on the withheld cases, for no points.")
+        elif self.terms.withholds:
+            notes.append("Only your own copy of the assignment has the withheld cases. Add that.")
+        return notes
 
     def results(self) -> list[Result]:
         return [self.result(key) for key in self.learners]
@@ -152,44 +181,61 @@ class MarkingBatch:
     def result(self, key: str) -> Result:
         if key not in self.learners:
             raise BenchError("That learner is not in the class that is being marked.")
-        learner = self.learners[key]
-        latest = learner.counted()
-        own = (
-            latest.marking.title
-            if latest and latest.marking and not self.assignment
-            else self.title
-        )
-        blank = Marks(title=own, learner=learner.name or key)
-        return Result.of(learner, self.marks.get(blank.id, blank), self.terms, self.due)
+        edits = self._edits_by_learner.get(key, [])
+        return Result.of(self.learners[key], edits, self.name, self.terms, self.due)
 
     # What the marker types
 
-    def hold(self, marks: Iterable[Marks]) -> None:
-        self.marks |= {each.id: each for each in marks}
+    @cached_property
+    def edits(self) -> list[Edit]:
+        """Those for this assignment."""
+        return self.own(self.store.of(Edit))
 
-    def type_marks(self, key: str, points: dict[str, str], comment: str) -> Marks:
-        """If the brief's points change, also record which brief they are for."""
-        before = self.result(key)
-        marks = replace(before.marks, points=points, comment=comment, time=now())
-        self.hold([marks])
-        if self.result(key).sheet.brief != before.sheet.brief:
-            return self.confirm_brief(key)
-        return marks
+    def own(self, edits: list[Edit]) -> list[Edit]:
+        tasks = (each.task for each in self._markings if each.made_for.id == self.name.id)
+        task = self.assignment.terms.task if self.assignment else next(tasks, "")
+        return [edit for edit in edits if is_for(edit, self.name.id, task)]
 
-    def confirm_brief(self, key: str) -> Marks:
-        """Record that the marks are for the brief that counts now."""
-        result = self.result(key)
-        brief = result.marking.fingerprint.brief if result.marking else ""
-        self.hold([marks := replace(result.marks, brief=brief, time=now())])
-        return marks
+    def keys_of(self, edits: list[Edit]) -> list[str]:
+        """The rows that these edits are in."""
+        return list(by_learner(edits, list(self.learners.values()))[0])
 
-    def pick(self, key: str, hand_in_id: str) -> Marks:
-        """Let another hand-in count than the latest. An empty ID returns to the latest."""
-        self.hold([marks := replace(self.result(key).marks, counts=hand_in_id, time=now())])
-        return marks
+    def without_row(self, edits: list[Edit]) -> list[str]:
+        """Whom these edits are for, of those who are not in the class."""
+        _, left = by_learner(edits, list(self.learners.values()))
+        return sorted({MarkField.of(edit).seat or "an unnamed file" for edit in left})
+
+    def owner_of(self, file: HandIn) -> FieldState:
+        """The field in which the marker says whose file this is."""
+        chosen = (edit for edit in self.edits if MarkField.of(edit).name == OWNER)
+        own = [edit for edit in chosen if referred_to(MarkField.of(edit).hand_in, [file])]
+        return Marks(self.name.id, "", file.reference, own).state(OWNER)
+
+    def hold(self, edits: Iterable[Edit], *, saved: bool = False) -> None:
+        """Merge edits that were made elsewhere."""
+        names = {MarkField.of(edit).name for edit in edits if self.store.add(edit, saved=saved)}
+        self._clear_cache("edits", "_edits_by_learner", *["learners"] * (OWNER in names))
+
+    def type(self, edit: Edit) -> None:
+        """Record a marker's edit, and with a mark, which brief they had before them."""
+        name = MarkField.of(edit).name
+        if name == COMMENT:
+            check_length("The comment", edit.value or "", MAX_COMMENT)
+        elif name not in NOT_POINTS:
+            check_length("A mark", edit.value or "", MAX_TYPED)
+        self.hold([edit])
+        for result in map(self.result, self.keys_of(self.own([edit]))):
+            is_section = name not in (*NOT_POINTS, WHOLE_BRIEF) and usual_criterion(name).in_brief
+            whole, read = (result.marks.state(each) for each in (WHOLE_BRIEF, MARKED_BRIEF))
+            if is_section and "" not in whole.values:
+                # A mark for the whole brief would hide this one. If there is one, it is a conflict.
+                self.hold([Edit(whole.field, "")])
+            is_first = name not in (PICKED, OWNER) and not read.values
+            if (is_section or name == WHOLE_BRIEF or is_first) and read.values != [result.brief]:
+                self.hold([read.edit(result.brief)])
 
     def pick_file(self, name: str) -> None:
-        """`pick` by a file's path, or by the end of it."""
+        """Let the hand-in with this path, or this end of a path, count in place of the latest."""
         found = [
             (key, each)
             for key, learner in self.learners.items()
@@ -200,14 +246,25 @@ class MarkingBatch:
             paths = listing([each.file.name for _, each in found[:5]])
             cause = f"it could be {paths}" if found else "no readable hand-in has that name"
             raise BenchError(f"Cannot count {name}: {cause}.")
-        self.pick(found[0][0], found[0][1].id)
+        ((key, file),) = found
+        self.hold([self.result(key).marks.state(PICKED).edit(file.reference)])
+
+    @cached_property
+    def _edits_by_learner(self) -> dict[str, list[Edit]]:
+        return by_learner(self.edits, list(self.learners.values()))[0]
+
+    @property
+    def _markings(self) -> list[Marking]:
+        """Those that may tell which assignment this is."""
+        markings = (each.marking for each in self._marked.values() if each.marking)
+        return [each for each in markings if self._id in (None, each.made_for.id)]
 
     @property
     def _listed(self) -> list[str]:
         return self.assignment.learners if self.assignment else []
 
-    def _clear_cache(self) -> None:
-        for cached in ("directory", "learners", "title", "terms"):
+    def _clear_cache(self, *names: str) -> None:
+        for cached in names or _CACHED:
             vars(self).pop(cached, None)
 
 

@@ -41,8 +41,8 @@ class FeedbackPlan:
         self.written = [
             result
             for result in results
-            if result.account_is_known and result.hand_in
-            if result.marking or result.hand_in.upload
+            if result.account_is_known
+            if result.has_report or (result.hand_in and result.hand_in.upload)
         ]
         found = {result.learner.key: self._address(result) for result in self.written}
         uses = Counter(found.values())

@@ -12,7 +12,7 @@ from pybench.classroom.marking.class_batch import MarkingBatch
 from pybench.classroom.marking.feedback import FeedbackPlan
 from pybench.classroom.marking.filling import fill_column
 from pybench.classroom.marking.intake import files_in
-from pybench.classroom.marking.marks import write_marks
+from pybench.classroom.marking.marks_files import write_marks
 from pybench.classroom.marking.marks_import import import_marks
 from pybench.classroom.marking.marks_table import MarkRow, not_counted_rows, result_row
 from pybench.classroom.marking.report import write_notice, write_report
@@ -70,12 +70,12 @@ class Grades:
 
     def marks_file(self) -> bytes:
         """All that was typed for this class, to be taken in on another computer."""
-        return write_marks([result.marks for result in self._results if result.marks.typed])
+        return write_marks(self._batch.edits)
 
     def reports(self) -> Iterator[Report]:
-        """A report for each learner who handed in a readable file."""
+        """A report for each learner who handed in a readable file, or has a mark or a comment."""
         for result in self._results:
-            if result.marking:
+            if result.has_report:
                 yield self.report(result.learner.key)
 
     def files(self) -> Iterator[tuple[str, bytes]]:
@@ -122,7 +122,7 @@ class Grades:
             reason = "Nothing was handed in."
         else:
             reason = _ANOTHER_ID if counted.marking else f"The file was not marked. {counted.cause}"
-        return write_notice(result.learner.name, self._batch.title, reason, comment)
+        return write_notice(result.learner.name, self._batch.title, reason, comment, result.sheet)
 
 
 def grade(
@@ -168,7 +168,7 @@ def _report_names(results: list[Result]) -> dict[str, str]:
     """Names that differ, also where file names ignore case."""
     names: dict[str, str] = {}
     taken: set[str] = set()
-    for learner in (result.learner for result in results if result.marking):
+    for learner in (result.learner for result in results if result.has_report):
         name, copy = file_name(learner.name, ".html"), 1
         while name.casefold() in taken:
             copy += 1

@@ -20,12 +20,19 @@ class HandIn(NamedTuple):
     upload: Upload | None
     id: str
     """The same for the same upload in a later download of the class."""
+    content: str
+    """A digest of the bytes alone, which a renamed copy shares. Empty if there are none."""
     marking: Marking | None = None
     """None if the file cannot be read, or has not been marked yet."""
     cause: str = ""
     """Why it could not be read."""
     damaged: bool = False
     """Whether it may be a submission that was damaged, and not just another kind of file."""
+
+    @property
+    def reference(self) -> str:
+        """How marks name this hand-in. `referred_to` finds it again."""
+        return f"{self.id} {self.content}".strip()
 
     @property
     def time(self) -> datetime | None:
@@ -88,7 +95,16 @@ def hand_in(file: Member) -> HandIn:
     data = b""
     with suppress(BenchError):  # marking it will give the cause
         data = file.read()
-    return HandIn(file, upload_of(file.name), _identify(file.name, data))
+    content = hashlib.sha256(data).hexdigest()[:16] if data else ""
+    return HandIn(file, upload_of(file.name), _identify(file.name, data), content)
+
+
+def referred_to(reference: str, hand_ins: list[HandIn]) -> HandIn | None:
+    """The same upload, or else the only one with the same content."""
+    upload, _, content = reference.partition(" ")
+    found = [each for each in hand_ins if each.id == upload]
+    found = found or [each for each in hand_ins if content and each.content == content]
+    return found[0] if len(found) == 1 else None
 
 
 def in_order(hand_ins: list[HandIn]) -> list[HandIn]:

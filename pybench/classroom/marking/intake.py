@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import takewhile
 
 from pybench.classroom.marking.checks import REPORT_MARK
-from pybench.classroom.marking.marks import MARKS_FILE
+from pybench.classroom.marking.marks_files import MARKS_FILE
 from pybench.classroom.marking.marks_table import MARKS_TABLE
 from pybench.classroom.project.assignment import Assignment
 from pybench.errors import BenchError

@@ -1,12 +1,12 @@
 """Sorting hand-ins by learner, and finding what only the class as a whole shows."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from pybench.classroom.marking.copying import overlaps
 from pybench.classroom.marking.directory import Directory
-from pybench.classroom.marking.hand_ins import HandIn, in_order
+from pybench.classroom.marking.hand_ins import HandIn, in_order, referred_to
 from pybench.classroom.project.learner_ids import learner_key
 from pybench.importers.platforms import Uploader
 from pybench.wording import listing
@@ -23,6 +23,8 @@ class Learner(NamedTuple):
     """For the instructor alone: these name classmates."""
     account_in_doubt: bool = False
     """Whether it is open which of the platform's accounts is this learner's."""
+    has_id: bool = True
+    """False for unreadable files that are matched to nobody. `name` is then their account."""
 
     @property
     def key(self) -> str:
@@ -32,21 +34,24 @@ class Learner(NamedTuple):
         """Whether it is a readable submission under this learner's ID."""
         return hand_in.marking is not None and learner_key(hand_in.marking.learner) == self.key
 
-    def counted(self, picked: str = "") -> HandIn | None:
-        """The hand-in with the ID `picked`, or else the latest, preferring a readable own one."""
-        return max(
-            reversed(self.hand_ins),
-            key=lambda each: (each.id == picked, self.is_own(each), each.marking is not None),
-            default=None,
-        )
+    def counted(self, assignment: str, picked: str = "") -> HandIn | None:
+        """The hand-in `picked`, or else the latest, preferring their own one for `assignment`."""
+
+        def rank(each: HandIn) -> tuple[bool, ...]:
+            fits = each.marking is not None and each.marking.made_for.id == assignment
+            return self.is_own(each), fits, each.marking is not None
+
+        latest = max(reversed(self.hand_ins), key=rank, default=None)
+        return referred_to(picked, self.hand_ins) or latest
 
 
 def sort_by_learner(
-    hand_ins: list[HandIn], listed: Iterable[str], directory: Directory
+    hand_ins: list[HandIn], listed: Iterable[str], directory: Directory, owners: Mapping[str, str]
 ) -> list[Learner]:
     """Everyone who is listed or handed in, by ID, and then each file that names nobody.
 
     A file belongs to its uploader where that is known, and otherwise to the learner that it names.
+    `owners` has, by the ID of a hand-in, the learner that the marker chose for it.
     """
     named: defaultdict[Uploader, set[str]] = defaultdict(set)
     for each in hand_ins:
@@ -57,8 +62,9 @@ def sort_by_learner(
         named.clear()
     files: dict[str, list[HandIn]] = {learner: [] for learner in listed}
     for each in hand_ins:
-        files.setdefault(_whose(each, directory, named), []).append(each)
-    nameless = [Learner("", [each], []) for each in files.pop("", [])]
+        whose = directory.find(owners.get(each.id, "")) or _whose(each, directory, named)
+        files.setdefault(whose, []).append(each)
+    nameless = [Learner("", [each], [], has_id=False) for each in files.pop("", [])]
     shared = overlaps(
         {
             name: [each.marking.fingerprint for each in own if each.marking]
@@ -71,7 +77,8 @@ def sort_by_learner(
         own = in_order(files[name])
         doubts = _doubts(name, own, directory, named)
         others = _other_names(name, own, directory, strict=recognised > len(named) / 2)
-        learners.append(Learner(name, own, [*doubts, *others, *shared[name]], bool(doubts)))
+        findings, has_id = [*doubts, *others, *shared[name]], directory.find(name) is not None
+        learners.append(Learner(name, own, findings, bool(doubts), has_id))
     return learners + sorted(nameless, key=lambda learner: learner.hand_ins[0].file.name)
 
 

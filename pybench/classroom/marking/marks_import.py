@@ -1,20 +1,26 @@
 """Importing marks that were typed elsewhere, from a file of marks or an earlier table."""
 
+import hashlib
 import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from msgspec.structs import replace
+import msgspec
 
+from pybench.classroom.marking.checks import AssignmentName
 from pybench.classroom.marking.class_batch import MarkingBatch
-from pybench.classroom.marking.marks import MARKS_FILE, Marks, MarksFile, merged
+from pybench.classroom.marking.hand_ins import referred_to
+from pybench.classroom.marking.marks import COMMENT, MARKED_BRIEF, PICKED
+from pybench.classroom.marking.marks_files import MARKS_FILE, read_marks_file
 from pybench.classroom.marking.marks_table import DIGEST_PREFIX
-from pybench.classroom.marking.points import WHOLE_BRIEF, brief_weight, read_mark
+from pybench.classroom.marking.points import WHOLE_BRIEF, brief_weight, read_mark, score_sheet
 from pybench.classroom.marking.results import Result
 from pybench.classroom.project.learner_ids import learner_key
+from pybench.edits import Edit, migrated
 from pybench.errors import BenchError
 from pybench.formats import documents, versions
 from pybench.importers.grids import GridKind, heading_key, read_grid
+from pybench.typed_numbers import is_number, read_decimal
 from pybench.wording import plural
 
 _TABLE = "The table of marks"
@@ -34,19 +40,22 @@ class TypedRow(NamedTuple):
     brief: str
     """The digest of the brief that the row was written for."""
     picked: str
+    assignment: str
+    hand_in: str
+    points: str
+    typed: dict[str, list[str]]
 
 
 class ImportedMarks(NamedTuple):
-    marks: list[Marks]
     notes: list[str]
     whole: bool
     """Whether every mark in the file found its learner."""
 
 
-def read_marks(data: bytes, brief_weight: int) -> list[Marks] | list[TypedRow]:
+def read_marks(data: bytes, brief_weight: int) -> list[Edit] | list[TypedRow]:
     """The marks in either kind of file."""
     if documents.as_text(data[:4096]).lstrip().startswith("{"):
-        return documents.read_document(data, MARKS_FILE, MarksFile).marks
+        return read_marks_file(data)
     rows = read_grid(
         data, GridKind(_TABLE, versions.FORMATS[MARKS_FILE].max_bytes, 100_000, 1_000)
     ).rows
@@ -60,9 +69,11 @@ def read_marks(data: bytes, brief_weight: int) -> list[Marks] | list[TypedRow]:
         learner, file, mark, comment, title = (
             cells.get(key, "") for key in ("learner", "file", "briefmark", "comment", "title")
         )
-        brief, picked = (
-            cells.get(key, "").removeprefix(DIGEST_PREFIX) for key in ("markedbrief", "picked")
+        brief, picked, assignment, hand_in = (
+            cells.get(key, "").removeprefix(DIGEST_PREFIX)
+            for key in ("markedbrief", "picked", "assignment", "handin")
         )
+        parts = _typed_marks(cells.get("typedmarks", ""), row.line)
         if any(row.cells[len(keys) :]):
             raise BenchError(
                 f"Line {row.line} holds more values than there are headings. "
@@ -70,73 +81,84 @@ def read_marks(data: bytes, brief_weight: int) -> list[Marks] | list[TypedRow]:
             )
         if mark:
             read_mark(f"The brief_mark on line {row.line}", mark, brief_weight)
-        if mark or comment or picked:
-            typed.append(TypedRow(row.line, learner, file, mark, comment, title, brief, picked))
+        if mark or comment or picked or parts:
+            stated = (title, brief, picked, assignment, hand_in, cells.get("points", ""))
+            typed.append(TypedRow(row.line, learner, file, mark, comment, *stated, parts))
     return typed
 
 
+def _typed_marks(cell: str, line: int) -> dict[str, list[str]]:
+    try:
+        return msgspec.json.decode(cell or "{}", type=dict[str, list[str]])
+    except msgspec.DecodeError:
+        raise BenchError(f"typed_marks on line {line} is not as marking wrote it.") from None
+
+
 def import_marks(batch: MarkingBatch, data: bytes) -> ImportedMarks:
-    """Add a file of marks or an earlier table. No mark is removed, and changed ones are named."""
+    """Merge a file of marks or an earlier table. Where it is not known which of two values is the
+    correction, both stand as a conflict.
+    """
     read = read_marks(data, brief_weight(batch.terms))
-    here, before = {result.marks.id for result in batch.results()}, dict(batch.marks)
+    given = [each for each in read if isinstance(each, Edit)]
+    if given and not batch.own(given):
+        raise BenchError("These marks are for another assignment. Open its class first.")
+    batch.hold(given)
     rows, strangers = _by_learner(batch, [row for row in read if isinstance(row, TypedRow)])
-    taken, overruled = [_take_row(batch, key, row) for key, row in rows.items()], []
-    for marks in (each for each in read if isinstance(each, Marks)):
-        batch.hold([joined := merged(batch.marks.get(marks.id, marks), marks)])
-        taken.append(joined)
-        overruled += [marks.learner] * _loses(batch, marks, joined)
-        if marks.id not in here:
-            strangers.append(f"{marks.learner} ({marks.title})")
+    source = hashlib.sha256(data).hexdigest()
+    typed = [edit for key, row in rows.items() for edit in _edits(batch.result(key), row, source)]
+    short = [row.learner for key, row in rows.items() if _lacks_points(batch.result(key), row)]
+    batch.hold(typed)
+    keys = {*batch.keys_of(batch.own(given) + typed), *(rows.keys() & batch.learners.keys())}
+    results = [batch.result(key) for key in batch.learners if key in keys]
+    strangers += batch.without_row(batch.own(given))
     named = {
-        "They replaced earlier marks or comments of": [
-            marks.learner for marks in taken if _loses(batch, before.get(marks.id, marks), marks)
+        "Two versions differ, so keep one on the Marking page, for": [
+            each.learner.name or "an unnamed file" for each in results if each.in_conflict
         ],
-        "Later changes here overrule the file, for": overruled,
+        "The table’s points include marks that it does not hold, so check": short,
         "Read the changed brief, then empty marked_brief to confirm the mark, for": [
-            result.learner.name for result in map(batch.result, rows) if result.brief_changed
+            each.learner.name for each in results if rows and each.brief_changed
         ],
         "Not in this class": strangers,
     }
-    notes = [f"Took in the marks of {plural(sum(m.id in here for m in taken), 'learner')}."]
+    notes = [f"Took in the marks of {plural(len(results), 'learner')}."]
     notes += [f"{lead}: {', '.join(names)}." for lead, names in named.items() if names]
-    return ImportedMarks(taken, notes, not strangers)
-
-
-def _loses(batch: MarkingBatch, marks: Marks, result: Marks) -> bool:
-    """Whether something in `marks` no longer counts. A whole brief's mark hides its sections'."""
-    sections = {key for key, criterion, _ in batch.terms.marked_parts if criterion.in_brief}
-
-    def counting(each: Marks) -> set[tuple[str, str]]:
-        hidden = sections if WHOLE_BRIEF in each.typed else ()
-        return {(key, text) for key, text in each.typed.items() if key not in hidden}
-
-    return not counting(marks) <= counting(result)
+    return ImportedMarks(notes, not strangers)
 
 
 def _by_learner(batch: MarkingBatch, rows: list[TypedRow]) -> tuple[dict[str, TypedRow], list[str]]:
-    """A row is found by its learner, or by its file where a spreadsheet has rewritten the ID."""
-    by_file = {h.file.name: key for key, each in batch.learners.items() for h in each.hand_ins}
+    """A row goes with its hand-in, or else its learner, or else its file's name."""
+    holders = {h.id: key for key, each in batch.learners.items() for h in each.hand_ins}
+    hand_ins = [h for each in batch.learners.values() for h in each.hand_ins]
+    by_file = {h.file.name: holders[h.id] for h in hand_ins}
     found: defaultdict[str, list[TypedRow]] = defaultdict(list)
     for row in rows:
+        _check_assignment(batch.name, row)
         key = learner_key(row.learner)
-        if key not in batch.learners:
+        if hand_in := referred_to(row.hand_in, hand_ins):
+            key = holders[hand_in.id]
+        elif key not in batch.learners:
             key = learner_key(batch.directory.find(row.learner) or "") or by_file.get(row.file, "")
         found[key].append(row)
     strangers = [f"{row.learner or row.file} (line {row.line})" for row in found.pop("", [])]
     return {key: _one_row(batch.result(key), own) for key, own in found.items()}, strangers
 
 
+def _check_assignment(here: AssignmentName, row: TypedRow) -> None:
+    """Version 1 of the table, and one that was made by hand, has a title at most."""
+    column = "assignment" if row.assignment else "title"
+    stated, own = (row.assignment, here.id) if row.assignment else (row.title, here.title)
+    if stated and learner_key(stated) != learner_key(own):
+        raise BenchError(
+            f"Line {row.line} holds marks for another assignment, “{row.title}”. "
+            f"If it is this one, empty the column {column}."
+        )
+
+
 def _one_row(result: Result, rows: list[TypedRow]) -> TypedRow:
     """A table may have a row for each of a learner's files. The counted file's mark decides."""
-    title = result.marks.title
-    for row in rows:
-        if row.title and learner_key(row.title) != learner_key(title):
-            raise BenchError(
-                f"Line {row.line} holds marks for “{row.title}”, but this is “{title}”. "
-                "If they are one assignment, empty the column title."
-            )
-    picked = next((row.picked for row in rows if row.picked), result.marks.counts)
-    counted = result.learner.counted(picked)
+    picked = next((row.picked for row in rows if row.picked), "")
+    counted = referred_to(picked, result.learner.hand_ins) or result.hand_in
     marked = [row for row in rows if row.brief_mark] or rows
     first, *others = [row for row in marked if counted and row.file == counted.file.name] or marked
     if other := next((row for row in others if row.brief_mark != first.brief_mark), None):
@@ -144,19 +166,46 @@ def _one_row(result: Result, rows: list[TypedRow]) -> TypedRow:
             f"Lines {first.line} and {other.line} give “{result.learner.name}” two different marks."
         )
     comments = dict.fromkeys(row.comment for row in (first, *rows) if row.comment)
-    return first._replace(comment="\n".join(comments), picked=picked)
+    typed = {name: own for row in (*rows, first) for name, own in row.typed.items()}
+    named = [each for each in result.learner.hand_ins if each.file.name == first.file]
+    read = named[0] if named else counted
+    brief = first.brief or (read.marking.fingerprint.brief if read and read.marking else "")
+    return first._replace(comment="\n".join(comments), picked=picked, typed=typed, brief=brief)
 
 
-def _take_row(batch: MarkingBatch, key: str, row: TypedRow) -> Marks:
-    batch.pick(key, row.picked)
-    result = batch.result(key)
-    points, brief = dict(result.marks.points), result.sheet.brief
-    if row.brief_mark and read_mark("The mark", row.brief_mark, brief.possible) != brief.mark:
-        points[WHOLE_BRIEF] = row.brief_mark
-    marks = batch.type_marks(key, points, row.comment or result.marks.comment)
-    if points != result.marks.points:
-        briefs = {
-            h.file.name: h.marking.fingerprint.brief for h in result.learner.hand_ins if h.marking
-        }
-        batch.hold([marks := replace(marks, brief=row.brief or briefs.get(row.file, marks.brief))])
-    return marks
+def _edits(result: Result, row: TypedRow, source: str) -> list[Edit]:
+    """A table does not say what its author saw, so these edits replace nothing."""
+    marks, typed = result.marks, dict(row.typed)
+    if row.brief_mark and not _is_known_sum(result, row):
+        typed[WHOLE_BRIEF] = [row.brief_mark]
+    if row.comment.split() != marks.comment.split() and row.comment:
+        typed[COMMENT] = [row.comment]
+    if row.brief and typed:
+        typed[MARKED_BRIEF] = [row.brief]
+    if row.picked:
+        typed[PICKED] = [row.picked]
+    return [
+        migrated(state.field, value, f"{source} {value}")
+        for name, values in typed.items()
+        for state in [marks.state(name)]
+        for value in values
+        if value not in state.values
+    ]
+
+
+def _is_known_sum(result: Result, row: TypedRow) -> bool:
+    """True if `brief_mark` only repeats the marks in the row, or else those that stand here."""
+    brief = result.sheet.brief
+    in_row = score_sheet(result.terms, {}, row.typed).brief
+    return read_mark("The mark", row.brief_mark, brief.possible) == (
+        in_row.mark if in_row.points is not None else brief.mark
+    )
+
+
+def _lacks_points(result: Result, row: TypedRow) -> bool:
+    """Version 1 of the table left out any mark that overruled a computed one."""
+    if row.assignment or not is_number(row.points):
+        return False
+    computed = sum(part.points or 0 for part in result.sheet.parts if not part.in_brief)
+    brief = read_decimal("The mark", row.brief_mark or "0")
+    return round(read_decimal("The points", row.points) - computed, 2) not in (0, round(brief, 2))

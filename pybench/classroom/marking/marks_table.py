@@ -1,12 +1,14 @@
 """The table of marks: its columns, and how a result is written into them."""
 
+import json
 from datetime import datetime
 
 from msgspec.structs import replace
 
 from pybench.classroom.marking.checks import Marking
 from pybench.classroom.marking.hand_ins import HandIn
-from pybench.classroom.marking.points import write_points
+from pybench.classroom.marking.marks import COMMENT, MARKED_BRIEF, PICKED
+from pybench.classroom.marking.points import WHOLE_BRIEF, write_points
 from pybench.classroom.marking.results import Result, Status
 from pybench.classroom.marking.retraining import Retraining
 from pybench.classroom.project.brief import choice_text
@@ -19,6 +21,7 @@ MARKS_TABLE = "pybench-marks"
 DIGEST_PREFIX = "digest "
 """Written before a digest, since a spreadsheet would take some digests for numbers."""
 _MOST_LISTED = 10
+_OWN_COLUMNS = (COMMENT, MARKED_BRIEF, PICKED)
 
 
 class MarkRow(Record, frozen=True, kw_only=True):
@@ -64,6 +67,10 @@ class MarkRow(Record, frozen=True, kw_only=True):
     title: str = ""
     marked_brief: str = ""
     picked: str = ""
+    assignment: str = ""
+    hand_in: str = ""
+    typed_marks: str = ""
+    """JSON: by part of the rubric, what was typed on the page, with each version of a conflict."""
     format: str = MARKS_TABLE
     version: int = FORMATS[MARKS_TABLE].version
 
@@ -75,7 +82,9 @@ def result_row(result: Result, report: str) -> MarkRow:
     listed = others[-_MOST_LISTED:]
     if len(others) > len(listed):
         listed.append(f"and {len(others) - len(listed):,} more")
-    brief = marks.brief or (result.marking.fingerprint.brief if result.marking else "")
+    typed = {name: own for name, own in marks.versions.items() if name not in _OWN_COLUMNS}
+    if any(typed.get(WHOLE_BRIEF, [])) and len(typed[WHOLE_BRIEF]) == 1:
+        del typed[WHOLE_BRIEF]  # it is `brief_mark`
     return replace(
         _file_row(counted, result.due) if counted else MarkRow(),
         learner=result.learner.name,
@@ -88,9 +97,11 @@ def result_row(result: Result, report: str) -> MarkRow:
         points_lost=" ".join(sheet.losses),
         comment=marks.comment,
         other_files="; ".join(listed),
-        title=marks.title,
-        marked_brief=DIGEST_PREFIX + brief if brief else "",
-        picked=DIGEST_PREFIX + marks.counts if result.is_picked else "",
+        title=result.assignment.title,
+        marked_brief=_digest(result.marked_brief * bool(result.marking or marks.typed)),
+        picked=_digest(marks.hand_in * result.is_picked),
+        assignment=_digest(marks.assignment),
+        typed_marks=json.dumps(typed) if typed else "",
     )
 
 
@@ -101,7 +112,8 @@ def not_counted_rows(result: Result) -> list[MarkRow]:
         replace(
             row,
             learner=result.learner.name,
-            title=result.marks.title,
+            title=result.assignment.title,
+            assignment=_digest(result.assignment.id),
             notes=f"Not counted: {counted} is. {row.notes}".strip(),
         )
         for row in (_file_row(each, result.due) for each in result.not_counted)
@@ -154,7 +166,17 @@ def write_reproduced(retraining: Retraining) -> str:
 def _file_row(hand_in: HandIn, due: datetime | None) -> MarkRow:
     marking = hand_in.marking
     row = submission_row(marking) if marking else MarkRow(status="unreadable", notes=hand_in.cause)
-    return replace(row, file=hand_in.file.name, handed_in=hand_in.when, late=_late(hand_in, due))
+    return replace(
+        row,
+        file=hand_in.file.name,
+        hand_in=_digest(hand_in.reference),
+        handed_in=hand_in.when,
+        late=_late(hand_in, due),
+    )
+
+
+def _digest(digest: str) -> str:
+    return DIGEST_PREFIX + digest if digest else ""
 
 
 def _late(hand_in: HandIn, due: datetime | None) -> str:

@@ -39,7 +39,6 @@ class Part(Record, frozen=True):
     in_brief: bool
     levels: list[Level]
     computed: str
-    typed: str
     error: str
     """Why what was typed is not a mark."""
     points: float | None
@@ -103,14 +102,16 @@ def earned_by(
     }
 
 
-def score_sheet(terms: Terms, earned: Mapping[str, Earned], typed: Mapping[str, str]) -> ScoreSheet:
-    """A mark that the marker typed takes the place of a computed one."""
+def score_sheet(
+    terms: Terms, earned: Mapping[str, Earned], typed: Mapping[str, list[str]]
+) -> ScoreSheet:
+    """A typed mark takes the place of a computed one. `typed` has each version of a mark."""
     listed = terms.marked_parts
-    if typed.get(WHOLE_BRIEF, "").strip():
+    if "".join(typed.get(WHOLE_BRIEF, [])).strip():
         listed = [each for each in listed if not each[1].in_brief]
         listed.append((WHOLE_BRIEF, _WHOLE, brief_weight(terms)))
     return ScoreSheet(
-        [_part(key, c, weight, earned.get(key), typed.get(key, "")) for key, c, weight in listed]
+        [_part(key, c, weight, earned.get(key), typed.get(key, [])) for key, c, weight in listed]
     )
 
 
@@ -129,12 +130,16 @@ def write_points(points: float | None) -> str:
     return "" if points is None else f"{points:.2f}".rstrip("0").rstrip(".")
 
 
-def _part(key: str, criterion: Criterion, weight: int, earned: Earned | None, typed: str) -> Part:
+def _part(
+    key: str, criterion: Criterion, weight: int, earned: Earned | None, versions: list[str]
+) -> Part:
     points = computed = round(weight * earned.share, 2) if earned else None
     error, reason = "", earned.reason if earned else ""
-    if typed.strip():
+    if len(versions) > 1:
+        points, error = None, "There are two marks."
+    elif versions and versions[0].strip():
         try:
-            points = read_mark("The mark", typed, weight)
+            points = read_mark("The mark", versions[0], weight)
         except BenchError as refusal:
             points, error = None, str(refusal)
         if points != computed:
@@ -149,7 +154,6 @@ def _part(key: str, criterion: Criterion, weight: int, earned: Earned | None, ty
         criterion.in_brief,
         levels,
         write_points(computed),
-        typed,
         error,
         points,
         reason * lost,

@@ -67,7 +67,7 @@ class Terms(Record, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         self._check_text()
         if not self.id:
-            force_setattr(self, "id", _id_of(self.title, self.scenario))
+            force_setattr(self, "id", released_id(self.title, self.task))
         check_count("An assignment’s update count", self.budget.updates, 1, MAX_BUDGET)
         if self.scenario.link > 1:
             raise BenchError("An assignment trains a baseline for each seed, on the first link.")
@@ -79,6 +79,16 @@ class Terms(Record, frozen=True, forbid_unknown_fields=True):
         self._check_rubric()
         if self.withholds and self.scenario.data and (table := self.scenario.table):
             force_setattr(self, "scenario", Scenario.of(table.withholding_sealed()))
+
+    @property
+    def task(self) -> str:
+        """What tells the task from every other."""
+        scenario = self.scenario
+        return (
+            scenario.data.identity
+            if scenario.data
+            else f"{scenario.name} {scenario.task_frequency}"
+        )
 
     @property
     def kind_rules(self) -> "StandardKind":
@@ -117,8 +127,7 @@ class Terms(Record, frozen=True, forbid_unknown_fields=True):
                 raise BenchError(f"“{CRITERIA[extra].title}” has a weight, but is not required.")
 
 
-def _id_of(title: str, scenario: Scenario) -> str:
-    task = scenario.data.identity if scenario.data else f"{scenario.name} {scenario.task_frequency}"
+def released_id(title: str, task: str) -> str:
     return hashlib.sha256(f"{learner_key(title)}\n{task}".encode()).hexdigest()[:16]
 
 
@@ -182,6 +191,12 @@ class Assignment(Record, frozen=True, kw_only=True, dict=True):
         """True if it names every learner, and holds any cases that were withheld."""
         named = len(self.learners) == len(self.seats)
         return named and bool(self.withheld) == self.terms.withholds
+
+    @property
+    def is_private(self) -> bool:
+        """True if it is not for the class. A released file for the class did name learners."""
+        is_released = self.id == released_id(self.terms.title, self.terms.task)
+        return bool(self.withheld or (self.learners and not is_released))
 
     def for_learners(self) -> "Assignment":
         """The copy to hand out. It holds no readable ID, no list order and no withheld case."""

@@ -1,18 +1,18 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { download } from "../bridge/files";
 import { reporting, send } from "../bridge/requests";
-import type { LearnerSheet, LearnersRecord } from "../protocol";
+import type { FieldState, LearnerSheet, LearnersRecord } from "../protocol";
 import { Button } from "../ui/Button";
-import { Choice } from "../ui/Field";
+import { EditedField, Versions } from "../ui/EditedField";
+import { Choice, Select } from "../ui/Field";
 import { Mark, Notice } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
 import { TextArea } from "../ui/TextArea";
 import { table } from "./batch";
-import { closeLearner, confirmMarks, draft, moving, pick, step, typed } from "./learner";
+import { closeLearner, decide, editor, moving, step } from "./learner";
 import { MarksNotStored } from "./MarksNotStored";
 import { PartMark } from "./PartMark";
-import { marksUnsaved } from "./storage";
 
 /** The arrow keys belong to a field or a table that has the focus. Ctrl+Enter works anywhere. */
 function onKey(event: KeyboardEvent): void {
@@ -47,7 +47,7 @@ export function LearnerPanel({ shown }: { shown: LearnerSheet }) {
     scrollTo(0, 0);
   }, [key]);
   const saveReport = () =>
-    reporting(() => draft.saved().then(() => send("DownloadReport", { key }).then(download)));
+    reporting(() => editor.saved().then(() => send("DownloadReport", { key }).then(download)));
   const sections = record?.brief ?? [];
   const apart = marks.rubric.filter((part) => !sections.some(({ key }) => key === part.key));
   return (
@@ -66,7 +66,7 @@ export function LearnerPanel({ shown }: { shown: LearnerSheet }) {
           </span>
         </h2>
         <b data-testid="desk-total">{marks.total}</b>
-        <span class="note">{marksUnsaved.value ? "Not saved" : draft.note}</span>
+        <span class="note">{editor.note}</span>
         <span class="row">
           <Button blocked={at ? null : "This is the first."} onClick={() => step(-1)}>
             Previous
@@ -100,16 +100,20 @@ export function LearnerPanel({ shown }: { shown: LearnerSheet }) {
           {apart.map(
             (part) => part.in_brief && <PartMark key={part.key} part={part} shown={shown} titled />,
           )}
-          <TextArea
-            label="Comment"
-            hint="The learner reads it at the top of their report."
-            rows={3}
-            value={typed(shown).comment}
-            onInput={(comment) => draft.edit({ ...typed(shown), comment })}
-          />
-          {draft.error.value && (
+          <EditedField editor={editor} state={marks.fields.comment} label="Comment">
+            {(value, onInput) => (
+              <TextArea
+                label="Comment"
+                hint="The learner reads it at the top of their report."
+                rows={3}
+                value={value}
+                onInput={onInput}
+              />
+            )}
+          </EditedField>
+          {editor.error.value && (
             <p class="field-error" role="alert">
-              {draft.error.value}
+              {editor.error.value}
             </p>
           )}
           <p class="note">
@@ -132,7 +136,10 @@ export function LearnerPanel({ shown }: { shown: LearnerSheet }) {
 }
 
 function Findings({ shown }: { shown: LearnerSheet }) {
-  const { key, hand_ins, counted, must_pick, marks, notes, record } = shown;
+  const { hand_ins, counted, must_pick, marks, notes, record } = shown;
+  const { picked, marked_brief } = marks.fields;
+  const describe = (id: string) =>
+    hand_ins.find((each) => each.id === id)?.description ?? "Another file";
   const readable = hand_ins.filter((each) => each.readable);
   const choosing = readable.length > 1;
   const listed = hand_ins.filter((each) => !choosing || !each.readable);
@@ -151,10 +158,10 @@ function Findings({ shown }: { shown: LearnerSheet }) {
             </ul>
           </div>
           {marks.brief_changed && (
-            <Button onClick={() => confirmMarks(key)}>The marks stand</Button>
+            <Button onClick={() => decide(marked_brief, shown.brief)}>The marks stand</Button>
           )}
           {must_pick && record && (
-            <Button onClick={() => pick(key, counted)}>The counted file is theirs</Button>
+            <Button onClick={() => decide(picked, counted)}>The counted file is theirs</Button>
           )}
         </Notice>
       )}
@@ -164,11 +171,37 @@ function Findings({ shown }: { shown: LearnerSheet }) {
           look="list"
           value={counted}
           options={readable.map(({ id, description }) => [id, description])}
-          onChange={(id) => pick(key, id)}
+          onChange={(id) => decide(picked, id)}
         />
       )}
+      <Versions
+        editor={editor}
+        state={picked}
+        label="the hand-in that counts"
+        describe={describe}
+      />
       {said && <p class="note">{said}</p>}
+      {hand_ins.map(
+        ({ id, description, owner }) =>
+          owner && <Owner key={id} file={description} state={owner} />,
+      )}
     </>
+  );
+}
+
+function Owner({ file, state }: { file: string; state: FieldState }) {
+  const learners = (table.value?.rows ?? []).filter((row) => row.has_id);
+  const options = learners.map(({ key, learner }): [string, string] => [key, learner]);
+  return (
+    <div class="row">
+      <Select
+        label={`Whose is ${file}?`}
+        value={editor.value(state) ?? ""}
+        options={[["", "Not known"], ...options]}
+        onChange={(key) => decide(state, key, key || undefined)}
+      />
+      <Versions editor={editor} state={state} label="the file’s learner" />
+    </div>
   );
 }
 

@@ -1,7 +1,6 @@
-import { download } from "../bridge/files";
 import { facts } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
-import type { AssignmentForm, Download, FormHelp } from "../protocol";
+import type { AssignmentForm, FormHelp } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
@@ -17,6 +16,7 @@ import {
   openOwnCopy,
   refusal,
   type Search,
+  save,
   search,
   startNew,
   typed,
@@ -36,7 +36,8 @@ function Form({ blank }: { blank: AssignmentForm }) {
   const { kind, questions, requires, weights } = form;
   const shape = { ...blank, kind, requires, weights, questions: questions.map(() => "") };
   const help = useAnswer("DescribeAssignmentForm", { form: shape });
-  const [own, saved] = [correcting.value?.file ?? null, lastSaved.value];
+  const saved = lastSaved.value;
+  const own = correcting.value && (saved ?? correcting.value.file);
   if (!help) return null;
   return (
     <Panel title="Make an assignment" aside={<span class="tag">for instructors</span>}>
@@ -151,15 +152,11 @@ function Seats({ seated, learners, made }: Search) {
   }
   const { summary, file, own_copy } = made;
   const [columns = [], ...rows] = made.table;
-  const save = (copy: Download) => {
-    lastSaved.value = own_copy;
-    download(copy);
-  };
   return (
     <>
       <Notice tone="pass" alert>
         <span>{summary} Hand this file to the class. It names nobody.</span>
-        <Button kind="primary" onClick={() => save(file)}>
+        <Button kind="primary" onClick={() => save(file, own_copy)}>
           Save the assignment
         </Button>
       </Notice>
@@ -168,7 +165,7 @@ function Seats({ seated, learners, made }: Search) {
           Only your own copy holds the class list and any withheld cases. Keep it to yourself. You
           need it to mark, to add learners and to make corrections.
         </span>
-        <Button kind="primary" onClick={() => save(own_copy)}>
+        <Button kind="primary" onClick={() => save(own_copy, own_copy)}>
           Save your own copy
         </Button>
       </Notice>

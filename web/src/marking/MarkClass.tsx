@@ -1,15 +1,33 @@
 import { useLayoutEffect } from "preact/hooks";
 import type { ClassTable, LearnerRow } from "../protocol";
+import { mayBeEvicted } from "../storage/persistence";
 import { Button } from "../ui/Button";
+import { Select } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
 import { Notice } from "../ui/Notice";
 import { Empty, Panel } from "../ui/Panel";
-import { addFiles, choose, progress, settings, startAgain, table, takenNotes } from "./batch";
+import {
+  addFiles,
+  choose,
+  fileNames,
+  openClass,
+  progress,
+  removeClass,
+  settings,
+  switchClass,
+  table,
+  takenNotes,
+  takeUnencrypted,
+  unencrypted,
+} from "./batch";
 import { ClassView } from "./ClassView";
+import { classes } from "./classes";
 import { pickedFolder } from "./folders";
 import { HandBack } from "./HandBack";
 import { lastOpened, openLearner } from "./learner";
+import { classStore, foreignRows } from "./vault";
 
+const MOST_NAMED = 4;
 const TONES: Record<LearnerRow["status"], string> = {
   marked: "pass",
   "needs a look": "warning",
@@ -19,7 +37,7 @@ const TONES: Record<LearnerRow["status"], string> = {
 
 export function MarkClass() {
   const [shown, busy] = [table.value, progress.value];
-  const marked = shown?.rows.some((row) => row.file) ? shown : null;
+  const marked = shown?.rows.some((row) => row.file || row.points) ? shown : null;
   return (
     <>
       <Panel title="Mark a class">
@@ -30,7 +48,6 @@ export function MarkClass() {
           />
           <FileButton label="Add submissions" multiple onFiles={(files) => addFiles(files)} />
           <FileButton label="Add a folder" folder onFiles={(all) => addFiles(pickedFolder(all))} />
-          {(shown || busy) && <Button onClick={startAgain}>Start again</Button>}
           {busy && <progress aria-label={busy.doing} value={busy.done} max={busy.total || 1} />}
           {busy && (
             <span class="note">
@@ -38,6 +55,8 @@ export function MarkClass() {
             </span>
           )}
         </div>
+        <Classes />
+        <StoreNotices />
         <div role="status" data-testid="marking-summary">
           {shown?.summary.map((line) => (
             <p key={line}>{line}</p>
@@ -58,7 +77,9 @@ export function MarkClass() {
         )}
         <p class="note">
           No submitted code is run, and nothing leaves this computer. The files stay in this browser
-          until you start again, and your marks until you clear this computer.
+          until you remove them, and your marks until you clear this computer.
+          {mayBeEvicted.value &&
+            " This browser may delete them, so also save your marks as a file."}
         </p>
       </Panel>
       {marked && (
@@ -66,6 +87,60 @@ export function MarkClass() {
           <HandBack {...marked} />
           {marked.overview && <ClassView {...marked.overview} />}
         </div>
+      )}
+    </>
+  );
+}
+
+function Classes() {
+  const [id, names] = [openClass.value?.id, fileNames.value];
+  if (id === undefined) return null;
+  // Two assignments may have one title, and may be added on one day.
+  const options = classes.value.map((each, at): [string, string] => [
+    each.id,
+    `${at + 1}. ${each.title}, added ${new Date(each.added).toLocaleDateString()}`,
+  ]);
+  return (
+    <div class="row">
+      <Select label="Class" value={id} options={options} onChange={switchClass} />
+      <Button onClick={() => removeClass(id)} once>
+        Remove its files
+      </Button>
+      <span class="note" dir="auto">
+        {names.slice(0, MOST_NAMED).join(", ")}
+        {names.length > MOST_NAMED && ` and ${names.length - MOST_NAMED} more`}
+      </span>
+    </div>
+  );
+}
+
+function StoreNotices() {
+  const released = unencrypted.value;
+  return (
+    <>
+      {classStore.error.value && (
+        <Notice tone="warning">
+          <span>{classStore.error.value} After a reload, add the files again.</span>
+        </Notice>
+      )}
+      {foreignRows.value && (
+        <Notice tone="fail" alert>
+          <span>
+            Something else has changed what is stored here, and that part was left out. Open your
+            saved marks, and check them.
+          </span>
+        </Notice>
+      )}
+      {released && (
+        <Notice tone="warning">
+          <span>
+            This browser holds unencrypted marks or files. Take them in only if you stored them with
+            an earlier release of the bench.
+          </span>
+          <Button onClick={() => takeUnencrypted(released)} once>
+            Take them in
+          </Button>
+        </Notice>
       )}
     </>
   );

@@ -5,6 +5,8 @@ import { LearnerPanel } from "./LearnerPanel";
 import { sheet } from "./learner";
 import { MakeAssignment } from "./MakeAssignment";
 import { MarkClass } from "./MarkClass";
+import { Passphrase } from "./Passphrase";
+import { lock } from "./vault";
 
 export function MarkingPanel() {
   useEffect(() => void resume(), []);
@@ -21,7 +23,7 @@ export function MarkingPanel() {
         <LearnerPanel shown={sheet.value} />
       ) : (
         <>
-          <MarkClass />
+          {lock.value ? <Passphrase /> : <MarkClass />}
           <MakeAssignment />
         </>
       )}

@@ -2,13 +2,15 @@ import { download } from "../bridge/files";
 import { attempt } from "../bridge/requests";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
-import { marksUnsaved } from "./storage";
+import { marksStore } from "./vault";
 
 export function MarksNotStored() {
-  if (!marksUnsaved.value) return null;
+  if (!marksStore.error.value) return null;
   return (
     <Notice tone="fail" alert>
-      <span>This browser is not storing your marks. Save them before you leave.</span>
+      <span>
+        {marksStore.error.value} Your marks are not being stored. Save them before you leave.
+      </span>
       <Button onClick={() => attempt("DownloadMarks", { what: "typed" }).then(download)}>
         Save them as a file
       </Button>

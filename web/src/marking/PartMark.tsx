@@ -1,6 +1,7 @@
 import { useId } from "preact/hooks";
 import type { LearnerSheet, Part } from "../protocol";
-import { draft, typed } from "./learner";
+import { Versions } from "../ui/EditedField";
+import { editor } from "./learner";
 
 function toNextField(event: KeyboardEvent): void {
   if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;
@@ -22,9 +23,8 @@ export function PartMark({
   titled?: boolean;
 }) {
   const id = useId();
-  const now = typed(shown);
-  const type = (text: string) =>
-    draft.edit({ ...now, points: { ...now.points, [part.key]: text } });
+  const state = shown.marks.fields[part.key];
+  const type = (text: string) => editor.type(state, text);
   return (
     <div class="part">
       <span class="field">
@@ -37,7 +37,7 @@ export function PartMark({
           aria-label={part.title}
           aria-invalid={part.error ? true : undefined}
           aria-describedby={`${id}-note`}
-          value={now.points[part.key] ?? ""}
+          value={editor.value(state) ?? ""}
           placeholder={part.computed}
           onInput={(event) => type(event.currentTarget.value)}
           onFocus={(event) => event.currentTarget.select()}
@@ -56,6 +56,7 @@ export function PartMark({
             ))
           : part.reason || (part.computed && part.levels[0].meaning)}
       </div>
+      <Versions editor={editor} state={state} label={part.title} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 /** The assignment form as typed, and the search for seeds that was begun from it. */
 
 import { signal } from "@preact/signals";
-import { withFile } from "../bridge/files";
+import { download, withFile } from "../bridge/files";
 import { cancelJob, runJob } from "../bridge/jobs";
 import { messageOf, send } from "../bridge/requests";
 import type { AssignmentForm, MadeAssignment, SeedProgress, UploadedFile } from "../protocol";
@@ -32,10 +32,24 @@ export function startNew(): void {
 
 onWorkspaceChange(startNew);
 
+/** The own copy that was saved last. Without it, a file for the class can never be corrected. */
+let savedOwnCopy: UploadedFile | null = null;
+
+addEventListener("beforeunload", (event) => {
+  if (lastSaved.value && lastSaved.value !== savedOwnCopy) event.preventDefault();
+});
+
+export function save(copy: UploadedFile, ownCopy: UploadedFile): void {
+  lastSaved.value = ownCopy;
+  if (copy === ownCopy) savedOwnCopy = copy;
+  download(copy);
+}
+
 export function openOwnCopy(chosen: File): Promise<unknown> {
   return withFile(chosen, async (file) => {
     const { form, summary } = await send("OpenOwnCopy", { file });
     correcting.value = { file, summary };
+    lastSaved.value = null;
     change(form);
   });
 }

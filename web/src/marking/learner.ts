@@ -1,11 +1,12 @@
 /** The learner who is being marked, and what the marker types for them. */
 
 import { effect, signal, untracked } from "@preact/signals";
-import { type Fields, reporting, send } from "../bridge/requests";
-import type { LearnerSheet, SavedMarks } from "../protocol";
-import { Draft } from "../storage/draft";
-import { inTurn, refresh, resume, table } from "./batch";
-import { storeMarks } from "./storage";
+import { reporting, send } from "../bridge/requests";
+import type { FieldState, LearnerSheet } from "../protocol";
+import { FieldEditor } from "../storage/edits";
+import { inTurn, refresh, resume, storeMarks, table } from "./batch";
+import { keepInTab, tabMemory } from "./tabMemory";
+import { marksStore } from "./vault";
 
 export const sheet = signal<LearnerSheet | null>(null);
 
@@ -13,25 +14,23 @@ export const lastOpened = signal<string | null>(null);
 /** How many changes of learner are under way. Keys typed meanwhile must not reach the last one. */
 export const moving = signal(0);
 
-export const draft = new Draft<Fields<"TypeMarks">>(async (typed) => {
+export const editor = new FieldEditor(async (typing) => {
   await resume();
-  await keep(typed.key, await send("TypeMarks", typed));
-});
+  const { rows, key, marks } = await send("TypeMark", { typing });
+  await storeMarks(rows);
+  const shown = sheet.value;
+  if (!marks || shown?.key !== key) return;
+  const sameFile = marks.fields.comment.field.join() === shown.marks.fields.comment.field.join();
+  if (sameFile) sheet.value = { ...shown, marks };
+  else show(() => sheet.value?.key); // another hand-in counts now
+}, marksStore.error);
 
 // A late file, or marks from a file or another tab, may have changed what the sheet shows.
 effect(() => {
-  const [rows, open] = [table.value?.rows, sheet.peek()];
-  if (open && rows?.some(({ key }) => key === open.key))
-    untracked(() => show(() => sheet.value?.key));
+  if (table.value?.rows.some(({ key }) => key === tabMemory().learner))
+    untracked(() => show(() => tabMemory().learner));
   else sheet.value = null;
 });
-
-/** What the fields hold: the marker's typing, or else what was stored. */
-export function typed({ key, marks }: LearnerSheet): Fields<"TypeMarks"> {
-  if (draft.value.value?.key === key) return draft.value.value;
-  const points = Object.fromEntries(marks.rubric.map((part) => [part.key, part.typed]));
-  return { key, points, comment: marks.comment };
-}
 
 export function openLearner(key: string): Promise<unknown> {
   return show(() => key);
@@ -50,19 +49,22 @@ export function closeLearner(): Promise<unknown> {
   return afterTyping(async () => {
     lastOpened.value = sheet.value?.key ?? null;
     sheet.value = null;
+    keepInTab({ learner: undefined });
     await refresh();
   });
 }
 
-export function pick(key: string, hand_in: string): Promise<unknown> {
+/** For a choice that changes more than the marks. It replaces every version that is shown. */
+export function decide(
+  state: FieldState,
+  value: string,
+  goTo = sheet.value?.key,
+): Promise<unknown> {
+  editor.replace(state, value);
   return afterTyping(async () => {
-    await keep(key, await send("PickHandIn", { key, hand_in }));
-    sheet.value = await send("ShowLearner", { key });
+    keepInTab({ learner: goTo });
+    await refresh();
   });
-}
-
-export function confirmMarks(key: string): Promise<unknown> {
-  return afterTyping(async () => keep(key, await send("ConfirmMarks", { key })));
 }
 
 /** `which` is asked when its turn comes, so that two quick presses of Next move two learners. */
@@ -71,15 +73,10 @@ function show(which: () => string | undefined): Promise<unknown> {
     const key = which();
     if (key === undefined) return;
     sheet.value = await send("ShowLearner", { key });
-    if (!draft.unsaved.value) draft.forget();
+    keepInTab({ learner: key });
   });
 }
 
 function afterTyping(task: () => Promise<unknown>): Promise<unknown> {
-  return reporting(() => draft.saved().then(() => inTurn(task)));
-}
-
-async function keep(key: string, { row, marks }: SavedMarks): Promise<void> {
-  await storeMarks([row]);
-  if (sheet.value?.key === key) sheet.value = { ...sheet.value, marks };
+  return reporting(() => editor.saved().then(() => inTurn(task)));
 }

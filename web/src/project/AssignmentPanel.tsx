@@ -142,8 +142,8 @@ function WhoAreYou({ file, terms, instructors_copy }: Opened) {
       {instructors_copy && (
         <Notice tone="warning">
           <span>
-            This is the instructor’s own copy, which holds the withheld cases. It is for marking,
-            and not to be handed out.
+            This is the instructor’s own copy, which holds the class list and any withheld cases. It
+            is for marking, and not to be handed out.
           </span>
         </Notice>
       )}

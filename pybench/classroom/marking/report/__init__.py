@@ -76,9 +76,10 @@ def write_own_report(submission: bytes) -> bytes:
     return write_report(mark_submission(submission), open_submission(submission).project)
 
 
-def write_notice(learner: str, title: str, reason: str, comment: str) -> bytes:
+def write_notice(learner: str, title: str, reason: str, comment: str, sheet: ScoreSheet) -> bytes:
     """What a learner gets in place of a report, when no file of their own could be marked."""
-    return _page(learner, title, "", tag("main", tag("p", reason), _comment(comment)))
+    points = None if sheet.points is None else _points(sheet)
+    return _page(learner, title, "", tag("main", tag("p", reason), points, _comment(comment)))
 
 
 def _page(learner: str, title: str, terms: str, *parts: Element) -> bytes:
