@@ -16,19 +16,22 @@ from pybench import (
 )
 from pybench.analysis.advice import describe_advice
 from pybench.analysis.sweep import wilson_interval
+from pybench.decision.contracts import Contract, Improve, Keep
 from pybench.decision.models import Model
+from pybench.decision.task_rules import rule_of
+from pybench.maths.tasks import DEVICES
 from tests.reference import reference_model
 
-TASK = Scenario.named()
+TASK, NOISE = Scenario.named(), 0.1
 BASELINE, GRID_TUNED = reference_model("baseline.json"), reference_model("grid-tuned.json")
 
 
-def sample(random, count, noise=0.1):
+def sample(random, count):
     """Independent cases of the default task."""
     cases = []
-    for device in ("old", "new"):
+    for device in DEVICES:
         x, y = TASK.examples(device, random.uniform(*TASK.inputs(device), count))
-        cases += map(Case, [device] * count, x.tolist(), random.normal(y, noise).tolist())
+        cases += map(Case, [device] * count, x.tolist(), random.normal(y, NOISE).tolist())
     return imported_suite(TASK, cases)
 
 
@@ -54,17 +57,31 @@ def test_a_paired_interval_that_is_shown_holds_the_true_value(name):
     assert 0.93 <= np.mean(held) <= 0.98
 
 
-def test_an_interval_on_monitoring_rows_holds_the_true_value():
+def true_error(model, device, metric):
+    x, y = TASK.examples(device, np.linspace(*TASK.inputs(device), 400_001))
+    misses = np.abs(predict(model.parameters, x) - np.random.default_rng(0).normal(y, NOISE))
+    mse = np.mean(misses**2)
+    return {"mse": mse, "rmse": mse**0.5, "mae": misses.mean()}[metric]
+
+
+@pytest.mark.parametrize("name", ["replay.json", "grid-tuned.json"])
+@pytest.mark.parametrize("metric", ["mse", "rmse", "mae"])
+def test_an_interval_on_monitoring_rows_holds_the_true_value_in_a_contracts_units(metric, name):
     """Rows are shared out by the rank of x, which is no independent draw."""
-    random, held = np.random.default_rng(2), []
-    truth = true_rise(BASELINE, candidate := reference_model("replay.json"), "old")
-    for _ in range(200):
+    random, held, models = np.random.default_rng(2), [], (BASELINE, reference_model(name))
+    old, new = ([true_error(model, device, metric) for model in models] for device in DEVICES)
+    contract = Contract("c", 1, metric, (Keep("old", 0.02),), (Improve("new", "10%"),))
+    for _ in range(150):
         suite = sample(random, 108)
-        table = make_task({device: suite.examples(device) for device in ("old", "new")})
-        models = (in_units_of(table.task, model) for model in (BASELINE, candidate))
-        interval = inspect(*models, monitoring_suite(table)).sampling.regression
-        held.append(interval.low <= truth / table.task.y_axis.scale**2 <= interval.high)
-    assert np.mean(held) >= 0.88
+        table = make_task({device: suite.examples(device) for device in DEVICES})
+        scaled = (in_units_of(table.task, model) for model in models)
+        found = inspect(*scaled, monitoring_suite(table), rule_of(table, contract)).sampling
+        if rise := found.regression:
+            held.append(("old", rise.low <= old[1] - old[0] <= rise.high))
+        if fall := found.improvement:
+            held.append(("new", fall.low <= new[0] - new[1] <= fall.high))
+    for device in DEVICES:
+        assert np.mean([holds for on, holds in held if on == device]) >= 0.88
 
 
 def in_units_of(task, model):
