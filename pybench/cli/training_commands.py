@@ -105,7 +105,7 @@ def add_sweep(commands: flags.Commands) -> None:
 
 def _sweep(arguments: argparse.Namespace) -> int:
     plan = Plan(**flags.plan_fields(arguments))
-    check_writable(arguments.out)
+    check_writable(arguments.out, "pybench-sweep")
     sweep = Sweep(plan)
     with _ctrl_c_noted() as cancelled:
         last = plan.first_seed + plan.seeds - 1
@@ -220,7 +220,7 @@ def _write_chain(chain: Chain, folder: Path, heading: str) -> None:
 
 
 def _write_chain_sweep(sweep: ChainSweep, path: Path, heading: str) -> None:
-    check_writable(path)
+    check_writable(path, "pybench-chain-sweep")
     with tqdm(total=len(sweep.seeds), unit="chain", delay=1, leave=False) as progress:
         while done := sweep.step():
             progress.update(done)
