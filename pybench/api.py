@@ -16,7 +16,7 @@ from pybench.classroom.project.budget import Budget
 from pybench.classroom.project.rubric import Criterion, Rubric
 from pybench.decision.assessment import Assessment, DeviceErrors
 from pybench.decision.chain import Chain, run_chain
-from pybench.decision.contracts import Contract, ContractChange, Improve, Keep
+from pybench.decision.contracts import CaseColumns, Contract, ContractChange, Improve, Keep
 from pybench.decision.entries import Declared
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation, explain
@@ -24,6 +24,7 @@ from pybench.decision.findings import Finding
 from pybench.decision.gate import Condition, Judgement, Limit, Measured, Scores, Verdict
 from pybench.decision.history import StoredRun
 from pybench.decision.lineage import Promise, Served
+from pybench.decision.model_records import GroupResult, ModelReceipt, SavedModel
 from pybench.decision.models import Model, Outcome, train, train_baseline
 from pybench.decision.receipts import Receipt, gate
 from pybench.decision.rules import RULE, RULES, Rule, decide
@@ -54,10 +55,12 @@ from pybench.formats.checkpoint_files import write_checkpoint
 from pybench.formats.contract_files import read_contract, write_contract
 from pybench.formats.course_files import read_assignment, write_assignment
 from pybench.formats.model_export import write_model
+from pybench.formats.model_receipt_files import read_model_receipt, write_model_receipt
 from pybench.formats.result_tables import sweep_csv
 from pybench.formats.suite_files import write_suite
 from pybench.formats.workspace_files import open_workspace, write_workspace
 from pybench.importers.checkpoints import read_checkpoint
+from pybench.importers.grid_choices import GridChoices
 from pybench.importers.suite_reader import read_suite
 from pybench.maths.network import mse, predict
 from pybench.maths.recipes import Recipe, Settings
@@ -65,6 +68,9 @@ from pybench.maths.strategies import STRATEGIES
 from pybench.maths.strategies.options import Option
 from pybench.maths.strategies.strategy import Picture, Strategy, Work
 from pybench.maths.tasks import Examples, Scenario, Table, Task
+from pybench.models.model_experiment import ModelExperiment
+from pybench.models.model_workspace import ModelWorkspace, gate_models
+from pybench.models.recomputing import Recomputation, verify_models
 from pybench.version import __version__
 
 __all__ = [
@@ -78,6 +84,7 @@ __all__ = [
     "BenchError",
     "Budget",
     "Case",
+    "CaseColumns",
     "Chain",
     "ChainEnd",
     "ChainSweep",
@@ -96,6 +103,8 @@ __all__ = [
     "FilledGradebook",
     "Finding",
     "Grades",
+    "GridChoices",
+    "GroupResult",
     "Improve",
     "Judgement",
     "Keep",
@@ -105,6 +114,9 @@ __all__ = [
     "Measured",
     "Merged",
     "Model",
+    "ModelExperiment",
+    "ModelReceipt",
+    "ModelWorkspace",
     "Option",
     "Outcome",
     "PairedInterval",
@@ -113,12 +125,14 @@ __all__ = [
     "Promise",
     "Receipt",
     "Recipe",
+    "Recomputation",
     "Region",
     "Report",
     "Reproduction",
     "Rubric",
     "Rule",
     "Sampling",
+    "SavedModel",
     "Scenario",
     "Scores",
     "Seat",
@@ -148,6 +162,7 @@ __all__ = [
     "exposure",
     "fresh_suite",
     "gate",
+    "gate_models",
     "grade",
     "imported_suite",
     "inspect",
@@ -160,6 +175,7 @@ __all__ = [
     "read_assignment",
     "read_checkpoint",
     "read_contract",
+    "read_model_receipt",
     "read_receipt",
     "read_suite",
     "read_task",
@@ -174,11 +190,13 @@ __all__ = [
     "train_baseline",
     "verify",
     "verify_chain",
+    "verify_models",
     "versions",
     "write_assignment",
     "write_checkpoint",
     "write_contract",
     "write_model",
+    "write_model_receipt",
     "write_receipt",
     "write_suite",
     "write_task",

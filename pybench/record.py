@@ -18,6 +18,17 @@ class Record(msgspec.Struct, frozen=True):
         return msgspec.structs.astuple(self)
 
 
+class Displayed:
+    """Displays in a notebook as a table and a picture."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        from pybench.notebook import html_of
+
+        return html_of(self)
+
+
 def new_id() -> str:
     return os.urandom(8).hex()
 

@@ -14,7 +14,7 @@ from pybench.maths.strategies import CORE_STRATEGIES
 from pybench.maths.strategies.options import STRENGTH
 from pybench.maths.strategies.strategy import Work
 from pybench.maths.tasks import Scenario
-from pybench.record import Record
+from pybench.record import Displayed, Record
 
 MAX_COMPARED = 12
 Pick = tuple[Experiment, StoredRun]
@@ -41,7 +41,7 @@ class Match(Record, frozen=True):
     detail: str
 
 
-class Comparison(Record, frozen=True):
+class Comparison(Record, Displayed, frozen=True):
     rows: list[ComparedRun]
     matches: list[Match]
 

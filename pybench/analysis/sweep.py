@@ -21,7 +21,7 @@ from pybench.maths.recipes import Settings
 from pybench.maths.strategies.strategy import Work
 from pybench.maths.tasks import DEVICES
 from pybench.maths.training import Trained, adapt_in_pieces, fit_baseline, initial_parameters
-from pybench.record import Record
+from pybench.record import Displayed, Record
 from pybench.wording import plural
 
 Status = Literal["finished", "diverged", "cancelled"]
@@ -66,7 +66,7 @@ class ArmSummary(Record, frozen=True):
     """The median of the candidates' errors on each device."""
 
 
-class Sweep:
+class Sweep(Displayed):
     """A plan being carried out, some seeds at a time. To cancel it, stop calling `step`.
 
     With `seeds`, only that many of the plan's seeds are run, as in a sweep that was cancelled.

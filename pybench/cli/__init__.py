@@ -13,6 +13,7 @@ from pybench.cli import (
     gate_commands,
     grade,
     hosting_commands,
+    model_commands,
     studio_commands,
     task_command,
     training_commands,
@@ -29,6 +30,10 @@ COMMANDS = (
     gate_commands.add_gate,
     gate_commands.add_inspect,
     verify_command.add_verify,
+    model_commands.add_contract,
+    model_commands.add_release,
+    model_commands.add_rollback,
+    model_commands.add_status,
     training_commands.add_run,
     training_commands.add_sweep,
     training_commands.add_chain,
@@ -49,7 +54,8 @@ class _Parser(argparse.ArgumentParser):
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="pybench",
-        description="Train, adapt, gate and release a 13-parameter network. "
+        description="Train, adapt, gate and release a 13-parameter network, or gate your own "
+        "ONNX models. "
         "With no command, serve the bench's page.",
         epilog="Exit status: 0 success or eligible, 1 not eligible or not confirmed, 2 bad input.",
     )

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from pybench.analysis.advice import Advice, describe_advice, inspect, region_row
 from pybench.analysis.diagnosis import disagreement
-from pybench.cli import flags
+from pybench.cli import flags, model_commands
 from pybench.cli.console import load, say, say_table
 from pybench.decision.explanation import EVIDENCE_TITLES, IMPORT_CAVEAT, Explanation, caveats_of
 from pybench.decision.gauge import Gauge
@@ -32,10 +32,11 @@ _NOTABLE_TARGET_GAP = 1e-3  # more than rounding explains
 
 
 def add_gate(commands: flags.Commands) -> None:
-    summary = "recompute two checkpoints and say whether the candidate is eligible"
+    summary = "run two checkpoints or two ONNX models, and say whether the candidate is eligible"
     parser = flags.add_command(commands, "gate", _gate, summary)
     _add_inputs(parser)
     parser.add_argument("--json", action="store_true", help="print the receipt")
+    model_commands.add_gate_flags(parser)
 
 
 def _add_inputs(parser: argparse.ArgumentParser) -> None:
@@ -73,6 +74,8 @@ def _read_inputs(arguments: argparse.Namespace) -> tuple[Model, Model, Suite, li
 
 
 def _gate(arguments: argparse.Namespace) -> int:
+    if model_commands.is_for_models(arguments):
+        return model_commands.gate_saved_models(arguments)
     baseline, candidate, suite, notes = _read_inputs(arguments)
     receipt = gate(baseline, candidate, suite)
     if arguments.json:

@@ -11,9 +11,11 @@ from pybench.classroom.project.submission import SubmissionHeader, claims_of, pr
 from pybench.cli import flags
 from pybench.cli.console import load, say
 from pybench.cli.gate_commands import show_receipt
+from pybench.cli.verify_saved_models import ModelChecks, verify_model_receipt
 from pybench.decision.chain import Chain
 from pybench.decision.entries import Setup
 from pybench.decision.findings import Finding, differences
+from pybench.decision.model_records import ModelReceipt
 from pybench.decision.models import Model
 from pybench.decision.receipts import Receipt, recompute
 from pybench.decision.workspace import Workspace
@@ -22,6 +24,7 @@ from pybench.evidence.merge import merge
 from pybench.evidence.verify import Reproduction, reproduce, verify, verify_chain
 from pybench.formats import documents
 from pybench.formats.bench_files import read_receipt
+from pybench.formats.model_receipt_files import MODEL_RECEIPT
 from pybench.formats.workspace_files import entries_of, load_fields
 from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.tasks import Table
@@ -36,7 +39,8 @@ Models = list[tuple[str, Model]]
 def add_verify(commands: flags.Commands) -> None:
     summary = "recompute a receipt, a chain of receipts, a workspace or a submission"
     parser = flags.add_command(commands, "verify", _verify, summary)
-    meaning = "one file; or a chain, as several receipts or their folder"
+    meaning = "one file; or a chain, as several receipts or their folder; or a record of ONNX "
+    meaning += "models, followed by any of their files that were moved"
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help=meaning)
     parser.add_argument(
         "--reproduce",
@@ -50,7 +54,7 @@ def add_verify(commands: flags.Commands) -> None:
 
 def _verify(arguments: argparse.Namespace) -> int:
     (path, *others), retrain = arguments.files, arguments.reproduce
-    if others:
+    if others and not load(path, _names_its_files):
         return _verify_chain(arguments.files, retrain)
     if chain := sorted(path.glob("[1-9].receipt.json")):
         return _verify_chain(chain, retrain)
@@ -68,14 +72,20 @@ def _verify(arguments: argparse.Namespace) -> int:
         return 0 if result.status == "reproduced" else 1
     if isinstance(record, Receipt):
         return _verify_receipt(record, retrain)
-    return _verify_history(*record, retrain)
+    if isinstance(record, ModelReceipt):
+        return verify_model_receipt(record, path, others)
+    return _verify_history(*record, retrain, path, others)
+
+
+def _names_its_files(data: bytes) -> bool:
+    return documents.format_of(data) in (MODEL_RECEIPT, "pybench-workspace")
 
 
 def _read(
     data: bytes, name: str, retrain: bool, tables: list[Table]
-) -> Model | Receipt | tuple[list[Entry], list[Finding], SubmissionHeader | None]:
+) -> Model | Receipt | ModelReceipt | tuple[list[Entry], list[Finding], SubmissionHeader | None]:
     try:
-        fields = load_fields(data, *_HISTORIES, "pybench-receipt")
+        fields = load_fields(data, *_HISTORIES, "pybench-receipt", MODEL_RECEIPT)
     except BenchError:
         kind = documents.format_of(data)
         if retrain and kind in (None, "pybench-checkpoint"):
@@ -91,6 +101,8 @@ def _read(
         return *entries_of(fields), documents.convert(
             fields, SubmissionHeader
         ) if handed_in else None
+    if fields["format"] == MODEL_RECEIPT:
+        return documents.convert(fields, ModelReceipt)
     return documents.convert(fields, Receipt)
 
 
@@ -138,7 +150,12 @@ def _models_of(receipt: Receipt) -> Models:
 
 
 def _verify_history(
-    entries: list[Entry], invalid: list[Finding], header: SubmissionHeader | None, retrain: bool
+    entries: list[Entry],
+    invalid: list[Finding],
+    header: SubmissionHeader | None,
+    retrain: bool,
+    path: Path,
+    files: list[Path],
 ) -> int:
     workspace = Workspace()
     findings = invalid + merge(workspace, entries).findings
@@ -146,6 +163,8 @@ def _verify_history(
         project, gaps = project_of(header, workspace)
         findings += differences("the submission", header.claims, claims_of(project), path="claims")
         findings += gaps
+    saved_models = ModelChecks(workspace.store, path, files)
+    findings += saved_models.findings()
     results = _reproduce(_models(workspace)) if retrain else []
     status = _conclude(findings, results, "every entry in the file is consistent")
     say()
@@ -158,10 +177,11 @@ def _verify_history(
             f"Experiment {experiment.id} ({experiment.scenario}, seed "
             f"{experiment.history.setup.seed}): runs {len(experiment.runs)}, active model {active}."
         )
+    saved_models.show()
     say(
         f"Checked: bounds, digests, trained baselines, the order of events, and each receipt "
         f"(entries {len(entries) + len(invalid):,}, "
-        f"receipts that recompute {len(workspace.store.of(Receipt)):,})."
+        f"receipts that recompute {len(workspace.store.of(Receipt)) + saved_models.confirmed:,})."
     )
     say(f"Not checked: {_training(retrain)}, or any text, name or time in the file.")
     say("No check can show that a history is complete: whoever holds a file can cut or rebuild it.")

@@ -18,13 +18,14 @@ from pybench.errors import BenchError, check_count, require
 from pybench.maths.network import Parameters
 from pybench.maths.recipes import MAX_UPDATES, Recipe, Settings
 from pybench.maths.tasks import Scenario
+from pybench.record import Displayed
 from pybench.wording import plural
 
 EventType = TypeVar("EventType", bound=e.AnyEvent)
 _UPDATES_AT_ONCE = 1_000
 
 
-class Experiment:
+class Experiment(Displayed):
     """One scenario, one frozen baseline, a working candidate and an active model.
 
     Only `release` and `roll_back` move the active model. A `why_not_…` method returns the reason

@@ -17,7 +17,7 @@ from pybench.decision.explanation import Evidence, Explanation
 from pybench.decision.findings import Finding, differences
 from pybench.decision.gate import Group, Judgement, LimitKind, Measured, judge, limits_in
 from pybench.errors import BenchError
-from pybench.record import Entry, Id, Record
+from pybench.record import Displayed, Entry, Id, Record
 
 TOLERANCE = 1e-5
 """How far, relatively, a metric may differ between two runtimes that compute in float32."""
@@ -25,6 +25,7 @@ TOLERANCE = 1e-5
 Digest = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 Tally = Annotated[int, Meta(ge=0, le=10**15)]
 Error = Annotated[float, Meta(ge=0, le=1e308)]
+FilePath = Annotated[str, Meta(max_length=4_096, pattern=r"^[^\x00]+$")]
 Role = Literal["baseline", "candidate"]
 ROLES: tuple[Role, Role] = ("baseline", "candidate")
 
@@ -35,7 +36,7 @@ class SavedModel(Record, frozen=True):
     label: str
     sha256: Digest | None = None
     size: Tally = 0
-    path: str | None = None
+    path: FilePath | None = None
     """Where the file was, relative to the record. Only the digest identifies it."""
 
     def __str__(self) -> str:
@@ -49,7 +50,7 @@ class CaseSource(Record, frozen=True):
     label: str
     unit: Literal["line", "row"]
     """What the number of a case counts: a file's lines from 1, or a data frame's rows from 0."""
-    path: str | None = None
+    path: FilePath | None = None
     reading: dict[str, str | int] = {}  # noqa: RUF012 - msgspec copies it
     """What the user chose about reading the table, such as its sheet."""
     left_out: dict[str, Tally] = {}  # noqa: RUF012
@@ -100,7 +101,7 @@ class EarlierLooks(Record, frozen=True):
     """The share of its distinct cases that were in those tables. None if that cannot be told."""
 
 
-class ModelReceipt(Entry, frozen=True, kw_only=True, tag="model-receipt"):
+class ModelReceipt(Entry, Displayed, frozen=True, kw_only=True, tag="model-receipt"):
     eligible: bool
     selection: Role
     evidence: Evidence

@@ -25,7 +25,7 @@ from pybench.errors import BenchError
 from pybench.maths.network import digest, same_parameters
 from pybench.maths.recipes import CONTROL
 from pybench.maths.tasks import Scenario
-from pybench.record import Entry
+from pybench.record import Displayed, Entry
 
 
 class ScoredModel(Model, frozen=True, kw_only=True):
@@ -41,7 +41,7 @@ class ScoredModel(Model, frozen=True, kw_only=True):
         return Model(**{name: getattr(self, name) for name in Model.__struct_fields__})
 
 
-class Receipt(Entry, frozen=True, kw_only=True, tag="receipt"):
+class Receipt(Entry, Displayed, frozen=True, kw_only=True, tag="receipt"):
     architecture: Literal["tanh-1-4-1"] = "tanh-1-4-1"
     eligible: bool
     selection: Literal["baseline", "candidate"]

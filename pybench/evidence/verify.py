@@ -9,6 +9,7 @@ from pybench.decision import entries as e
 from pybench.decision.assessment import assess
 from pybench.decision.findings import Finding, differences
 from pybench.decision.lineage import Lineage
+from pybench.decision.model_records import ModelReceipt, check_arithmetic
 from pybench.decision.models import Model, train, train_baseline
 from pybench.decision.receipts import Receipt, check_receipt
 from pybench.decision.rules import Rule, true_rule
@@ -47,6 +48,8 @@ def check_entry(entry: Entry) -> list[Finding]:
             return [finding_on(entry, "number", f"is past the limit of {MAX_EVENT_NUMBER:,}")]
         case Receipt():  # a first look that the ledger denies is flagged as a gap, and kept
             return _check_measured(entry)
+        case ModelReceipt():
+            return check_arithmetic(entry)
         case e.Setup(lineage=Lineage() as lineage):
             return differences(
                 name, entry.baseline, lineage.served[-1].model, path="baseline", exact=True

@@ -25,6 +25,7 @@ from pybench.decision.entries import (
     Setup,
     TaskTerms,
 )
+from pybench.decision.model_records import ModelEntry
 from pybench.decision.receipts import Receipt
 from pybench.decision.store import Store
 from pybench.decision.suites import Suite
@@ -46,6 +47,7 @@ AnyEntry = (
     | Look
     | AnyEvent
     | Receipt
+    | ModelEntry
     | DeclaredSweep
     | Edit
     | ReleasedEntry

@@ -50,6 +50,9 @@ FORMATS = {
     "pybench-receipt": Format(
         3, "a receipt", "Open it to verify it.", 8 * MB, "pybench verify", {2: upgrade_entry}
     ),
+    "pybench-model-receipt": Format(
+        1, "a receipt for ONNX models", "It is checked with its files.", 8 * MB, "pybench verify"
+    ),
     "pybench-suite": Format(
         2, "a suite", "Import it as an evaluation suite.", 8 * MB, "pybench gate --suite"
     ),

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any, Literal, NamedTuple
@@ -24,6 +24,7 @@ from pybench.models.cases import (
     map_distinct,
     truth_or_number,
 )
+from pybench.models.plain_blocks import plain_blocks
 from pybench.models.scoring import columns_of
 from pybench.typed_numbers import DecimalMark, parse_number, parse_numbers
 from pybench.wording import listing, quote
@@ -61,7 +62,8 @@ class CaseTable:
     """About how many rows there are, for showing progress."""
     choices = PROPOSED
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self, numeric: Collection[int] = ()) -> Iterator[Chunk]:
+        """The columns at the positions `numeric` may come as numbers already."""
         raise NotImplementedError
 
     def position(self, heading: str) -> int:
@@ -88,7 +90,8 @@ class CaseTable:
         measured = {as_label(group): group for group in contract.groups}
         parts: dict[str, list[Values]] = {name: [] for name in wanted}
         groups, numbers, counts = [], [], Counter[str]()
-        for chunk in self.chunks():
+        numeric = [name for name, kind in wanted.items() if kind == "number"]
+        for chunk in self.chunks({places[name] for name in numeric} - {group_at}):
             names = self._column(chunk.columns[group_at], chunk, columns.group, "label")
             counts.update(names.tolist())
             names = map_distinct(names, measured.get, object)
@@ -96,8 +99,8 @@ class CaseTable:
             cells = {name: chunk.columns[at] for name, at in places.items()}
             if len(kept) < len(names):  # a row that is not measured may hold anything
                 chunk = Chunk([chunk.numbers[at] for at in kept], ())
-                cells = {name: [column[at] for at in kept] for name, column in cells.items()}
-            self._note_numbers(chunk, [cells[n] for n, kind in wanted.items() if kind == "number"])
+                cells = {name: _taken(column, kept) for name, column in cells.items()}
+            self._note_numbers(chunk, [cells[name] for name in numeric])
             for name, kind in wanted.items():
                 parts[name].append(self._column(cells[name], chunk, name, kind))
             groups.append(names[kept])
@@ -165,7 +168,7 @@ class CaseFile(CaseTable):
         self._grid = grid = read_grid(data, kind, choices)
         self._mark: DecimalMark | None = choices.decimal
         text = grid.text if isinstance(grid, TextGrid) else ""
-        self.length = max(text.count("\n"), text.count("\r"))
+        self.length = max(text.count("\n"), text.count("\r")) + (text[-1:] not in "\r\n")
         top = islice(grid, _TOP_ROWS)
         likeliest = max(top, key=lambda row: _likeness(row, expected), default=None)
         heading = grid.heading(lambda row: row == likeliest)
@@ -174,9 +177,17 @@ class CaseFile(CaseTable):
         self._heading_line, self.headings = heading.line, heading.cells
         _check_size(self.length - heading.line, len(self.headings), limits)
 
-    def chunks(self) -> Iterator[Chunk]:
-        width, count = len(self.headings), 0
-        rows = (row for row in self._grid if row.line > self._heading_line)
+    def chunks(self, numeric: Collection[int] = ()) -> Iterator[Chunk]:
+        grid, width, count, done = self._grid, len(self.headings), 0, self._heading_line
+        if isinstance(grid, TextGrid) and grid.separator == "," and self._mark != ",":
+            for lines, columns, is_last in plain_blocks(grid.text, done, width, numeric):
+                if self._mark is None and any((columns[at] % 1).any() for at in numeric):
+                    self._mark = "."
+                yield Chunk(lines, columns)
+                if is_last:
+                    return
+                done = lines[-1]
+        rows = (row for row in grid if row.line > done)
         while some := list(islice(rows, max(256, _CELLS_AT_ONCE // width))):
             _check_size(count := count + len(some), width, self._limits)
             cells = (row.cells if len(row.cells) == width else _fitted(row, width) for row in some)
@@ -184,12 +195,15 @@ class CaseFile(CaseTable):
 
     def _note_numbers(self, chunk: Chunk, columns: list[Sequence[Any]]) -> None:
         """The first rows that have a point or a comma settle the decimal mark for all."""
+        columns = [cells for cells in columns if not isinstance(cells, np.ndarray)]
         texts = map("".join, columns)
         if self._mark is None and any("." in text or "," in text for text in texts):
             lines = [GridRow(line, []) for line in chunk.numbers]
             self._mark = self._grid.decimal_mark(lines, columns)
 
     def _numbers(self, cells: Sequence[Any]) -> Values:
+        if isinstance(cells, np.ndarray):
+            return cells
         return np.array(parse_numbers(cells, self._mark or "."), np.float64)
 
     def _texts(self, cells: Sequence[Any]) -> Sequence[str]:
@@ -221,7 +235,7 @@ class CaseFrame(CaseTable):
         self.length = len(self._columns[0])
         _check_size(self.length, len(keys), LIMITS)
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self, numeric: Collection[int] = ()) -> Iterator[Chunk]:
         for start in range(0, self.length, _CELLS_AT_ONCE):
             stop = min(start + _CELLS_AT_ONCE, self.length)
             yield Chunk(range(start, stop), [each[start:stop] for each in self._columns])  # type: ignore[misc]
@@ -239,6 +253,10 @@ class CaseFrame(CaseTable):
 
     def _texts(self, cells: Sequence[Any]) -> Sequence[str]:
         return ["" if _is_missing(cell) else str(cell) for cell in cells]
+
+
+def _taken(cells: Any, positions: list[int]) -> Any:
+    return cells[positions] if isinstance(cells, np.ndarray) else [cells[at] for at in positions]
 
 
 def _is_missing(cell: object) -> bool:

@@ -14,6 +14,7 @@ from pybench.decision.store import Store
 from pybench.errors import BenchError, require
 from pybench.evidence.model_evidence import earlier_looks, is_first_look
 from pybench.evidence.narration import Narration
+from pybench.record import Displayed
 from pybench.wording import plural
 
 
@@ -21,7 +22,7 @@ class NotReleased(BenchError):
     """The receipt is not eligible, or it does not recompute."""
 
 
-class ModelExperiment:
+class ModelExperiment(Displayed):
     """One declared baseline, the versions of a contract, receipts and an active model.
 
     Only `release` and `roll_back` move the active model. Nothing here runs a model.

@@ -116,7 +116,7 @@ def cautions(receipt: ModelReceipt) -> list[str]:
 def evidence_of(receipt: ModelReceipt) -> str:
     title, looks = EVIDENCE_TITLES[receipt.evidence].capitalize(), receipt.looks
     if looks is None:
-        return f"{title}: no workspace counted the looks at them."
+        return f"{title}: no ledger of looks was consulted."
     if looks.share is None:
         return f"{title}: they are too few to compare with a much larger earlier table."
     if not looks.share:

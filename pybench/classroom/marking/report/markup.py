@@ -106,7 +106,10 @@ def outcome(good: bool | None, words: str) -> Element:
     return tag("span", tag("span", f"{sign} ", aria_hidden="true"), words, class_=style)
 
 
+def as_html(root: Element) -> str:
+    """Control characters, which could reorder or hide text, are shown as such."""
+    return _CONTROLS.sub("\ufffd", tostring(root, "unicode", method="html"))
+
+
 def document(root: Element) -> bytes:
-    """The page's bytes. Control characters, which could reorder or hide text, are shown as such."""
-    text = _CONTROLS.sub("\ufffd", tostring(root, "unicode", method="html"))
-    return f"<!doctype html>\n{text}\n".encode()
+    return f"<!doctype html>\n{as_html(root)}\n".encode()

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.cli.conftest import run  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
