@@ -22,6 +22,7 @@ _TYPED_COLUMNS = ("brief_mark", "comment", "typed_marks")
 _JSON_FORMAT = re.compile(r'"format"\s*:\s*"(pybench-[a-z-]+)"')
 _CSV_FORMAT = re.compile(r"[,;\t](pybench-[a-z-]+)[,;\t]\d")
 _MARKS_HEADING = re.compile(r'([,;\t])"?brief_mark\b')
+_CONTRACT = re.compile(rb"^\[\[(keep|improve)\]\]", re.MULTILINE)
 _PEEK = 8192
 
 
@@ -61,6 +62,8 @@ def why_not_replace(held: bytes, kind: str | None, *, carried_over: bool) -> str
         return "is a checkpoint with no recipe"
     if found == "pybench-suite" or found.strip().endswith(",".join(SUITE_COLUMNS)):
         return "is another suite, and does not hold the seed that drew it"
+    if _CONTRACT.search(held):
+        return "is another contract, which may have been edited by hand"
     if kind not in (None, found) or (found == ZIP and not _holds_only_reports(held)):
         return "is not an earlier output of this command"
     return None

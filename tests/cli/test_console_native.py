@@ -48,6 +48,7 @@ KEPT = {
     "marks, saved from the page": (FORMATS / "marking-v1.json").read_bytes(),
     "suite": (FORMATS / "suite-v1.json").read_bytes(),
     "suite, as a table": b"device,x,y\r\nold,0,0\r\n",
+    "contract": b'name = "Mine"\n\n[[keep]]\nmargin = 0.1\n',
     "checkpoint": b'{"format": "pybench-checkpoint", "version": 2, "parameters": [1]}',
     "earlier: notes": b"notes",
     "earlier: a class list": b"ID,Name\r\n1,Ana\r\n",
