@@ -37,6 +37,11 @@ def listing(names: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
+def naming(lead: str, names: list[str]) -> list[str]:
+    """A note that names people after `lead`, or no note if there are none."""
+    return [f"{lead}: {'; '.join(names)}."] if names else []
+
+
 def quote(text: object) -> str:
     """A user's text for a message: in quotes, short, and with control characters spelled out."""
     text = str(text)

@@ -17,10 +17,12 @@ from pybench.classroom.marking.results import summary
 from pybench.cli import flags
 from pybench.cli.console import check_writable, load, say, write_file
 from pybench.cli.overwriting import ZIP
+from pybench.cli.table_flags import add_table_flags, load_table, table_choices
 from pybench.errors import BenchError
 from pybench.formats.course_files import read_assignment
 from pybench.importers.archives import Member, zip_chunks
-from pybench.importers.gradebooks import Gradebook
+from pybench.importers.gradebooks import GRADEBOOK, Gradebook
+from pybench.typed_numbers import read_decimal
 
 _SHOWN = 240
 
@@ -55,7 +57,9 @@ def register(commands: flags.Commands) -> None:
     add("--feedback", type=Path, metavar="FILE.zip", help="the reports, for the platform")
     add("--gradebook", type=Path, metavar="EXPORT.csv", help="the platform's gradebook export")
     add("--gradebook-column", metavar="HEADING", help="the column to fill with the points")
+    add("--gradebook-maximum", metavar="POINTS", help="that column's, if the export states none")
     add("--gradebook-out", type=Path, metavar="FILE.csv")
+    add_table_flags(parser)
     parser.set_defaults(handler=_grade)
 
 
@@ -63,6 +67,8 @@ def _grade(arguments: argparse.Namespace) -> int:
     out = arguments.out
     reports = arguments.reports or out.with_name(f"{out.stem}-reports")
     _check_outputs(arguments)
+    typed = arguments.gradebook_maximum
+    maximum = None if typed is None else read_decimal("--gradebook-maximum", typed)
     batch = _gather(arguments, reports)
     with tqdm(total=batch.waiting, unit="file", disable=None, leave=False, file=sys.stderr) as bar:
         while batch.waiting:
@@ -77,7 +83,7 @@ def _grade(arguments: argparse.Namespace) -> int:
 
     grades = Grades(batch)
     if arguments.gradebook_out:
-        filled = grades.fill(arguments.gradebook_column)
+        filled = grades.fill(arguments.gradebook_column, maximum)
         write_file(arguments.gradebook_out, filled.data)
         notes += [f"Wrote {arguments.gradebook_out}.", *filled.notes]
     write_file(out, grades.csv(every_file=True), carried_over=in_place)
@@ -100,9 +106,7 @@ def _gather(arguments: argparse.Namespace, reports: Path) -> MarkingBatch:
     if arguments.assignment:
         batch.use_assignment(load(arguments.assignment, read_assignment), str(arguments.assignment))
     if arguments.gradebook:
-        batch.use_gradebook(gradebook := load(arguments.gradebook, Gradebook))
-        if arguments.gradebook_column:
-            gradebook.column(arguments.gradebook_column)
+        batch.use_gradebook(_read_gradebook(arguments))
     names = ("out", "assignment", "marks", "feedback", "gradebook", "gradebook_out")
     own = {path.resolve() for name in names if (path := getattr(arguments, name))}
 
@@ -117,6 +121,17 @@ def _gather(arguments: argparse.Namespace, reports: Path) -> MarkingBatch:
     if arguments.marks:
         load(arguments.marks, lambda data: read_marks(data, brief_weight(batch.terms)))
     return batch
+
+
+def _read_gradebook(arguments: argparse.Namespace) -> Gradebook:
+    reader = partial(Gradebook, choices=table_choices(arguments))
+    gradebook = load_table(arguments.gradebook, reader, GRADEBOOK.max_bytes)
+    if out := arguments.gradebook_out:
+        gradebook.column(arguments.gradebook_column)
+        refused = (".xlsx", ".ods", ".xls") if gradebook.is_rewritten else (".xlsx", ".ods")
+        if out.suffix.casefold() in refused:
+            raise BenchError(f"The gradebook is written as CSV. Name it {out.stem}.csv.")
+    return gradebook
 
 
 def _say_results(batch: MarkingBatch, rows: list[MarkRow]) -> None:
@@ -135,7 +150,7 @@ def _say_results(batch: MarkingBatch, rows: list[MarkRow]) -> None:
 
 def _check_outputs(arguments: argparse.Namespace) -> None:
     filling = (arguments.gradebook, arguments.gradebook_column, arguments.gradebook_out)
-    if any(filling[1:]) and not all(filling):
+    if (any(filling[1:]) or arguments.gradebook_maximum) and not all(filling):
         raise BenchError("Give --gradebook, --gradebook-column and --gradebook-out together.")
     in_place = _marks_in_place(arguments)
     inputs = (arguments.folder, arguments.assignment, arguments.gradebook)

@@ -279,8 +279,3 @@ class BlackboardExport(PlainExport):
     def upload_notes(self, column: int, filled: Sequence[GridRow]) -> list[str]:
         new = "The heading has no column’s number, so Blackboard makes a new column of text."
         return [] if column in self.mark_columns else [new]
-
-
-def naming(lead: str, names: list[str]) -> list[str]:
-    """A note that names people after `lead`, or no note if there are none."""
-    return [f"{lead}: {'; '.join(names)}."] if names else []

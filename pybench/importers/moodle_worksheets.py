@@ -13,11 +13,11 @@ from string import digits
 from typing import Literal
 
 from pybench.errors import BenchError
-from pybench.importers.gradebook_exports import PlainExport, naming
+from pybench.importers.gradebook_exports import PlainExport
 from pybench.importers.grids import GridRow
 from pybench.importers.platforms import Uploader, moodle_feedback, name_words, plain_name
 from pybench.typed_numbers import is_number, plain
-from pybench.wording import quote
+from pybench.wording import naming, quote
 
 _PARTICIPANT = re.compile(r"(?P<word>\D{3,})[1-9][0-9]*")
 _NO_TIME = ("-", "'-")

@@ -196,23 +196,6 @@ def show_class(session: Session) -> ClassTable:
 
 
 @request
-def check_gradebook(session: Session, column: str) -> list[str]:
-    """What filling `column` would do."""
-    try:
-        return Grades(batch_of(session)).fill(column).notes
-    except BenchError as error:
-        return [str(error)]
-
-
-@request
-def download_gradebook(session: Session, column: str, name: str) -> Download:
-    """`name` is that of the exported gradebook. The platform may need the same extension."""
-    stem, _, extension = name.rpartition(".")
-    name = file_name(f"{stem} filled", f".{extension}" if stem else ".csv")
-    return Download(name, Grades(batch_of(session)).fill(column).data)
-
-
-@request
 def download_marks(session: Session, what: Literal["table", "typed"]) -> Download:
     batch = batch_of(session)
     if what == "table":

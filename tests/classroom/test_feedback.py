@@ -27,6 +27,7 @@ def late_file(learner):
     [
         [("प्रिया", "शर्मा"), ("สมศักดิ์", "ใจดี"), ("Zoe\u0308", "İnce")],
         [("Иван", "Петров"), ("芳", "王"), ("علی", "حسن")],
+        [("", "20270001"), ("Ben", "Birch"), ("", "—")],
     ],
 )
 def test_canvas_takes_feedback_for_names_in_any_script(names):
@@ -34,6 +35,17 @@ def test_canvas_takes_feedback_for_names_in_any_script(names):
     for person, name in zip(course.people, names, strict=True):
         person.first, person.last = name
     assert delivered(course, graded(handed_in(course))) == ["ana", "Ben Okafor", "Zoë"]
+
+
+def test_a_new_canvas_site_has_short_numbers():
+    course = Canvas(people())
+    files = {
+        course.upload(p, 8 + n, late=n == 1): own_work(p.id) for n, p in enumerate(course.people)
+    }
+    grades = graded(files)
+    assert delivered(course, grades) == ["ana", "Ben Okafor", "Zoë"]
+    assert [row.late for row in grades.rows[:3]] == ["no", "yes", "no"]
+    assert delivered(course, marked(course, dict(list(files.items())[:1]))) == ["ana"]
 
 
 def test_canvas_gets_feedback_on_the_latest_upload_even_if_an_earlier_one_counts():

@@ -43,7 +43,7 @@ def test_from_a_zip_to_the_downloads_with_the_workspace_left_alone(marker):
     assert [band["points"] for band in overview["spread"] if band["learners"]] == ["40–50", "70–80"]
     assert overview["missed"] == [{"title": "Gate arithmetic", "missed": 2, "answered": 2}]
 
-    filled = marker.send("DownloadGradebook", column="Lab (7)", name="export.csv")
+    filled = marker.send("DownloadGradebook", column="Lab (7)", maximum="", name="export.csv")
     assert (filled["name"], content(filled)) == ("export-filled.csv", b"ID,Lab (7)\nana,75.5\n")
     report = content(marker.send("DownloadReport", key="ana"))
     assert b"Clear." in report

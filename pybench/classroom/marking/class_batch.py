@@ -31,10 +31,11 @@ from pybench.edits import Edit, FieldState
 from pybench.errors import BenchError, check_length
 from pybench.importers.archives import MAX_FILES, Member
 from pybench.importers.gradebooks import Gradebook
+from pybench.importers.platforms import uploads_among
 from pybench.wording import listing
 
 MAX_COMMENT = 20_000
-_CACHED = ("directory", "learners", "name", "terms", "edits", "_edits_by_learner")
+_CACHED = ("_hand_ins", "directory", "learners", "name", "terms", "edits", "_edits_by_learner")
 
 
 class MarkingBatch:
@@ -124,8 +125,16 @@ class MarkingBatch:
     # The class
 
     @cached_property
+    def _hand_ins(self) -> list[HandIn]:
+        """The marked files, each with the upload that the class as a whole shows it to be."""
+        export, marked = self.gradebook and self.gradebook.export, self._marked.values()
+        paths = (each.file.name for each in marked)
+        uploads = uploads_among(paths, lambda account: bool(export and export.lists(account)))
+        return [each._replace(upload=uploads.get(each.file.name)) for each in marked]
+
+    @cached_property
     def directory(self) -> Directory:
-        hand_ins = self._marked.values()
+        hand_ins = self._hand_ins
         return Directory(
             [*self._listed, *(each.marking.learner for each in hand_ins if each.marking)],
             (each.upload.uploader for each in hand_ins if each.upload),
@@ -135,7 +144,7 @@ class MarkingBatch:
     @cached_property
     def learners(self) -> dict[str, Learner]:
         """By their key, in the order of the table."""
-        hand_ins = list(self._marked.values())
+        hand_ins = self._hand_ins
         chosen = {MarkField.of(edit) for edit in self.edits if MarkField.of(edit).name == OWNER}
         files = (referred_to(field.hand_in, hand_ins) for field in chosen)
         owners = {each.id: self.owner_of(each).value for each in files if each}

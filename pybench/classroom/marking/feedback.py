@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from pybench.classroom.marking.class_batch import MarkingBatch
 from pybench.classroom.marking.results import Result
-from pybench.importers.gradebook_exports import naming
 from pybench.importers.moodle_worksheets import MoodleWorksheet
 from pybench.importers.platforms import Upload, Uploader
-from pybench.wording import plural
+from pybench.wording import naming, plural
 
 _HOW_TO_UPLOAD = {
     "Canvas": "Use Re-Upload Submissions.",

@@ -7,8 +7,7 @@ from pybench.classroom.marking.directory import Directory
 from pybench.classroom.marking.points import write_points
 from pybench.classroom.marking.results import Result
 from pybench.errors import BenchError
-from pybench.importers.gradebook_exports import naming
-from pybench.wording import plural
+from pybench.wording import naming, plural
 
 
 def fill_column(

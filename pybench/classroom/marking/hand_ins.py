@@ -1,6 +1,7 @@
 """One file that was handed in: who uploaded it and when, and its marking."""
 
 import hashlib
+import re
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
@@ -128,5 +129,7 @@ def in_order(hand_ins: list[HandIn]) -> list[HandIn]:
 
 def _identify(name: str, data: bytes) -> str:
     upload = upload_of(name)
+    if upload and upload.uploader.platform == "Canvas" and re.search(r"\W", upload.uploader.name):
+        upload = None  # stored marks refer to a name with combining marks by the whole name
     place = f"{upload.feedback}\n{upload.original}\n{upload.time}" if upload else name
     return hashlib.sha256(place.encode(errors="replace") + b"\n" + data).hexdigest()[:16]

@@ -1,9 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
 import { download } from "../bridge/files";
 import { attempt, send } from "../bridge/requests";
-import type { ClassTable } from "../protocol";
+import type { ClassTable, GradebookCheck } from "../protocol";
 import { Button } from "../ui/Button";
-import { Select } from "../ui/Field";
+import { Field, Select } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
 import { Panel } from "../ui/Panel";
 import { addFiles, choose, gradebookName, progress, saveZip, settings, table } from "./batch";
@@ -28,13 +28,14 @@ export function HandBack({ gradebook_columns: columns, feedback_notes }: ClassTa
         />
       </div>
       <h3>Feedback</h3>
-      <Button
-        blocked={blocked}
-        note={["A report for each learner, named for your platform.", ...feedback_notes].join(" ")}
-        onClick={() => saveZip("feedback")}
-      >
+      <Button blocked={blocked} onClick={() => saveZip("feedback")}>
         Save the feedback (zip)
       </Button>
+      <div class="note" data-testid="feedback-notes">
+        {feedback_notes.map((note) => (
+          <p key={note}>{note}</p>
+        ))}
+      </div>
       <h3>For your records, or another computer</h3>
       <div class="row">
         <Button blocked={blocked} onClick={save("table")}>
@@ -55,11 +56,18 @@ export function HandBack({ gradebook_columns: columns, feedback_notes }: ClassTa
 function Gradebook({ columns, blocked }: { columns: string[]; blocked: string | null }) {
   const only = columns.length === 1 ? columns[0] : "";
   const column = columns.includes(settings.value.column) ? settings.value.column : only;
-  const [notes, setNotes] = useState<string[]>([]);
+  // A typed maximum belongs to one column of one export.
+  const [typed, setTyped] = useState({ name: "", column: "", text: "" });
+  const name = gradebookName();
+  const maximum = typed.name === name && typed.column === column ? typed.text : "";
+  const [checked, setChecked] = useState<GradebookCheck | null>(null);
   useEffect(() => {
-    if (column) send("CheckGradebook", { column }).then(setNotes, () => setNotes([]));
-  }, [column, table.value]);
-  const save = () => attempt("DownloadGradebook", { column, name: gradebookName() }).then(download);
+    if (column)
+      send("CheckGradebook", { column, maximum }).then(setChecked, () => setChecked(null));
+  }, [column, maximum, table.value]);
+  const check = column ? checked : null;
+  const save = () => attempt("DownloadGradebook", { column, maximum, name }).then(download);
+  const unready = column ? check?.refusal : "Choose the column first.";
   return (
     <>
       <div class="row">
@@ -69,12 +77,23 @@ function Gradebook({ columns, blocked }: { columns: string[]; blocked: string | 
           options={["", ...columns].map((heading) => [heading, heading || "Choose one"])}
           onChange={(heading) => choose("column", heading)}
         />
-        <Button blocked={blocked ?? (column ? null : "Choose the column first.")} onClick={save}>
+        {(check?.takes_maximum || maximum) && (
+          <Field
+            label="Its maximum"
+            mode="decimal"
+            value={maximum}
+            onInput={(text) => setTyped({ name, column, text })}
+          />
+        )}
+        <Button blocked={blocked ?? unready} onClick={save}>
           Save the filled gradebook
         </Button>
       </div>
       <div class="note" role="status" data-testid="gradebook-notes">
-        {column && notes.map((note) => <p key={note}>{note}</p>)}
+        {check?.refusal && <p class="field-error">{check.refusal}</p>}
+        {check?.notes.map((note) => (
+          <p key={note}>{note}</p>
+        ))}
       </div>
     </>
   );
