@@ -97,10 +97,17 @@ def _read_table(arguments: argparse.Namespace) -> tuple[Table, list[str]]:
     dropped = _rows_to_drop(reading, arguments)
     devices = reading.split(order, {row for named in dropped for row in named.rows})
     given = {label: text for label in _LABELS if (text := getattr(arguments, label)) is not None}
-    notes = [*reading.notes, *(f"Left out: {named}" for named in dropped)]
+    read = dict.fromkeys(_how_read(source.sheet) for source in reading.sources)
+    notes = [*read, *reading.notes, *(f"Left out: {named}" for named in dropped)]
     if others := len(reading.devices) - len(reading.chosen(order)):
         notes.append(f"Left out {plural(others, 'device')} that --order does not name.")
     return Table(devices=tuple(devices), **propose_labels(reading.sources) | given), notes
+
+
+def _how_read(sheet: Sheet) -> str:
+    headings = f"its headings on line {sheet.heading_row}" if sheet.heading_row else "no headings"
+    start = sheet.rows[0].line if sheet.rows else 0
+    return f"Read {sheet} with {headings}, and its values from line {start}."
 
 
 def _sources(arguments: argparse.Namespace) -> list[Source]:

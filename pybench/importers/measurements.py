@@ -69,7 +69,6 @@ class NamedRows(NamedTuple):
     can_keep: bool
     """Whether they could also be used as they are."""
     file: str
-    """Empty if there is only one."""
 
     @property
     def is_summary(self) -> bool:
@@ -86,14 +85,12 @@ class Reading:
         self.devices: dict[str, list[Measurement]] = {}
         """In the order in which they first appear. The rows that can be kept are among them."""
         self.notes: list[str] = []
-        self._several = len({source.sheet for source in sources}) > 1
         self._causes: dict[Measurement, tuple[str, bool]] = {}
         for number, name in enumerate(_source_names(sources)):
             try:
                 self._add_source(number, name)
             except Unsettled as error:
-                file = self._file(number)
-                raise Unsettled(error.choice, f"{file}: " * bool(file) + error.cause) from None
+                raise Unsettled(error.choice, f"{self._file(number)}: {error.cause}") from None
         if not self.devices:
             raise BenchError(" ".join(map(str, self.named_rows())) or "The table has no rows.")
 
@@ -164,14 +161,14 @@ class Reading:
             same_table = other.sheet is first.sheet
             if split_unit(one)[1] != split_unit(two)[1] if same_table else one != two:
                 has = [
-                    f"{_table_name(source.sheet)} has {quote(text) if text else 'no heading'}"
+                    f"{source.sheet} has {quote(text) if text else 'no heading'}"
                     for source, text in ((first, one), (other, two))
                 ]
                 return f"The headings of {axis} differ: {has[0]}, but {has[1]}."
         return None
 
     def _file(self, source: int) -> str:
-        return _table_name(self.sources[source].sheet) * self._several
+        return str(self.sources[source].sheet)
 
     def _add_source(self, number: int, own_name: str) -> None:
         sheet, columns = self.sources[number]
@@ -267,10 +264,6 @@ def _places(sheet: Sheet, columns: Columns) -> tuple[int, int, int | None, int |
     return x, y, device, split
 
 
-def _table_name(sheet: Sheet) -> str:
-    return f"{sheet.name} ({sheet.grid.sheet})" if len(sheet.grid.sheets) > 1 else sheet.name
-
-
 def _source_names(sources: Sequence[Source]) -> list[str]:
     """For a source that is one device: its file's, its sheet's or its answer column's name."""
     parts = [
@@ -329,4 +322,4 @@ def _part(row: GridRow, column: int, file: str) -> Part:
 def _lines(lines: list[int], file: str) -> str:
     more = [f"{len(lines) - _MOST_LISTED:,} more"] * (len(lines) > _MOST_LISTED)
     listed = listing([*map(str, lines[:_MOST_LISTED]), *more])
-    return f"line{'s' * (len(lines) > 1)} {listed}" + f" of {file}" * bool(file)
+    return f"line{'s' * (len(lines) > 1)} {listed} of {file}"

@@ -57,6 +57,10 @@ class Sheet:
         self._columns: dict[int, list[str]] = {}
         self._check_widths()
 
+    def __str__(self) -> str:
+        """Its file's name, and its sheet's if there was a choice."""
+        return f"{self.name} ({self.grid.sheet})" if len(self.grid.sheets) > 1 else self.name
+
     def cells(self, column: int) -> list[str]:
         if column not in self._columns:
             self._columns[column] = [row.cell(column) for row in self.rows]
@@ -98,12 +102,14 @@ class Sheet:
         shape, separator = self._shape, self.grid.separator
         if not head:
             return [""] * shape.width
-        names = [" ".join(plain(cell).split()) for cell in uncommented(head[0], separator).cells]
-        if len(names) == shape.width - 1 and (separator == " " or shape.has_index):
+        names = [" ".join(plain(cell).split()) for cell in _as_names(head[0], separator).cells]
+        if len(names) == shape.width - 1 and (
+            separator == " " or (shape.has_index and separator != ",")
+        ):
             names = ["", *names]  # R and print() leave out the index's own heading
         # A number is no heading. Showing it would show a value of a row that was chosen by mistake.
         names = [
-            name if re.search(r"[^\W\d]|%", name) and not is_number(name) else "" for name in names
+            "" if value_kind(name) or re.fullmatch(r"[-\d.,; ]+", name) else name for name in names
         ]
         below = [row for row in head[1:] if any(map(row.cell, shape.columns))]
         units = next((row for row in [*filter(shape.is_units, below), *below]), GridRow(0, []))
@@ -137,6 +143,7 @@ class _Shape:
         if not full:
             found = f"With {separator!r} between the cells, there" if separator else "There"
             cause = f"{found} are no two columns of numbers, for an x and a y."
+            cause += " A cell with a unit or other text in it is no number."
             raise Unsettled("separator", cause) if separator else BenchError(cause)
         lower = full[len(full) // 2 :] if len(full) > MIN_DISTINCT_X else full
         counts = Counter(at for row in lower for at, s in enumerate(row.cells) if value_kind(s))
@@ -186,7 +193,7 @@ def _propose_headings(grid: Grid, rows: list[GridRow], shape: _Shape) -> GridRow
         return first  # pandas numbers the columns that have no name
 
     def fits(row: GridRow) -> bool:
-        row = uncommented(row, grid.separator)
+        row = _as_names(row, grid.separator)
         spare = shape.width - len(row.cells)
         return shape.is_text(row) and (grid.separator != " " or spare in (0, 1))
 
@@ -224,6 +231,14 @@ def _first_long_run(rows: list[GridRow], shape: _Shape) -> GridRow:
         if len(longest) == MIN_DISTINCT_X:
             break
     return (longest or rows)[0]
+
+
+def _as_names(row: GridRow, separator: str | None) -> GridRow:
+    """Between spaces, the unit in "time (s)" stays with its name."""
+    row = uncommented(row, separator)
+    if separator != " " or all(cell[0] in "([" for cell in row.cells if cell):
+        return row
+    return GridRow(row.line, re.sub(r"\t(?=[(\[])", " ", "\t".join(row.cells)).split("\t"))
 
 
 def _values_in(row: GridRow) -> int:

@@ -81,7 +81,7 @@ def _check_count(cases: int) -> None:
 
 def _sheet(grid: Grid) -> Sheet:
     try:
-        return Sheet(grid, "The suite")
+        return Sheet(grid, "the suite")
     except Unsettled:
         heading = grid.heading(lambda row: "device" in map(name_key, row.cells))
         if heading == grid.rows[-1]:

@@ -52,7 +52,7 @@ def test_copper_goes_from_its_table_to_a_model_in_kelvin(run):
 def test_bad_rows_are_dropped_only_with_the_flag(run):
     Path("copper.csv").write_text(COPPER_CSV.read_text() + "warm,300,\n")
     refusal = run(MAKE, 2)
-    assert "line 238, 'expansion' is empty" in refusal
+    assert "copper.csv, 'expansion' is empty" in refusal
     assert "--drop-bad-rows" in refusal
     assert not Path("task.json").exists()
     assert "Left out: On line 238" in run(MAKE + " --drop-bad-rows")

@@ -67,7 +67,7 @@ def test_two_devices_of_twelve_rows(task, line, names, y_unit):
         ("units_a.csv units_b.csv --x 1 --y 2", r"\(V\).*\(mV\).*--y-unit"),
         ("order_a.csv order_b.csv --x 1 --y 2", "'ref'.*'reading'"),
         ("order_a.csv order_b.csv --x 1 --y 2 2 2", "--y has 3 values"),
-        ("na_device.csv --device sex --x x --y y", r"26, .*34 \(9 rows\).*'NA'"),
+        ("na_device.csv --device sex --x x --y y", r"26, .*34 .*\(9 rows\).*'NA'"),
         ("one-999.csv --device device --x x --y y", "line 43.*--drop-bad-rows.*--keep-lines 43"),
         ("one-999.csv --device device --x x --y y --keep-lines 44", "line 43"),
         ("cp1252.csv --device probe --x 2 --y 3", "not UTF-8.*--encoding"),

@@ -136,7 +136,7 @@ def test_a_named_column_decides_the_parts():
     assert identity(reading(text)) == IDENTITY
     columns = Columns("device", "2", "PPM", "set")
     assert reading(text, columns=columns).split()[0].sealed.x == (900.5, 1275.5, 1650.5)
-    with pytest.raises(BenchError, match="part on line 4"):
+    with pytest.raises(BenchError, match="part on line 4 "):
         reading(text.replace("val", "later", 1), columns=columns)
 
 
@@ -285,6 +285,9 @@ def test_a_chosen_column_of_dates_or_clock_times_is_named_as_such(cell, kind):
 def test_names_and_units_come_from_the_headings():
     sources = reading(table("{},{},{}", "d,area,level", ",µm²,[%]")).sources
     assert list(propose_labels(sources).values()) == ["a", "area", "µm²", "level", "%"]
+    for above in (["t (s)   U [mV]"], ["t  U", "(s)  [mV]"], ["# t (s) U (mV)"]):
+        labels = propose_labels(reading(table("{1} {2}", *above)).sources)
+        assert list(labels.values()) == ["a", "t", "s", "U", "mV"]
     assert [split_unit(each) for each in ("raw_mV", "t / s", "air_temp", "a [b]")] == [
         *(("raw", "mV"), ("t", "s"), ("air_temp", ""), ("a", "b"))
     ]
@@ -297,6 +300,7 @@ def test_names_and_units_come_from_the_headings():
         (HEADER, "no two columns of numbers"),
         ("PK\x03\x04[Content_Types].xml", "damaged"),
         ('{"a": [1, 2]}', "not a table"),
+        ("t,v\n" + "".join(f"{i},{i},25\n" for i in range(9)), "Line 2 has 3 cells"),
         (PLAIN.replace(".", ","), "Line 2 has 5 cells.*semicolons"),
         (SEMICOLONS.replace("900,5", "900.5", 1), "line 2 .*point.*line 3 .*comma"),
         (PLAIN.replace("-3.25", '"3,250"'), "line 2 it is ambiguous"),

@@ -104,6 +104,12 @@ def test_an_added_table_takes_the_columns_that_were_chosen():
     assert shown["questions"] == []
 
 
+def test_adding_a_table_does_not_ask_again_about_the_first():
+    files = [file(curve(more="5.5,-9999\n"), "a.csv"), file(curve(shift=20), "b.csv")]
+    (asked,) = preview(files[:1])["questions"]
+    assert preview(files)["questions"] == [asked]
+
+
 def test_every_question_needs_an_answer_and_the_answer_decides():
     files = [
         file(curve(more="4.5,n/a\n5.5,-9999\n"), "a.csv"),

@@ -105,6 +105,7 @@ function Task(shown: TablePreview) {
           <p>{problem}</p>
         </Notice>
       )}
+      {shown.sources.some((each) => each.problem) && <Empty>A table cannot be read yet.</Empty>}
       <ImportQuestions {...shown} />
       {"x_name" in labels && (
         <>

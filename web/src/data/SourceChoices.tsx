@@ -13,6 +13,14 @@ import {
 } from "./importing";
 import { ReadingChoices } from "./ReadingChoices";
 
+const CHOICES = {
+  sheet: "sheet",
+  heading_row: "heading row",
+  separator: "separator",
+  decimal: "decimal mark",
+  encoding: "encoding",
+};
+
 interface Props {
   at: number;
   source: Source;
@@ -30,7 +38,9 @@ export function SourceChoices({ at, source, shown }: Props) {
       </legend>
       {shown?.problem && (
         <Notice tone="fail" alert>
-          <p>{shown.problem}</p>
+          <p>
+            {shown.problem} {shown.unsettled && `Choose the ${CHOICES[shown.unsettled]} below.`}
+          </p>
         </Notice>
       )}
       {shown?.columns && <ColumnChoices at={at} shown={shown} columns={shown.columns} />}
