@@ -94,6 +94,10 @@ class CaseSet:
     """The description of the first of `suites`."""
 
 
+def _identity(scenario: Scenario) -> str | None:
+    return scenario.data.identity if scenario.data else None
+
+
 class KnownCases:
     """Every set of cases that a store knows. Get one with `known_cases`."""
 
@@ -106,6 +110,7 @@ class KnownCases:
         self._by_suite: dict[str, CaseSet] = {}
         self._scenarios: set[Scenario] = set()
         self._index: CaseIndex | None = None
+        self._only_imported: set[Scenario] = set()
 
     def catch_up(self, store: Store) -> None:
         self.store_size = len(store)
@@ -117,13 +122,24 @@ class KnownCases:
                 rule = self.wide_rules.get(known.id, RULE)
                 cases.description = cases.description or describe(known.suite, rule)
                 self._by_suite[known.id] = cases
+        for table in store.tables:  # the bench draws a table's rows before anything is trained
+            if table.identity not in map(_identity, self._scenarios):
+                self._add_task(scenario := Scenario.of(table))
+                self._only_imported.add(scenario)
 
     def set_of(self, identity: str) -> CaseSet:
         return self._by_suite[identity]
 
-    def exposure(self, suite: Suite, looks_at: Callable[[str], int], rule: Rule = RULE) -> Exposure:
-        """`looks_at` gives the number of results shown on a suite, by its identity."""
+    def exposure(
+        self, suite: Suite, looks_at: Callable[[str], int], rule: Rule = RULE, *, now: bool = False
+    ) -> Exposure:
+        """`looks_at` gives the number of results shown on a suite, by its identity.
+
+        A table that was only imported counts `now`, but not against a look that is on the record.
+        """
         self._add_task(suite.scenario)
+        used = set(map(_identity, self._scenarios - self._only_imported))
+        aside = {each for each in self._only_imported if not now or _identity(each) in used}
         self._index = self._index or CaseIndex([each.coordinates for each in self.sets])
         own = self._by_suite.get(suite.identity)
         placed = own and (suite.identity in self.wide_rules or not rule.keeps_every_device)
@@ -132,7 +148,7 @@ class KnownCases:
         for position, match in sorted(self._index.matches(coordinates).items()):
             source = self.sets[position]
             looks = sum(looks_at(each.identity) for each in source.suites)
-            if looks or source.public_name:
+            if looks or (source.public_name and source.scenario not in aside):
                 seen[match.cases] = True
                 name = source.public_name or f"suite {source.suites[0].identity[:8]}"
                 if source.scenario != suite.scenario:
@@ -148,6 +164,7 @@ class KnownCases:
         return _place(scenario, earlier, suite.examples_of, imported=bool(suite.cases))
 
     def _add_task(self, scenario: Scenario) -> None:
+        self._only_imported.discard(scenario)
         if scenario not in self._scenarios:
             self._scenarios.add(scenario)
             task = scenario.task
@@ -191,7 +208,9 @@ def exposure(
     says which devices count in a suite that has not been declared yet.
     """
     counts = store.looks if looks is None else looks
-    return known_cases(store).exposure(suite, lambda identity: counts.get(identity, 0), rule)
+    return known_cases(store).exposure(
+        suite, lambda identity: counts.get(identity, 0), rule, now=True
+    )
 
 
 def _place(

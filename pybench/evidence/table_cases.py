@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pybench.evidence.overlap import IDENTICAL, CaseMatch, Coordinates, Positions, hash_rows
+from pybench.evidence.overlap import EXACT, IDENTICAL, CaseMatch, Coordinates, Positions, hash_rows
 from pybench.evidence.rounded_rows import MeasuredRows, rounding_error
 from pybench.maths.network import Array
 from pybench.maths.tasks import Axis, Examples, Table
@@ -34,6 +34,8 @@ class TableCases(Coordinates):
         for position, other in enumerate(others):
             if isinstance(other, TableCases) and self._may_be_rounded(other):
                 same = found[position].cases if position in found else np.empty(0, np.intp)
+                if len(swapped := self._swapped_copies(other)):
+                    found[position] = CaseMatch(same := np.union1d(swapped, same), EXACT)
                 if len(rounded := np.setdiff1d(self._rounded_copies(other), same)):
                     found[position] = CaseMatch(np.union1d(rounded, same), None)
         return found
@@ -42,6 +44,13 @@ class TableCases(Coordinates):
         """The parts of one table are different rows, however close they lie."""
         same_table = self._part_of is not None and self._part_of == other._part_of
         return bool(len(self.x) and len(other.x)) and not same_table and other is not self
+
+    def _swapped_copies(self, other: "TableCases") -> Positions:
+        """The rows that `other` holds with x and y exchanged, if its table is so as a whole."""
+        (xs, _), (_, ys) = self._saved_with, other._saved_with
+        x, y = other._rows
+        found = np.flatnonzero(np.isin(self.x, hash_rows(y, x)))
+        return found if len(found) and np.isin(xs, ys).mean() > 0.9 else found[:0]
 
     def _rounded_copies(self, other: "TableCases") -> Positions:
         if other not in self._copies:

@@ -40,11 +40,7 @@ def propose_columns(sheet: Sheet, *, alone: bool, like: Columns | None = None) -
     ]
     devices = list(filter(_ONLY_DEVICE.fullmatch, few))
     if alone:
-        texts = [
-            heading
-            for heading in few
-            if kinds[heading] is None and len(values[heading]) > 1 and cells[heading][0]
-        ]
+        texts = [heading for heading in few if kinds[heading] is None and cells[heading][0]]
         several = [h for h in texts + few if 2 <= len(values[h]) <= MAX_DEVICES]
         devices += [h for h in few if _DEVICE.search(h) and (h in texts or h in several)]
         devices += [h for h in several if h in texts or (h in numeric and len(numeric) > 2)] + texts

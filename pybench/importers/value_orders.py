@@ -1,7 +1,7 @@
 """Thirteen values without names, which other tools flatten in other orders."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -10,6 +10,7 @@ from pybench.decision.models import Model
 from pybench.errors import BenchError
 from pybench.importers.checkpoints import ORDER_ASSUMED
 from pybench.maths.network import NAMES, Parameters
+from pybench.record import Record
 
 ValueOrder = Literal["wbvc", "wvbc", "bwcv"]
 
@@ -18,16 +19,21 @@ TOOLS: dict[ValueOrder, str] = {
     "wvbc": "scikit-learn",
     "bwcv": "JAX",
 }
-WHY_ASKED = (
-    "The candidate's 13 values have no names. In the bench's order they fail the gate, and in "
-    "another usual order they pass. Say in which order they were saved."
-)
 
 
-class OrderErrors(NamedTuple):
+class OrderErrors(Record, frozen=True):
     order: ValueOrder
+    tools: str
     old_mse: float
     new_mse: float
+
+
+class OrderQuestion(Record, frozen=True):
+    orders: list[OrderErrors]
+    text: str = (
+        "The candidate's 13 values have no names. In the bench's order they fail the gate, and in "
+        "another usual order they pass. In which order were they saved?"
+    )
 
 
 def is_unnamed(model: Model) -> bool:
@@ -47,16 +53,15 @@ def in_stated_order(model: Model, order: ValueOrder | None) -> Model:
     return Model.of(parameters, model.label, imported=replace(model.imported, notes=notes))
 
 
-def orders_to_ask(
+def order_question(
     candidate: Model, assess: Callable[[Parameters], Assessment]
-) -> list[OrderErrors]:
+) -> OrderQuestion | None:
     """Each usual order's errors, if a verdict of not eligible would rest on the assumed order."""
     if not is_unnamed(candidate):
-        return []
+        return None
     found = {order: assess(in_stated_order(candidate, order).parameters) for order in TOOLS}
     assumed, *others = (each.verdict.eligible for each in found.values())
     if assumed or not any(others):
-        return []
-    return [
-        OrderErrors(o, each.candidate.old_mse, each.candidate.new_mse) for o, each in found.items()
-    ]
+        return None
+    scores = ((order, each.candidate) for order, each in found.items())
+    return OrderQuestion([OrderErrors(o, TOOLS[o], s.old_mse, s.new_mse) for o, s in scores])

@@ -11,6 +11,12 @@ from pybench.errors import BenchError, require
 from pybench.formats.checkpoint_files import write_checkpoint
 from pybench.formats.file_names import file_name
 from pybench.importers.checkpoints import read_checkpoint
+from pybench.importers.value_orders import (
+    OrderQuestion,
+    ValueOrder,
+    in_stated_order,
+    order_question,
+)
 from pybench.maths.network import same_parameters
 from pybench.page.active_model import why_not_current
 from pybench.page.cards import BASELINE_IS_FROZEN, Exact, exact_numbers, own_baseline
@@ -137,9 +143,17 @@ def roll_back(session: Session, release: str | None = None) -> None:
 
 
 @request
-def import_candidate(session: Session, file: UploadedFile) -> None:
-    model = read_checkpoint(file.data, file.name, session.tables)
-    session.paused_experiment().import_candidate(model)
+def import_candidate(
+    session: Session, file: UploadedFile, order: ValueOrder | None = None
+) -> OrderQuestion | None:
+    """Import the file's model, unless its verdict depends on an order that it does not state."""
+    model = in_stated_order(read_checkpoint(file.data, file.name, session.tables), order)
+    experiment = session.paused_experiment()
+    if question := order_question(model, experiment.assess):
+        experiment.store.look_at(experiment.history.suite)
+        return question
+    experiment.import_candidate(model)
+    return None
 
 
 @request

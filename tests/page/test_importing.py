@@ -7,6 +7,8 @@ import re
 import numpy as np
 import pytest
 
+from pybench import declare, evaluate, exposure, sealed_suite
+from pybench.evidence.ledger import first_look_warning
 from pybench.importers import arrays
 from tests.copper import COPPER_CSV
 from tests.page.client import Client, upload
@@ -240,3 +242,28 @@ def test_both_exports_give_the_pages_curve(heading):
     assert hidden @ layers["2.weight"] + layers["2.bias"] == pytest.approx(curve, abs=2e-4)
     sent = {"name": "m.safetensors", "data": base64.b64encode(tensors).decode()}
     assert "data’s units" in client.refusal("ImportCandidate", file=sent)
+
+
+def falling(first=0):
+    rows = (f"{'AB'[i // 20]},{i * 1.5},{100 - i * 2.25}\n" for i in range(40) if i % 20 >= first)
+    return [file("device,x,y\n" + "".join(rows))]
+
+
+def test_importing_again_later_leaves_a_first_look_standing():
+    experiment = (client := using(falling())).session.workspace.train_baseline(
+        client.session.controls.scenario
+    )
+    experiment.freeze()
+    receipt = evaluate(experiment, declare(experiment, sealed_suite(experiment.scenario)))
+    using(falling(first=1), client)
+    assert (receipt.evidence, first_look_warning(experiment.store, receipt)) == ("first-look", None)
+
+
+@pytest.mark.parametrize(("first", "x", "y"), [(0, "y", "x"), (1, "x", "y")])
+def test_rows_that_the_bench_drew_under_other_choices_are_not_fresh(first, x, y):
+    client = using(falling(first), sources=[source(device="device", x=x, y=y)])
+    using(falling(), client).send("TrainBaseline")
+    found = exposure(
+        sealed_suite(client.session.experiment.scenario), client.session.workspace.store
+    )
+    assert found.seen == found.cases == 10

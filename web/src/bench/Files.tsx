@@ -3,6 +3,7 @@ import { download, withFile } from "../bridge/files";
 import { attempt, reporting, send } from "../bridge/requests";
 import { scrubbedTo } from "../bridge/scrubbing";
 import { bench, facts } from "../bridge/state";
+import { importCandidate } from "../data/OrderDialog";
 import { openSample, SAMPLES } from "../guide/samples";
 import type { ExportModel } from "../protocol";
 import { Button } from "../ui/Button";
@@ -12,8 +13,6 @@ import { count } from "../ui/format";
 import { Expander, Panel } from "../ui/Panel";
 import { openReceiptFile } from "./ReceiptDialog";
 
-export const importCandidate = (chosen: File) =>
-  withFile(chosen, (file) => send("ImportCandidate", { file }));
 export const importBaseline = (chosen: File) =>
   withFile(chosen, (file) => send("ImportBaseline", { file }));
 

@@ -1,11 +1,11 @@
 /** The one Open: any of the bench's files, by button or by drop, goes where its kind belongs. */
 
-import { importCandidate } from "../bench/Files";
 import { openReceiptFile } from "../bench/ReceiptDialog";
 import { withFile } from "../bridge/files";
 import { type Answer, send } from "../bridge/requests";
 import { problem } from "../bridge/state";
 import { addTables, openTaskFile, sources as tables } from "../data/importing";
+import { importCandidate } from "../data/OrderDialog";
 import { addFiles } from "../marking/batch";
 import { openAssignment } from "../project/AssignmentPanel";
 import { goTo, type PageName, page, showOnBench } from "../shell/navigation";

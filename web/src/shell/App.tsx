@@ -5,6 +5,7 @@ import { Models } from "../bench/Models";
 import { ReceiptDialog } from "../bench/ReceiptDialog";
 import { ComparePage } from "../compare/ComparePage";
 import { ImportDialog } from "../data/ImportDialog";
+import { OrderDialog } from "../data/OrderDialog";
 import { EvidencePage } from "../evidence/EvidencePage";
 import { GuidePage } from "../guide/GuidePage";
 import { MarkingPanel } from "../marking/MarkingPanel";
@@ -49,6 +50,7 @@ export function App() {
         <Page />
         <ReceiptDialog />
         <ImportDialog />
+        <OrderDialog />
         <Problem />
         <Announcer />
       </main>
