@@ -2,11 +2,13 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from pybench.decision.suites import Case, Suite
 from pybench.errors import BenchError
 from pybench.formats import documents
 from pybench.formats.csv_writer import write_csv
-from pybench.maths.tasks import DEVICES, Axis
+from pybench.maths.tasks import BASELINE_UPDATES, DEVICES, Axis
 from pybench.units import decimals
 from pybench.wording import quote
 
@@ -25,7 +27,8 @@ def write_suite(suite: Suite, form: Literal["json", "csv"] = "json") -> bytes:
         return "".join(line + "\r\n" for line in lines).encode()
     if form != "json":
         raise BenchError(f"Unknown form {quote(form)}. Known: json, csv.")
-    return documents.write_document(FORMAT, {"scenario": suite.scenario, "cases": cases})
+    scenario = replace(suite.scenario, baseline_updates=BASELINE_UPDATES)  # it changes no case
+    return documents.write_document(FORMAT, {"scenario": scenario, "cases": cases})
 
 
 def _in_user_units(suite: Suite) -> list[Case]:

@@ -25,6 +25,7 @@ FileKind = Literal[
     "manifest",
     "checkpoint",
     "code",
+    "contract",
     "marking",
     "task",
     "table",
@@ -81,6 +82,7 @@ def _is_table(data: bytes) -> bool:
 # that holds decides.
 _BY_CONTENT: list[tuple[FileKind, Callable[[str, str], bool]]] = [
     ("code", lambda name, head: name.endswith(".py")),
+    ("contract", lambda name, head: name.endswith(".toml") or "[[keep]]" in head),
     ("marking", _is_class_zip),
     ("marking", lambda name, head: "pybench-marks" in head),
 ]

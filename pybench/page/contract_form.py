@@ -92,6 +92,13 @@ def preview_contract(session: Session, draft: ContractDraft) -> DraftPreview:
             f"This replaces {earlier.title}, after {plural(seen, 'result')}. "
             "Every later receipt will show the change and your reason."
         )
+        if session.current:
+            start = (
+                "A new chain starts from the first link"
+                if task.links > 1
+                else "Work goes on in a new experiment"
+            )
+            replaces += f" {start}. This one stays as it is, with any release."
     unit = Gauge.of(task, rule).unit
     return DraftPreview(
         rule.title,

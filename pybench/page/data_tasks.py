@@ -6,7 +6,10 @@ from msgspec.structs import replace
 
 from pybench.analysis.diagnosis import diagnose, weak_baseline
 from pybench.decision.chain import Chain
+from pybench.decision.declaring import in_force, offer, usual_task
 from pybench.decision.experiment import Experiment
+from pybench.decision.rules import RULE
+from pybench.decision.task_rules import new_task, rule_of
 from pybench.evidence.evaluation import evidence_title
 from pybench.evidence.exposure import describe
 from pybench.formats.bench_files import read_task, write_task
@@ -62,9 +65,9 @@ def describe_data(session: Session) -> AboutData | None:
 
 @request
 def open_task(session: Session, file: UploadedFile) -> None:
-    table = read_task(file.data).table
-    assert table is not None
-    show_table(session, table)
+    task = read_task(file.data)
+    offer(session.workspace.store, task)
+    _show_task(session, task)
 
 
 @request
@@ -99,14 +102,25 @@ def _evaluations(link: Experiment) -> list[str]:
 
 
 def show_table(session: Session, table: Table) -> None:
-    """Keep `table`, and show its latest experiment. Under new names, it starts afresh."""
-    session.workspace.store.keep(table)
-    controls = replace(session.controls, experiment=None, scenario=Scenario.of(table))
+    """Show a table that was just imported. If it is new here, a contract is proposed for it."""
+    store, task = session.workspace.store, new_task(table)
+    offer(store, task, proposed=True)
+    _show_task(session, usual_task(store, task))
+
+
+def _show_task(session: Session, task: Scenario) -> None:
+    """Keep the task's table, and show its latest experiment. Under new names, it starts afresh."""
+    store, brought = session.workspace.store, rule_of(task)
+    assert task.table is not None
+    store.keep(task.table)
+    task = in_force(store, task)
+    chosen = session.controls.rule if brought.contract or brought == RULE else brought.name
+    controls = replace(session.controls.on(task), experiment=None, rule=chosen)
     earlier = [
         each
         for each in session.workspace.experiments
-        if each.scenario.first_link == controls.scenario
-        and each.scenario.table == table
+        if (each.scenario.first_link, each.rule.contract) == (task, rule_of(task).contract)
+        and each.scenario.table == task.table
         and not each.why_set_aside()
     ]
     session.start_from(replace(controls, experiment=earlier[-1].id) if earlier else controls)

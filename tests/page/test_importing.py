@@ -35,6 +35,10 @@ def probes(sealed_shift=0.0, header="device,raw_mV,ppm"):
 def using(files, client=None, **choices):
     client = client or Client()
     client.send("UseTable", files=files, choices=AS_PROPOSED | choices)
+    if client.view["terms"]["awaiting"]:
+        client.set("baseline-updates", 100)
+        client.set("updates", 200)
+        client.declare(max_rise="1000")
     return client
 
 

@@ -4,6 +4,7 @@ import { openReceiptFile } from "../bench/ReceiptDialog";
 import { withFile } from "../bridge/files";
 import { type Answer, send } from "../bridge/requests";
 import { problem } from "../bridge/state";
+import { openContractFile } from "../contract/drafting";
 import { addTables, openTaskFile, sources as tables } from "../data/importing";
 import { importCandidate } from "../data/OrderDialog";
 import { addFiles } from "../marking/batch";
@@ -28,6 +29,7 @@ const ROUTES: Record<Answer<"IdentifyFile">, Route> = {
   submission: { open: openWorkspaceFile, openMany: markClass },
   assignment: { page: "Project", open: openAssignment, openMany: markClass },
   marking: { page: "Marking", open: (file) => addFiles([file]), openMany: markClass },
+  contract: { page: "Bench", open: openContractFile },
   task: { open: openTaskFile },
   table: { open: openTable, openMany: addTables },
   checkpoint: { page: "Bench", open: importCandidate },
