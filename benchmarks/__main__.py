@@ -19,6 +19,7 @@ MODULES = (
     "tables",
     "evidence",
     "opening",
+    "models",
 )
 
 

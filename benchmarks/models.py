@@ -36,7 +36,7 @@ for path in sys.argv[1:3]:
 """
 
 
-def measure(browser: Browser | None = None) -> list[Row]:
+def measure(browser: Browser) -> list[Row]:
     models = [MODELS / "baseline.onnx", MODELS / "replay-all.onnx"]
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "cases.csv")

@@ -4,6 +4,7 @@ import doctest
 import re
 import shlex
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,8 @@ def test_the_commands_run_in_order(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("handed-in").mkdir()
     shutil.copy(ROOT / "tests/fixtures/formats/submission-v1.json", "handed-in")
+    if page.name == "models.md":
+        import_module("tests.models.saved_models").copy_reference(tmp_path)
     for command in commands(PAGES[page]):
         assert main(shlex.split(command, comments=True)) == 0, (command, capsys.readouterr())
         if Path("solution.py").exists():

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any, Literal, NamedTuple
@@ -17,6 +17,7 @@ from pybench.formats.versions import MB
 from pybench.importers.grid_choices import PROPOSED, GridChoices
 from pybench.importers.grids import GridKind, GridRow, TextGrid, heading_key, read_grid
 from pybench.models.cases import (
+    TRUTHS,
     Cases,
     ColumnKind,
     Values,
@@ -123,6 +124,8 @@ class CaseTable:
     def _column(self, cells: Sequence[Any], chunk: Chunk, name: str, kind: ColumnKind) -> Values:
         if kind == "number":
             values = self._numbers(cells)
+            if unread := np.flatnonzero(np.isnan(values)).tolist():
+                values[unread] = _truths(self._texts(_taken(cells, unread)))
             faults, fault = ~np.isfinite(values), "is not a finite number"
         elif kind == "truth":
             values = map_distinct(self._texts(cells), truth_or_number, np.float64)
@@ -213,6 +216,8 @@ class CaseFile(CaseTable):
         values = np.concatenate(parts)
         if kind != "either":
             return values
+        if np.isfinite(truths := _truths(values)).all():
+            return truths
         mark = self._mark or ("," if self._grid.separator == ";" else ".")
         for each in (mark, "."):
             numbers = map_distinct(values, partial(parse_number, mark=each), np.float64)
@@ -253,6 +258,11 @@ class CaseFrame(CaseTable):
 
     def _texts(self, cells: Sequence[Any]) -> Sequence[str]:
         return ["" if _is_missing(cell) else str(cell) for cell in cells]
+
+
+def _truths(texts: Iterable[str]) -> Values:
+    """1 for true and 0 for false, as pandas writes a column of indicators. Otherwise NaN."""
+    return map_distinct(texts, lambda text: TRUTHS.get(text.lower(), math.nan), np.float64)
 
 
 def _taken(cells: Any, positions: list[int]) -> Any:

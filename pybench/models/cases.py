@@ -19,6 +19,7 @@ Values = NDArray[Any]
 
 Hashes = NDArray[np.uint64]
 
+TRUTHS = {"true": 1.0, "false": 0.0}
 _WHOLE = re.compile(r"(-?\d+)\.0*")
 _DROPPED_BITS = np.uint64(40)  # of a float's 52, which leaves about four significant digits
 
@@ -81,7 +82,7 @@ def as_label(text: str) -> str:
 
 def truth_or_number(text: str) -> float:
     """1 for true, 0 for false, or the number that `text` is. Anything else is NaN."""
-    return {"true": 1.0, "false": 0.0}.get(text.lower(), parse_number(text, "."))
+    return TRUTHS.get(text.lower(), parse_number(text, "."))
 
 
 def map_distinct(values: Iterable[Any], function: Callable[[Any], Any], type: Any) -> Values:

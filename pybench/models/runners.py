@@ -53,6 +53,11 @@ class OnnxRunner:
                 data, options, ["CPUExecutionProvider"], enable_fallback=False
             )
         except Exception as error:  # its errors share no other base class
+            if "Failed to construct locale" in str(error):
+                raise BenchError(
+                    "The model changes the case of text with a locale that this computer lacks, "
+                    'usually en_US.UTF-8. Install it, or export with the option "locale": "C".'
+                ) from None
             raise BenchError(f"onnxruntime cannot load it: {one_line(error)}") from None
 
     def run(self, feed: Feed, output: str) -> NDArray[Any]:

@@ -71,7 +71,7 @@ def _worse_cases(receipt: ModelReceipt) -> list[SummaryTable]:
             title = f"{name}: {plural(group.worse, 'case')} "
             title += "went from right to wrong" if flips else "got worse"
             if len(shown) < group.worse:
-                title += f", of which the {'first' if flips else 'worst'} {len(shown)} are"
+                title += f" (the {'first' if flips else 'worst'} {len(shown)})"
             rows = [
                 [str(each.number), *map(_value, (each.target, each.baseline, each.candidate))]
                 for each in shown

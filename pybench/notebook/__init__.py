@@ -40,8 +40,8 @@ _STYLE = f"""
 .pybench tbody tr:nth-child(n) {{ background: none; }}
 .pybench th, .pybench td {{ padding: .2rem .9rem .2rem 0; border-bottom: 1px solid {RULE};
   text-align: left; }}
-.pybench svg {{ display: block; width: 100%; max-width: 36rem; font-size: 11px; }}
-.pybench .curves {{ max-width: 24rem; }}
+.pybench svg {{ display: block; width: 100%; max-width: 40rem; font-size: 11px; }}
+.pybench .curves {{ max-width: 20rem; }}
 .pybench .good {{ color: {GOOD}; }} .pybench .bad {{ color: {BAD}; }}
 .pybench .note {{ color: {MUTED}; font-size: .9em; }}
 """

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from pybench.classroom.marking.report.markup import BAD, GOOD, INK, MUTED, RULE, tag
 
-_WIDTH, _LEFT, _RIGHT, _ROW, _BELOW = 560, 190, 535, 28, 38
+_WIDTH, _LEFT, _RIGHT, _ROW, _BELOW = 600, 235, 575, 28, 38
 _LABEL_LENGTH = 32
 _COLOURS = {True: GOOD, False: BAD, None: INK}
 _SIGNS = {True: "✓ ", False: "✗ ", None: ""}

@@ -10,7 +10,7 @@ from pybench import BenchError, GridChoices, gate_models
 from pybench.models import case_tables, plain_blocks
 from pybench.models.case_tables import CaseFile, CaseLimits
 from pybench.models.summary import cautions
-from tests.models.saved_models import contract, linear, saved, sums
+from tests.models.saved_models import FIXTURES, TensorProto, contract, linear, saved, sums
 
 TABLE = pd.DataFrame(sums(600))
 TABLE.loc[300:, "a"] += 0.25  # the first chunk holds no decimal mark
@@ -100,6 +100,27 @@ def test_a_missing_value_in_a_data_frame_is_refused(column, missing):
     table.loc[400, column] = missing
     with pytest.raises(BenchError, match=f"row 400, column '{column}' is empty"):
         gate(table)
+
+
+@pytest.mark.parametrize("cases", ["cases.csv", "a data frame"])
+@pytest.mark.parametrize("type", [TensorProto.FLOAT, TensorProto.BOOL, "a function"])
+def test_true_and_false_are_one_and_zero(type, cases):
+    table = TABLE.assign(a=TABLE["a"] > 50, b=TABLE["b"] > 50)
+    table = table.assign(y=1 * table["a"] + table["b"])
+    table.to_csv("cases.csv")
+    model = (lambda x: x.sum(1)) if type == "a function" else saved(linear(type=type), "m.onnx")
+    receipt = gate_models(model, model, contract(), cases if cases == "cases.csv" else table)
+    assert (receipt.groups["old"].baseline, receipt.groups["new"].baseline) == (0, 0)
+
+
+def test_a_workbook_has_the_cases_of_the_file_that_it_was_saved_from():
+    model = FIXTURES / "torch-fixed-batch.onnx"
+    declared = contract("error-rate", [f"x{i}" for i in range(16)], "class")
+    text, workbook = (
+        gate_models(model, model, declared, FIXTURES / f"torch-cases.{end}")
+        for end in ("csv", "xlsx")
+    )
+    assert (workbook.cases.identity, workbook.groups) == (text.cases.identity, text.groups)
 
 
 def test_a_choice_about_reading_is_used_and_kept():

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from sklearn.compose import ColumnTransformer
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestClassifier
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import root_mean_squared_error, zero_one_loss
 from sklearn.pipeline import make_pipeline
@@ -80,6 +80,28 @@ def test_a_pipeline_that_counts_the_words_of_a_text():
     models = (path, lambda x: pipeline.predict(x[:, 0]))
     declared = contract("error-rate", ["note"], "size")
     check(models, declared, pipeline.predict(TABLE["note"]), "size", zero_one_loss)
+
+
+def test_a_locale_that_is_missing_is_named_and_the_advice_works():
+    pipeline = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(
+        TABLE["note"], TABLE["size"]
+    )
+    inputs, declared = (
+        [("note", types.StringTensorType([None, 1]))],
+        contract("error-rate", ["note"], "size"),
+    )
+    absent, plain = (
+        saved(
+            skl2onnx.convert_sklearn(
+                pipeline, initial_types=inputs, options={TfidfVectorizer: {"locale": name}}
+            ),
+            f"{name}.onnx",
+        )
+        for name in ("xx_XX", "C")
+    )
+    with pytest.raises(BenchError, match="locale that this computer lacks"):
+        gate_models(absent, absent, declared, TABLE)
+    check((plain, plain), declared, pipeline.predict(TABLE["note"]), "size", zero_one_loss)
 
 
 def test_a_forest_with_string_labels():
