@@ -14,6 +14,8 @@ from pybench.analysis.advice import Advice, describe_advice, inspect, region_row
 from pybench.analysis.diagnosis import disagreement
 from pybench.cli import flags, model_commands
 from pybench.cli.console import load, say, say_table
+from pybench.cli.table_flags import add_table_flags, load_table, table_choices
+from pybench.decision.assessment import Assessment
 from pybench.decision.explanation import EVIDENCE_TITLES, IMPORT_CAVEAT, Explanation, caveats_of
 from pybench.decision.gauge import Gauge
 from pybench.decision.models import Model, baseline_of
@@ -22,9 +24,11 @@ from pybench.decision.suites import Suite, monitoring_suite
 from pybench.errors import BenchError
 from pybench.evidence.evaluation import size_caution
 from pybench.formats.bench_files import write_receipt
+from pybench.formats.versions import MAX_BYTES
 from pybench.importers.checkpoints import read_checkpoint
 from pybench.importers.suite_reader import read_suite
-from pybench.maths.network import agrees, same_parameters
+from pybench.importers.value_orders import TOOLS, in_stated_order, order_question
+from pybench.maths.network import Parameters, agrees, same_parameters
 from pybench.maths.tasks import DEFAULT_SCENARIO, DEVICES, Scenario
 from pybench.wording import PLACES_SHOWN, write_number
 
@@ -46,6 +50,9 @@ def _add_inputs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--suite", type=Path, metavar="FILE", help="measure on these cases, not the public ones"
     )
+    orders = ", ".join(f"{order} ({tools})" for order, tools in TOOLS.items())
+    parser.add_argument("--order", choices=TOOLS, help=f"of a candidate's unnamed values: {orders}")
+    parser.add_argument("--baseline-order", choices=TOOLS, help="the same for the baseline")
     flags.add_scenario(parser, f"what the files claim, else {DEFAULT_SCENARIO}")
 
 
@@ -53,24 +60,44 @@ def _read_inputs(arguments: argparse.Namespace) -> tuple[Model, Model, Suite, li
     """The baseline, the candidate, the suite, and what the user should know about them."""
     tables = flags.tables_given(arguments)
     models = {
-        role: load(path, partial(read_checkpoint, name=path.name, tables=tables))
-        for role, path in (("baseline", arguments.baseline), ("candidate", arguments.candidate))
+        role: in_stated_order(
+            load(path, partial(read_checkpoint, name=path.name, tables=tables)), order
+        )
+        for role, path, order in (
+            ("baseline", arguments.baseline, arguments.baseline_order),
+            ("candidate", arguments.candidate, arguments.order),
+        )
     }
     scenario, notes = _choose_scenario(arguments, models)
     suite = monitoring_suite(scenario)
     if arguments.suite:
-        suite = load(arguments.suite, partial(read_suite, scenario=scenario))
+        reader = partial(read_suite, scenario=scenario, choices=table_choices(arguments))
+        suite = load_table(arguments.suite, reader, MAX_BYTES)
         notes += _suite_notes(suite)
     for role, model in models.items():
         if model.imported:
             notes += [f"{role.capitalize()}: {note}" for note in model.imported.notes]
     baseline, candidate = models.values()
+    _check_order(baseline, candidate, suite)
     if (recipe := candidate.recipe) and recipe.scenario.key == scenario.key:
         start = baseline_of(recipe)
         if not same_parameters(start, baseline.parameters):
             origin = "" if recipe.start else f" (seed {recipe.seed}'s)"
             notes.append(f"The candidate says that it was adapted from another baseline{origin}.")
     return baseline, candidate, suite, notes
+
+
+def _check_order(baseline: Model, candidate: Model, suite: Suite) -> None:
+    def assess(values: Parameters) -> Assessment:
+        return gate(baseline, Model.of(values, "Candidate"), suite).assessment
+
+    if question := order_question(candidate, assess):
+        answers = (
+            f"--order {each.order} ({each.tools}): old MSE {write_number(each.old_mse)}, "
+            f"new MSE {write_number(each.new_mse)}"
+            for each in question.orders
+        )
+        raise BenchError(f"{question.text} With {'; with '.join(answers)}.")
 
 
 def _gate(arguments: argparse.Namespace) -> int:
@@ -205,6 +232,7 @@ def add_inspect(commands: flags.Commands) -> None:
     parser = flags.add_command(commands, "inspect", _inspect, summary)
     _add_inputs(parser)
     parser.add_argument("--json", action="store_true", help="print the numbers")
+    add_table_flags(parser)
 
 
 def _inspect(arguments: argparse.Namespace) -> int:

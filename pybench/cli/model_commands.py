@@ -96,7 +96,8 @@ def add_gate_flags(parser: argparse.ArgumentParser) -> None:
 
 def is_for_models(arguments: argparse.Namespace) -> bool:
     """Whether `gate` was given an ONNX file, or a flag that only ONNX files take."""
-    flagged = any(getattr(arguments, name) is not None for name in _GATE_FLAGS)
+    own = (name for name in _GATE_FLAGS if not (arguments.suite and name in FLAGS))
+    flagged = any(getattr(arguments, name) is not None for name in own)
     return flagged or is_model_path(arguments.baseline) or is_model_path(arguments.candidate)
 
 

@@ -64,7 +64,7 @@ def limited(arrays: Iterable[T]) -> list[T]:
 
 def place(tensors: list[Tensor]) -> Values:
     """Find which value is which parameter. `check_parameters` checks the values later."""
-    fitted = [t for t in tensors if re.search(r"\b(coefs|intercepts)_", t.name)]
+    fitted = [t for t in tensors if re.search(r"\b(coefs|intercepts)_?\b", t.name)]
     if len(fitted) == len(ARRAY_SIZES):  # all else that scikit-learn gives is a setting or a log
         return _place_layers(fitted)
     if len(tensors) > 1:

@@ -97,3 +97,26 @@ def test_inspect_names_the_verdict_and_what_it_hides(run):
     assert (status, out.startswith("Eligible")) == (0, True)
     for words in ("regression of 0.0150", "fixed grid", "at least 4.7124"):
         assert words in out
+
+
+@pytest.mark.parametrize("command", ["gate", "inspect"])
+def test_unnamed_values_that_pass_only_in_another_order_get_no_verdict(run, command):
+    flattened = REFERENCE / "faults" / "sklearn-flattened.npy"
+    status, out, err = run(command, BASELINE, flattened)
+    assert (status, out, err.count("old MSE"), "--order wvbc" in err) == (2, "", 3, True)
+    assert run(command, BASELINE, flattened, "--order", "wvbc")[1].startswith("Eligible")
+    assert run(command, BASELINE, flattened, "--order", "wbvc")[1].startswith("Not eligible")
+
+
+def test_the_baselines_order_can_be_stated_too(run):
+    flattened = REFERENCE / "faults" / "sklearn-flattened.npy"
+    orders = ("--baseline-order", "bwcv", "--order", "bwcv")
+    receipt = json.loads(run("gate", flattened, flattened, *orders, "--json")[1])
+    assert receipt["baseline"]["digest"] == receipt["candidate"]["digest"]
+
+
+def test_the_table_flags_settle_how_a_suite_is_read(run):
+    Path("s.csv").write_bytes("Größe\ndevice,x,y\nold,-1,-0.84\nnew,1,0.91\n".encode("cp1252"))
+    line = ("gate", BASELINE, REPLAY, "--suite", "s.csv")
+    assert "--encoding" in run(*line)[2]
+    assert "imported" in run(*line, "--encoding", "cp1252")[1]
