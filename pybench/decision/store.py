@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import TypeVar, cast
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from pybench.codec import tables_of
 from pybench.decision.entries import KnownSuite, KnownTable, Look
@@ -10,6 +11,9 @@ from pybench.decision.suites import Suite
 from pybench.errors import BenchError
 from pybench.maths.tasks import Table
 from pybench.record import Entry
+
+if TYPE_CHECKING:
+    from pybench.decision.corrections import Corrections
 
 E = TypeVar("E", bound=Entry)
 
@@ -42,6 +46,8 @@ class Store:
             for table in tables_of(entry):
                 self.keep(table)
         self._entries[entry.id] = self._by_type[type(entry)][entry.id] = entry
+        if self._by_type[KnownTable]:
+            self.corrections.take_in(entry)
         if isinstance(entry, Look):
             self.looks[entry.suite] += entry.results
         if not saved:
@@ -62,12 +68,18 @@ class Store:
         """The entries of exactly this type, in the order in which they came."""
         return cast("list[E]", list(self._by_type[kind].values()))
 
+    @cached_property
+    def corrections(self) -> "Corrections":
+        from pybench.decision.corrections import Corrections  # only a user's table needs it
+
+        return Corrections(self._entries.values())
+
     @property
     def tables(self) -> list[Table]:
-        return [entry.table for entry in self.of(KnownTable)]
+        return [self.corrections.corrected(entry.table) for entry in self.of(KnownTable)]
 
     def keep(self, table: Table) -> None:
-        self.add(KnownTable.of(table))
+        self.add(KnownTable.of(table.as_imported))
 
     def remember(self, suite: Suite) -> None:
         if suite.identity not in self:

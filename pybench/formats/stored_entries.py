@@ -10,7 +10,7 @@ from typing import Any, cast
 
 import msgspec
 from msgspec import UNSET
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from pybench import codec
 from pybench.analysis.plans import DeclaredSweep
@@ -33,6 +33,7 @@ from pybench.edits import Edit
 from pybench.errors import BenchError
 from pybench.formats import documents
 from pybench.formats.released_drafts import ReleasedEntry, with_edits
+from pybench.formats.stored_labels import ReceiptLabels, with_suite
 from pybench.formats.versions import upgrade_entry
 from pybench.record import Entry
 from pybench.studio.records import StudioResult
@@ -69,7 +70,7 @@ def encode_entries(entries: Sequence[Entry], store: Store) -> Iterator[bytes]:
             if known and known.id not in to_come and known.suite == entry.suite:
                 fields = {key: value for key, value in asdict(entry).items() if value is not UNSET}
                 written = {"kind": "receipt", **fields, "suite": known.id}
-        yield codec.encode(written)
+        yield codec.encode_with_labels(written)
 
 
 def decode_rows(rows: Sequence[str], store: Store) -> tuple[list[Entry], int]:
@@ -86,6 +87,7 @@ class EntryReader:
 
     def __init__(self, store: Store | None = None) -> None:
         self._decoder = codec.Decoder(store.tables if store else ())
+        self._labels = ReceiptLabels(self._decoder)
         self._suites: dict[str, Suite] = {}
         for known in store.of(KnownSuite) if store else ():
             self.note(known)
@@ -111,11 +113,12 @@ class EntryReader:
 
     def note(self, entry: Entry) -> Entry:
         """Remember a table or a suite. A receipt that repeats a suite gets the remembered copy."""
+        self._labels.note(entry)
         if isinstance(entry, KnownTable):
             self._decoder.add(entry.table)
         elif isinstance(entry, KnownSuite):
             self._suites.setdefault(entry.id, entry.suite)
         elif isinstance(entry, Receipt) and entry.suite.cases:
             known = self._suites.get(entry.suite.identity)
-            return replace(entry, suite=known) if known == entry.suite else entry
+            return with_suite(entry, known) if known and known == entry.suite else entry
         return entry

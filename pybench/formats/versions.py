@@ -62,7 +62,7 @@ FORMATS = {
     ),
     "pybench-assignment": Format(3, "an assignment", "Open it as an assignment.", 8 * MB),
     "pybench-task": Format(1, "a task", "Open it as a task.", 8 * MB, "--task"),
-    "pybench-model": Format(1, "a model in its data’s units", "It is for your own programs."),
+    "pybench-model": Format(2, "a model in its data’s units", "It is for your own programs."),
     "pybench-marking": Format(
         2, "a file of marks", "Add it on the Marking page.", 32 * MB, "pybench grade --marks"
     ),

@@ -113,14 +113,14 @@ def _show_task(session: Session, task: Scenario) -> None:
     store, brought = session.workspace.store, rule_of(task)
     assert task.table is not None
     store.keep(task.table)
-    task = in_force(store, task)
+    task, table = in_force(store, task), store.corrections.corrected(task.table)
     chosen = session.controls.rule if brought.contract or brought == RULE else brought.name
     controls = replace(session.controls.on(task), experiment=None, rule=chosen)
     earlier = [
         each
         for each in session.workspace.experiments
         if (each.scenario.first_link, each.rule.contract) == (task, rule_of(task).contract)
-        and each.scenario.table == task.table
+        and each.scenario.table == table
         and not each.why_set_aside()
     ]
     session.start_from(replace(controls, experiment=earlier[-1].id) if earlier else controls)

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from pybench.codec import Decoder, encode
+from pybench.codec import Decoder, encode_with_labels
 from pybench.decision.store import Store
 from pybench.errors import BenchError
 from pybench.page.jobs import JobStep
@@ -55,7 +55,8 @@ def answer(session: Session, message: str) -> str:
         traceback.print_exc()
         error = f"The bench met a fault of its own ({type(fault).__name__}). Your work is kept."
     shown = view(session)
-    return encode(Reply(result, error, *_unsaved_rows(session.workspace.store), shown)).decode()
+    reply = Reply(result, error, *_unsaved_rows(session.workspace.store), shown)
+    return encode_with_labels(reply).decode()
 
 
 @request
@@ -89,7 +90,7 @@ def run_staged(session: Session) -> Any:
     try:
         return _call(session, function, arguments)
     except ModuleNotFoundError:  # this request will come again
-        session.staged += encode({"type": request_name(function), **arguments})
+        session.staged += encode_with_labels({"type": request_name(function), **arguments})
         raise
 
 

@@ -109,6 +109,8 @@ class Session:
     @property
     def controls(self) -> Controls:
         if self.current is None:
+            if data := self._controls.scenario.data:
+                self.workspace.store.corrections.apply_to(data)
             scenario = in_force(self.workspace.store, self._controls.scenario.first_link)
             rule = self._controls.rule if scenario.links > 1 else RULE.name  # else they agree
             return replace(self._controls, experiment=None, scenario=scenario, rule=rule)
@@ -214,9 +216,14 @@ class Session:
                 task,
                 controls.seed,
             )
+            same = same and _labels_of(each.scenario) == _labels_of(task)
             if same and not (each.first_link.baseline.imported or each.why_set_aside()):
                 return each
         return None
+
+
+def _labels_of(scenario: Scenario) -> str:
+    return scenario.table.labels_digest if scenario.table else ""
 
 
 def _start_of(scenario: Scenario, seed: int, rule: str) -> tuple[Scenario, int, str | None]:

@@ -1,7 +1,7 @@
 """A task from measurements (`table-v1`): each device's rows, in three parts."""
 
 import hashlib
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, get_args
 
@@ -20,6 +20,7 @@ Part = Literal["training", "monitoring", "sealed"]
 
 TABLE = "table-v1"
 PARTS: tuple[Part, ...] = get_args(Part)
+LABELS = ("title", "x_name", "x_unit", "y_name", "y_unit", "credit")
 MAX_DEVICES = 6
 MAX_ROWS = 20_000
 MIN_DISTINCT_X = 8
@@ -150,6 +151,27 @@ class Table(Record, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
     def content_digest(self) -> str:
         """Unlike the identity, this changes with a label or a withheld row."""
         return hashlib.sha256(json.encode(self)).hexdigest()
+
+    @cached_property
+    def labels_digest(self) -> str:
+        """Tells apart two imports of the same rows. A correction does not change it."""
+        table = self.as_imported
+        labels = [getattr(table, name) for name in LABELS], table.task.names
+        return hashlib.sha256(json.encode(labels)).hexdigest()[:16]
+
+    @property
+    def as_imported(self) -> "Table":
+        """This table without its corrections, which is how a workspace stores it."""
+        table: Table = self.__dict__.get("imported", self)
+        return table
+
+    def corrected(self, labels: Mapping[str, str]) -> "Table":
+        """The table as it was imported, but with these labels."""
+        if not labels:
+            return self.as_imported
+        table = replace(self.as_imported, **labels)
+        table.__dict__["imported"] = self.as_imported
+        return table
 
     @cached_property
     def task(self) -> Task:

@@ -6,6 +6,7 @@ import { useAnswer } from "../bridge/useAnswer";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";
 import { Expander } from "../ui/Panel";
+import { CorrectLabels } from "./CorrectLabels";
 import { setSources } from "./importing";
 
 const COPPER = "copper-v1";
@@ -59,6 +60,7 @@ function About() {
           ))}
         </Expander>
       )}
+      <CorrectLabels />
       <Expander summary="Take the model or the task away">
         <Exports />
       </Expander>
@@ -74,8 +76,8 @@ function Exports() {
   return (
     <>
       <p class="note">
-        The active model{bench.value?.active_is === "baseline" && ", which is the baseline"}, taking
-        and giving the data's own units:
+        The active model{bench.value && <bdi> ({bench.value.active.name})</bdi>}, taking and giving
+        the data's own units:
       </p>
       <div class="row">
         {forms.map(([form, title]) => (
