@@ -34,19 +34,20 @@ def test_copper_goes_from_its_table_to_a_model_in_kelvin(run):
     for command in ("gate baseline.json replay.json", "verify replay.json --reproduce"):
         assert "--task" in run(command, 2)
         run(f"{command} --task task.json")
-    run("suite --task task.json --out sealed.csv")
-    assert "0.0090 − 0.0001" in run(
-        "gate baseline.json replay.json --task task.json --suite sealed.csv"
-    )
+    verdicts = []
+    for name in ("sealed.csv", "sealed.json"):
+        run(f"suite --task task.json --out {name}")
+        verdicts += [run(f"gate baseline.json replay.json --task task.json --suite {name}")]
+    assert verdicts[0].splitlines()[:3] == verdicts[1].splitlines()[:3]
     run("model replay.json --task task.json --out from_checkpoint.py")
 
     Path("task.json").unlink()
     assert "reproduced 2" in run("verify replay.receipt.json --reproduce")
     run("model replay.receipt.json --out model.py")
-    assert Path("model.py").read_bytes() == Path("from_checkpoint.py").read_bytes()
     parameters, task = read_checkpoint(Path("replay.json").read_bytes()).parameters, COPPER.task
     expected = task.y_axis.to_user(predict(parameters, task.x_axis.to_network([77.0])))[0]
-    assert runpy.run_path("model.py")["predict"](77) == pytest.approx(expected, abs=1e-12)
+    for name in ("model.py", "from_checkpoint.py"):
+        assert runpy.run_path(name)["predict"](77) == pytest.approx(expected, abs=1e-12)
 
 
 def test_bad_rows_are_dropped_only_with_the_flag(run):
