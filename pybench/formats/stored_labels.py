@@ -12,12 +12,8 @@ from pybench.record import Entry
 def with_suite(receipt: Receipt, known: Suite) -> Receipt:
     """An imported suite is stored once, with the labels of the first experiment that met it."""
     ours, theirs = receipt.scenario.table, known.scenario.table
-    if (
-        ours
-        and theirs
-        and ours.labels_digest != theirs.labels_digest
-        and ours.identity == theirs.identity
-    ):
+    relabelled = ours and theirs and ours.labels_digest != theirs.labels_digest
+    if relabelled and receipt.scenario.data == known.scenario.data:
         known = replace(known, scenario=replace(known.scenario, data=receipt.scenario.data))
     return replace(receipt, suite=known)
 

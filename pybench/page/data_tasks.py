@@ -113,7 +113,7 @@ def _show_task(session: Session, task: Scenario) -> None:
     store, brought = session.workspace.store, rule_of(task)
     assert task.table is not None
     store.keep(task.table)
-    task, table = in_force(store, task), store.corrections.corrected(task.table)
+    table, task = store.corrections.corrected(task.table), in_force(store, task)
     chosen = session.controls.rule if brought.contract or brought == RULE else brought.name
     controls = replace(session.controls.on(task), experiment=None, rule=chosen)
     earlier = [
