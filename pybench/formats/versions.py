@@ -45,7 +45,7 @@ _WORKSPACE = "Open it as a workspace."
 
 FORMATS = {
     "pybench-checkpoint": Format(
-        2, "a checkpoint", "Import it as a candidate or a baseline.", MB, "pybench gate"
+        3, "a checkpoint", "Import it as a candidate or a baseline.", MB, "pybench gate"
     ),
     "pybench-receipt": Format(
         3, "a receipt", "Open it to verify it.", 8 * MB, "pybench verify", {2: upgrade_entry}
@@ -61,19 +61,19 @@ FORMATS = {
         3, "a submission", _WORKSPACE, MAX_BYTES, "pybench verify or grade"
     ),
     "pybench-assignment": Format(3, "an assignment", "Open it as an assignment.", 8 * MB),
-    "pybench-task": Format(1, "a task", "Open it as a task.", 8 * MB, "--task"),
+    "pybench-task": Format(2, "a task", "Open it as a task.", 8 * MB, "--task"),
     "pybench-model": Format(2, "a model in its data’s units", "It is for your own programs."),
     "pybench-marking": Format(
         2, "a file of marks", "Add it on the Marking page.", 32 * MB, "pybench grade --marks"
     ),
     "pybench-studio-manifest": Format(
-        2, "a studio manifest", "It belongs to the studio.", 8 * MB, "pybench studio verify"
+        3, "a studio manifest", "It belongs to the studio.", 8 * MB, "pybench studio verify"
     ),
     "pybench-marks": Format(2, "a table of marks", "Add it on the Marking page."),
     "pybench-report": Format(1, "a printable report", "Open it in a browser tab."),
-    "pybench-sweep": Format(2, "a sweep’s table", _SPREADSHEET),
-    "pybench-chain-errors": Format(1, "a chain’s table of errors", _SPREADSHEET),
-    "pybench-chain-sweep": Format(1, "a table of chains", _SPREADSHEET),
+    "pybench-sweep": Format(3, "a sweep’s table", _SPREADSHEET),
+    "pybench-chain-errors": Format(2, "a chain’s table of errors", _SPREADSHEET),
+    "pybench-chain-sweep": Format(2, "a table of chains", _SPREADSHEET),
 }
 
 

@@ -1,5 +1,7 @@
 """Making an assignment. It does not touch the instructor's workspace."""
 
+from contextlib import suppress
+
 from msgspec import field
 from msgspec.structs import replace
 
@@ -13,10 +15,11 @@ from pybench.classroom.project.assignment import (
 from pybench.classroom.project.assignment_choices import Choices, check_own_copy, usual_weights
 from pybench.classroom.project.assignment_kinds import KINDS, StandardKind
 from pybench.classroom.project.requirements import SWEEP_SEEDS
-from pybench.errors import BenchError
+from pybench.decision.declaring import usual_task
+from pybench.errors import BenchError, require
 from pybench.formats.file_names import file_name
 from pybench.maths.strategies import STRATEGIES
-from pybench.maths.tasks import Scenario, Table
+from pybench.maths.tasks import Scenario
 from pybench.page.controls import task_called
 from pybench.page.jobs import PageJob
 from pybench.page.routing import request
@@ -81,8 +84,15 @@ class AssignmentForm(Record, frozen=True):
             withhold=terms.withholds,
         )
 
-    def choices(self, tables: list[Table]) -> Choices:
-        scenario = task_called(self.scenario, tables) if self.scenario else None
+    def task(self, session: Session) -> Scenario | None:
+        """The chosen task, with the contract and the baseline that it has on the bench."""
+        if not self.scenario:
+            return None
+        return usual_task(session.workspace.store, task_called(self.scenario, session.tables))
+
+    def choices(self, session: Session) -> Choices:
+        if scenario := self.task(session):
+            require(session.why_no_results(scenario))
         if scenario and (frequency := self.task_frequency.strip()):
             scenario = replace(scenario, task_frequency=read_decimal("Task frequency", frequency))
         typed = {name: getattr(self, name) for name in _BUDGET}
@@ -159,6 +169,9 @@ def blank_assignment_form(session: Session) -> AssignmentForm:
 @request
 def describe_assignment_form(session: Session, form: AssignmentForm) -> FormHelp:
     kind = KINDS[form.kind]
+    budget = kind.usual_budget
+    with suppress(BenchError):  # making the assignment will say that its table is not here
+        budget = kind.usual_budget_on(form.task(session) or Scenario.named())
     try:
         weights = form.usual_weights | form.typed_weights()
         total = f"{plural(sum(weights.values()), 'point')} in all."
@@ -169,7 +182,7 @@ def describe_assignment_form(session: Session, form: AssignmentForm) -> FormHelp
         kind.about,
         "" if kind.shows_lesson else f"Kind: {kind.title}.",
         [
-            FormField(key, label, str(getattr(kind.usual_budget, key)))
+            FormField(key, label, str(getattr(budget, key)))
             for key, label in kind.budget_labels.items()
         ],
         {name: method.title for name, method in STRATEGIES.items() if method.trains},
@@ -232,7 +245,7 @@ def make_assignment(
     learners = []
     if form.learners.strip() or not earlier:
         learners = read_class_list(form.learners.encode(), form.column).learners
-    search = form.choices(session.tables).search(learners, earlier)
+    search = form.choices(session).search(learners, earlier)
     yield SeedProgress(0, len(search.learners))
     while not search.done:
         search.step()

@@ -114,6 +114,7 @@ class ProjectView(Record, frozen=True):
     requirements: list[Requirement]
     progress: str
     comparison: Comparison
+    metric: str
     keeps: list[str]
     """What each compared run keeps, if any keeps something other than examples."""
     excesses: list[str]
@@ -151,6 +152,7 @@ def show_project(session: Session) -> ProjectView:
         requirements=asked,
         progress=f"{sum(r.met for r in asked)} of {len(asked)} done",
         comparison=project.comparison,
+        metric=project.gauge.label(project.gauge.name),
         keeps=_keeps(project),
         excesses=[listing(kind.excesses(each.recipe)) for each in project.checkpoints.values()],
         choices=choices(project),

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec import UNSET
 
-from pybench.errors import BenchError
+from pybench.errors import BenchError, require
 from pybench.formats.course_files import read_manifest, write_manifest
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.options import CAPACITY, REPLAY_FREQUENCY
@@ -71,6 +71,7 @@ def start_studio_plan(
     updates: str,
 ) -> StudioJob:
     """Record a plan on the task shown, with a row for each run. It runs nothing yet."""
+    require(session.why_no_results(session.controls.scenario))
     plan = StudioPlan(
         seeds=read_whole("The number of seeds", seeds),
         first_seed=read_whole("The first seed", first_seed),

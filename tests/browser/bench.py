@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from pybench.maths.recipes import MAX_UPDATES
 from tests.reference import REFERENCE
 
 DROP = """(target, files) => {
@@ -83,7 +84,9 @@ class Bench:
             self.choose(strategy)
         self.press("Adapt")
         expect(self.candidate).to_contain_text(f"· {updates:,} updates")
-        expect(self.button("Adapt")).to_be_enabled()
+        expect(
+            self.button("Adapt" if updates < MAX_UPDATES else "Freeze selection")
+        ).to_be_enabled()
 
     def start_slow_training(self):
         self.press("Train baseline")

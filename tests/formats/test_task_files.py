@@ -31,10 +31,16 @@ def test_a_task_file_of_version_1_keeps_its_rule_and_its_baseline():
     assert (task.table, rule_of(task), task.baseline_updates) == (TASK.table, RULE, 100)
 
 
+def test_a_task_file_holds_its_contract_and_its_baseline():
+    stored = (FORMATS / "task-v2.json").read_bytes()
+    assert (read_task(stored), rule_of(read_task(stored))) == (TASK, rule_of(TASK))
+    assert write_task(TASK) == stored
+
+
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda f: f.update(version=9), "pybench-task version 9.*newer"),
+        (lambda f: f.update(version=3), "pybench-task version 3.*newer"),
         (lambda f: f["table"]["devices"].pop(), "number of devices is 1"),
         (lambda f: f["table"]["devices"][0]["sealed"]["y"].pop(), "3 values of x, but 2 of y"),
         (lambda f: f["table"].update(scale=2), "unknown field scale"),
@@ -81,10 +87,10 @@ def test_a_suite_may_use_the_tasks_own_names():
     ("text", "cause"),
     [
         ("device,raw (V),y\nA,1,2\nB,3,4", "not in the task's unit, 'mV'"),
-        ("device,a,b\nA,1,2\nB,3,4", "must be called 'raw' and 'CO₂'"),
+        ("device,a,b\nA,1,2\nB,3,4", "no column 'raw'"),
         ("device,x,y\nA,1,2\nC,3,4", "'C', not 'A' or 'B'"),
         ("device,x,y\nA,1,2\nB,3e9,4", "Are the units the task's"),
-        ("device,x,y\nA,1,2\nB,3,4\nB,5,", "line 4, 'y' is empty"),
+        ("device,x,y\nA,1,2\nB,3,4\nB,5,", "line 4.*'y' is empty"),
     ],
 )
 def test_a_suite_that_does_not_fit_the_task_is_refused(text, cause):

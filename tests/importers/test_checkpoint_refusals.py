@@ -104,7 +104,7 @@ CAUSES = [
     (safetensors({"p": F64}, bytes(103)), "truncated"),
     (safetensors({"p": F64})[:20], "truncated"),
     (npy(P) + npy(P), "more than one array"),
-    (checkpoint(version=3), "pybench-checkpoint version 3.*newer"),
+    (checkpoint(version=4), "pybench-checkpoint version 4.*newer"),
     (checkpoint(version=True), "version True"),
     (checkpoint(format="onnx"), "format is 'onnx'"),
     (checkpoint(architecture="relu-1-4-1"), "architecture is 'relu-1-4-1'"),

@@ -145,7 +145,7 @@ def test_a_saved_manifest_opens_and_its_run_repeats(version):
 
 @pytest.mark.parametrize(
     ("change", "words"),
-    [({"version": 3}, "version 3"), ({"code_digest": "x"}, "code_digest"), ({"rows": 1}, "rows")],
+    [({"version": 4}, "version 4"), ({"code_digest": "x"}, "code_digest"), ({"rows": 1}, "rows")],
 )
 def test_a_bad_manifest_is_refused_by_name(change, words):
     with pytest.raises(BenchError, match=words):

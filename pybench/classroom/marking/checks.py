@@ -31,6 +31,7 @@ from pybench.decision.entries import Frozen, Setup
 from pybench.decision.experiment import Experiment
 from pybench.decision.findings import Finding, differences
 from pybench.decision.receipts import Receipt
+from pybench.decision.rules import RULE, Rule
 from pybench.decision.workspace import Workspace
 from pybench.errors import BenchError
 from pybench.evidence.merge import merge
@@ -241,7 +242,8 @@ def _assignment_agreement(
         return Agreement("no", f"“{header.learner}” is not on the instructor’s list.")
     own, terms = enrolment.terms, assignment.terms.for_seat(seat)
     compared: list[tuple[str, object, object, Callable[[Any], str]]] = [
-        ("scenario", own.scenario, terms.scenario, str),
+        ("scenario", own.scenario, terms.scenario, _write_task),
+        ("rule", own.rule or RULE, terms.rule or RULE, _write_rule),
         ("kind", own.kind, terms.kind, str),
         ("budget", own.budget, terms.budget, str),
         ("list of strategies", own.strategies, terms.strategies, ", ".join),
@@ -265,6 +267,14 @@ def _assignment_agreement(
 def other_assignment(stated: str, marked: str) -> str:
     which = "with the same title" if stated == marked else f"with the title “{stated}”"
     return f"The file is for another assignment, {which}."
+
+
+def _write_task(task: Scenario) -> str:
+    return f"{task}" + f" with {task.baseline_updates:,} baseline updates" * bool(task.data)
+
+
+def _write_rule(rule: Rule) -> str:
+    return rule.title + f" ({rule.identity[:8]})" * bool(rule.contract)
 
 
 def _write_extras(requires: tuple[str, ...]) -> str:

@@ -10,6 +10,7 @@ from pybench.classroom.project.project import Project
 from pybench.decision.assessment import assess
 from pybench.decision.explanation import Explanation
 from pybench.decision.gate import Scores
+from pybench.decision.gauge import Gauge
 from pybench.decision.suites import Suite
 
 
@@ -19,6 +20,7 @@ class WithheldResult(NamedTuple):
     scores: Scores
     """The shipped model's errors on the withheld cases."""
     keeps_baseline: bool
+    gauge: Gauge
 
     @property
     def verdict(self) -> str:
@@ -38,4 +40,6 @@ def measure_shipped(project: Project, suite: Suite) -> WithheldResult | None:
         return None
     withheld = assess(experiment.baseline.parameters, model.parameters, suite, experiment.rule)
     public = experiment.assess(model.parameters).explain()
-    return WithheldResult(public, withheld.explain(), withheld.candidate, decision.keeps_baseline)
+    return WithheldResult(
+        public, withheld.explain(), withheld.candidate, decision.keeps_baseline, withheld.gauge
+    )

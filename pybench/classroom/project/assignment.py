@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from msgspec import UNSET, UnsetType
 from msgspec.structs import force_setattr, replace
 
-from pybench.classroom.project.budget import Budget
+from pybench.classroom.project.budget import MAX_BUDGET, Budget
 from pybench.classroom.project.learner_ids import (
     check_class,
     check_learner,
@@ -18,7 +18,9 @@ from pybench.classroom.project.learner_ids import (
     tidy_learner,
 )
 from pybench.classroom.project.rubric import CRITERIA, Criterion, Rubric
+from pybench.decision.rules import RULE, Rule
 from pybench.decision.suites import Suite
+from pybench.decision.task_rules import checked, rule_of, under
 from pybench.errors import BenchError, check_count, check_length
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.recipes import CONTROL
@@ -36,7 +38,6 @@ Extra = Literal["sweep", "first_look", "studio"]
 
 DEFAULT_TITLE = "Adaptation project"
 MAX_TITLE = 200
-MAX_BUDGET = 2_000
 MAX_INSTRUCTIONS = 10_000
 MAX_QUESTIONS = 8
 MAX_QUESTION = 500
@@ -63,9 +64,13 @@ class Terms(Record, frozen=True, forbid_unknown_fields=True):
 
     Version 2 files have none, so terms without one are known by their title and task.
     """
+    rule: Rule | UnsetType = UNSET
+    """The task's contract, if it has one. Otherwise a built-in rule applies."""
 
     def __post_init__(self) -> None:
         self._check_text()
+        rule = rule_of(self.scenario, self.rule or None)
+        force_setattr(self, "rule", checked(rule) if rule.contract else UNSET)
         if not self.id:
             force_setattr(self, "id", released_id(self.title, self.task))
         check_count("An assignment’s update count", self.budget.updates, 1, MAX_BUDGET)
@@ -78,7 +83,9 @@ class Terms(Record, frozen=True, forbid_unknown_fields=True):
         force_setattr(self, "requires", tuple(e for e in get_args(Extra) if e in self.requires))
         self._check_rubric()
         if self.withholds and self.scenario.data and (table := self.scenario.table):
-            force_setattr(self, "scenario", Scenario.of(table.withholding_sealed()))
+            updates = self.scenario.baseline_updates
+            force_setattr(self, "scenario", Scenario.of(table.withholding_sealed(), updates))
+        force_setattr(self, "scenario", under(self.scenario, self.rule or RULE))
 
     @property
     def task(self) -> str:

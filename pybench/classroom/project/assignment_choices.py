@@ -17,6 +17,7 @@ from pybench.classroom.project.assignment_kinds import KINDS
 from pybench.classroom.project.rubric import ADDED_WEIGHT, Rubric, question_key
 from pybench.classroom.project.seeds import SeedSearch
 from pybench.decision.suites import Suite, fresh_suite, sealed_suite
+from pybench.decision.task_rules import rule_of
 from pybench.errors import BenchError
 from pybench.maths.draws import MAX_SEED
 from pybench.maths.tasks import Scenario
@@ -100,7 +101,7 @@ class Choices(NamedTuple):
         kind = self._kind("standard")
         return Terms(
             scenario=scenario,
-            budget=KINDS[kind].usual_budget,
+            budget=KINDS[kind].usual_budget_on(scenario),
             kind=kind,
             strategies=KINDS[kind].usual_strategies,
             withholds=bool(self.withhold),
@@ -108,9 +109,11 @@ class Choices(NamedTuple):
         )
 
     def _check_correction(self, terms: Terms) -> None:
-        """The seeds and the withheld cases were chosen for these three."""
+        """The seeds and the withheld cases were chosen for these."""
         changed = {
             "the task": self.scenario not in (None, terms.scenario),
+            "the contract": self.scenario is not None
+            and rule_of(self.scenario).contract != rule_of(terms.scenario).contract,
             "the kind": self._kind(terms.kind) != terms.kind,
             "whether cases are withheld": self.withhold not in (None, terms.withholds),
         }

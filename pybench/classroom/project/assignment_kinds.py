@@ -9,10 +9,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from pybench.analysis.comparison import Comparison
-from pybench.classroom.project.budget import Budget
+from pybench.classroom.project.budget import MAX_BUDGET, Budget
 from pybench.classroom.project.rubric import Criterion, usual_criterion
 from pybench.classroom.project.seed_trials import Expected, Mask, SeedTrial
 from pybench.decision.experiment import Experiment
+from pybench.decision.task_rules import defaults_of
 from pybench.maths.network import Parameters
 from pybench.maths.recipes import Recipe, Settings
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES, strategy_named
@@ -70,6 +71,13 @@ class StandardKind:
     """After `fewest_seeds_tried`, give up unless one seed in this many can be assigned."""
     later_step_size: ClassVar = 100
     """How many seeds to train at once after the first step."""
+
+    @classmethod
+    def usual_budget_on(cls, scenario: Scenario) -> Budget:
+        """A new task from data needs more training than the lesson does, and a larger buffer."""
+        usual, budget = defaults_of(scenario), cls.usual_budget
+        capacity = usual.settings.capacity if budget.capacity else 0
+        return replace(budget, updates=min(usual.updates, MAX_BUDGET), capacity=capacity)
 
     @property
     def class_budget_text(self) -> str:

@@ -7,12 +7,12 @@ from pybench.classroom.project.decision_fields import FIGURES, SHIPS
 from pybench.classroom.project.project import Project, ProjectCheckpoint
 from pybench.classroom.project.project_entries import read_number
 from pybench.classroom.project.rubric import question_key
-from pybench.decision.gate import difference
+from pybench.decision.gate import PLACES, difference
+from pybench.decision.gauge import Gauge
 from pybench.edits import FieldState
 from pybench.errors import BenchError
 from pybench.maths.strategies import STRATEGIES, strategy_named
 from pybench.record import Record
-from pybench.wording import write_number
 
 _PROMPTS = {
     "evidence": "Which measurements support the choice, and what class of evidence are they?",
@@ -111,13 +111,20 @@ def _is_eligible(checkpoint: ProjectCheckpoint) -> bool:
 
 def check_figures(project: Project) -> list[Figure]:
     recomputed = _recomputed(project)
-    return [_check(name, project.decision[name], recomputed.get(name)) for name in FIGURES]
+    gauge = project.gauge
+    return [_check(name, project.decision[name], recomputed.get(name), gauge) for name in FIGURES]
 
 
-def close_enough(stated: Decimal, true: Decimal) -> bool:
-    """Within 0.0001, or correctly rounded to the places typed while staying within 5%."""
+def close_enough(stated: Decimal, true: Decimal, shown: Decimal = _SHOWN) -> bool:
+    """Within `shown`, or correctly rounded to the places typed while staying within 5%."""
     half_a_place = Decimal(5).scaleb(int(stated.as_tuple().exponent) - 1)
-    return abs(stated - true) <= max(_SHOWN, min(half_a_place, abs(true) * _COARSEST))
+    return abs(stated - true) <= max(shown, min(half_a_place, abs(true) * _COARSEST))
+
+
+def _last_place(shown: str) -> Decimal:
+    """A contract's verdict has as many places as its units need. "0" is exact."""
+    number = Decimal(shown.replace("−", "-"))
+    return Decimal(1).scaleb(int(number.as_tuple().exponent)) if number else Decimal(0)
 
 
 def _recomputed(project: Project) -> dict[str, tuple[Decimal, str]]:
@@ -125,19 +132,25 @@ def _recomputed(project: Project) -> dict[str, tuple[Decimal, str]]:
     shipped = project.shipped
     if shipped is None or (work := project.rows[shipped.recipe.strategy].work) is None:
         return {}
-    before, after = shipped.experiment.assess(shipped.run.model.parameters).deciding
+    found = shipped.experiment.assess(shipped.run.model.parameters)
+    kept, gain, gauge = found.judgement.retention, found.judgement.improvement, found.gauge
+    places = gauge.places(PLACES)
     verdict = project.rows[shipped.recipe.strategy].verdict
     return {
-        "regression": (difference(after.old_mse, before.old_mse), verdict.retention.value),
-        "improvement": (difference(before.new_mse, after.new_mse), verdict.improvement.value),
-        "new_mse": (difference(after.new_mse, 0), write_number(after.new_mse)),
+        "regression": (difference(kept.after, kept.before, places), verdict.retention.value),
+        "improvement": (difference(gain.before, gain.after, places), verdict.improvement.value),
+        "new_mse": (difference(gain.after, 0, places), gauge.write(gain.after)),
         "retained_examples": (Decimal(work.retained_examples), str(work.retained_examples)),
         "stored_examples": (Decimal(work.stored_examples), str(work.stored_examples)),
     }
 
 
-def _check(name: str, state: FieldState, recomputed: tuple[Decimal, str] | None) -> Figure:
+def _check(
+    name: str, state: FieldState, recomputed: tuple[Decimal, str] | None, gauge: Gauge
+) -> Figure:
     label, unit = FIGURES[name]
+    if unit == "error":
+        label = gauge.label(label.replace("MSE", gauge.name))
     typed = " or ".join(state.values)
     true, shown = recomputed or (None, "")
 
@@ -154,6 +167,7 @@ def _check(name: str, state: FieldState, recomputed: tuple[Decimal, str] | None)
         return figure("unreadable", str(error))
     if true is None:
         return figure("unchecked", "Not checked: no saved model is chosen.")
-    if stated == true or (unit == "error" and close_enough(stated, true)):
+    step = _last_place(shown) if gauge.declared and unit == "error" else _SHOWN
+    if stated == true or (unit == "error" and close_enough(stated, true, step)):
         return figure("agrees", "Agrees with the record.")
     return figure("differs", f"The record gives {shown}.")

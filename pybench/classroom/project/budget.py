@@ -4,6 +4,8 @@ from pybench.maths.recipes import CONTROL, DEFAULT_UPDATES, Recipe, Settings
 from pybench.record import Record
 from pybench.wording import listing, plural
 
+MAX_BUDGET = 2_000
+
 
 class Budget(Record, frozen=True, forbid_unknown_fields=True):
     """The settings that the checkpoints share. Under a constraint, the most that a run may use."""

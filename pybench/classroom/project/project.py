@@ -20,11 +20,14 @@ from pybench.classroom.project.enrolments import (
 )
 from pybench.classroom.project.project_entries import SELF_STUDY, Enrolment
 from pybench.classroom.project.transfer import standings
-from pybench.decision.entries import Kept, Released
+from pybench.decision.entries import Kept, Released, Setup
 from pybench.decision.experiment import Experiment
+from pybench.decision.gauge import Gauge
 from pybench.decision.history import StoredRun
-from pybench.decision.models import Outcome
+from pybench.decision.models import Outcome, train_baseline
 from pybench.decision.receipts import Receipt
+from pybench.decision.rules import RULE
+from pybench.decision.task_rules import rule_of
 from pybench.decision.workspace import Workspace
 from pybench.maths.network import same_parameters
 from pybench.maths.recipes import Recipe
@@ -120,6 +123,12 @@ class Project:
         history = experiment.history
         return decided and agrees, decided, bool(history.events), self._order[history.head]
 
+    @property
+    def gauge(self) -> Gauge:
+        """The error that the project's verdicts are in."""
+        scenario = self.experiment.scenario if self.experiment else self.terms.scenario
+        return Gauge.of(scenario, rule_of(scenario))
+
     @cached_property
     def _order(self) -> dict[str, int]:
         """Each entry's place in the store, which depends on no clock."""
@@ -158,9 +167,13 @@ def take_up(workspace: Workspace, enrolment: Enrolment) -> Experiment:
 def assigned_experiment(workspace: Workspace, enrolment: Enrolment) -> Experiment:
     """The experiment on the learner's seed, which is opened if there is none."""
     terms = enrolment.terms
-    experiment = Project(workspace).experiment or workspace.train_baseline(
-        terms.scenario, enrolment.seat.seed, terms.budget.settings(terms.strategies[1])
-    )
+    if (experiment := Project(workspace).experiment) is None:
+        # The instructor has declared the rule, whatever the learner has declared on the same data.
+        scenario, seed = terms.scenario, enrolment.seat.seed
+        settings, rule = terms.budget.settings(terms.strategies[1]), terms.rule or RULE
+        experiment = workspace.open(
+            Setup(scenario, seed, train_baseline(scenario, seed), settings, rule)
+        )
     claim(workspace.store, enrolment, experiment.history.setup.id)
     return experiment
 
@@ -178,14 +191,17 @@ def _own_experiments(workspace: Workspace, enrolment: Enrolment) -> list[Experim
 def is_assigned(experiment: Experiment, enrolment: Enrolment) -> bool:
     setup = experiment.history.setup
     assigned = (enrolment.terms.scenario, enrolment.seat.seed)
-    return (setup.scenario, setup.seed) == assigned and not setup.baseline.imported
+    same_rule = setup.rule.contract == (enrolment.terms.rule or RULE).contract
+    return (setup.scenario, setup.seed) == assigned and same_rule and not setup.baseline.imported
 
 
 def _same_start(one: Experiment, other: Experiment) -> bool:
     a, b = one.history.setup, other.history.setup
-    return (a.scenario, a.seed) == (b.scenario, b.seed) and same_parameters(
-        a.baseline.parameters, b.baseline.parameters
-    )
+    return (a.scenario, a.seed, a.rule.contract) == (
+        b.scenario,
+        b.seed,
+        b.rule.contract,
+    ) and same_parameters(a.baseline.parameters, b.baseline.parameters)
 
 
 def _checkpoints(experiment: Experiment) -> Iterator[ProjectCheckpoint]:

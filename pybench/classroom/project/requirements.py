@@ -14,6 +14,7 @@ from pybench.classroom.project.project import Project
 from pybench.classroom.project.rubric import CRITERIA
 from pybench.classroom.project.transfer import transfer_score
 from pybench.decision.entries import Kept, Released
+from pybench.decision.task_rules import rule_of
 from pybench.evidence.ledger import first_look_warning
 from pybench.maths.network import same_parameters
 from pybench.maths.strategies import strategy_named
@@ -193,7 +194,12 @@ def _sweep(project: Project) -> tuple[bool, str]:
     wanted = project.kind_rules.required_strategies[1:]
     for declared in project.workspace.store.of(DeclaredSweep):
         plan = declared.plan
-        covers = plan.scenario == project.terms.scenario and set(wanted) <= set(plan.strategies)
+        same_rule = rule_of(plan.scenario).contract == rule_of(project.terms.scenario).contract
+        covers = (
+            plan.scenario == project.terms.scenario
+            and same_rule
+            and set(wanted) <= set(plan.strategies)
+        )
         if covers and declared.seeds_done == plan.seeds >= SWEEP_SEEDS:
             return True, f"{plan.description}."
     titles = listing([strategy_named(name).title for name in wanted])

@@ -5,11 +5,13 @@ from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from pybench.decision.gate import judge
-from pybench.decision.rules import RULE, Rule
-from pybench.decision.suites import measure, monitoring_suite
+from pybench.decision.assessment import Gate
+from pybench.decision.gate import Limit, judge
+from pybench.decision.suites import monitoring_suite
+from pybench.decision.task_rules import rule_of
 from pybench.maths.batches import Start
 from pybench.maths.network import Array
 from pybench.maths.recipes import Settings
@@ -38,6 +40,8 @@ class SeedErrors(NamedTuple):
     before: Array
     after: Array
     """NaN for a seed that diverged or was not trained. It shows no result."""
+    limits: list[Limit]
+    """On the old device, which is number 0, and on the new one."""
 
     def shows(self, expected: Expected) -> Mask:
         if expected is Expected.ELIGIBLE:
@@ -56,15 +60,17 @@ class SeedErrors(NamedTuple):
 
     def _passes(self, margin: float) -> Mask:
         """Retention and improvement, under a rule that is stricter by `margin` (looser if < 0)."""
-        rise, fall = (limit.amount for limit in RULE.limits())
-        rule = Rule("with-margin", rise * (1 - margin), fall * (1 + margin))
+        limits = [
+            replace(
+                each, amount=each.amount * (1 + (margin if each.kind == "min_fall" else -margin))
+            )
+            for each in self.limits
+        ]
         passes, measured = np.zeros(self.after.shape, np.bool_), np.flatnonzero(self._measured)
         (old, new), (old_after, new_after) = self.before[:, measured], self.after[:, measured]
-        judged = judge(
-            rule.limits(), {"old": old, "new": new}, {"old": old_after, "new": new_after}
-        )
+        judged = judge(limits, {0: old, 1: new}, {0: old_after, 1: new_after})
         for seed, judgement in zip(measured, judged, strict=True):
-            passes[:, seed] = [each.passed for each in judgement]
+            passes[:, seed] = not judgement.broken, judgement.improvement.passed
         return passes
 
 
@@ -73,9 +79,9 @@ class SeedTrial:
 
     def __init__(self, scenario: Scenario, seeds: Sequence[int]) -> None:
         self._scenario, self._seeds = scenario, np.array(seeds, np.int64)
-        self._suite = monitoring_suite(scenario)
         self._baselines = start_from_seeds(scenario, seeds).baseline
-        self._before = np.array(measure(self._baselines, self._suite))
+        self._gate = Gate(monitoring_suite(scenario), rule_of(scenario), self._baselines)
+        self._before = np.array(list(self._gate.before.values()))
 
     def every_seed(self) -> Mask:
         return np.ones(len(self._seeds), np.bool_)
@@ -86,6 +92,8 @@ class SeedTrial:
         if among.any():
             start = Start(self._scenario, self._seeds[among], self._baselines[among])
             (trained,) = adapt(start, [settings], range(1, updates + 1))
-            errors = measure(trained.parameters, self._suite)
+            errors = [
+                self._gate.gauge.error(trained.parameters, c) for c in self._gate.cases.values()
+            ]
             after[:, among] = np.where(trained.diverged, np.nan, errors)
-        return SeedErrors(self._before, after)
+        return SeedErrors(self._before, after, self._gate.limits)

@@ -37,8 +37,8 @@ export function Checkpoints({ project }: { project: ProjectView }) {
           caption="The project’s checkpoints"
           columns={[
             "Run",
-            "Old MSE",
-            "New MSE",
+            `Old ${project.metric}`,
+            `New ${project.metric}`,
             "Old regression",
             "New improvement",
             "Updates",

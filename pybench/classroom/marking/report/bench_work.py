@@ -2,11 +2,14 @@
 
 from xml.etree.ElementTree import Element
 
+from pybench.analysis.comparison import ComparedRun
+from pybench.analysis.plane import Standing, place
 from pybench.classroom.marking.checks import Marking
 from pybench.classroom.marking.report import plots
 from pybench.classroom.marking.report.markup import Child, note, outcome, section, table, tag
 from pybench.classroom.marking.withheld import WithheldResult
 from pybench.classroom.project.project import Project
+from pybench.decision.contract_wording import describe_rule
 from pybench.decision.entries import (
     Declared,
     Evaluated,
@@ -18,8 +21,10 @@ from pybench.decision.entries import (
 )
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import THRESHOLD_CAVEAT
+from pybench.decision.gauge import Gauge
 from pybench.decision.history import StoredRun
 from pybench.decision.receipts import Receipt, recompute
+from pybench.decision.task_rules import rule_of
 from pybench.evidence.evaluation import evidence_title
 from pybench.evidence.exposure import public_cases
 from pybench.evidence.narration import narrate
@@ -66,7 +71,8 @@ def checkpoints(marking: Marking, project: Project) -> Element:
 
 def checkpoint_table(marking: Marking, project: Project) -> list[list[str]]:
     """The headings, and then a row for each checkpoint."""
-    head = ["Strategy", "Old MSE", "New MSE", "Old regression", "New improvement", "Updates"]
+    gauge = project.gauge
+    head = ["Strategy", *_headings(gauge), "Updates"]
     rows = [[*head, "New fitted", "Retained fitted", "Stored", "Verdict", "Retrained"]]
     for (strategy, row), retrained in zip(
         project.rows.items(), marking.retraining.checkpoints, strict=True
@@ -80,7 +86,7 @@ def checkpoint_table(marking: Marking, project: Project) -> list[list[str]]:
         rows.append(
             [
                 recipe.method.title + strength,
-                *(_error(mse, scenario) for mse in (row.scores.old_mse, row.scores.new_mse)),
+                *_errors(row, scenario, gauge),
                 *(row.verdict.retention.value, row.verdict.improvement.value),
                 *(f"{count:,}" for count in counts),
                 *("Over the limits" if over else row.verdict.headline, retrained),
@@ -92,7 +98,7 @@ def checkpoint_table(marking: Marking, project: Project) -> list[list[str]]:
 def withheld(marking: Marking) -> Element | None:
     if (result := marking.withheld) is None:
         return None
-    lines = [["Cases", "Old MSE", "New MSE", "Old regression", "New improvement", "Verdict"]]
+    lines = [["Cases", *_headings(result.gauge), "Verdict"]]
     for cases, found in (("Public", result.public), ("Withheld", result.withheld)):
         old, new = found.retention, found.improvement
         lines.append([cases, old.minuend, new.subtrahend, old.value, new.value, found.headline])
@@ -108,7 +114,10 @@ def withheld(marking: Marking) -> Element | None:
 def withheld_summary(result: WithheldResult) -> str:
     if result.keeps_baseline:
         old, new = write_number(result.scores.old_mse), write_number(result.scores.new_mse)
-        return f"On the withheld cases the baseline has old MSE {old} and new MSE {new}."
+        if result.gauge.declared:
+            old, new = result.withheld.retention.minuend, result.withheld.improvement.subtrahend
+        error = result.gauge.label(result.gauge.name)
+        return f"On the withheld cases the baseline has old {error} {old} and new {error} {new}."
     found = result.withheld
     return (
         f"On the withheld cases the model is {result.verdict}, with regression "
@@ -123,11 +132,10 @@ def receipts(project: Project) -> Element:
             title = f"Declared evaluation on “{declaration.name}”"
             shown += [(title, receipt) for receipt in experiment.history.evaluations[key]]
     total, shown = len(project.workspace.store.of(Receipt)), shown[: MAX_LISTED // 10]
+    caveat = "" if project.gauge.declared else f" {THRESHOLD_CAVEAT}"
     return section(
         "Receipts",
-        note(
-            f"Receipts that recompute: {total:,}, of which {len(shown)} shown. {THRESHOLD_CAVEAT}"
-        ),
+        note(f"Receipts that recompute: {total:,}, of which {len(shown)} shown.{caveat}"),
         *(
             _receipt(title, recompute(receipt), evidence_title(project.workspace.store, receipt))
             for title, receipt in shown
@@ -176,6 +184,17 @@ def cut(length: int) -> Element | None:
     )
 
 
+def _headings(gauge: Gauge) -> list[str]:
+    names = (f"Old {gauge.name}", f"New {gauge.name}", "Old regression", "New improvement")
+    return list(map(gauge.label, names))
+
+
+def _errors(row: ComparedRun, scenario: Scenario, gauge: Gauge) -> list[str]:
+    if gauge.declared:
+        return [row.verdict.retention.minuend, row.verdict.improvement.subtrahend]
+    return [_error(mse, scenario) for mse in (row.scores.old_mse, row.scores.new_mse)]
+
+
 def _error(mse: float, scenario: Scenario) -> str:
     """On measurements, with the typical error in the user's units."""
     typical = f" ({write_typical_error(scenario.task.y_axis, mse)})"
@@ -185,6 +204,9 @@ def _error(mse: float, scenario: Scenario) -> str:
 def _units(scenario: Scenario) -> Element | None:
     if scenario.table is None:
         return None
+    if (rule := rule_of(scenario)).contract:
+        conditions = describe_rule(rule, scenario)
+        return note(" ".join([f"Contract {rule.title}.", *conditions, scenario.table.credit]))
     old, new = scenario.device_name("old"), scenario.device_name("new")
     return note(
         f"The old device is “{old}”, and the new one “{new}”. In brackets is the typical error in "
@@ -193,26 +215,30 @@ def _units(scenario: Scenario) -> Element | None:
 
 
 def _plane(project: Project, experiment: Experiment) -> Element:
-    def point(owner: Experiment, run: StoredRun, label: str = "") -> plots.Point:
-        verdict = owner.assess(run.model.parameters).verdict
-        return plots.Point(verdict.retention.value, verdict.improvement.value, label)
-
-    plot = plots.plane(
-        [point(c.experiment, c.run, c.recipe.method.title) for c in project.checkpoints.values()],
-        [point(experiment, run) for run in experiment.runs[:MAX_LISTED]],
-    )
+    runs = [(c.experiment, c.run, c.recipe.method.title) for c in project.checkpoints.values()]
+    runs += [(experiment, run, "") for run in experiment.runs[:MAX_LISTED]]
+    standings = [
+        Standing.of(owner.assess(run.model.parameters).judgement) for owner, run, _ in runs
+    ]
+    axes, across, up = place(standings, project.gauge)
+    points = list(map(plots.Point, across, up, (label for _, _, label in runs)))
+    plot = plots.plane(axes, [p for p in points if p.label], [p for p in points if not p.label])
     caption = "Rings are the experiment’s other runs. Both scales are logarithmic away from zero."
     return tag("figure", plot, tag("figcaption", caption), class_="wide")
 
 
 def _receipt(title: str, receipt: Receipt, evidence: str) -> Element:
     why, suite = receipt.explain(), receipt.suite
+    lines = {"Retention": why.retention, "Improvement": why.improvement}
+    lines = {f"Condition {n}": line for n, line in enumerate(why.conditions, 1)} or lines
     facts: dict[str, list[Child]] = {
-        "Retention": [f"{why.retention}  ", _passed(why.retention.passed)],
-        "Improvement": [f"{why.improvement}  ", _passed(why.improvement.passed)],
+        **{
+            name: [f"{line.sentence if why.conditions else line}  ", _passed(line.passed)]
+            for name, line in lines.items()
+        },
         "Evidence": [evidence],
         "Rule and suite": [
-            f"{receipt.rule.name}; {suite.version} ",
+            f"{receipt.rule.title}; {suite.version} ",
             tag("code", suite.identity[:16]),
         ],
         "Baseline": [
@@ -226,7 +252,8 @@ def _receipt(title: str, receipt: Receipt, evidence: str) -> Element:
     }
     pairs = [part for name, fact in facts.items() for part in (tag("dt", name), tag("dd", *fact))]
     heading = tag("h3", f"{title}: {why.headline.lower()} ", tag("code", receipt.id))
-    return tag("div", heading, tag("dl", *pairs), class_="receipt")
+    changes = receipt.rule.contract.history() if receipt.rule.contract else []
+    return tag("div", heading, tag("dl", *pairs), *map(note, changes), class_="receipt")
 
 
 def _passed(passed: bool) -> Element:
@@ -241,7 +268,8 @@ def _run(experiment: Experiment, run: StoredRun, retrained: str) -> list[Child]:
         settings = ", ".join([plural(recipe.updates, "update"), *options])
     return [
         f"{run.number} · {run.model.label}",
-        f"{experiment.history.setup.seed}, {experiment.scenario.title}",
+        f"{experiment.history.setup.seed}, {experiment.scenario.title}"
+        + f", under {experiment.rule.title}" * bool(experiment.rule.contract),
         settings + ", interrupted" * run.interrupted,
         verdict.retention.value,
         verdict.improvement.value,

@@ -7,15 +7,14 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from pybench.analysis.plane import Plane, PlaneAxis
 from pybench.classroom.marking.report.markup import GOOD, INK, MUTED, NEW, OLD, RULE, tag
-from pybench.decision.rules import MAX_REGRESSION, MIN_IMPROVEMENT
 from pybench.maths.network import Array, Parameters, predict
 from pybench.maths.tasks import DEVICES, Axis, Device, Scenario
 
 _SAMPLES = 201
 _REACH = 1.6  # a curve is drawn from −1.6 to 1.6, and cut off beyond
 _MOST_DOTS = 150
-_LINEAR = 0.01  # the plane's scales are linear within this of zero, and logarithmic beyond
 _LEFT, _RIGHT, _TOP, _BOTTOM = 46, 12, 18, 36
 
 
@@ -100,23 +99,23 @@ def curves(scenario: Scenario, baseline: Parameters, model: Parameters, name: st
     return frame.draw(description, [frame.clipped(*lines), *labels])
 
 
-def plane(checkpoints: Sequence[Point], others: Sequence[Point]) -> Element:
+def plane(axes: Plane, checkpoints: Sequence[Point], others: Sequence[Point]) -> Element:
     """Runs by old regression and new improvement, with the eligible region shaded."""
     points = [*checkpoints, *others]
     frame = _Frame(
         600,
         270,
-        _log_axis("old regression (lower is better)", OLD, [p.regression for p in points]),
-        _log_axis("new improvement (higher is better)", NEW, [p.improvement for p in points]),
+        _log_axis(axes.x, "lower", OLD, [p.regression for p in points]),
+        _log_axis(axes.y, "higher", NEW, [p.improvement for p in points]),
     )
-    x, y = frame.x(float(MAX_REGRESSION)), frame.y(float(MIN_IMPROVEMENT))
+    x, y = frame.x(axes.x.limit), frame.y(axes.y.limit)
     marks = [
         tag("path", d=f"M{_LEFT} {_TOP}H{x}V{y}H{_LEFT}Z", fill=GOOD, fill_opacity=0.12),
         tag("path", d=f"M{x} {_TOP}V{frame.bottom}", stroke=OLD, stroke_dasharray="5 3"),
         tag("path", d=f"M{_LEFT} {y}H{frame.right}", stroke=NEW, stroke_dasharray="5 3"),
         _text("eligible", _LEFT + 6, y - 6, GOOD, "start"),
-        _text(f"limit {MAX_REGRESSION}", x, 11, OLD),
-        _text(f"limit {MIN_IMPROVEMENT}", frame.right - 3, y - 5, NEW, "end"),
+        _text(f"limit {axes.x.limit:.3g}", x, 11, OLD),
+        _text(f"limit {axes.y.limit:.3g}", frame.right - 3, y - 5, NEW, "end"),
     ]
     for point in others:
         at = {"cx": frame.x(point.regression), "cy": frame.y(point.improvement)}
@@ -155,11 +154,13 @@ def _linear_axis(quantity: Axis, role: str, low: float, high: float) -> PlotAxis
     return PlotAxis(title, low, high, list(shown), shown=shown.__getitem__)
 
 
-def _log_axis(title: str, colour: str, values: list[float]) -> PlotAxis:
-    low, high = min([-0.01, *values]) * 1.6, max([0.1, *values]) * 1.8
-    powers = [sign * 10.0**power for sign in (-1, 1) for power in range(-2, 7)]
+def _log_axis(axis: PlaneAxis, better: str, colour: str, values: list[float]) -> PlotAxis:
+    """Linear within the power of ten below the limit, and logarithmic beyond."""
+    linear, title = 10.0 ** math.floor(math.log10(axis.linear)), f"{axis.label}; {better} is better"
+    low, high = min([-linear, axis.limit, *values]) * 1.6, max([10 * linear, *values]) * 1.8
+    powers = [sign * linear * 10.0**power for sign in (-1, 1) for power in range(9)]
     ticks = [tick for tick in (0.0, *powers) if low <= tick <= high]
-    return PlotAxis(title, low, high, ticks, colour, lambda value: math.asinh(value / _LINEAR))
+    return PlotAxis(title, low, high, ticks, colour, lambda value: math.asinh(value / linear))
 
 
 def _tick(value: float) -> str:
