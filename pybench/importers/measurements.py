@@ -86,6 +86,9 @@ class Reading:
         """In the order in which they first appear. The rows that can be kept are among them."""
         self.notes: list[str] = []
         self._causes: dict[Measurement, tuple[str, bool]] = {}
+        with_devices = [source.sheet for source in sources if source.columns.device]
+        if len(set(with_devices)) < len(with_devices):
+            raise BenchError("Choose either a column of devices, or a column for each device.")
         for number, name in enumerate(_source_names(sources)):
             try:
                 self._add_source(number, name)
@@ -155,17 +158,15 @@ class Reading:
 
         Columns of one table are expected to differ in their names, but not in their units.
         """
-        first, *others = self.sources
-        for other in others:
-            one, two = first.heading(axis), other.heading(axis)
-            same_table = other.sheet is first.sheet
-            if split_unit(one)[1] != split_unit(two)[1] if same_table else one != two:
-                has = [
-                    f"{source.sheet} has {quote(text) if text else 'no heading'}"
-                    for source, text in ((first, one), (other, two))
-                ]
-                return f"The headings of {axis} differ: {has[0]}, but {has[1]}."
-        return None
+        one_table = len({source.sheet for source in self.sources}) == 1
+        distinct: dict[str, str] = {}
+        for source in self.sources:
+            text = source.heading(axis)
+            shown = f"{source.sheet} has {quote(text) if text else 'no heading'}"
+            distinct.setdefault(split_unit(text)[1] if one_table else text, shown)
+        if len(distinct) == 1:
+            return None
+        return f"The headings of {axis} differ: {listing(list(distinct.values()))}."
 
     def _file(self, source: int) -> str:
         return str(self.sources[source].sheet)
@@ -233,6 +234,7 @@ class Reading:
             if len(rows) <= 2 and len(everything) >= 2 * MIN_DISTINCT_X:
                 cause = f"the device is {quote(rows[0].device)}, as on hardly any other row"
                 doubt(rows, ((at, cause) for at in range(len(rows))))
+                continue
             for find, what in (
                 (doubtful_rows.missing_value_codes, "looks like a code for a missing value"),
                 (doubtful_rows.far_outliers, "lies far from the device's other values"),

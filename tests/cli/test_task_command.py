@@ -71,6 +71,7 @@ def test_two_devices_of_twelve_rows(task, line, names, y_unit):
         ("one-999.csv --device device --x x --y y", "line 43.*--drop-bad-rows.*--keep-lines 43"),
         ("one-999.csv --device device --x x --y y --keep-lines 44", "line 43"),
         ("cp1252.csv --device probe --x 2 --y 3", "not UTF-8.*--encoding"),
+        ("toa5_a.dat --device 1 --x 2 --y 3 4", "either a column of devices"),
         ("wide.csv --x 1 --y 2 --separator ab", "one character"),
         ("../workbooks/probes.ods --x 1 --y 2", "'Both'.*--sheet"),
     ],

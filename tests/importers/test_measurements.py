@@ -227,6 +227,11 @@ def test_headings_that_differ_at_all_are_both_shown(first, second):
     assert found.difference("y") is None
 
 
+def test_every_heading_that_differs_is_shown():
+    texts = [table("{1},{2}", f"U ({unit}),T") for unit in ("V", "volt", "V", "mV")]
+    assert re.findall(r"\((\w+)\)", reading(*texts).difference("x")) == ["V", "volt", "mV"]
+
+
 def test_a_column_for_each_device_is_read_and_only_its_unit_must_agree():
     x, (a, b) = DEVICES["probe A"][0], (y for _, y in DEVICES.values())
     rows = [(*row, 1) for row in zip(x, a, b, strict=True)]

@@ -42,8 +42,8 @@ function Answer({ text, about, labels }: ImportQuestion & Pick<TablePreview, "la
         tick("Leave out", "drop")
       ) : (
         <div class="row">
-          <LabelField name={`${about}_unit`} label="Unit of both" labels={labels} />
-          {tick("Both hold one quantity, in this unit", "keep")}
+          <LabelField name={`${about}_unit`} label="Their unit" labels={labels} />
+          {tick("They hold one quantity, in this unit", "keep")}
         </div>
       )}
     </div>
