@@ -8,11 +8,11 @@ from pybench.record import Record
 
 _TITLES = {
     "title": "Title",
-    "x_name": "Input",
-    "x_unit": "Unit of the input",
-    "y_name": "Answer",
-    "y_unit": "Unit of the answer",
-    "credit": "Measured by",
+    "x_name": "Input name",
+    "x_unit": "Input unit",
+    "y_name": "Answer name",
+    "y_unit": "Answer unit",
+    "credit": "Credit",
 }
 
 
