@@ -121,7 +121,7 @@ def sort_class_files(
     `otherwise` takes the files that name no assignment.
     """
     batch = batch_of(session)
-    files, batch.offered = batch.offered, []
+    files = batch.offered
     if alone:
         check_class_file(files[0], role)
     classes: dict[str, ClassFiles] = {}
@@ -130,6 +130,7 @@ def sort_class_files(
             raise BenchError(f"{file.name} names no assignment. Add your assignment file first.")
         own = classes.setdefault(name.id, ClassFiles(name, []))
         own.files.append(PlacedFile(at, f"{found.role} {hand_in(file).id}", found.role))
+    batch.offered = []  # not earlier: after loading the workbook reader, this is sent again
     return list(classes.values())
 
 

@@ -1,5 +1,6 @@
 """Filling a gradebook through the page's protocol."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,16 @@ def test_a_workbook_is_filled_and_saved_as_csv(marker):
     filled = marker.send("DownloadGradebook", column=column, maximum="", name="canvas_ok.xlsx")
     assert filled["name"] == "canvas_ok-filled.csv"
     assert b"L1,13.3," in content(filled)
+
+
+def test_the_first_workbook_is_still_offered_once_its_reader_is_loaded(marker, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "python_calamine", None)
+        with pytest.raises(ModuleNotFoundError):
+            marker.sort({"export.ods": (FILES / "canvas_ok.ods").read_bytes()})
+    otherwise = {"id": marker.opened, "title": ""}
+    (found,) = marker.send("SortClassFiles", role=None, alone=True, otherwise=otherwise)
+    assert [file["role"] for file in found["files"]] == ["table"]
 
 
 def test_a_scale_is_offered_so_that_its_refusal_is_seen(marker):
