@@ -1,7 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from pybench import Budget, Workspace, run_strategies
+from pybench import Budget, Chain, Scenario, Workspace, run_strategies
+from pybench.classroom.project.assignment_choices import assign
 from pybench.classroom.project.project import Project, enrol
 from pybench.classroom.project.requirement_actions import complete
 from pybench.classroom.project.requirements import requirements
@@ -116,6 +117,17 @@ def test_the_record_must_still_agree_with_the_choice():
     assert asked(workspace)["recorded"].action == "Roll back and record it"
     complete(Project(workspace), "recorded")
     assert missing(workspace) == []
+
+
+def test_a_project_on_a_chain_that_has_gone_on_does_not_claim_the_active_model():
+    given = assign(["ana"], scenario=Scenario.named("drifting-devices-v1"))
+    workspace = with_checkpoints(enrolled(given=given))
+    decide(workspace, "new-only")
+    Chain(workspace, complete(Project(workspace), "recorded")).next_device()
+    recorded = asked(workspace)["recorded"]
+    assert (recorded.met, "first link" in recorded.detail) == (True, True)
+    decide(workspace, "no-adaptation")
+    assert "later links" in asked(workspace)["recorded"].detail
 
 
 def test_the_brief_gets_a_presence_check_and_says_so():

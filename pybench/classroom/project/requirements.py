@@ -13,6 +13,7 @@ from pybench.classroom.project.decision_fields import SHIPS
 from pybench.classroom.project.project import Project
 from pybench.classroom.project.rubric import CRITERIA
 from pybench.classroom.project.transfer import transfer_score
+from pybench.decision.chain import Chain
 from pybench.decision.entries import Kept, Released
 from pybench.decision.task_rules import rule_of
 from pybench.evidence.ledger import first_look_warning
@@ -145,13 +146,17 @@ def _recorded(project: Project) -> Requirement:
     if experiment is None or ships is None or not _choice(project).met:
         return found(False, "This needs a baseline and an allowed choice first.")
     history = experiment.history
+    # A project is about a chain's first link, and the learner may have gone on from there.
+    gone_on = bool(Chain(project.workspace, experiment).built_on(experiment))
+    state = "the first link’s release" if gone_on else "the active model"
+    warning = " Changing that withdraws the later links of this chain." * gone_on
     if not project.decision.keeps_baseline:
         chosen = project.checkpoints[ships].run.model
         if history.released and same_parameters(chosen.parameters, experiment.active.parameters):
-            return found(True, "The chosen checkpoint is the active model.")
-        return found(False, "The chosen checkpoint is not the active model.", "Release it")
+            return found(True, f"The chosen checkpoint is {state}.")
+        return found(False, f"The chosen checkpoint is not {state}.{warning}", "Release it")
     if history.released:
-        return found(False, "A candidate is still active.", "Roll back and record it")
+        return found(False, f"A candidate is still {state}.{warning}", "Roll back and record it")
     acts = [event for event in history.events if isinstance(event, Kept | Released)]
     if acts and isinstance(acts[-1], Kept):
         return found(True, "The history records the decision to keep the baseline.")
