@@ -175,9 +175,9 @@ def _write_interval(name: str, interval: PairedInterval | None, gauge: Gauge) ->
     places = next(apart, tried.stop)
     ends = (write_decimal(rounded(end, places)) for end in (low, high))
     written = f"{' to '.join(ends)} {gauge.unit}".rstrip()
-    limit = round(limit, places)
+    shown = f"{round(limit, places):.15g}"
     if interval.straddles_limit:
-        side = f"straddles the limit of {limit}: another sample could give the other outcome"
+        side = f"straddles the limit of {shown}: another sample could give the other outcome"
     else:
-        side = f"lies {'below' if high <= limit else 'above'} the limit of {limit}"
+        side = f"lies {'below' if high <= limit else 'above'} the limit of {shown}"
     return f"The 95% interval for the {name}, {written}, {side}."

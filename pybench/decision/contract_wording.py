@@ -81,7 +81,7 @@ def write_condition(measured: Measured, name: str, unit: str = "") -> Arithmetic
         return Arithmetic("", "", "nan", "cannot be compared with", bound, False, name, words, kind)
     places = _places(measured)
     was, now = (write_decimal(rounded(error, places)) for error in (before, after))
-    exact_value, exact_bound = value_and_bound(limit, before, after, found, places)
+    exact_value, exact_bound = _as_shown(measured, places)
     value = write_decimal(exact_value)
     bound = write_decimal(exact_bound) if limit.share else write_amount(limit.amount)
     if kind == "max_flips":
@@ -96,15 +96,21 @@ def write_condition(measured: Measured, name: str, unit: str = "") -> Arithmetic
     return Arithmetic(*operands, value, relation, bound, passed, name, words, kind)
 
 
+def _as_shown(measured: Measured, places: int) -> tuple[Decimal, Decimal]:
+    limit, before, after, found, _, true_bound = measured
+    value, bound = value_and_bound(limit, before, after, found, places)
+    return value, rounded(true_bound, places) if limit.share else bound
+
+
 def _places(measured: Measured) -> int:
-    limit, before, after, value, _, _ = measured
+    limit, before, after, value, _, bound = measured
     finest = places_for(max(before, after))
 
     def side(places: int) -> Decimal:
-        shown, bound = value_and_bound(limit, before, after, value, places)
-        return shown.compare(bound)
+        shown, limit = _as_shown(measured, places)
+        return shown.compare(limit)
 
-    shown = [value] if limit.kind == "max_flips" else [before, after]
+    shown = [value] if limit.kind == "max_flips" else [before, after, bound * limit.share]
     least = max(min(filter(None, shown), default=1), max(shown) / 1000)
     coarsest = _DIGITS - 1 - Decimal(least).adjusted()
     return next((p for p in range(coarsest, finest) if side(p) == side(finest)), finest)

@@ -196,7 +196,9 @@ def places_for(error: float) -> int:
 
 
 def rounded(number: float, places: int) -> Decimal:
-    return Decimal(f"{number:.{places}f}" if places >= 0 else f"{round(number, places):.14e}")
+    if places < 0:
+        return _EXACT.quantize(Decimal(number), Decimal(f"1e{-places}"))
+    return Decimal(f"{number:.{places}f}")
 
 
 def difference(a: float, b: float, places: int = PLACES) -> Decimal:

@@ -114,6 +114,13 @@ def test_the_wording_is_in_the_users_units():
     assert "0.098 mV" in describe_contract(terms, "mV")[0]
 
 
+def test_a_shown_number_has_no_digit_that_was_rounded_away():
+    found = judged(contract(5e18), (1.703e15, 3.990e16), (0.09995, 0.01426))
+    kept, gain = explain_contract(found, "mse").conditions
+    assert (kept.subtrahend, kept.minuend) == ("1.70e+15", "3.990e+16")
+    assert float(gain.limit) == pytest.approx(0.009995, abs=5e-6)
+
+
 def test_a_new_version_records_its_reason_and_what_changed():
     first = admit(contract(), [])
     second = admit(contract(0.5, version=2), [first], " noisy probe ", 7)
