@@ -152,7 +152,9 @@ class MoodleWorksheet(PlainExport):
             "updating records that have been modified more recently”",
             [self.name_of(row) for row in filled if row.cell(self._graded_at) not in _NO_TIME],
         )
-        if self._changeable is not None and not self._is_lock_read:
+        if self._changeable is None:
+            notes.append("Moodle skips locked grades, and this worksheet does not show them.")
+        elif not self._is_lock_read:
             heading = quote(self.heading.cells[self._changeable])
             notes.append(
                 "Locked grades could not be recognised in this language. "

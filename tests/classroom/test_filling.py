@@ -94,6 +94,8 @@ def test_locks_in_an_unknown_language_are_said_to_be_unread():
     course = Moodle(people(), "de")
     export = written(course.rows()).replace(b",Ja,", b",Ndiyo,")
     assert said(marked(course, export=export).fill("Bewertung").notes, "Locked", "Änderbar")
+    trimmed = written(row[:6] + row[7:] for row in course.rows())
+    assert said(marked(course, export=trimmed).fill("Bewertung").notes, "locked", "not show")
 
 
 def test_an_earlier_grade_that_moodle_would_keep_is_named_with_the_box_to_tick():

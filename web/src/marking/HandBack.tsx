@@ -56,10 +56,9 @@ export function HandBack({ gradebook_columns: columns, feedback_notes }: ClassTa
 function Gradebook({ columns, blocked }: { columns: string[]; blocked: string | null }) {
   const only = columns.length === 1 ? columns[0] : "";
   const column = columns.includes(settings.value.column) ? settings.value.column : only;
-  // A typed maximum belongs to one column of one export.
-  const [typed, setTyped] = useState({ name: "", column: "", text: "" });
+  const [typing, setTyping] = useState<string | null>(null);
   const name = gradebookName();
-  const maximum = typed.name === name && typed.column === column ? typed.text : "";
+  const maximum = typing ?? settings.value.maximum;
   const [checked, setChecked] = useState<GradebookCheck | null>(null);
   useEffect(() => {
     if (column)
@@ -67,6 +66,14 @@ function Gradebook({ columns, blocked }: { columns: string[]; blocked: string | 
   }, [column, maximum, table.value]);
   const check = column ? checked : null;
   const save = () => attempt("DownloadGradebook", { column, maximum, name }).then(download);
+  const keepMaximum = (text: string) => {
+    setTyping(null);
+    if (text !== settings.value.maximum) choose("maximum", text);
+  };
+  const chooseColumn = (heading: string) => {
+    keepMaximum(""); // it was the other column's
+    choose("column", heading);
+  };
   const unready = column ? check?.refusal : "Choose the column first.";
   return (
     <>
@@ -75,14 +82,15 @@ function Gradebook({ columns, blocked }: { columns: string[]; blocked: string | 
           label="Column to fill"
           value={column}
           options={["", ...columns].map((heading) => [heading, heading || "Choose one"])}
-          onChange={(heading) => choose("column", heading)}
+          onChange={chooseColumn}
         />
         {(check?.takes_maximum || maximum) && (
           <Field
             label="Its maximum"
             mode="decimal"
             value={maximum}
-            onInput={(text) => setTyped({ name, column, text })}
+            onInput={setTyping}
+            onDone={keepMaximum}
           />
         )}
         <Button blocked={blocked ?? unready} onClick={save}>

@@ -25,7 +25,7 @@ import { classStore, eraseVaults, isEncrypted, lock, marksStore, openVault, vaul
 
 type Role = FileRow["role"];
 
-const NO_SETTINGS = { due: "", column: "" };
+const NO_SETTINGS = { due: "", column: "", maximum: "" };
 
 export const openClass = signal<AssignmentName | null>(null);
 export const fileNames = signal<string[]>([]);
