@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -26,8 +27,8 @@ from pybench.models.recomputing import digest_of, find_model, is_model_path
 from pybench.models.summary import as_markdown, cautions, summarise
 from pybench.wording import plural
 
-_GATE_FLAGS = ("contract", "cases", "markdown", "workspace", "reason", "experiment", *FLAGS)
-_CHECKPOINT_FLAGS = ("suite", "scenario", "task", "task_frequency")
+_GATE_FLAGS = ("contract", "markdown", "workspace", "reason", "experiment")
+_CHECKPOINT_FLAGS = ("suite", "scenario", "task", "task_frequency", "order", "baseline_order")
 _DRAFT = (
     b"# A draft. Check the columns, the groups and the limits before you look at any result.\n"
     b"# For a model with one matrix input, list the inputs in the order in which it was trained.\n"
@@ -95,10 +96,18 @@ def add_gate_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def is_for_models(arguments: argparse.Namespace) -> bool:
-    """Whether `gate` was given an ONNX file, or a flag that only ONNX files take."""
-    own = (name for name in _GATE_FLAGS if not (arguments.suite and name in FLAGS))
-    flagged = any(getattr(arguments, name) is not None for name in own)
-    return flagged or is_model_path(arguments.baseline) or is_model_path(arguments.candidate)
+    """Whether `gate` was given ONNX files. Their flags are refused beside checkpoints."""
+    if arguments.cases or is_model_path(arguments.baseline) or is_model_path(arguments.candidate):
+        return True
+    _refuse_flags(arguments, _GATE_FLAGS, "is only for ONNX models, with --cases")
+    _refuse_flags(arguments, () if arguments.suite else FLAGS, "needs --suite or --cases")
+    return False
+
+
+def _refuse_flags(arguments: argparse.Namespace, names: Iterable[str], why: str) -> None:
+    for name in names:
+        if getattr(arguments, name) is not None:
+            raise BenchError(f"--{name.replace('_', '-')} {why}.")
 
 
 @naming_flags()
@@ -132,12 +141,9 @@ def _check_gate_flags(arguments: argparse.Namespace) -> None:
             "The gate for ONNX models needs --contract FILE.toml and --cases TABLE. "
             "pybench contract TABLE drafts a contract."
         )
-    for name in _CHECKPOINT_FLAGS:
-        if getattr(arguments, name) is not None:
-            raise BenchError(f"--{name.replace('_', '-')} is for checkpoints, not ONNX models.")
-    for name in ("reason", "experiment"):
-        if getattr(arguments, name) is not None and not arguments.workspace:
-            raise BenchError(f"--{name} needs --workspace.")
+    _refuse_flags(arguments, _CHECKPOINT_FLAGS, "is for checkpoints, not ONNX models")
+    if not arguments.workspace:
+        _refuse_flags(arguments, ("reason", "experiment"), "needs --workspace")
     if arguments.json and arguments.markdown:
         raise BenchError("Give --json or --markdown, not both.")
 

@@ -34,6 +34,7 @@ def verify_model_receipt(receipt: ModelReceipt, path: Path, files: list[Path]) -
     say()
     say("Checked: both digests, the cases' identity, metrics, flips, intervals and the verdict.")
     say("Not checked: how the models were trained, or what had been seen of the cases before.")
+    say("The cases that got worse are listed from this run, and not from the receipt.")
     return 0 if checked.confirmed else 1
 
 

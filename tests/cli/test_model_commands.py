@@ -163,6 +163,7 @@ def test_a_release_tells_of_a_loosened_contract_and_an_earlier_failure(run, gate
         ("gate baseline.onnx new-only.onnx {} --json --markdown", "not both"),
         ("gate baseline.onnx new-only.onnx {} --encoding utf-32", "Give --encoding"),
         ("gate baseline.onnx new-only.onnx --contract cases.csv --cases cases.csv", "TOML"),
+        ("gate a.json b.json --contract contract.toml", "only for ONNX"),
         ("status absent.json", "Cannot read"),
         ("release", "--workspace"),
         ("contract cases.csv --out contract.toml", "exists"),

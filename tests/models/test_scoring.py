@@ -5,6 +5,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 
 from pybench import BenchError, gate_models, read_model_receipt, write_model_receipt
 from pybench.models.summary import cautions
@@ -143,6 +144,7 @@ def test_a_verdict_near_its_limit_says_so():
 CALLS = count()
 LABELS = {"y": ["cat", "dog"] * 20}
 REFUSED = {
+    "no .cases. table": (linear(), replace(contract(), cases=None), {}),
     "no column 'c'": (linear(), contract(inputs="ac"), {}),
     "lists 3 inputs": (linear(), contract(inputs="abc"), {"c": range(40)}),
     "List its columns": (linear(), contract(inputs=""), {}),
