@@ -13,6 +13,7 @@ from pybench.decision.suites import fresh_suite, imported_suite, sealed_suite
 from pybench.evidence.exposure import exposure
 from pybench.maths.tasks.table import DeviceRows, Table
 from tests.page.client import Client
+from tests.page.computers import as_file
 
 X = np.arange(-20.0, 80) / 10
 SEALED = np.arange(100) % 4 == 3
@@ -103,6 +104,18 @@ def test_editing_or_reordering_the_table_does_not_make_its_sealed_rows_fresh_aga
         assert (found.seen, found.cases) == (50, 50)
     copy = imported_suite(scenario(), sealed_suite(scenario()).all_cases())
     assert exposure(copy, workspace.store).seen == 50
+
+
+def test_a_file_of_the_monitoring_rows_at_six_decimals_is_no_first_look():
+    client = Recorder(scenario())
+    client.send("Freeze")
+    rows = (
+        f"{device.name},{x:.6f},{y:.6f}"
+        for device in scenario().table.devices
+        for x, y in zip(device.monitoring.x, device.monitoring.y, strict=True)
+    )
+    client.send("DeclareFile", file=as_file("\n".join(["device,x,y", *rows]).encode(), "rows.csv"))
+    assert "Seen before: 50 of 50" in client.send("ShowEvidence")["declarations"][0]["exposure"]
 
 
 def test_other_measurements_at_the_same_inputs_are_fresh():
