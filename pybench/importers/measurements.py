@@ -166,7 +166,8 @@ class Reading:
             distinct.setdefault(split_unit(text)[1] if one_table else text, shown)
         if len(distinct) == 1:
             return None
-        return f"The headings of {axis} differ: {listing(list(distinct.values()))}."
+        held = listing(list(distinct.values()))
+        return f"The headings of {axis} differ: {held}. No unit is converted."
 
     def _file(self, source: int) -> str:
         return str(self.sources[source].sheet)

@@ -38,7 +38,11 @@ def propose_columns(sheet: Sheet, *, alone: bool, like: Columns | None = None) -
         for heading, found in values.items()
         if 0 < len(found) <= len(sheet.rows) / 2 and not found <= PART_NAMES.keys()
     ]
-    devices = list(filter(_ONLY_DEVICE.fullmatch, few))
+    devices = [
+        h
+        for h in cells
+        if _ONLY_DEVICE.fullmatch(h) and (h in few or (values[h] and h not in numeric))
+    ]
     if alone:
         texts = [heading for heading in few if kinds[heading] is None and cells[heading][0]]
         several = [h for h in texts + few if 2 <= len(values[h]) <= MAX_DEVICES]

@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from tqdm import tqdm
-
 from pybench.decision.contracts import Contract
 from pybench.decision.model_records import CaseSample, ModelReceipt, Role, SavedModel
 from pybench.errors import BenchError
@@ -110,6 +108,8 @@ def read_through(table: CaseTable, reading: Generator[int, None, T]) -> T:
 @contextmanager
 def _progress(title: str, total: int, cases: int) -> Iterator[Callable[[int], object]]:
     long = cases >= _LONG_RUN
+    from tqdm import tqdm  # the page has no tqdm, and imports this module through the API
+
     with tqdm(
         desc=title,
         total=total,

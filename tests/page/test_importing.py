@@ -144,6 +144,7 @@ def test_a_table_that_could_be_a_suite_is_offered_as_either():
     sent, client = file("device;x;y\n" + "".join(rows)), Client()
     assert client.send("IdentifyFile", file=sent, whole=True) == "table"
     assert (preview([sent])["could_be_suite"], preview(COPPER)["could_be_suite"]) == (True, False)
+    assert preview([file("device,x,y\nold,-1,0.5\nnew,1,0.5\n")])["could_be_suite"]
     assert using([sent]).view["picture"]["measured"]
     client.send("TrainBaseline")
     client.send("Freeze")
