@@ -107,6 +107,8 @@ def read_through(table: CaseTable, reading: Generator[int, None, T]) -> T:
 
 @contextmanager
 def _progress(title: str, total: int, cases: int) -> Iterator[Callable[[int], object]]:
+    from tqdm import tqdm  # the page's Python has none, and imports this module with the API
+
     long = cases >= _LONG_RUN
     from tqdm import tqdm  # the page has no tqdm, and imports this module through the API
 

@@ -15,12 +15,12 @@ PRACTICE = "practice"
 @cache
 def practice_task() -> Scenario:
     """The new probe's range is wide, so replay costs the old one more than the proposal allows."""
-    row = np.arange(48, dtype=np.int64)
-    old = 2 + 5 * np.sin(row / 30) + 0.016 * (7 * row % 11 - 5)
-    new = 7 + 30 * row / 47 + 0.016 * (4 * row % 11 - 5)
+    row = np.arange(80, dtype=np.int64)
+    old = 2 + 5 * np.sin(row / 50) + 0.016 * (7 * row % 11 - 5)
+    new = 7 + 30 * row / 79 + 0.016 * (4 * row % 11 - 5)
     devices = (
-        DeviceRows.split("old probe", 100 + 5 * row, old.round(2)),
-        DeviceRows.split("new probe", 340 + 5 * row, new.round(2)),
+        DeviceRows.split("old probe", 100 + 3 * row, old.round(2)),
+        DeviceRows.split("new probe", 340 + 3 * row, new.round(2)),
     )
     labels = {"x_name": "temperature", "x_unit": "K", "y_name": "signal", "y_unit": "mV"}
     credit = "simulated for this chapter."

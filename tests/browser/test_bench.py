@@ -99,7 +99,10 @@ def test_under_the_average_an_early_stop_and_the_network(bench, page):
     page.get_by_label("Look at update").press("Home")
     page.keyboard.press("ArrowRight")
     expect(bench.verdict).to_contain_text("Eligible at update 1")
-    expect(bench.button("Freeze selection")).to_be_disabled()
+    for name in ("Freeze selection", "Step", "Adapt"):
+        expect(bench.button(name)).to_be_disabled()
+    bench.expand("Exact numbers")
+    expect(page.get_by_test_id("exact-numbers")).to_contain_text(re.compile(r"fitted16\D"))
     bench.press("Take update 1 as the candidate")
     expect(bench.candidate).to_contain_text("· 1 update")
     expect(page.get_by_test_id("stopping-lesson")).to_contain_text("a floor, not a goal")

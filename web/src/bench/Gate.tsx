@@ -4,6 +4,7 @@ import { moment } from "../bridge/scrubbing";
 import { bench, facts, view } from "../bridge/state";
 import { ContractControls } from "../contract/ContractControls";
 import { Conditions } from "../contract/ContractDialog";
+import { Disagreement } from "../contract/Disagreement";
 import type { Exact, OtherBaseline } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { Button } from "../ui/Button";
@@ -20,11 +21,7 @@ export function Gate() {
       {now ? (
         <>
           <CurrentVerdict />
-          {terms.disagreement && (
-            <Notice tone="warning">
-              <p data-testid="disagreement">{terms.disagreement}</p>
-            </Notice>
-          )}
+          <Disagreement />
           {now.other_baseline && <OwnBaseline {...now.other_baseline} />}
           <p class="note">
             <b>Development evidence</b>: measured on the{" "}

@@ -64,17 +64,17 @@ function Receipt({ source, receipt }: Shown) {
         </Notice>
       )}
       <Verdict verdict={receipt.verdict} />
+      {receipt.notes.map((note) => (
+        <p key={note}>
+          <bdi>{note}</bdi>
+        </p>
+      ))}
       {receipt.caution && (
         <Notice tone="warning">
           <p>{receipt.caution}</p>
         </Notice>
       )}
       <WrittenAdvice advice={receipt.advice} />
-      {receipt.notes.map((note) => (
-        <p key={note}>
-          <bdi>{note}</bdi>
-        </p>
-      ))}
       <dl>
         <dt>Selection</dt>
         <dd>the {receipt.selection}</dd>

@@ -1,4 +1,5 @@
 import { useAnswer } from "../bridge/useAnswer";
+import { Disagreement } from "../contract/Disagreement";
 import type { ListedStrategy } from "../protocol";
 import { Button } from "../ui/Button";
 import { Expander, Panel } from "../ui/Panel";
@@ -14,6 +15,7 @@ export function ComparePage() {
   return (
     <div class="page stack compare">
       <Strategies strategies={known.strategies} />
+      <Disagreement />
       <Matched />
       <Sweeps options={known.options} />
     </div>

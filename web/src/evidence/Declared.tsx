@@ -4,6 +4,7 @@ import { WrittenAdvice } from "../bench/Advice";
 import { openReceipt } from "../bench/ReceiptDialog";
 import { evaluate, withheld } from "../bridge/evaluation";
 import { reporting, send } from "../bridge/requests";
+import { Disagreement, Disagreement } from "../contract/Disagreement";
 import type { AdviceView, Declaration, EvaluationResult } from "../protocol";
 import { everStored } from "../storage/autosave";
 import { Button } from "../ui/Button";
@@ -47,6 +48,7 @@ export function Declared(declared: Declaration) {
           <div role="status">
             <Verdict verdict={verdict} />
           </div>
+          <Disagreement />
           <Advice receipt={first.receipt} />
         </Look>
       )}

@@ -5,6 +5,7 @@ import { WHILE_TRAINING } from "../bench/Toolbar";
 import { setControl } from "../bridge/controls";
 import { evaluate } from "../bridge/evaluation";
 import { attempt, reporting, send } from "../bridge/requests";
+import { whileScrubbed } from "../bridge/scrubbing";
 import { bench, controls, facts, training, view } from "../bridge/state";
 import { adapt, pause } from "../bridge/training";
 import { Button } from "../ui/Button";
@@ -45,7 +46,7 @@ export function Actions({ step, progress: { state, said } }: { step: Step; progr
         {state && <StrategiesOffered key={step.id} names={offered} />}
         <Button
           kind={ready ? kind : "plain"}
-          blocked={busy ?? blocked.adapt}
+          blocked={busy ?? whileScrubbed.value ?? blocked.adapt}
           once
           onClick={() => adapt(now.remaining > 0)}
         >
