@@ -110,7 +110,6 @@ def _progress(title: str, total: int, cases: int) -> Iterator[Callable[[int], ob
     from tqdm import tqdm  # the page's Python has none, and imports this module with the API
 
     long = cases >= _LONG_RUN
-    from tqdm import tqdm  # the page has no tqdm, and imports this module through the API
 
     with tqdm(
         desc=title,

@@ -4,7 +4,7 @@ import { WrittenAdvice } from "../bench/Advice";
 import { openReceipt } from "../bench/ReceiptDialog";
 import { evaluate, withheld } from "../bridge/evaluation";
 import { reporting, send } from "../bridge/requests";
-import { Disagreement, Disagreement } from "../contract/Disagreement";
+import { Disagreement } from "../contract/Disagreement";
 import type { AdviceView, Declaration, EvaluationResult } from "../protocol";
 import { everStored } from "../storage/autosave";
 import { Button } from "../ui/Button";
