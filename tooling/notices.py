@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterator
 from zipfile import ZipFile
 
+from tooling.onnx_runtime import pinned_package
 from tooling.runtime import shipped_sources
 from tooling.tools import PYODIDE, ROOT, WEB, BuildError, wheels
 
 LICENCES = ROOT / "tooling" / "licences"
+ONNX_NOTICE = LICENCES / "onnxruntime" / "README.txt"
+DIGITS_CREDIT = ROOT / "static" / "samples" / "digits" / "CREDIT.txt"
 # A module's opening comments, and the docstring and comments that may follow them.
 HEAD = re.compile(r'(?:#.*\n|\n)*(?:r?"""(?s:.*?)"""\n)?(?:#.*\n|\n)*')
 WHEEL_LICENCE = re.compile(r"\.dist-info/(?:licenses/|(?=LICEN))(.*[^/])$")
@@ -20,6 +23,8 @@ def notices() -> str:
         ("pybench", (ROOT / "LICENSE").read_text(encoding="utf-8")),
         *_pyodide_licences(),
         *_module_notices(),
+        (pinned_package()[0].replace("@", " "), ONNX_NOTICE.read_text(encoding="utf-8")),
+        ("Handwritten digits", DIGITS_CREDIT.read_text(encoding="utf-8")),
         *_wheel_licences(),
         *_script_licences(),
     ]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from pybench.hosting.site import NOTICES, SINGLE_FILE
 from tooling.notices import notices
+from tooling.onnx_runtime import onnx_binary, onnx_worker_source
 from tooling.runtime import (
     compiled_package,
     compiled_runtime,
@@ -23,7 +24,7 @@ from tooling.tools import ROOT, WEB, BuildError
 
 STATIC = ROOT / "static"
 STUDIO_FRAME = WEB / "src" / "studio" / "frame.js"
-SINGLE_FILE_LIMIT = 15_000_000
+SINGLE_FILE_LIMIT = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,21 @@ def assemble(bundles: Path) -> dict[str, bytes]:
         # The page starts without the rest, and reads each when it is first needed.
         Part("notices", ".bin", compress(licences)),
         *(Part(name, ".bin", compress(tar)) for name, tar in packages_on_first_use().items()),
+        Part("onnx-worker", ".js", compress(onnx_worker_source(scripts["onnx.js"]).encode())),
+        Part("onnxruntime", ".bin", onnx_binary()),
+        Part("digits", ".bin", compress(_digits())),
     ]
     site = _static_site(hosted, scripts, parts)
     single = _single_file(_read_folder(bundles / "single"), scripts["launcher.js"], parts)
     if len(single) > SINGLE_FILE_LIMIT:
         raise BuildError(f"The single file has {len(single):,} bytes, over {SINGLE_FILE_LIMIT:,}.")
     return site | {SINGLE_FILE: single, NOTICES: licences}
+
+
+def _digits() -> bytes:
+    """The samples of the chapter on a real model: each file in base64, by its name."""
+    samples = _read_folder(STATIC / "samples" / "digits")
+    return json.dumps({name: _base64(data) for name, data in samples.items()}).encode()
 
 
 def _static_site(
@@ -117,7 +127,7 @@ def _single_file(bundle: Mapping[str, bytes], launcher: str, parts: list[Part]) 
     }
     about = {"build": _fingerprint([html.encode()]), "singleFile": None, "files": listing}
     blocks = "\n".join(
-        f'<script type="text/plain" id="part-{part.name}">{_base64(part.gzipped)}</script>'
+        f'<script type="text/plain" id="part-{part.name}">{_base85(part.gzipped)}</script>'
         for part in parts
     )
     return replace(_finish_page(html, about, launcher, own_files=""), placeholder, blocks).encode()
@@ -184,6 +194,11 @@ def _fingerprint(contents: Iterable[bytes]) -> str:
 
 def _integrity(data: bytes) -> str:
     return f"sha256-{_base64(hashlib.sha256(data).digest())}"
+
+
+def _base85(data: bytes) -> str:
+    """What `web/src/runtime/base85.ts` reads."""
+    return base64.b85encode(data).decode().replace("<", ".")
 
 
 def _base64(data: bytes) -> str:

@@ -88,6 +88,7 @@ _BY_CONTENT: list[tuple[FileKind, Callable[[str, str], bool]]] = [
 ]
 
 _ONLY_WRITTEN = {
+    "pybench-model-receipt": "This is the receipt of two saved models. Run pybench verify on it.",
     "pybench-sweep": "This is a sweep’s table. Open it in a spreadsheet.",
     "<!doctype html": "This is a web page, such as a printable report. Open it in a browser tab.",
 }
@@ -102,6 +103,8 @@ def kind_of(name: str, data: bytes, *, whole: bool = True) -> FileKind:
     head = documents.as_text(data[:_PEEK])
     leading = _LEADING_FORMAT.match(head)
     if format := leading[1] if leading else documents.format_of(data):
+        if format in _ONLY_WRITTEN:
+            raise BenchError(_ONLY_WRITTEN[format])
         if format not in _BY_FORMAT:
             raise BenchError(f"This bench does not know the format {quote(format)}.")
         return _BY_FORMAT[format]

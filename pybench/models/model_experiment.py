@@ -95,12 +95,16 @@ class ModelExperiment(Displayed):
         self._append(m.ModelGated(receipt.id, look.id))
         return receipt
 
-    def freeze(self) -> m.ModelReceipt:
-        """Make the last result's selection final: its candidate if eligible, else the baseline."""
-        if not self.receipts:
+    def freeze(self, receipt: str | None = None) -> m.ModelReceipt:
+        """Make a result's selection final: its candidate if eligible, else the baseline.
+
+        `receipt` is the result's ID. By default it is the last.
+        """
+        found = [each for each in self.receipts if receipt in (None, each.id)]
+        if not found:
             raise BenchError("Measure a candidate first.")
-        self._append(m.ModelFrozen(self.receipts[-1].id))
-        return self.receipts[-1]
+        self._append(m.ModelFrozen(found[-1].id))
+        return found[-1]
 
     def keep_baseline(self, reason: str) -> None:
         """Record the decision to leave the active model as it is."""

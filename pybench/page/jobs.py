@@ -26,26 +26,27 @@ class Jobs:
     """The jobs that are running, by the name of their request. There is at most one of each."""
 
     def __init__(self) -> None:
-        self._running: dict[str, PageJob[Any, Any]] = {}
+        self._running: dict[str, Generator[Any, Any, Any]] = {}
 
     def __contains__(self, name: str) -> bool:
         return name in self._running
 
-    def start(self, name: str, job: PageJob[Any, Any]) -> JobStep:
+    def start(self, name: str, job: Generator[Any, Any, Any]) -> JobStep:
         self.cancel(name)
         return self._advance(name, job, None)
 
-    def step(self, name: str, amount: int) -> JobStep:
+    def step(self, name: str, sent: object) -> JobStep:
+        """`sent` is what the job's `yield` evaluates to."""
         job = self._running.pop(name, None)  # so that a job that raises is gone
-        return self._advance(name, job, amount) if job else JobStep("cancelled")
+        return self._advance(name, job, sent) if job else JobStep("cancelled")
 
     def cancel(self, name: str) -> None:
         if job := self._running.pop(name, None):
             job.close()
 
-    def _advance(self, name: str, job: PageJob[Any, Any], amount: int | None) -> JobStep:
+    def _advance(self, name: str, job: Generator[Any, Any, Any], sent: object) -> JobStep:
         try:
-            progress = next(job) if amount is None else job.send(amount)
+            progress = job.send(sent)
         except StopIteration as end:
             return JobStep("finished", end.value)
         self._running[name] = job

@@ -8,6 +8,7 @@ from pybench.classroom.project.owners import GUIDE, Owner, first_experiment, wit
 from pybench.classroom.project.project import Project
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import IMPORT_CAVEAT
+from pybench.decision.model_history import model_histories
 from pybench.decision.workspace import Workspace
 from pybench.edits import Edit, EditedFields
 from pybench.errors import BenchError
@@ -113,14 +114,14 @@ def _take_over(session: Session, incoming: IncomingWork) -> Opened:
     incoming.workspace.owner = session.workspace.owner.strip() or incoming.workspace.owner
     session.workspace = workspace = incoming.workspace
     _go_to_place(session, incoming)
-    held = plural(len(workspace.experiments), "experiment")
+    held = plural(_experiments(workspace), "experiment")
     summary = f"It holds {held}. {IMPORT_CAVEAT}"
     return _opened(session, incoming, incoming.merged, summary, in_file=True)
 
 
 def _merge(session: Session, incoming: IncomingWork, *, own: bool) -> Opened:
     here, other = session.workspace, incoming.workspace
-    before, entries = len(here.experiments), incoming.file.entries
+    before, entries = _experiments(here), incoming.file.entries
     merged = merge(here, entries if own else without_personal(entries))
     if own:
         here.owner = here.owner.strip() or other.owner
@@ -128,10 +129,14 @@ def _merge(session: Session, incoming: IncomingWork, *, own: bool) -> Opened:
         _go_to_place(session, incoming)
     summary = "Nothing new to add."
     if merged.added:
-        experiments = plural(len(here.experiments) - before, "experiment")
+        experiments = plural(_experiments(here) - before, "experiment")
         summary = f"Added {plural(merged.added, 'record')} and {experiments}. {IMPORT_CAVEAT}"
     summary += _conflicts(here)
     return _opened(session, incoming, merged, summary, in_file=_holds_all(other, here))
+
+
+def _experiments(workspace: Workspace) -> int:
+    return len(workspace.experiments) + len(model_histories(workspace.store))
 
 
 def _conflicts(workspace: Workspace) -> str:

@@ -23,7 +23,7 @@ def test_the_served_page_offers_the_same_file(page, site_url, single_file):
     assert download.value.path().read_bytes() == single_file.read_bytes()
 
 
-@pytest.mark.parametrize("kept", [200_000, -3_000_000], ids=["in the script", "in the runtime"])
+@pytest.mark.parametrize("kept", [200_000, 9_000_000], ids=["in the script", "in the runtime"])
 def test_a_copy_that_was_cut_short_says_so(cold_page, single_file, tmp_path, kept):
     page = cold_page
     damaged = tmp_path / "damaged.html"

@@ -97,8 +97,9 @@ def questions(steps):
     return [step["id"] for step in steps if "question" in step]
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS)
+@pytest.mark.parametrize("chapter", [name for name in CHAPTERS if name != "real-model"])
 def test_each_chapter_ends_as_its_text_says(chapter):
+    """The chapter on a real model needs a runtime, and has a test file of its own."""
     learner, steps = Learner(), CHAPTERS[chapter]
     assert 3 <= len(questions(steps)) == len(steps) <= 5
     for name in questions(steps):

@@ -45,5 +45,6 @@ await Promise.all([
   }),
   standalone("launcher", "launcher.ts", { target: "es2017" }),
   standalone("worker", "worker.ts"),
+  standalone("onnx", "../models/onnx-worker.ts"),
   standalone("offline", "offline/service-worker.ts"),
 ]);

@@ -9,6 +9,7 @@ import { Field } from "../ui/Field";
 import { Notice } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
 import { openReceipt } from "./ReceiptDialog";
+import { ShippingControls } from "./ShippingControls";
 import { WHILE_TRAINING } from "./Toolbar";
 
 export function Decisions() {
@@ -33,34 +34,18 @@ export function Shipping() {
   };
   return (
     <>
-      <Button
-        kind="primary"
-        blocked={training.value ? WHILE_TRAINING : (whileScrubbed.value ?? blocked.freeze)}
-        note="Writes a receipt. Users see no change."
-        once
-        onClick={freeze}
-      >
-        Freeze selection
-      </Button>
-      {selection && (
-        <Notice tone={selection.sound ? "pass" : "info"}>
-          <p data-testid="selection">
-            <bdi>{selection.summary}</bdi> <b>{selection.warnings.join(" ")}</b>{" "}
-            <Button kind="link" onClick={() => openReceipt(selection.receipt)}>
-              Open receipt
-            </Button>
-          </p>
-        </Notice>
-      )}
-      <Button
-        kind="primary"
-        blocked={freezing ? "The receipt is being written." : blocked.release}
-        note="Makes the frozen snapshot the active model."
-        once
-        onClick={() => selection && attempt("Release", { receipt: selection.receipt })}
-      >
-        Release
-      </Button>
+      <ShippingControls
+        selection={selection}
+        onOpenReceipt={openReceipt}
+        freeze={{
+          blocked: training.value ? WHILE_TRAINING : (whileScrubbed.value ?? blocked.freeze),
+          onClick: freeze,
+        }}
+        release={{
+          blocked: freezing ? "The receipt is being written." : blocked.release,
+          onClick: () => selection && attempt("Release", { receipt: selection.receipt }),
+        }}
+      />
       <RollBackButton />
       <ActiveWarnings />
     </>

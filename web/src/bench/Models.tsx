@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { attempt } from "../bridge/requests";
 import { bench, controls, view } from "../bridge/state";
 import type { Card } from "../protocol";
@@ -24,22 +25,38 @@ export function ModelLabels({ candidate = true }: { candidate?: boolean }) {
   const now = bench.value;
   return (
     <>
-      <div class="model active" data-testid="active-model" data-model={now?.active_is}>
-        <h2>
-          Active model <span>what users get</span>{" "}
-          {now?.failed_evaluation && <b class="tag">✗ failed an evaluation</b>}
-        </h2>
+      <ActiveLabel is={now?.active_is} failed={now?.failed_evaluation}>
         {now ? <ModelCard card={now.active} /> : <p>None yet: train a baseline.</p>}
-      </div>
+      </ActiveLabel>
       {candidate && (
-        <div class="model stored" data-testid="stored-candidate">
-          <h2>
-            Stored candidate <span>what you are trying</span>
-          </h2>
+        <StoredLabel>
           {now ? <ModelCard card={now.candidate} /> : <p>None yet: it starts from the baseline.</p>}
-        </div>
+        </StoredLabel>
       )}
     </>
+  );
+}
+
+export function ActiveLabel(props: { is?: string; failed?: boolean; children: ComponentChildren }) {
+  return (
+    <div class="model active" data-testid="active-model" data-model={props.is}>
+      <h2>
+        Active model <span>what users get</span>{" "}
+        {props.failed && <b class="tag">✗ failed an evaluation</b>}
+      </h2>
+      {props.children}
+    </div>
+  );
+}
+
+export function StoredLabel({ children }: { children: ComponentChildren }) {
+  return (
+    <div class="model stored" data-testid="stored-candidate">
+      <h2>
+        Stored candidate <span>what you are trying</span>
+      </h2>
+      {children}
+    </div>
   );
 }
 

@@ -16,6 +16,8 @@ interface Options<N extends JobName> {
   onProgress?(progress: Jobs[N]["progress"]): void;
   /** For a paced job: resolves, when the next step is due, to how much work it should do. */
   nextAmount?(): Promise<number>;
+  /** For a job that asks the page to do something: does it, and resolves to the job's next step. */
+  nextStep?(progress: Jobs[N]["progress"]): Promise<unknown>;
 }
 
 /** The latest run of each job. Python keeps one of each, and cancels it when another starts. */
@@ -25,7 +27,7 @@ const latest = new Map<JobName, object>();
 export async function runJob<N extends JobName>(
   name: N,
   fields: JobFields<N>,
-  { onProgress, nextAmount }: Options<N> = {},
+  { onProgress, nextAmount, nextStep }: Options<N> = {},
 ): Promise<{ answer: Jobs[N]["answer"] } | "cancelled"> {
   const run = {};
   latest.set(name, run);
@@ -35,7 +37,9 @@ export async function runJob<N extends JobName>(
     while (step.state === "running" && wanted()) {
       onProgress?.(step.value);
       const amount = await nextAmount?.();
-      if (wanted()) step = await sendUntyped("StepJob", { job: name, amount });
+      if (!wanted()) break;
+      step = (await (nextStep?.(step.value) ??
+        sendUntyped("StepJob", { job: name, amount }))) as Step<N>;
     }
     if (step.state === "finished" && wanted()) return { answer: step.value };
   } catch (error) {

@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { GridChoices, PreviewedSource } from "../protocol";
 import { Select } from "../ui/Field";
 import { Table } from "../ui/Table";
-import { changeSource, PROPOSED, type Source } from "./importing";
+import { PROPOSED } from "./importing";
 
 type Options = [value: string, text: string][];
 
@@ -34,19 +34,28 @@ const ENCODINGS: Options = [
   ["cp850", "DOS Latin"],
 ];
 
+interface Props {
+  /** The file's name. */
+  name: string;
+  chosen: GridChoices;
+  shown: Pick<PreviewedSource, "sheets" | "read_as" | "top" | "unsettled">;
+  onChange: (chosen: GridChoices) => unknown;
+  /** Stands under the first rows. */
+  note?: string;
+}
+
 /** The sheet, heading row, separator, decimal mark and encoding. It opens when one is in doubt. */
-export function ReadingChoices(props: { at: number; source: Source; shown: PreviewedSource }) {
-  const { at, source, shown } = props;
+export function ReadingChoices({ name, chosen: grid, shown, onChange, note }: Props) {
   const [open, setOpen] = useState(false);
   useEffect(() => void (shown.unsettled && setOpen(true)), [shown.unsettled]);
   const workbook = shown.sheets.length > 0;
   const select = (choice: keyof GridChoices, label: string, options: Options, none = "Choose…") => {
-    const value = String(source.grid[choice] ?? shown.read_as[choice] ?? "");
+    const value = String(grid[choice] ?? shown.read_as[choice] ?? "");
     const known = options.some(([key]) => key === value);
     const pick = (text: string) => {
       const chosen = text && choice === "heading_row" ? Number(text) : text || null;
-      const kept = choice === "sheet" ? PROPOSED : source.grid;
-      changeSource(at, { grid: { ...kept, [choice]: chosen } });
+      const kept = choice === "sheet" ? PROPOSED : grid;
+      onChange({ ...kept, [choice]: chosen });
     };
     const others: Options =
       choice === "encoding" ? [["", none]] : known ? [] : [[value, value || none]];
@@ -68,7 +77,7 @@ export function ReadingChoices(props: { at: number; source: Source; shown: Previ
               select(
                 "sheet",
                 "Sheet",
-                shown.sheets.map((name) => [name, name]),
+                shown.sheets.map((sheet) => [sheet, sheet]),
               )}
             {!workbook && select("encoding", "Encoding", ENCODINGS, "Unicode")}
             {lines.length > 0 && (
@@ -82,13 +91,13 @@ export function ReadingChoices(props: { at: number; source: Source; shown: Previ
           {lines.length > 0 && (
             <>
               <Table
-                caption={`The first rows of ${source.file.name}`}
+                caption={`The first rows of ${name}`}
                 columns={["Line", ...Array.from({ length: width }, (_, n) => String(n + 1))]}
                 rows={shown.top.map((row) =>
                   Number(row[0]) === heading ? row.map((cell, n) => <b key={n}>{cell}</b>) : row,
                 )}
               />
-              <p class="note">Digits are hidden, because any row may end up sealed.</p>
+              {note && <p class="note">{note}</p>}
             </>
           )}
         </div>

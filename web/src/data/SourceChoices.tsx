@@ -44,7 +44,15 @@ export function SourceChoices({ at, source, shown }: Props) {
         </Notice>
       )}
       {shown?.columns && <ColumnChoices at={at} shown={shown} columns={shown.columns} />}
-      {shown && <ReadingChoices at={at} source={source} shown={shown} />}
+      {shown && (
+        <ReadingChoices
+          name={source.file.name}
+          chosen={source.grid}
+          shown={shown}
+          onChange={(grid) => changeSource(at, { grid })}
+          note="Digits are hidden, because any row may end up sealed."
+        />
+      )}
       <div class="row">
         {shown?.columns && <MoreDevices source={source} shown={shown} columns={shown.columns} />}
         <Button

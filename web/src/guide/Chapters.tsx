@@ -7,13 +7,14 @@ export function Chapters() {
     <ul class="chapters">
       {CHAPTERS.map(({ id, title, steps }) => {
         const answered = steps.filter((step) => answerTo(step, "prediction")).length;
+        const asked = steps.filter((step) => step.question).length;
         return (
           <li key={id}>
             <Button kind="link" onClick={() => goToStep(steps[0])}>
               {title}
             </Button>{" "}
             <span class="note">
-              {answered ? `${answered} of ${steps.length} answered` : `${steps.length} steps`}
+              {answered ? `${answered} of ${asked} answered` : `${steps.length} steps`}
             </span>
           </li>
         );

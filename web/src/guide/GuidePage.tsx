@@ -3,6 +3,8 @@
 import { useEffect, useRef } from "preact/hooks";
 import { training } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
+import { DigitsStage, OwnModel, useDigitsStep } from "../models/DigitsStage";
+import type { DigitsStep } from "../protocol";
 import { Prose } from "../reference/Prose";
 import { showOnBench } from "../shell/navigation";
 import { Button } from "../ui/Button";
@@ -12,7 +14,7 @@ import { editor, fieldOf, useGuideAnswers } from "./answers";
 import { Chapters } from "./Chapters";
 import { goToStep, place, RECAP, type Step, subjectOf } from "./lesson";
 import { Prediction } from "./Prediction";
-import { optionText, progressOf } from "./progress";
+import { optionText, type Progress, progressOf } from "./progress";
 import { Recap } from "./Recap";
 import { Stage } from "./Stage";
 
@@ -21,7 +23,8 @@ export function GuidePage() {
   useGuideAnswers();
   const subject = subjectOf(step);
   const answer = useAnswer("ObserveStep", { subject, step: step.id });
-  const state = answer?.step === step.id ? answer : undefined;
+  const digits = useDigitsStep(step);
+  const state = step.digits ? digits?.state : answer?.step === step.id ? answer : undefined;
   const progress = progressOf(step, state, training.value);
   return (
     <div class="guided">
@@ -54,9 +57,23 @@ export function GuidePage() {
           </Button>
         </div>
       </div>
-      {step.show.includes("recap") ? <Recap /> : <Stage step={step} progress={progress} />}
+      <Beside step={step} progress={progress} digits={digits} />
     </div>
   );
+}
+
+function Beside({
+  step,
+  progress,
+  digits,
+}: {
+  step: Step;
+  progress: Progress;
+  digits?: DigitsStep;
+}) {
+  if (step.digits) return <DigitsStage step={step} progress={progress} shown={digits} />;
+  if (step.commands) return <OwnModel commands={step.commands} />;
+  return step.show.includes("recap") ? <Recap /> : <Stage step={step} progress={progress} />;
 }
 
 /** A new step takes the focus, so that a keyboard or a screen reader begins at its top. */

@@ -48,7 +48,7 @@ export function Prediction({ step, progress }: Props) {
 
 function Predict({ step, question, progress: { said, state } }: Props & { question: Question }) {
   const trainsItself = step.goal?.topic === "baseline" || step.show.includes("drift");
-  const untrained = !bench.value && !step.sample && !trainsItself;
+  const untrained = !bench.value && !step.sample && !step.digits && !trainsItself;
   return (
     <>
       <Options

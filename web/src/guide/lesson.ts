@@ -4,7 +4,7 @@ import { computed } from "@preact/signals";
 import CHAPTER_DATA from "../../../static/lesson/chapters.json";
 import STORY_DATA from "../../../static/lesson/guide.json";
 import { attempt } from "../bridge/requests";
-import type { Goal, Subject } from "../protocol";
+import type { Goal, ObserveDigits, Subject } from "../protocol";
 import { profile, remember } from "../storage/autosave";
 import { parametersOf } from "./samples";
 
@@ -52,6 +52,10 @@ export interface Step {
   /** The strategies on offer. With none, the step has no Adapt. */
   strategies?: string[];
   goal?: Goal;
+  /** For a step on saved models: a file of static/samples/digits, and what is asked about it. */
+  digits?: { candidate: string; topic: ObserveDigits["topic"] };
+  /** Shown in place of the bench, as the way to gate one's own model. */
+  commands?: string[];
   question?: Question;
 }
 

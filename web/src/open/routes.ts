@@ -8,6 +8,7 @@ import { openContractFile } from "../contract/drafting";
 import { addTables, openTaskFile, sources as tables } from "../data/importing";
 import { importCandidate } from "../data/OrderDialog";
 import { addFiles } from "../marking/batch";
+import { addModelFiles, isOnnx, showSavedModels } from "../models/adding";
 import { openAssignment } from "../project/AssignmentPanel";
 import { goTo, type PageName, page, showOnBench } from "../shell/navigation";
 import { openCode } from "../studio/CodePanel";
@@ -25,7 +26,7 @@ interface Route {
 
 /** A row for each kind that `pybench/importers/kinds.py` tells apart. */
 const ROUTES: Record<Answer<"IdentifyFile">, Route> = {
-  workspace: { open: openWorkspaceFile, openMany: markClass },
+  workspace: { open: (file) => openWorkspaceFile(file).then(showSavedModels), openMany: markClass },
   submission: { open: openWorkspaceFile, openMany: markClass },
   assignment: { page: "Project", open: openAssignment, openMany: markClass },
   marking: { page: "Marking", open: (file) => addFiles([file]), openMany: markClass },
@@ -44,6 +45,8 @@ const WHOLE_BYTES = 8_000_000;
 const START_BYTES = 64_000;
 
 export async function openFiles(files: [File, ...File[]]): Promise<void> {
+  const onModels = page.value === "Models" && !/\.json$/i.test(files[0].name);
+  if (onModels || files.some(isOnnx)) return addModelFiles(files);
   if (page.value === "Marking") return addFiles(files); // gradebooks and folders too
   if (tables.value && !/\.json$/i.test(files[0].name)) return void addTables(files);
   const [first] = files;

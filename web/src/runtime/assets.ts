@@ -1,6 +1,6 @@
 /** Gets the runtime's bytes: from beside the page, or from inside the single file. */
 
-import { fromBase64 } from "./base64";
+import { fromBase85 } from "./base85";
 import { limits } from "./limits";
 import { ASSET_NAMES, type AssetName, type Assets } from "./messages";
 import { isSingleFile, type SiteFile, site } from "./site";
@@ -94,5 +94,5 @@ function download(file: SiteFile, { signal }: AbortController): Promise<Response
 
 async function embedded(file: SiteFile): Promise<Response> {
   await new Promise<void>(whenParsed);
-  return new Response(fromBase64(document.getElementById(file.path)?.textContent ?? ""));
+  return new Response(fromBase85(document.getElementById(file.path)?.textContent ?? ""));
 }

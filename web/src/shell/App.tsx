@@ -9,6 +9,7 @@ import { OrderDialog } from "../data/OrderDialog";
 import { EvidencePage } from "../evidence/EvidencePage";
 import { GuidePage } from "../guide/GuidePage";
 import { MarkingPanel } from "../marking/MarkingPanel";
+import { ModelsPage } from "../models/ModelsPage";
 import { ProjectPanel } from "../project/ProjectPanel";
 import { ProjectorPage } from "../projector/ProjectorPage";
 import { ReferencePage } from "../reference/Reference";
@@ -27,12 +28,16 @@ const PAGES: Record<PageName, ComponentType> = {
   Bench: BenchPage,
   Compare: ComparePage,
   Evidence: EvidencePage,
+  Models: ModelsPage,
   Project: ProjectPanel,
   Studio: StudioPanel,
   Projector: ProjectorPage,
   Marking: MarkingPanel,
   Reference: ReferencePage,
 };
+
+/** These are not about the lesson's experiment, so they do not show its two models. */
+const WITHOUT_BENCH: PageName[] = ["Models", "Marking"];
 
 export function App() {
   const guided = page.value === "Bench" && !technical.value;
@@ -46,7 +51,7 @@ export function App() {
       {!projecting && <Header />}
       <main>
         <Banners />
-        {!guided && !projecting && page.value !== "Marking" && <Models />}
+        {!guided && !projecting && !WITHOUT_BENCH.includes(page.value) && <Models />}
         <Page />
         <ReceiptDialog />
         <ImportDialog />

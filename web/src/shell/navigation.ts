@@ -7,6 +7,7 @@ export const LEARNER_PAGES = [
   "Bench",
   "Compare",
   "Evidence",
+  "Models",
   "Project",
   "Studio",
   "Reference",

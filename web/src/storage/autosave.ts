@@ -26,6 +26,7 @@ let unsavedChange: Partial<Profile> = {};
 /** Counts the times that records came in, here or from another tab. */
 let changes = 0;
 const forgetters: (() => void)[] = [];
+const deleters: ((workspace: string) => Promise<void>)[] = [];
 const erasers: (() => Promise<void>)[] = [];
 
 // An export may be the only copy of work that storage no longer holds.
@@ -135,8 +136,8 @@ addEventListener("pagehide", () => {
     sessionStorage.setItem(LAST_CHOICES, JSON.stringify(choices));
 });
 
-export function deleteStored(workspace: string): Promise<void> {
-  return store.delete(workspace);
+export async function deleteStored(workspace: string): Promise<void> {
+  await Promise.all([store.delete(workspace), ...deleters.map((remove) => remove(workspace))]);
 }
 
 export async function eraseEverything(): Promise<void> {
@@ -160,6 +161,11 @@ function takeShared(stored: Partial<Profile>): void {
 /** Calls `forget` whenever another workspace is opened, so that no panel shows the last one's. */
 export function onWorkspaceChange(forget: () => void): void {
   forgetters.push(forget);
+}
+
+/** Has the deletion of a workspace also delete what another store keeps for it. */
+export function onWorkspaceDelete(remove: (workspace: string) => Promise<void>): void {
+  deleters.push(remove);
 }
 
 /** Has "Clear this computer" also erase something that is stored outside every workspace. */
