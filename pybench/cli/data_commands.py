@@ -74,8 +74,6 @@ def _model(arguments: argparse.Namespace) -> int:
     path, out = arguments.file, arguments.out
     form = _form_of(out, _MODEL_FORMS)
     check_not_input(out, [path], "the checkpoint")
-    if form == "py" and out.name != (importable := f"{module_name(out.stem)}.py"):
-        raise BenchError(f"Python could not import {out.name}. Call it {importable}.")
     model, receipt = load(path, partial(_read_model, name=path.name))
     scenario = receipt.scenario if receipt else model.imported and model.imported.scenario
     if arguments.task or arguments.scenario or arguments.task_frequency:
@@ -91,6 +89,8 @@ def _model(arguments: argparse.Namespace) -> int:
     if receipt:
         what = "the candidate" if receipt.eligible else "the baseline, which the receipt selects,"
     say(f"Wrote {what} to {out}. It takes {x.label} and gives {y.label}.")
+    if form == "py" and out.name != (importable := f"{module_name(out.stem)}.py"):
+        say(f"To import it in Python, rename it {importable}.")
     return 0
 
 
