@@ -31,7 +31,7 @@ _READING_SHARE = 0.5
 """The part of the progress bar that stands for reading the table."""
 
 
-class Tensor(Record, frozen=True):
+class FeedTensor(Record, frozen=True):
     type: str
     """A NumPy type, or "string". onnxruntime has the same names."""
     shape: tuple[int, ...]
@@ -40,7 +40,7 @@ class Tensor(Record, frozen=True):
     texts: list[str]
 
     @classmethod
-    def of(cls, array: NDArray[Any]) -> "Tensor":
+    def of(cls, array: NDArray[Any]) -> "FeedTensor":
         if array.dtype == object:
             return cls("string", array.shape, b"", array.ravel().tolist())
         return cls(array.dtype.name, array.shape, array.tobytes(), [])
@@ -55,7 +55,7 @@ class FeedBatch(Record, frozen=True):
     """Run the model of `role` on each of `feeds`, and send back its `output` for each."""
 
     role: Role
-    feeds: list[dict[str, Tensor]]
+    feeds: list[dict[str, FeedTensor]]
     output: str
 
 
@@ -65,7 +65,7 @@ class RunProgress(Record, frozen=True):
 
 
 class BatchOutputs(Record, frozen=True):
-    outputs: list[Tensor]
+    outputs: list[FeedTensor]
     failure: str | None
     """What the runtime said, if it could not load or run the model."""
 
@@ -173,7 +173,7 @@ def _measure(
 
 
 def _for_page(batch: ModelBatch) -> FeedBatch:
-    feeds = [{name: Tensor.of(array) for name, array in feed.items()} for feed in batch.feeds]
+    feeds = [{name: FeedTensor.of(array) for name, array in feed.items()} for feed in batch.feeds]
     return FeedBatch(batch.role, feeds, batch.output)
 
 

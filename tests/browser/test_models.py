@@ -22,6 +22,12 @@ DROP_BYTES = """(files) => {
   const options = { dataTransfer, bubbles: true, cancelable: true };
   document.body.dispatchEvent(new DragEvent("drop", options));
 }"""
+STORED_FILES = """() => new Promise((done) => {
+  indexedDB.open("pybench:/:models").onsuccess = ({ target: { result: db } }) => {
+    db.transaction("rows").objectStore("rows").count().onsuccess = (e) => done(e.target.result);
+    db.close();
+  };
+})"""
 DECLARE = "Declare and run the gate"
 
 
@@ -167,3 +173,22 @@ def test_the_runtime_is_not_fetched_to_start_and_is_there_offline(cold_page, sit
     bench.reload()
     bench.press("Try it on handwritten digits", DECLARE)
     expect(bench.verdict).to_have_attribute("data-eligible", "false")
+
+
+def test_a_second_tab_follows_and_a_deleted_workspace_keeps_no_file(page, second_tab, site_url):
+    bench = opened(page, f"{site_url}#/models")
+    bench.press("Try it on handwritten digits", DECLARE)
+    expect(bench.verdict).to_have_attribute("data-eligible", "false")
+    other = opened(second_tab, f"{site_url}#/models")
+    expect(other.candidate).to_contain_text("replay-100.onnx")
+    drop(page, "replay-all.onnx")
+    expect(bench.verdict).to_have_count(0)
+    bench.press("Run the gate")
+    expect(other.verdict).to_have_attribute("data-eligible", "true")
+    other.press("Freeze selection", "Release")
+    expect(bench.active).to_have_attribute("data-model", "candidate")
+    assert page.evaluate(STORED_FILES) == 4
+    page.get_by_role("button", name="Workspace").click()
+    bench.press("Delete this workspace…", "Delete it")
+    expect(bench.button("Try it on handwritten digits")).to_be_attached()
+    assert page.evaluate(STORED_FILES) == 0

@@ -7,7 +7,7 @@ import msgspec
 
 from pybench.errors import BenchError
 from pybench.models.runners import OnnxRunner
-from pybench.page.model_runs import Tensor
+from pybench.page.model_runs import FeedTensor
 from tests.page.client import Client, upload
 
 DIGITS = Path(__file__).parents[2] / "static/samples/digits"
@@ -65,9 +65,9 @@ class ModelClient(Client):
 def _answer(batch, files):
     try:
         runner = OnnxRunner(base64.b64decode(files[batch["role"]]["data"]))
-        feeds = msgspec.convert(batch["feeds"], list[dict[str, Tensor]])
+        feeds = msgspec.convert(batch["feeds"], list[dict[str, FeedTensor]])
         arrays = ({name: tensor.array() for name, tensor in feed.items()} for feed in feeds)
-        outputs = [Tensor.of(runner.run(feed, batch["output"])) for feed in arrays]
+        outputs = [FeedTensor.of(runner.run(feed, batch["output"])) for feed in arrays]
     except BenchError as error:
         return {"outputs": [], "failure": str(error)}
     return {"outputs": msgspec.json.decode(msgspec.json.encode(outputs)), "failure": None}

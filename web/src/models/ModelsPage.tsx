@@ -7,6 +7,7 @@ import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { Empty, Expander, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
+import { inspecting } from "./adding";
 import { ChangeBars } from "./ChangeBars";
 import { Experiments } from "./Experiments";
 import { chosenFiles, FileChoices, StoredFiles } from "./FileChoices";
@@ -24,6 +25,9 @@ export function ModelsPage() {
   if (!bench && view.experiments.some(({ id }) => id === experiment)) return null; // on its way
   return (
     <div class="saved-models">
+      <p class="inspecting note" role="status">
+        {inspecting.value && `Reading ${inspecting.value}…`}
+      </p>
       {storageError.value && (
         <Notice tone="warning" alert>
           <p>{storageError.value} After a reload, add the model files and the table again.</p>

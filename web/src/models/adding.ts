@@ -1,5 +1,6 @@
 /** Files that were dropped or picked for a gate. Python says what each is, or why it is refused. */
 
+import { signal } from "@preact/signals";
 import { withFile } from "../bridge/files";
 import { attempt, send } from "../bridge/requests";
 import { bench as lessonBench, problem } from "../bridge/state";
@@ -8,16 +9,21 @@ import { readText } from "../runtime/assets";
 import { fromBase64 } from "../runtime/base64";
 import { type SiteFile, site } from "../runtime/site";
 import { goTo, page } from "../shell/navigation";
+import { profile } from "../storage/autosave";
 import { opened } from "../workspace/opening";
 import { type Choices, choices, choose, keep, load, NO_CHOICES, type StoredFile } from "./stored";
 
 const MEGABYTE = 1_000_000;
+
+/** The name of the file that Python is looking at. */
+export const inspecting = signal<string | null>(null);
 
 export const isOnnx = ({ name }: File) => /\.onnx$/i.test(name);
 
 /** If any file is refused, none is added. */
 export async function addModelFiles(picked: File[]): Promise<void> {
   goTo("Models");
+  const workspace = profile.value.id;
   await load();
   const view = await attempt("ShowModels", { experiment: choices.value.experiment });
   if (!view) return;
@@ -30,6 +36,7 @@ export async function addModelFiles(picked: File[]): Promise<void> {
   }
   const added = await inspect(picked);
   if (!added) return;
+  if (profile.value.id !== workspace) return; // another one was opened meanwhile
   const change = rolesFor(added, view.bench);
   const contract = picked[added.findIndex(({ kind }) => kind === "contract")];
   if (contract) {
@@ -56,7 +63,9 @@ export async function showSavedModels(): Promise<void> {
 export async function inspect(picked: File[]): Promise<StoredFile[] | undefined> {
   const found = [];
   for (const each of picked) {
+    inspecting.value = each.name;
     const about = await withFile(each, (file) => send("InspectModelFile", { file }));
+    inspecting.value = null;
     if (!about) return undefined;
     found.push({ ...about, bytes: await each.arrayBuffer() });
   }

@@ -1,6 +1,6 @@
 /** Runs ONNX models on the arrays that Python made. It computes nothing else. */
 
-import type { FeedBatch, Tensor } from "../protocol";
+import type { FeedBatch, FeedTensor } from "../protocol";
 import { fromBase64 } from "../runtime/base64";
 import type { FromRunner, ToRunner } from "./onnx-messages";
 
@@ -65,12 +65,12 @@ async function run({ feeds, output }: FeedBatch, model?: ArrayBuffer): Promise<F
   }
 }
 
-function forRuntime({ type, shape, data, texts }: Tensor): OrtTensor {
+function forRuntime({ type, shape, data, texts }: FeedTensor): OrtTensor {
   const values = type === "string" ? texts : new ARRAYS[type](fromBase64(data).buffer);
   return new ort.Tensor(type, values, shape);
 }
 
-function forPython({ type, dims: shape, data }: OrtTensor): Tensor {
+function forPython({ type, dims: shape, data }: OrtTensor): FeedTensor {
   if (Array.isArray(data)) return { type, shape, data: "", texts: data };
   const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   let letters = "";
