@@ -52,6 +52,7 @@ def measure(browser: Browser) -> list[Row]:
             Path(scratch, f"{size}.zip").write_bytes(b"".join(zip_chunks(members)))
         rows = _rows("pybench grade", lambda size: _grade(Path(scratch), size))
         with probed_bench(browser) as page:
+            page.get_by_role("button", name="Instructors").click()
             page.get_by_role("link", name="Marking", exact=True).click()
             rows += _rows("marking on the page", lambda size: _mark(page, Path(scratch), size))
             return [*rows, _feedback(page, Path(scratch))]

@@ -50,7 +50,7 @@ def install_node_packages() -> None:
     node = run("node", "--print", "[process.version, process.platform, process.arch]+''", feed="")
     check_node(node.partition(",")[0])
     wanted = node.encode() + (WEB / "package-lock.json").read_bytes()
-    stamp = WEB / "node_modules" / ".installed"
+    stamp = WEB / "node_modules" / ".installed-lock"
     if not (stamp.exists() and stamp.read_bytes() == wanted):
         run("npm", "ci", "--no-audit", "--no-fund", cwd=WEB)
         stamp.write_bytes(wanted)

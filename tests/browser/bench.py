@@ -26,6 +26,16 @@ ON_ROWS = """async (added) => {
 }"""
 
 
+def follow_link(page, part):
+    """Go to a page by the header, through its menu if it is in one."""
+    link = page.get_by_role("link", name=part, exact=True, include_hidden=True)
+    header = page.get_by_role("navigation", name="Parts of the bench")
+    header.wait_for()
+    if not header.locator(link).is_visible():
+        header.locator(".menu", has=link).get_by_role("button").click()
+    header.locator(link).click()
+
+
 class Bench:
     def __init__(self, page, url=None, *, mode="Technical", pace="Instant"):
         self.page = page
@@ -63,7 +73,7 @@ class Bench:
         self.page.get_by_role("radio", name=name, exact=True).check()
 
     def go(self, part):
-        self.page.get_by_role("navigation").get_by_role("link", name=part, exact=True).click()
+        follow_link(self.page, part)
 
     def expand(self, summary):
         self.page.get_by_text(summary, exact=True).first.click()

@@ -29,7 +29,7 @@ def open_everything(page):
 def test_every_view(page, site_url):
     use_screen(page, PHONE_IN_THE_DARK)
     bench = Bench(page, site_url, mode=None)
-    parts = page.get_by_role("navigation").get_by_role("link").all_inner_texts()
+    parts = page.get_by_role("banner").locator("nav a").all_text_contents()
     parts.remove("Projector")  # it has no header to go on from
     for part in reversed(parts):
         bench.go(part)

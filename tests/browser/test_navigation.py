@@ -11,7 +11,12 @@ def test_back_forward_reload_and_a_settings_link(page, site_url):
     expect(showing).to_have_text("Evidence")
     for part in ("Compare", "Compare", "Marking"):
         bench.go(part)
-    expect(page.get_by_role("list", name="Instructors")).to_contain_text("Marking")
+    instructors = page.get_by_role("list", name="Instructors")
+    expect(instructors).to_be_hidden()
+    bench.press("Instructors")
+    expect(instructors).to_contain_text("Marking")
+    page.keyboard.press("Escape")
+    expect(instructors).to_be_hidden()
     page.go_back()
     expect(showing).to_have_text("Compare")
     bench.reload()

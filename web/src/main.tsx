@@ -8,6 +8,7 @@ import { prepareOffline } from "./runtime/hosting";
 import { showFailure, showProgress } from "./runtime/start-view";
 import { App } from "./shell/App";
 import { followAddress, followStep } from "./shell/address";
+import { addTypeface } from "./shell/typeface";
 import { openStorage, otherTabs, profile, storageError } from "./storage/autosave";
 
 const OTHER_TAB_MS = 250;
@@ -51,4 +52,5 @@ function listen(): void {
   });
 }
 
+addTypeface();
 start();

@@ -1,9 +1,11 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { problem } from "../bridge/state";
 import {
   addressOf,
   goTo,
   INSTRUCTOR_PAGES,
-  LEARNER_PAGES,
+  MAIN_PAGES,
+  MORE_PAGES,
   type PageName,
   page,
 } from "./navigation";
@@ -11,12 +13,42 @@ import {
 export function PageLinks() {
   return (
     <nav aria-label="Parts of the bench">
-      <ul aria-label="Learners">{LEARNER_PAGES.map(item)}</ul>
-      <div class="instructors">
-        <span id="instructors">Instructors</span>
-        <ul aria-labelledby="instructors">{INSTRUCTOR_PAGES.map(item)}</ul>
-      </div>
+      <ul>{MAIN_PAGES.map(item)}</ul>
+      <Menu title="More" pages={MORE_PAGES} />
+      <Menu title="Instructors" pages={INSTRUCTOR_PAGES} />
     </nav>
+  );
+}
+
+/** Several pages behind one entry. Any click closes it, as do Escape and tabbing away. */
+function Menu({ title, pages }: { title: string; pages: readonly PageName[] }) {
+  const [open, setOpen] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    if (!open) return;
+    const close = (event: Event) => {
+      const inside = button.current?.parentElement?.contains(event.target as Node);
+      if (event instanceof KeyboardEvent && event.key !== "Escape") return;
+      if (inside && event.type === "focusin") return;
+      if (event.type === "click" && event.target === button.current) return;
+      setOpen(false);
+      if (inside) button.current?.focus();
+    };
+    const kinds = ["click", "keydown", "focusin"];
+    for (const kind of kinds) addEventListener(kind, close);
+    return () => {
+      for (const kind of kinds) removeEventListener(kind, close);
+    };
+  }, [open]);
+  return (
+    <div class={pages.includes(page.value) ? "menu current" : "menu"}>
+      <button ref={button} type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+        {title}
+      </button>
+      <ul aria-label={title} hidden={!open}>
+        {pages.map(item)}
+      </ul>
+    </div>
   );
 }
 

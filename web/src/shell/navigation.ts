@@ -3,17 +3,11 @@
 import { computed, signal } from "@preact/signals";
 import { profile, remember } from "../storage/autosave";
 
-export const LEARNER_PAGES = [
-  "Bench",
-  "Compare",
-  "Evidence",
-  "Models",
-  "Project",
-  "Studio",
-  "Reference",
-] as const;
+export const MAIN_PAGES = ["Bench", "Compare", "Evidence", "Project"] as const;
+export const MORE_PAGES = ["Models", "Studio", "Reference"] as const;
 export const INSTRUCTOR_PAGES = ["Projector", "Marking"] as const;
-export type PageName = (typeof LEARNER_PAGES | typeof INSTRUCTOR_PAGES)[number];
+const PAGES = [...MAIN_PAGES, ...MORE_PAGES, ...INSTRUCTOR_PAGES];
+export type PageName = (typeof PAGES)[number];
 
 export const page = signal<PageName>("Bench");
 /** The two modes differ only in what they show. */
@@ -35,6 +29,5 @@ export function showOnBench(): void {
 
 export function pageAt(address: string): PageName {
   const [, wanted] = address.toLowerCase().split("/");
-  const pages = [...LEARNER_PAGES, ...INSTRUCTOR_PAGES];
-  return pages.find((name) => name.toLowerCase() === wanted) ?? "Bench";
+  return PAGES.find((name) => name.toLowerCase() === wanted) ?? "Bench";
 }
