@@ -78,8 +78,7 @@ class GateFiles(Record, frozen=True):
 
 class Gated(Record, frozen=True):
     experiment: str
-    cases: str
-    """The identity of the cases."""
+    receipt: str
 
 
 ModelJob = Generator[RunProgress, BatchOutputs, R]
@@ -111,8 +110,7 @@ def gate_model_files(
         target.use_contract(contract, reason)
     else:
         target = ModelExperiment.declare(session.workspace.store, receipt.baseline, contract)
-    target.record(receipt, sample)
-    return Gated(target.id, receipt.cases.identity)
+    return Gated(target.id, target.record(receipt, sample).id)
 
 
 @request

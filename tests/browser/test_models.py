@@ -85,12 +85,33 @@ def test_a_command_lines_workspace_asks_for_its_files_and_is_released(page, site
     bench = opened(page, site_url)
     drop(page, tmp_path / "record.json")
     expect(bench.verdict).to_have_attribute("data-eligible", "true")
+    expect(page.get_by_test_id("not-recomputed")).to_be_visible()
     bench.press("Release")
     expect(bench.problem).to_contain_text("baseline.onnx")
     drop(page, "baseline.onnx", "replay-all.onnx", "cases.csv")
     expect(page.get_by_test_id("missing-files")).to_have_count(0)
     bench.press("Release")
     expect(bench.active).to_have_attribute("data-model", "candidate")
+    expect(bench.button("Roll back")).to_be_enabled()
+    expect(page.get_by_test_id("not-recomputed")).to_have_count(0)
+
+
+def test_a_workbook_with_corrected_columns_and_then_another_contract(page, site_url):
+    bench = opened(page, site_url)
+    drop(page, "baseline.onnx", "replay-100.onnx", made.FIXTURES / "some-cases.xlsx")
+    for target, inputs in (("p0", "(64): digit, p1"), ("digit", "(64): p0, p1")):
+        page.get_by_label("Column of right answers").select_option(target)
+        expect(page.get_by_text(inputs)).to_be_visible()
+    bench.press(DECLARE)
+    expect(bench.verdict).to_have_attribute("data-eligible", "false")
+    bench.press("Change the contract")
+    page.get_by_label("Right to wrong").fill("50%")
+    page.get_by_label("May rise by").fill("0.5")
+    expect(bench.button(DECLARE)).to_be_disabled()
+    page.get_by_label("Reason for the change").fill("Agreed with support")
+    bench.press(DECLARE)
+    expect(bench.verdict).to_have_attribute("data-eligible", "true")
+    expect(page.get_by_test_id("cautions")).to_contain_text("Agreed with support")
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:skl2onnx")

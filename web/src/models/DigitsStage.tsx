@@ -13,7 +13,7 @@ import { asFile, digitsSample, inspect } from "./adding";
 import { ChangeBars } from "./ChangeBars";
 import { Credit, ModelDecisions, ModelGate, RunButton, SavedLabels } from "./parts";
 import { gate } from "./running";
-import { keep, NO_CHOICES } from "./stored";
+import { keep, load, NO_CHOICES } from "./stored";
 
 const SIDE = 8;
 
@@ -28,6 +28,7 @@ export function useDigitsStep({ id: step, digits }: Step): DigitsStep | undefine
     let wanted = true;
     const observe = async () => {
       const [baseline, candidate, cases, contract] = await samplesFor(digits.candidate);
+      await load();
       const files = { baseline, candidate, cases };
       const answer = await send("ObserveDigits", { step, topic: digits.topic, files, contract });
       if (wanted) setShown(answer);

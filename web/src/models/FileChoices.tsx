@@ -22,7 +22,7 @@ export function chosenFiles(bench: ModelBench | null): ChosenFiles {
   const [chosen, last] = [choices.value, bench?.result];
   const baseline = fileWith(bench ? bench.active.sha256 : chosen.baseline);
   const candidate = fileWith(chosen.candidate || last?.candidate.sha256);
-  const lastCases = last ? tableFor(last.cases) : undefined;
+  const lastCases = last ? tableFor(last) : undefined;
   const cases = fileWith(chosen.cases) ?? lastCases;
   const readAsBefore = !chosen.form && cases === lastCases;
   const needed = [

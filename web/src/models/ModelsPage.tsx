@@ -44,7 +44,7 @@ function Loop({ view, bench }: { view: ModelsView; bench: ModelBench }) {
   const other = (file?: { sha256: string }, sha256?: string | null) =>
     file && file.sha256 !== sha256;
   const newCandidate = other(chosen.candidate, measured?.candidate.sha256);
-  const newCases = other(chosen.cases, measured && tableFor(measured.cases)?.sha256);
+  const newCases = other(chosen.cases, measured && tableFor(measured)?.sha256);
   // A verdict is never shown beside files that it is not about.
   const result = newCandidate || newCases ? null : measured;
   const run = async () => {

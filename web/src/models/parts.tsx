@@ -18,6 +18,7 @@ import { Table } from "../ui/Table";
 import { Verdict } from "../ui/Verdict";
 import { Working } from "../ui/Working";
 import { release, running, stop, WHILE_RUNNING } from "./running";
+import { loaded, tables } from "./stored";
 
 export function SavedLabels({ bench, unmeasured }: { bench: ModelBench; unmeasured?: ModelFile }) {
   const card = unmeasured
@@ -87,6 +88,11 @@ export function ModelGate({ bench, brief }: { bench: ModelBench; brief?: boolean
             {result.cautions.join(" ")}
           </p>
         </Notice>
+      )}
+      {result && !running.value && loaded.value && !(result.receipt in tables.value) && (
+        <p class="note" data-testid="not-recomputed">
+          <b>Only the arithmetic was checked:</b> this result was not measured in this browser.
+        </p>
       )}
       {result && !brief && <p class="note">{result.evidence}</p>}
     </Panel>

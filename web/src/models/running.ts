@@ -42,7 +42,7 @@ export function gate(
   return withRunner("GateModelFiles", given, async (sent, options) => {
     const end = await runJob("GateModelFiles", { ...sent, experiment, grid, form }, options);
     if (end === "cancelled") return undefined;
-    await noteTable(end.answer.cases, given.cases.sha256);
+    await noteTable(end.answer.receipt, given.cases.sha256);
     return end.answer.experiment;
   });
 }
@@ -52,17 +52,14 @@ export function release({ id: experiment, selection }: ModelBench): Promise<unkn
     if (!selection) return;
     await load();
     const [baseline, candidate] = [selection.baseline, selection.candidate].map(modelFor);
-    const { identity } = selection.cases;
-    const cases =
-      fileWith(tables.value[identity]) ??
-      fileWith(choices.value.cases) ??
-      tableFor(selection.cases);
-    if (!cases) throw new Error(`A release runs the files again. Add ${selection.cases.label}.`);
     const { receipt } = selection;
+    const cases =
+      fileWith(tables.value[receipt]) ?? fileWith(choices.value.cases) ?? tableFor(selection);
+    if (!cases) throw new Error(`A release runs the files again. Add ${selection.cases.label}.`);
     const end = await withRunner("ReleaseModel", { baseline, candidate, cases }, (sent, options) =>
       runJob("ReleaseModel", { ...sent, experiment, receipt }, options),
     );
-    if (end && end !== "cancelled") await noteTable(identity, cases.sha256);
+    if (end && end !== "cancelled") await noteTable(receipt, cases.sha256);
   });
 }
 
@@ -72,10 +69,16 @@ function modelFor({ sha256, label }: SavedModel): StoredFile {
   return found;
 }
 
-/** The file that held these cases, or else one of their name. Python checks its content. */
-export function tableFor({ identity, label }: CaseSource): StoredFile | undefined {
-  const named = files.value.find(({ kind, name }) => kind === "table" && name === label);
-  return fileWith(tables.value[identity]) ?? named;
+/** The file that held a receipt's cases, or else one of their name. Python checks its content. */
+export function tableFor({
+  receipt,
+  cases,
+}: {
+  receipt: string;
+  cases: CaseSource;
+}): StoredFile | undefined {
+  const named = files.value.find(({ kind, name }) => kind === "table" && name === cases.label);
+  return fileWith(tables.value[receipt]) ?? named;
 }
 
 export const uploadStored = ({ bytes, name }: StoredFile) => upload(new File([bytes], name));

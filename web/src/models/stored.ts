@@ -31,7 +31,7 @@ export interface Choices {
 }
 
 interface Header extends Choices {
-  /** The file that was found to hold the cases of each identity. */
+  /** For each receipt whose models were run in this browser, the file that held its cases. */
   tables: Record<string, string>;
 }
 
@@ -102,8 +102,8 @@ export function choose(change: Partial<Choices>): Promise<unknown> {
   return save([]);
 }
 
-export function noteTable(identity: string, sha256: string): Promise<unknown> {
-  tables.value = { ...tables.value, [identity]: sha256 };
+export function noteTable(receipt: string, sha256: string): Promise<unknown> {
+  tables.value = { ...tables.value, [receipt]: sha256 };
   return save([]);
 }
 
