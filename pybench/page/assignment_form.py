@@ -225,7 +225,7 @@ def open_own_copy(session: Session, file: UploadedFile) -> OpenedAssignment:
     own = read_assignment(file.data)
     check_own_copy(own)
     summary = (
-        f"You are correcting “{own.terms.title}”, on {own.terms.scenario.title}. "
+        f"You are correcting “{own.terms.label}”, on {own.terms.scenario.title}. "
         f"The {plural(len(own.seats), 'seed')} in it will stay"
         + ", and so will the withheld cases"
         * own.terms.withholds
@@ -250,10 +250,13 @@ def make_assignment(
     while not search.done:
         search.step()
         yield SeedProgress(len(search.seats), len(search.learners))
-    own, title = search.run(), search.terms.title
+    own = search.run()
     return MadeAssignment(
         search.promise,
         search.table,
-        Download(file_name(f"{title} assignment", ".json"), write_assignment(own.for_learners())),
-        Download(file_name(f"instructor only {title}", ".json"), write_assignment(own)),
+        Download(
+            file_name(f"{own.terms.label} assignment", ".json"),
+            write_assignment(own.for_learners()),
+        ),
+        Download(file_name(f"instructor only {own.terms.label}", ".json"), write_assignment(own)),
     )

@@ -113,20 +113,20 @@ def offer_class_file(session: Session, file: UploadedFile, first: bool) -> None:
 
 @request
 def sort_class_files(
-    session: Session, role: Role | None, alone: bool, otherwise: AssignmentName | None
+    session: Session, role: Role | None, alone: bool, held: list[AssignmentName]
 ) -> list[ClassFiles]:
     """The offered files by class. Nothing is added to any.
 
     A file that was chosen `alone` is not a learner's stray file, so it is refused if it is faulty.
-    `otherwise` takes the files that name no assignment.
+    `held` has the marker's classes. The first of them takes the files that name no assignment.
     """
     batch = batch_of(session)
     files = batch.offered
     if alone:
         check_class_file(files[0], role)
     classes: dict[str, ClassFiles] = {}
-    for at, (file, found) in enumerate(zip(files, sort_files(files, role), strict=True)):
-        if (name := found.assignment or otherwise) is None:
+    for at, (file, found) in enumerate(zip(files, sort_files(files, role, held), strict=True)):
+        if (name := found.assignment or next(iter(held), None)) is None:
             raise BenchError(f"{file.name} names no assignment. Add your assignment file first.")
         own = classes.setdefault(name.id, ClassFiles(name, []))
         own.files.append(PlacedFile(at, f"{found.role} {hand_in(file).id}", found.role))
@@ -174,7 +174,7 @@ def show_class(session: Session) -> ClassTable:
     if batch.assignment:
         terms = batch.assignment.terms
         lines.append(
-            f"Checked against “{terms.title}” in {batch.assignment_file}: "
+            f"Checked against “{terms.label}” in {batch.assignment_file}: "
             f"{terms.scenario.title}, {terms.kind_rules.class_budget_text}."
         )
     if results:
@@ -200,8 +200,8 @@ def show_class(session: Session) -> ClassTable:
 def download_marks(session: Session, what: Literal["table", "typed"]) -> Download:
     batch = batch_of(session)
     if what == "table":
-        return Download(file_name(f"{batch.title} marks", ".csv"), Grades(batch).csv())
-    return Download(file_name(f"{batch.title} marks", ".json"), Grades(batch).marks_file())
+        return Download(file_name(f"{batch.name.label} marks", ".csv"), Grades(batch).csv())
+    return Download(file_name(f"{batch.name.label} marks", ".json"), Grades(batch).marks_file())
 
 
 @request
@@ -210,7 +210,7 @@ def write_zip(session: Session, what: Literal["marks", "feedback"]) -> PageJob[b
     batch = batch_of(session)
     grades = Grades(batch)
     yield from zip_chunks(grades.feedback() if what == "feedback" else grades.files())
-    return file_name(f"{batch.title} {what}", ".zip")
+    return file_name(f"{batch.name.label} {what}", ".zip")
 
 
 def batch_of(session: Session) -> MarkingBatch:

@@ -3,9 +3,9 @@
 from typing import Any
 
 from pybench.classroom.project.decision_fields import DECISION
-from pybench.classroom.project.enrolments import ASSIGNMENT
+from pybench.classroom.project.enrolments import ASSIGNMENT, open_enrolments, other_enrolments
 from pybench.classroom.project.owners import GUIDE, Owner, first_experiment, without_personal
-from pybench.classroom.project.project import Project
+from pybench.classroom.project.project import Project, take_up
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import IMPORT_CAVEAT
 from pybench.decision.model_history import model_histories
@@ -125,18 +125,34 @@ def _merge(session: Session, incoming: IncomingWork, *, own: bool) -> Opened:
     merged = merge(here, entries if own else without_personal(entries))
     if own:
         here.owner = here.owner.strip() or other.owner
+    switched = _open_its_assignment(session, other) if own else ""
     if merged.added and (own or session.current is None):
         _go_to_place(session, incoming)
     summary = "Nothing new to add."
     if merged.added:
         experiments = plural(_experiments(here) - before, "experiment")
         summary = f"Added {plural(merged.added, 'record')} and {experiments}. {IMPORT_CAVEAT}"
-    summary += _conflicts(here)
+    summary += switched + _conflicts(here)
     return _opened(session, incoming, merged, summary, in_file=_holds_all(other, here))
 
 
 def _experiments(workspace: Workspace) -> int:
     return len(workspace.experiments) + len(model_histories(workspace.store))
+
+
+def _open_its_assignment(session: Session, other: Workspace) -> str:
+    """Whoever opens last week's file expects last week's project, and would hand that in."""
+    here = session.workspace
+    wanted = {each.project for each in open_enrolments(other.store)}
+    shown = open_enrolments(here.store)
+    if len(shown) != 1 or shown[0].project in wanted:
+        return ""  # if there are several, the Project page asks
+    for enrolment in other_enrolments(here.store):
+        if enrolment.project in wanted:
+            session.select(take_up(here, enrolment))
+            session.set_updates(enrolment.terms.budget.updates)
+            return f" The file is for “{enrolment.terms.label}”, so that assignment is now open."
+    return ""
 
 
 def _conflicts(workspace: Workspace) -> str:

@@ -49,7 +49,7 @@ class AssignmentTerms(Record, frozen=True):
 
     @classmethod
     def of(cls, terms: Terms, budget: str) -> "AssignmentTerms":
-        return cls(terms.title, terms.scenario.title, budget, terms.instructions)
+        return cls(terms.label, terms.scenario.title, budget, terms.instructions)
 
 
 class Offer(Record, frozen=True):
@@ -296,7 +296,7 @@ def _submission(session: Session, name: str) -> tuple[bytes, str]:
     session.pause()
     project = _project(session)
     enrolment = project.enrolment
-    stem = f"{enrolment.seat.learner} {enrolment.terms.title}" if enrolment else name
+    stem = f"{enrolment.seat.learner} {enrolment.terms.label}" if enrolment else name
     return write_submission(project, name, place_of(session)), stem
 
 

@@ -112,7 +112,7 @@ def test_the_round_trip_with_an_instructor_who_uses_the_single_file(
     learner.reload()
     learner.go("Project")
     honest = learner.download("Save the submission", folder)
-    assert honest.name == "ana-Lab-3-submission.json"
+    assert re.fullmatch(r"ana-Lab-3-[0-9a-f]{4}-submission\.json", honest.name)
     assert (
         b"On &lt;i&gt;Limits." in learner.download("Save a printable report", tmp_path).read_bytes()
     )

@@ -130,7 +130,7 @@ def test_work_before_an_assignment_and_two_assignments_with_one_title(page, site
     enrol(bench, "Zoë")
     enrol(bench, "ana", assign(["ana"], title="Lab 3"))
     expect(page.get_by_label("Cost")).to_have_value("")
-    bench.press("Go to Lab 3")
+    bench.press(f"Go to {assignment().terms.label}")
     expect(page.get_by_label("Cost")).to_have_value("Week 1.")
     bench.go("Bench")
     expect(page.locator(".prediction.seen")).to_be_visible()  # it needs the first answer

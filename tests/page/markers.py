@@ -46,8 +46,9 @@ class Marker(Client):
         """The reply to a drop of these files."""
         for at, (name, data) in enumerate(files.items()):
             self.send("OfferClassFile", file=upload(name, data), first=not at)
-        otherwise = self.opened and {"id": self.opened, "title": ""}
-        return self.reply("SortClassFiles", role=role, alone=len(files) == 1, otherwise=otherwise)
+        ids = filter(None, [self.opened, *self.storage.classes])
+        held = [{"id": id, "title": ""} for id in ids]
+        return self.reply("SortClassFiles", role=role, alone=len(files) == 1, held=held)
 
     def drop(self, files, role=None):
         """What each file was taken as."""

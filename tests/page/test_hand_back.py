@@ -38,8 +38,8 @@ def test_the_first_workbook_is_still_offered_once_its_reader_is_loaded(marker, m
         patch.setitem(sys.modules, "python_calamine", None)
         with pytest.raises(ModuleNotFoundError):
             marker.sort({"export.ods": (FILES / "canvas_ok.ods").read_bytes()})
-    otherwise = {"id": marker.opened, "title": ""}
-    (found,) = marker.send("SortClassFiles", role=None, alone=True, otherwise=otherwise)
+    held = [{"id": marker.opened, "title": ""}]
+    (found,) = marker.send("SortClassFiles", role=None, alone=True, held=held)
     assert [file["role"] for file in found["files"]] == ["table"]
 
 

@@ -5,6 +5,7 @@ import re
 from functools import cache
 
 import pytest
+from msgspec.structs import replace
 
 from pybench import assign, grade
 from pybench.classroom.project.project import Project
@@ -134,8 +135,53 @@ def test_last_weeks_file_in_this_weeks_zip_is_found_and_does_not_displace_this_w
     if with_own_copy:
         marker.add("own.json", write_assignment(own))
     assert marker.row("ana")["file"] == "ana_40_920_w.json"
+    assert "latest for this assignment" in marker.row("ana")["notes"]
     marker.type("ana", {"picked": marker.send("ShowLearner", key="ana")["hand_ins"][1]["id"]})
     assert marker.row("ana")["notes"].count("another assignment") == 1
+
+
+@pytest.mark.parametrize("what", ["typed", "table"])
+def test_saved_marks_go_to_their_own_class_whichever_is_open(what):
+    first, saved = Marker(), {}
+    for number in (1, 2):
+        first.drop(week_files(number))
+        first.type("ana", FULL)
+        download = first.send("DownloadMarks", what=what)
+        saved[download["name"]] = content(download)
+    for marker, files in ((first, saved), (Marker(), week_files(1) | week_files(2) | saved)):
+        names = list(files)
+        sorted_to = {
+            names[each["at"]]: group["assignment"]["id"]
+            for group in marker.sort(files)["answer"]
+            for each in group["files"]
+        }
+        assert [sorted_to[name] for name in saved] == [week(1)[0].id, week(2)[0].id]
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_zip_with_as_many_of_last_weeks_files_goes_to_the_class_that_is_expected(together):
+    (own, work), (_, old) = week(2), week(1)
+    mixed = {
+        "ana_40_999_w.json": old["ana_40_910_w.json"],
+        "ben_41_921_w.json": work["ben_41_921_w.json"],
+    }
+    marker, given = Marker(), {"own2.json": write_assignment(own)}
+    marker.drop(week_files(1))
+    first = marker.send("ShowClass")
+    if not together:
+        marker.drop(given)
+    marker.drop({"all.zip": zipped(mixed)} | (given if together else {}))
+    assert marker.opened == own.id
+    assert all(week(n)[0].id[:4] in marker.row("ana")["notes"] for n in (1, 2))
+    marker.open(week(1)[0].id)
+    assert marker.send("ShowClass") == first
+
+
+def test_an_own_copy_from_before_a_learner_was_added_does_not_take_them_off_the_list():
+    own, marker = week(1)[0], Marker()
+    marker.add("own.json", write_assignment(own))
+    marker.add("own.json", write_assignment(replace(own, seats=own.seats[:1])))
+    assert marker.row("ben")["status"] == "not handed in"
 
 
 def test_a_file_that_names_no_assignment_needs_an_open_class():

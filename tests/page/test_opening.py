@@ -244,6 +244,20 @@ def test_two_assignments_with_one_title_have_two_briefs_and_each_leads_to_the_ot
         assert tab.reloaded().values("cost") == [brief]
 
 
+def test_last_weeks_file_opens_last_weeks_project_and_the_two_have_different_names():
+    tab, files, titles = enrolled(), {}, set()
+    for brief in ("Week 1.", "Week 2."):
+        tab.type(cost=brief)
+        files[brief] = tab.submit()
+        titles.add(tab.send("ShowProject")["enrolled"]["terms"]["title"])
+        tab.enrol(second_week(), "ana")
+    assert len(titles) == len({file["name"] for file in files.values()}) == 2
+    for brief, file in files.items():
+        assert "now open" in tab.open(file)["summary"]
+        assert (tab.values("cost"), tab.send("ShowProject")["elsewhere"]) == ([brief], False)
+    assert "now open" not in tab.open(file)["summary"]
+
+
 def test_a_second_assignment_with_the_same_seed_has_its_own_runs_and_attempts():
     first, kind = lab().seat("ana").seed, next(iter(KINDS))
     tab, third = Tab(), replace(lab(), terms=replace(lab().terms, id="week-3"))

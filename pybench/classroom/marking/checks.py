@@ -21,7 +21,7 @@ from pybench.classroom.marking.retraining import (
     split_at_bound,
 )
 from pybench.classroom.marking.withheld import WithheldResult, measure_shipped
-from pybench.classroom.project.assignment import Assignment, Terms
+from pybench.classroom.project.assignment import Assignment, Terms, assignment_label
 from pybench.classroom.project.learner_ids import learner_key
 from pybench.classroom.project.project import Project, is_assigned
 from pybench.classroom.project.project_entries import Enrolment
@@ -68,6 +68,10 @@ class AssignmentName(Record, frozen=True):
     @classmethod
     def of_project(cls, project: Project) -> "AssignmentName":
         return cls.of(project.terms) if project.enrolment else SELF_STUDY_CLASS
+
+    @property
+    def label(self) -> str:
+        return self.title if self == SELF_STUDY_CLASS else assignment_label(self.title, self.id)
 
 
 SELF_STUDY_CLASS = AssignmentName("self-study", "Self-study project")
@@ -256,7 +260,7 @@ def _assignment_agreement(
         if stated != assigned
     ]
     if own.id != terms.id:
-        apart.insert(0, other_assignment(own.title, terms.title))
+        apart.insert(0, other_assignment(own.label, terms.label))
     if own.questions != terms.questions:
         apart.append("The brief’s questions are not the instructor’s.")
     if apart:
@@ -265,8 +269,7 @@ def _assignment_agreement(
 
 
 def other_assignment(stated: str, marked: str) -> str:
-    which = "with the same title" if stated == marked else f"with the title “{stated}”"
-    return f"The file is for another assignment, {which}."
+    return f"The file is for another assignment: “{stated}”, not “{marked}”."
 
 
 def _write_task(task: Scenario) -> str:

@@ -88,10 +88,13 @@ class MarkingBatch:
     def use_assignment(self, assignment: Assignment, file: str) -> None:
         """Check against `assignment` from now on, also the files that were marked already.
 
-        The learners' copy does not take the place of the instructor's own.
+        The instructor's own copy is not replaced by the learners' copy, nor by one from before
+        some learners were added.
         """
-        if self.assignment and self.assignment.is_own_copy and not assignment.is_own_copy:
-            return
+        if (held := self.assignment) and held.is_own_copy:
+            is_earlier = assignment.terms == held.terms and set(assignment.seats) < set(held.seats)
+            if is_earlier or not assignment.is_own_copy:
+                return
         self.assignment, self.assignment_file = assignment, file
         self._waiting.extendleft(self._marked.values())
         self._marked.clear()

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from pybench.classroom.marking.checks import AssignmentName, open_submission
 from pybench.classroom.marking.intake import assignment_in, assignments_among, files_in, holds_marks
+from pybench.classroom.marking.marks_import import assignments_marked
 from pybench.errors import BenchError
 from pybench.formats.course_files import read_assignment
 from pybench.importers.archives import Member, is_zip
@@ -26,20 +27,32 @@ class SortedFile(NamedTuple):
     """None if nothing that came with the file names one."""
 
 
-def sort_files(files: list[Member], role: Role | None) -> list[SortedFile]:
-    """An assignment file, or a zip of several submissions, names its own class.
+def sort_files(
+    files: list[Member], role: Role | None, classes: list[AssignmentName]
+) -> list[SortedFile]:
+    """An assignment file, a zip of several submissions or a file of marks names its own class.
 
     The other files stay together, in the class that most of them name, or else in that of the
-    first file that names one. `role` is given if the marker said what the files are.
+    first file that names one. `role` is given if the marker said what the files are. `classes`
+    are those that the marker has, with the open one first.
     """
-    roles = [role or _role(file) for file in files]
-    own = [_own_class(file, each) for file, each in zip(files, roles, strict=True)]
-    loose = [
-        f for f, r, name in zip(files, roles, own, strict=True) if r == "hand-ins" and not name
-    ]
-    members = [member for file in loose for member in _members(file)]
-    shared = _most_named(members) or next(filter(None, own), None)
-    return [SortedFile(each, name or shared) for each, name in zip(roles, own, strict=True)]
+    roles = {at: role or _role(file) for at, file in enumerate(files)}
+
+    def taken_as(wanted: Role) -> dict[int, Member]:
+        return {at: files[at] for at in roles if roles[at] == wanted}
+
+    own: dict[int, AssignmentName | None] = {
+        at: AssignmentName.of(read_assignment(file.read()).terms)
+        for at, file in taken_as("assignment").items()
+    }
+    expected = [*filter(None, own.values()), *classes[:1]]
+    hand_ins = taken_as("hand-ins")
+    own |= {at: _class_of_zip(file, expected) for at, file in hand_ins.items()}
+    loose = [member for at, file in hand_ins.items() if not own[at] for member in _members(file)]
+    shared = _most_named(loose, expected) or next(filter(None, map(own.get, roles)), None)
+    known = [*filter(None, [*own.values(), shared]), *classes]
+    own |= {at: _class_of_marks(file, known) for at, file in taken_as("marks").items()}
+    return [SortedFile(each, own.get(at) or shared) for at, each in roles.items()]
 
 
 def check_class_file(file: Member, role: Role | None) -> None:
@@ -73,14 +86,20 @@ def _is_loose_table(file: Member) -> bool:
     return loose and file.name.casefold().endswith(_TABLES) and not holds_marks(file)
 
 
-def _own_class(file: Member, role: Role) -> AssignmentName | None:
-    if role == "assignment":
-        return AssignmentName.of(read_assignment(file.read()).terms)
-    if role == "hand-ins" and is_zip(file.name) and not upload_of(file.name):
+def _class_of_zip(file: Member, expected: list[AssignmentName]) -> AssignmentName | None:
+    if is_zip(file.name) and not upload_of(file.name):
         members = _members(file)
         if sum(each.name.casefold().endswith(".json") for each in members) > 1:
-            return _most_named(members)
+            return _most_named(members, expected)
     return None
+
+
+def _class_of_marks(file: Member, known: list[AssignmentName]) -> AssignmentName | None:
+    try:
+        stated = assignments_marked(file.read())
+    except BenchError:  # opening the marks will give the cause
+        return None
+    return next((each for each in known if each.id in stated), None)
 
 
 def _members(file: Member) -> list[Member]:
@@ -90,12 +109,16 @@ def _members(file: Member) -> list[Member]:
         return []
 
 
-def _most_named(members: list[Member]) -> AssignmentName | None:
-    """The assignment that most submissions are for, or else that of an assignment file."""
+def _most_named(members: list[Member], expected: list[AssignmentName]) -> AssignmentName | None:
+    """The assignment that most submissions are for.
+
+    A tie goes to an assignment file among them, and then to the first that is `expected`.
+    """
     named = list(islice(filter(None, map(_named_by, members)), _SAMPLE))
     counts = Counter(each.id for each in named)
     given = [AssignmentName.of(each.terms) for each in assignments_among(members).values()]
-    return max([*given, *named], key=lambda each: counts[each.id], default=None)
+    tied = [each for each in expected if counts[each.id]]
+    return max([*given, *tied, *named], key=lambda each: counts[each.id], default=None)
 
 
 def _named_by(member: Member) -> AssignmentName | None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -10,11 +11,12 @@ import msgspec
 from pybench.classroom.marking.checks import AssignmentName
 from pybench.classroom.marking.class_batch import MarkingBatch
 from pybench.classroom.marking.hand_ins import referred_to
-from pybench.classroom.marking.marks import COMMENT, MARKED_BRIEF, PICKED
+from pybench.classroom.marking.marks import COMMENT, MARKED_BRIEF, PICKED, MarkField
 from pybench.classroom.marking.marks_files import MARKS_FILE, read_marks_file
 from pybench.classroom.marking.marks_table import DIGEST_PREFIX
 from pybench.classroom.marking.points import WHOLE_BRIEF, brief_weight, read_mark, score_sheet
 from pybench.classroom.marking.results import Result
+from pybench.classroom.project.assignment import assignment_label
 from pybench.classroom.project.learner_ids import learner_key
 from pybench.edits import Edit, migrated
 from pybench.errors import BenchError
@@ -87,6 +89,14 @@ def read_marks(data: bytes, brief_weight: int) -> list[Edit] | list[TypedRow]:
     return typed
 
 
+def assignments_marked(data: bytes) -> set[str]:
+    """The IDs that a file of either kind states. Version 1 states none that a class has."""
+    return {
+        MarkField.of(each).assignment if isinstance(each, Edit) else each.assignment
+        for each in read_marks(data, sys.maxsize)
+    }
+
+
 def _typed_marks(cell: str, line: int) -> dict[str, list[str]]:
     try:
         return msgspec.json.decode(cell or "{}", type=dict[str, list[str]])
@@ -101,7 +111,7 @@ def import_marks(batch: MarkingBatch, data: bytes) -> ImportedMarks:
     read = read_marks(data, brief_weight(batch.terms))
     given = [each for each in read if isinstance(each, Edit)]
     if given and not batch.own(given):
-        raise BenchError("These marks are for another assignment. Open its class first.")
+        raise BenchError("These marks are for another assignment. Add its files first.")
     batch.hold(given)
     rows, strangers = _by_learner(batch, [row for row in read if isinstance(row, TypedRow)])
     source = hashlib.sha256(data).hexdigest()
@@ -149,9 +159,10 @@ def _check_assignment(here: AssignmentName, row: TypedRow) -> None:
     column = "assignment" if row.assignment else "title"
     stated, own = (row.assignment, here.id) if row.assignment else (row.title, here.title)
     if stated and learner_key(stated) != learner_key(own):
+        other = assignment_label(row.title, row.assignment) if row.assignment else row.title
         raise BenchError(
-            f"Line {row.line} holds marks for another assignment, “{row.title}”. "
-            f"If it is this one, empty the column {column}."
+            f"Line {row.line} holds marks for another assignment: “{other}”, not “{here.label}”. "
+            f"If they were typed for this one, empty the column {column}."
         )
 
 

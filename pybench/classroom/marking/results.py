@@ -93,7 +93,7 @@ class Result(NamedTuple):
         own = self.learner.hand_ins
         later = [] if self.is_picked else own[own.index(self.hand_in) :]
         return [
-            *[other_assignment(stated.title, self.assignment.title)] * elsewhere,
+            *[other_assignment(stated.label, self.assignment.label)] * elsewhere,
             *self.marking.findings,
             *self.learner.findings,
             *(f"{each.file.name} may be later. {each.cause}" for each in later if each.damaged),
@@ -104,9 +104,13 @@ class Result(NamedTuple):
     @property
     def notes(self) -> list[str]:
         """What is worth knowing, but needs no look."""
-        readable = sum(each.marking is not None for each in self.learner.hand_ins)
-        which = "the one that you picked" if self.is_picked else "the latest"
-        several = [f"{plural(readable, 'hand-in')}: {which} counts."] * (readable > 1)
+        readable = [each.marking for each in self.learner.hand_ins if each.marking]
+        which = "the latest"
+        if self.is_picked:
+            which = "the one that you picked"
+        elif len({each.made_for.id == self.assignment.id for each in readable}) > 1:
+            which = "the latest for this assignment"
+        several = [f"{plural(len(readable), 'hand-in')}: {which} counts."] * (len(readable) > 1)
         return several + (self.marking.notes if self.marking else [])
 
     @property

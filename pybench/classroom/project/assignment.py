@@ -88,6 +88,10 @@ class Terms(Record, frozen=True, forbid_unknown_fields=True):
         force_setattr(self, "scenario", under(self.scenario, self.rule or RULE))
 
     @property
+    def label(self) -> str:
+        return assignment_label(self.title, self.id)
+
+    @property
     def task(self) -> str:
         """What tells the task from every other."""
         scenario = self.scenario
@@ -132,6 +136,11 @@ class Terms(Record, frozen=True, forbid_unknown_fields=True):
             usual, weight = Rubric().weights[extra], self.rubric.weights[extra]
             if weight and not usual and extra not in self.requires:
                 raise BenchError(f"“{CRITERIA[extra].title}” has a weight, but is not required.")
+
+
+def assignment_label(title: str, id: str) -> str:
+    """Two assignments may have one title, so pages and file names add the start of the ID."""
+    return f"{title} ({id[:4]})"
 
 
 def released_id(title: str, task: str) -> str:

@@ -21,7 +21,7 @@ import {
   unencrypted,
 } from "./batch";
 import { ClassView } from "./ClassView";
-import { classes } from "./classes";
+import { classes, labelOf } from "./classes";
 import { pickedFolder } from "./folders";
 import { HandBack } from "./HandBack";
 import { lastOpened, openLearner } from "./learner";
@@ -95,10 +95,9 @@ export function MarkClass() {
 function Classes() {
   const [id, names] = [openClass.value?.id, fileNames.value];
   if (id === undefined) return null;
-  // Two assignments may have one title, and may be added on one day.
-  const options = classes.value.map((each, at): [string, string] => [
+  const options = classes.value.map((each): [string, string] => [
     each.id,
-    `${at + 1}. ${each.title}, added ${new Date(each.added).toLocaleDateString()}`,
+    `${labelOf(each)}, added ${new Date(each.added).toLocaleDateString()}`,
   ]);
   return (
     <div class="row">

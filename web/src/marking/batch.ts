@@ -218,8 +218,9 @@ async function take(chosen: File[], role: Role | null, alone: boolean, spare?: A
     await send("OfferClassFile", { file: sent.file, first: !done });
     read.push(sent);
   }
-  const otherwise = spare ?? classes.value.find(({ id }) => id === openClass.value?.id) ?? null;
-  const groups = await send("SortClassFiles", { role, alone, otherwise });
+  const first = spare ?? classes.value.find(({ id }) => id === openClass.value?.id);
+  const known = first ? [first, ...classes.value] : classes.value;
+  const groups = await send("SortClassFiles", { role, alone, held: known });
   for (const { assignment, files } of groups) {
     const isNew = ({ id, role }: FileRow) =>
       role !== "hand-ins" || assignment.id !== openClass.value?.id || !held.has(id);

@@ -18,6 +18,11 @@ const unstored = new Map<string, ListedClass>();
 
 const groupOf = (id: string) => `${vault()} ${id}`;
 
+/** As `assignment_label` writes it. A class that is for no assignment has a word for its ID. */
+export function labelOf({ id, title }: AssignmentName): string {
+  return /^[0-9a-f]+$/.test(id) ? `${title} (${id.slice(0, 4)})` : title;
+}
+
 export async function listClasses(): Promise<void> {
   await reopen();
   const found = new Map(unstored);
