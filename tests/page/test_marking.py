@@ -191,6 +191,16 @@ def test_a_file_that_names_no_assignment_needs_an_open_class():
 # Two tabs and two markers
 
 
+def test_a_disputed_mark_is_left_out_of_the_gradebook_for_that_reason(marker):
+    marker.add("export.csv", EXPORT)
+    second = marker.reloaded()
+    marker.type("ana", FULL)
+    second.type("ana", {"cost": "1"})
+    marker.catch_up()
+    notes = marker.send("CheckGradebook", column="Lab 3 (771)", maximum="")["notes"]
+    assert any("two versions" in note and "ana" in note for note in notes)
+
+
 def test_a_tab_that_has_not_seen_some_marks_cannot_erase_them(marker):
     second = marker.reloaded()
     marker.type("ana", FULL, "From the first.")

@@ -94,6 +94,8 @@ def _lines(directory: Directory, results: list[Result]) -> dict[str, int]:
 def _why_not(result: Result, line: int) -> str:
     if not line:
         return "not found in the gradebook"
+    if result.in_conflict:
+        return "two versions to choose from"
     if result.marking is None:
         return result.status
     return "a mark is not valid" if result.sheet.brief.complete else "brief not marked"
