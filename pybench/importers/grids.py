@@ -128,8 +128,15 @@ class Grid:
         mark: DecimalMark = (
             "," if (comma is not None if certain else self.separator == ";") else "."
         )
+        # Pasted cells look as the spreadsheet showed them, where 1.250 is often a whole number.
+        unproven = (
+            not certain
+            and self.separator == "\t"
+            and self.kind.numbers > 1
+            and _first_needing(".", [[cell for row in rows for cell in row.cells]]) is None
+        )
         for cells in columns:
-            if doubt := _doubtful(cells, mark, certain):
+            if doubt := _doubtful(cells, mark, certain, unproven):
                 raise Unsettled(
                     "decimal",
                     f"On line {rows[doubt[0]].line} it is ambiguous whether a "
@@ -317,12 +324,14 @@ def _first_needing(mark: DecimalMark, columns: Sequence[Sequence[str]]) -> int |
     return next(found, None)
 
 
-def _doubtful(cells: Sequence[str], mark: DecimalMark, certain: bool) -> tuple[int, str] | None:
+def _doubtful(
+    cells: Sequence[str], mark: DecimalMark, certain: bool, unproven: bool
+) -> tuple[int, str] | None:
     """The row and the mark of a cell like "1,250", if its column does not show what it means."""
     other = "." if mark == "," else ","
     grouped = [at for at, cell in enumerate(cells) if other in cell and is_number(cell)]
     if grouped and all(_READS_BOTH_WAYS.fullmatch(cells[at]) for at in grouped):
         return grouped[0], other
-    if not certain and any(map(str.isdecimal, cells)):  # as in 900, 1.000, 1.100
+    if unproven or (not certain and any(map(str.isdecimal, cells))):  # as in 900, 1.000, 1.100
         return next(((at, mark) for at, s in enumerate(cells) if mark in s and is_number(s)), None)
     return None

@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from pathlib import PurePath
@@ -26,6 +27,8 @@ PART_NAMES: dict[str, Part] = {
     **dict.fromkeys(("sealed", "test", "testing", "holdout"), "sealed"),
 }
 _LABELLED, _COMPUTED = "a cell says", "the values are the"
+_RENAMED = "the headings above are"
+_UNEVEN = "the number of cells is not that of the other rows"
 _NO_DEVICE = "the device is {}, which usually means that there is none"
 
 _MOST_LISTED = 30
@@ -71,12 +74,14 @@ class NamedRows(NamedTuple):
     file: str
 
     @property
-    def is_summary(self) -> bool:
-        return self.cause.startswith((_LABELLED, _COMPUTED))
+    def is_misplaced(self) -> bool:
+        """Whether they seem to be no rows of this table, whatever their values are."""
+        return self.cause.startswith((_LABELLED, _COMPUTED, _RENAMED, _UNEVEN))
 
     def __str__(self) -> str:
-        count = f" ({len(self.rows):,} rows)" * (len(self.rows) > 2)
-        return f"On {_lines([row.line for row in self.rows], self.file)}{count}, {self.cause}."
+        lines = sorted({row.line for row in self.rows})
+        count = f" ({len(lines):,} rows)" * (len(lines) > 2)
+        return f"On {_lines(lines, self.file)}{count}, {self.cause}."
 
 
 class Reading:
@@ -109,10 +114,11 @@ class Reading:
         """What the user must settle before the devices of `order` make a task."""
         left_out = self.devices.keys() - self.chosen(order)
         groups: defaultdict[tuple[int, str, bool], list[Measurement]] = defaultdict(list)
+        sheets = [source.sheet for source in self.sources]  # several devices may share one
         for row, (cause, can_keep) in sorted(self._causes.items()):
             wanted = order and cause == _NO_DEVICE.format(quote(row.device))
             if row.device not in left_out and not wanted:
-                groups[row.source, cause, can_keep].append(row)
+                groups[sheets.index(sheets[row.source]), cause, can_keep].append(row)
         unusable = [key for key in groups if not key[2]]
         for key in unusable[_MOST_CAUSES:]:
             groups[key[0], "a chosen cell cannot be used", False] += groups.pop(key)
@@ -120,7 +126,7 @@ class Reading:
             NamedRows(part, cause, can_keep, self._file(source))
             for (source, cause, can_keep), rows in groups.items()
             for part in (
-                [[row] for row in rows] if can_keep and len(rows) <= _MOST_APART else [sorted(rows)]
+                _by_line(rows) if can_keep and len(rows) <= _MOST_APART else [sorted(rows)]
             )
         ]
 
@@ -183,6 +189,7 @@ class Reading:
         spelled = {name_key(name): name for name in self.devices}  # the first spelling counts
         known = {name: spelled.setdefault(name_key(name), name) for name in counts}
         skipped, found = [row.line for row in sheet.comments], []
+        renamed: dict[int, str] = {}
         values = zip(sheet.rows, names, *sheet.grid.numbers(sheet.rows, (x, y)), strict=True)
         for row, name, at, answer in values:
             if name and math.isfinite(at) and math.isfinite(answer):
@@ -190,6 +197,13 @@ class Reading:
                 found.append(Measurement(number, row.line, known[name], at, answer, part))
                 if row.line in labels:
                     self._causes[found[-1]] = f"{_LABELLED} {quote(masked(labels[row.line]))}", True
+                elif row.line in sheet.uneven:
+                    self._causes[found[-1]] = _UNEVEN, True
+            elif sheet.is_heading(row, x, y):
+                words = [quote(masked(cell)) for cell in (row.cell(x), row.cell(y)) if cell]
+                own = [quote(sheet.headings[column]) for column in (x, y)]
+                renamed[row.line] = f"{_RENAMED} {listing(words)}, not {listing(own)}"
+                skipped.append(row.line)
             elif row.line in labels or (
                 _is_remark(row) and (device is None or counts[name] <= 2 or not name)
             ):
@@ -200,6 +214,10 @@ class Reading:
                 cell = quote(masked(row.cell(column))) if row.cell(column) else "empty"
                 unusable = Measurement(number, row.line, known[name], 0, 0, None)
                 self._causes[unusable] = f"{quote(sheet.headings[column])} is {cell}", False
+        starts = sorted([0, *sheet.repeats, *renamed])
+        for measurement in found if renamed else ():
+            if cause := renamed.get(starts[bisect(starts, measurement.line) - 1]):
+                self._causes[measurement] = cause, True
         by_device: defaultdict[str, list[Measurement]] = defaultdict(list)
         for measurement in found:
             by_device[measurement.device].append(measurement)
@@ -250,6 +268,11 @@ class Reading:
 
 def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def _by_line(rows: list[Measurement]) -> list[list[Measurement]]:
+    lines = sorted({row.line for row in rows})
+    return [[row for row in rows if row.line == line] for line in lines]
 
 
 def _places(sheet: Sheet, columns: Columns) -> tuple[int, int, int | None, int | None]:

@@ -24,6 +24,7 @@ from pybench.wording import plural, quote
 MEASUREMENTS = GridKind("The table", 8 * MB, MAX_ROWS, max_columns=200, numbers=2)
 
 _SAMPLE = 100
+_UNEVEN_ONE_IN = 8
 _SPOILED_VALUE = re.compile(r"[-−(<>~ ]*\d+(?:[.,]\d|[-)]?$| [^\W\d])")
 
 
@@ -54,8 +55,11 @@ class Sheet:
         # A print-out repeats its headings on each page.
         self.rows = [row for row in rows if row.line >= start and tuple(row.cells) not in above]
         self.comments = [r for r in grid.rows if r.line >= start and r.line in self._commented]
+        self.repeats = [row.line for row in rows if head and row.cells == head[0].cells]
+        """The lines that hold the headings."""
         self._columns: dict[int, list[str]] = {}
-        self._check_widths()
+        self.uneven = self._uneven_lines()
+        """The few lines with more or fewer cells than the others, as when a log was cut off."""
 
     def __str__(self) -> str:
         """Its file's name, and its sheet's if there was a choice."""
@@ -86,6 +90,13 @@ class Sheet:
                 raise Unsettled("heading_row", f"{cause} Line {row.line} has that name.")
         raise BenchError(cause)
 
+    def is_heading(self, row: GridRow, x: int, y: int) -> bool:
+        """Whether `row` names these columns anew or gives them units, as a second table does."""
+        words = [row.cell(x), row.cell(y)]
+        named = len({*words} - {""}) == 2 and not any(map(is_missing, words))
+        remark = words[0].endswith(":") or words[1].endswith(":")
+        return (named or any(map(is_unit, words))) and not remark and self._shape.is_text(row)
+
     def _heading_rows(self, rows: list[GridRow]) -> list[GridRow]:
         """The row of names, and then any rows of units or the like. Empty if there is none."""
         grid, shape = self.grid, self._shape
@@ -108,9 +119,8 @@ class Sheet:
         ):
             names = ["", *names]  # R and print() leave out the index's own heading
         # A number is no heading. Showing it would show a value of a row that was chosen by mistake.
-        names = [
-            "" if value_kind(name) or re.fullmatch(r"[-\d.,; ]+", name) else name for name in names
-        ]
+        if not shape.has_numbered_names(head[0]):
+            names = ["" if value_kind(s) or re.fullmatch(r"[-\d.,; ]+", s) else s for s in names]
         below = [row for row in head[1:] if any(map(row.cell, shape.columns))]
         units = next((row for row in [*filter(shape.is_units, below), *below]), GridRow(0, []))
         return [
@@ -119,16 +129,27 @@ class Sheet:
             for unit in [units.cell(at).strip("()[]")]
         ]
 
-    def _check_widths(self) -> None:
+    def _uneven_lines(self) -> set[int]:
+        """If many rows are too wide, or lack a cell between spaces, the table is refused."""
         width, spaces = len(self.headings), self.grid.separator == " "
-        for row in (row for row in self.rows if len(row.cells) != width):
-            if any(map(is_number, row.cells[width:])) or (spaces and _values_in(row) >= 2):
-                raise Unsettled(
-                    "separator" if self.grid.separator else "heading_row",
-                    f"Line {row.line} has {plural(len(row.cells), 'cell')}, but the table has "
-                    f"{plural(width, 'column')}. That happens with decimal commas between commas, "
-                    "and with empty cells or names of two words between spaces.",
-                )
+        others = [row for row in self.rows if len(row.cells) != width]
+        shifted = [
+            row
+            for row in others
+            if any(map(is_number, row.cells[width:])) or (spaces and _values_in(row) >= 2)
+        ]
+        few = len(self.rows) // _UNEVEN_ONE_IN
+        if len(shifted) > few:
+            raise Unsettled(
+                "separator" if self.grid.separator else "heading_row",
+                f"Line {shifted[0].line} has {plural(len(shifted[0].cells), 'cell')}, but the "
+                f"table has {plural(width, 'column')}. That happens with decimal commas between "
+                "commas, and with empty cells or names of two words between spaces.",
+            )
+        last = max(self.numeric, default=0)
+        short = [row for row in others if len(row.cells) <= last and _values_in(row) >= 2]
+        # Some programs leave out the empty cells at the end of every row.
+        return {row.line for row in shifted + short * (len(short) <= few)}
 
 
 def read_sheet(data: bytes, name: str, choices: GridChoices = PROPOSED) -> Sheet:
@@ -143,7 +164,7 @@ class _Shape:
         if not full:
             found = f"With {separator!r} between the cells, there" if separator else "There"
             cause = f"{found} are no two columns of numbers, for an x and a y."
-            cause += " A cell with a unit or other text in it is no number."
+            cause += " A cell with a unit or other text in it is no number: remove any such text."
             raise Unsettled("separator", cause) if separator else BenchError(cause)
         lower = full[len(full) // 2 :] if len(full) > MIN_DISTINCT_X else full
         counts = Counter(at for row in lower for at, s in enumerate(row.cells) if value_kind(s))
@@ -175,6 +196,12 @@ class _Shape:
         spoiled = bool(words) and all(is_missing(s) or _SPOILED_VALUE.match(s) for s in words)
         return named and self.is_title(row) and not spoiled
 
+    def has_numbered_names(self, row: GridRow) -> bool:
+        """Whether `row` is like "reference, 4711, 4712", with serial numbers as headings."""
+        first, *others = [row.cell(at) for at in self.columns] or [""]
+        named = first[:1].isalpha() and not is_missing(first) and not value_kind(first)
+        return named and len(set(others)) == len(others) > 1 and all(map(str.isdecimal, others))
+
     def is_units(self, row: GridRow) -> bool:
         return 2 * sum(is_unit(row.cell(at)) for at in self.columns) >= len(self.columns)
 
@@ -201,6 +228,8 @@ def _propose_headings(grid: Grid, rows: list[GridRow], shape: _Shape) -> GridRow
     texts = list(filter(fits, above))
     texts = [row for row in texts if not is_comment(row.cells[0])] or texts
     if not texts:
+        if unclear := next(filter(shape.has_numbered_names, [*above, first]), None):
+            raise Unsettled("heading_row", f"Line {unclear.line} may hold headings or values.")
         return None
     block = [texts.pop()]
     while texts and texts[-1].line == block[0].line - 1:

@@ -153,7 +153,7 @@ def _axis_columns(sheet: Sheet, device: str, task: Task) -> list[str]:
 
 def _is_fault(named: NamedRows, task: Task) -> bool:
     """An odd value is no fault if it lies near the task's range, or is one of the task's own."""
-    if not named.can_keep or named.is_summary:
+    if not named.can_keep or named.is_misplaced:
         return True
     held = {
         pair

@@ -198,6 +198,67 @@ def test_a_spoiled_first_row_is_named_and_not_taken_for_units_or_headings(row):
     assert (list(named(found)), found.sources[0].sheet.headings) == ([2], ("x", "y"))
 
 
+@pytest.mark.parametrize(
+    ("headings", "shown"),
+    [
+        ("device,raw_V,ppm", "'raw_V' and 'ppm'"),
+        ("device,ppm,raw_mV", "'ppm' and 'raw_mV'"),
+        (f"{HEADER}\n,V,", "'V'"),
+        ("\nFit\ndevice,slope,offset", "'slope' and 'offset'"),
+        (",Mean,SD", "'Mean' and 'SD'"),
+    ],
+)
+def test_the_rows_under_other_headings_are_named_and_can_be_kept(headings, shown):
+    second = table("{},{},{}", headings, rows=[("probe A", 1000 + i, 2) for i in range(6)])
+    first, third = (table("{},{},{}", HEADER, rows=rows) for rows in (ROWS[:9], ROWS[9:]))
+    found = reading(first + second + third)
+    (rows,) = found.named_rows()
+    assert ([row.x for row in rows.rows], rows.can_keep) == ([*range(1000, 1006)], True)
+    assert f"{shown}, not 'raw_mV' and 'ppm'" in rows.cause
+    assert identity(found) == IDENTITY
+
+
+@pytest.mark.parametrize("row", ["ERR,ERR", "timeout,NaN", "Note:,new battery", "5 mV,3 K"])
+def test_a_failed_reading_is_no_heading_for_the_rows_below(row):
+    text = table("{1},{2}", "x,y", rows=ROWS[:9]).replace("1775.5", f"{row}\n1775.5")
+    assert list(named(reading(text))) == [9]
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+@pytest.mark.parametrize("row", ["B,1450,1", "B,1450,1,5,55"])
+def test_a_row_that_was_cut_off_or_has_a_cell_too_many_is_named(row, separator):
+    text = table("{},{},{},55", f"{HEADER},rh").replace("probe ", "") + row
+    found = reading(text.replace(",", separator))
+    assert (list(named(found)), identity(found)) == ([20], IDENTITY)
+
+
+def test_rows_may_end_early_where_many_do():
+    text = table("{},{},{},55", f"{HEADER},rh").replace(",55", "", 6)
+    assert named(reading(text)) == {}
+
+
+def test_serial_numbers_can_be_the_headings_of_a_column_for_each_device():
+    x, (a, b) = DEVICES["probe A"][0], (y for _, y in DEVICES.values())
+    data = table("{},{},{}", "raw,4711,4712", "ERR,1,2", rows=zip(x, a, b, strict=True)).encode()
+    with pytest.raises(Unsettled, match="Line 1 ") as refusal:
+        read_sheet(data, "wide.csv")
+    assert refusal.value.choice == "heading_row"
+    sheet = read_sheet(data, "wide.csv", GridChoices(heading_row=1))
+    found = Reading([Source(sheet, Columns(None, "raw", y)) for y in ("4711", "4712")])
+    assert (list(found.devices), identity(found)) == (["4711", "4712"], IDENTITY)
+    (once,) = found.named_rows()
+    assert str(once).startswith("On line 2 of")
+
+
+def test_between_tabs_a_point_before_three_digits_needs_proof_or_a_choice():
+    text = "".join(f"{i}.250\t2.{i}00\tok\n" for i in range(1, 10))
+    with pytest.raises(Unsettled, match="ambiguous"):
+        reading(text)
+    assert reading(text, decimal=",").devices["ok"][0].x == 1250
+    proven = reading(text.replace("ok", "0.5"), columns=Columns(None, "1", "2"))
+    assert proven.devices["a"][0].x == 1.25
+
+
 def test_a_sum_and_a_mean_below_each_other_are_both_named():
     assert list(named(reading(MERGED + ",12604.5,30.75\n,1400.5,3.42\n"))) == [19, 20]
 
