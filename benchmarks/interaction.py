@@ -82,6 +82,8 @@ def _with_history(browser: Browser, runs: int) -> Iterator[Page]:
     with probed_bench(browser) as page, tempfile.TemporaryDirectory() as scratch:
         (file := Path(scratch) / "workspace.json").write_bytes(write_workspace(workspace))
         page.get_by_role("radio", name="Technical").check()
+        for section in ("Task and settings", "Details", "Files and history"):
+            page.get_by_role("button", name=section, exact=True).click()
         page.get_by_label("Open", exact=True).set_input_files(file)
         page.get_by_test_id("opened").wait_for()
         page.reload()
@@ -103,7 +105,7 @@ def _memory(page: Page) -> str:
 
 
 def _long_tasks(page: Page) -> list[float]:
-    page.get_by_label("Update count").fill("1000")
+    page.get_by_label("Training steps").fill("1000")
     page.get_by_role("radio", name="Replay").check()
     adapt, pace = page.get_by_role("button", name="Adapt", exact=True), page.get_by_label("Pace")
     page.evaluate(_WATCH_LONG_TASKS)

@@ -18,8 +18,16 @@ from pybench.importers.value_orders import (
     order_question,
 )
 from pybench.maths.network import same_parameters
+from pybench.maths.tasks import Scenario
 from pybench.page.active_model import why_not_current
-from pybench.page.cards import BASELINE_IS_FROZEN, Exact, exact_numbers, own_baseline
+from pybench.page.cards import (
+    BASELINE_IS_FROZEN,
+    Exact,
+    OwnBaseline,
+    exact_numbers,
+    own_baseline,
+    stated_baseline,
+)
 from pybench.page.jobs import PageJob
 from pybench.page.pictures import Pictures, pictures
 from pybench.page.routing import request
@@ -92,7 +100,7 @@ def scrub(session: Session, update: int, leaves_end: bool) -> Moment:
         update,
         found.explain(),
         place_on_trace(experiment, update),
-        pictures(experiment, update),
+        pictures(experiment, update, Chain(session.workspace, experiment).active),
         exact_numbers(found, model),
     )
 
@@ -146,8 +154,18 @@ def roll_back(session: Session, release: str | None = None) -> None:
 def import_candidate(
     session: Session, file: UploadedFile, order: ValueOrder | None = None
 ) -> OrderQuestion | None:
-    """Import the file's model, unless its verdict depends on an order that it does not state."""
+    """Import the file's model, unless its verdict depends on an order that it does not state.
+
+    On an empty bench, this first opens the baseline that the file names.
+    """
     model = in_stated_order(read_checkpoint(file.data, file.name, session.tables), order)
+    if session.current is None:
+        own = stated_baseline(model, session.controls.scenario)
+        if own is None or own.scenario is None:
+            raise BenchError(
+                "It names no baseline that can be opened here. Train a baseline first."
+            )
+        _open_baseline(session, own, own.scenario)
     experiment = session.paused_experiment()
     if question := order_question(model, experiment.assess):
         experiment.store.look_at(experiment.history.suite)
@@ -168,11 +186,17 @@ def import_baseline(session: Session, file: UploadedFile) -> None:
 @request
 def use_own_baseline(session: Session) -> None:
     """Judge the imported candidate in an experiment on the baseline that it says it came from."""
-    model, workspace = session.experiment.candidate, session.workspace
+    model = session.experiment.candidate
     own = own_baseline(model, session.experiment)
     if own is None or own.scenario is None:
         raise BenchError("The candidate names no other baseline that can be opened here.")
-    settings, scenario = session.controls.settings, own.scenario
+    _open_baseline(session, own, own.scenario)
+    session.experiment.import_candidate(model)
+
+
+def _open_baseline(session: Session, own: OwnBaseline, scenario: Scenario) -> None:
+    """Select the latest experiment on this baseline, or a new one."""
+    workspace, settings = session.workspace, session.controls.settings
     rule = session.rule_for(scenario)
     same = (
         each
@@ -187,7 +211,6 @@ def use_own_baseline(session: Session) -> None:
         baseline = Model.of(own.parameters, "Stated baseline", imported=Imported(own.file))
         experiment = workspace.import_baseline(baseline, scenario, own.seed, settings, rule)
     session.select(experiment)
-    experiment.import_candidate(model)
 
 
 @request

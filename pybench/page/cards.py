@@ -87,15 +87,20 @@ class OwnBaseline(NamedTuple):
 
 def own_baseline(candidate: Model, experiment: Experiment) -> OwnBaseline | None:
     """None unless `candidate` is an import whose recipe starts from another baseline."""
+    own = stated_baseline(candidate, experiment.scenario)
+    return None if own and same_parameters(own.parameters, experiment.baseline.parameters) else own
+
+
+def stated_baseline(candidate: Model, shown: Scenario) -> OwnBaseline | None:
+    """None unless `candidate` is an import with a recipe, on a task whose data is here."""
     if candidate.imported is None or (recipe := candidate.recipe) is None:
         return None
-    if recipe.scenario.key == experiment.scenario.key:  # the table may have come after the file
-        stated = recipe.scenario.baseline_updates if experiment.scenario.data else BASELINE_UPDATES
-        recipe = replace(recipe, scenario=replace(experiment.scenario, baseline_updates=stated))
+    if recipe.scenario.key == shown.key:  # the table may have come after the file
+        stated = recipe.scenario.baseline_updates if shown.data else BASELINE_UPDATES
+        recipe = replace(recipe, scenario=replace(shown, baseline_updates=stated))
     if not recipe.scenario.has_data:
         return None  # `import_notes` says that it is for another task
-    if same_parameters(start := baseline_of(recipe), experiment.baseline.parameters):
-        return None
+    start = baseline_of(recipe)
     scenario = recipe.scenario if recipe.scenario.link == 1 else None
     return OwnBaseline(start, scenario, recipe.seed, not recipe.start, candidate.imported.file)
 

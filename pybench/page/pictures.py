@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from pybench.analysis.stopping import RunPath, candidate_path
 from pybench.decision.experiment import Experiment
+from pybench.decision.models import Model
 from pybench.maths.network import NAMES, Array, B, Parameters, V, W, predict
 from pybench.maths.strategies.strategy import Picture
 from pybench.maths.tasks import Interval, Task
@@ -48,6 +49,8 @@ class Pictures(Record, frozen=True):
     x: list[float]
     baseline: list[float]
     candidate: list[float]
+    active: list[float]
+    """What users get."""
     units: list[Unit]
     weights: list[Weight]
     stored: Points
@@ -56,8 +59,13 @@ class Pictures(Record, frozen=True):
     """For each drawn device of a task from data."""
 
 
-def pictures(experiment: Experiment, update: int | None = None) -> Pictures:
-    """The candidate, or what it was after an earlier `update` of its run."""
+def pictures(
+    experiment: Experiment, update: int | None = None, active: Model | None = None
+) -> Pictures:
+    """The candidate, or what it was after an earlier `update` of its run.
+
+    In a chain, the `active` model may belong to another link.
+    """
     model, path = experiment.candidate, candidate_path(experiment)
     candidate = model.parameters
     if path and update is not None:
@@ -65,20 +73,27 @@ def pictures(experiment: Experiment, update: int | None = None) -> Pictures:
     elif model.own_recipe:
         update = model.own_recipe.updates
     drawn = Drawn.of(experiment.scenario, experiment)
-    return _pictures(drawn, experiment.baseline.parameters, candidate, path, update or 0)
+    baseline, served = experiment.baseline.parameters, (active or experiment.active).parameters
+    return _pictures(drawn, baseline, candidate, served, path, update or 0)
 
 
 @lru_cache(maxsize=4)
 def _pictures(
-    drawn: Drawn, baseline: Parameters, candidate: Parameters, path: RunPath | None, update: int
+    drawn: Drawn,
+    baseline: Parameters,
+    candidate: Parameters,
+    active: Parameters,
+    path: RunPath | None,
+    update: int,
 ) -> Pictures:
     task, inputs = drawn.task, drawn.inputs
     idea = path.strategy.picture(update) if path else Picture()
-    x = curve_inputs(inputs, baseline, candidate)
+    x = curve_inputs(inputs, baseline, candidate, *{active} - {baseline, candidate})
     return Pictures(
         in_user_units(task.x_axis, x),
         in_user_units(task.y_axis, predict(baseline, x)),
         in_user_units(task.y_axis, predict(candidate, x)),
+        in_user_units(task.y_axis, predict(active, x)),
         [_unit(task, inputs, x, baseline, candidate, unit) for unit in range(4)],
         weights(baseline, candidate, idea),
         points(task, idea.stored),

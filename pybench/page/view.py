@@ -3,7 +3,7 @@
 from typing import Literal
 
 from pybench.decision.chain import Chain
-from pybench.decision.entries import Kept
+from pybench.decision.entries import Kept, RolledBack
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation
 from pybench.decision.gate import Scores
@@ -37,6 +37,8 @@ from pybench.page.task_picture import Drawn, TaskPicture, task_picture
 from pybench.page.terms_view import TermsView, terms_view
 from pybench.page.trace import Trace, trace
 from pybench.record import Record
+
+Action = Literal["train", "adapt", "choose", "freeze", "release", "roll back"]
 
 _NO_BASELINE = "Train a baseline first."
 
@@ -117,6 +119,8 @@ class View(Record, frozen=True):
     strategy: StrategyNote
     blocked: Blocked
     bench: Bench | None
+    next_action: Action | None
+    """The one action that the page emphasises. "choose" means another strategy."""
 
 
 def view(session: Session) -> View:
@@ -133,7 +137,30 @@ def view(session: Session) -> View:
         strategy_note(controls.settings, controls.updates, controls.scenario),
         _blocked(session),
         _bench(session, session.current) if session.current else None,
+        _next_action(session),
     )
+
+
+def _next_action(session: Session) -> Action | None:
+    if (experiment := session.current) is None:
+        return "train"
+    chain = Chain(session.workspace, experiment)
+    if active_failures(chain):
+        return "roll back"
+    if why_not_current(experiment, chain):
+        return None
+    candidate, receipt = experiment.candidate, experiment.last_receipt
+    untrained = not (candidate.own_recipe and candidate.own_recipe.updates)
+    if (untrained or session.remaining) and not experiment.why_not_adapt():
+        return "adapt"
+    if experiment.why_not_freeze() or not experiment.assess(candidate.parameters).verdict.eligible:
+        return "choose"
+    if receipt is None or receipt.candidate.digest != candidate.digest:
+        return "freeze"
+    declined = isinstance(experiment.history.events[-1], Kept | RolledBack)
+    if declined or experiment.why_not_release() or failed_evaluations(experiment, receipt):
+        return None
+    return "release"
 
 
 def _blocked(session: Session) -> Blocked:
@@ -187,7 +214,7 @@ def _bench(session: Session, experiment: Experiment) -> Bench:
             for number, other in enumerate(session.workspace.experiments, 1)
             if other is not experiment and other.history.setup is history.setup
         ],
-        pictures=pictures(experiment),
+        pictures=pictures(experiment, active=chain.active),
         trace=trace(experiment),
     )
 
@@ -198,11 +225,11 @@ def _selection(workspace: Workspace, experiment: Experiment) -> Selection | None
         return None
     frozen, warnings = frozen_card(experiment, receipt), []
     if experiment.candidate.digest != receipt.candidate.digest:
-        warnings.append("The working candidate has moved past this receipt.")
+        warnings.append("The candidate has changed since.")
     if receipt.eligible and receipt != released and not experiment.why_set_aside():
         warnings += release_warnings(workspace, experiment, receipt)
     if not receipt.eligible and released:
-        warnings.append("A failed receipt does not demote the earlier release.")
+        warnings.append("Users keep the earlier release.")
     selects = "the candidate" if receipt.eligible else "the baseline"
     summary = f"{frozen.name}, {frozen.updates}: selects {selects}."
     sound = receipt.eligible and not failed_evaluations(experiment, receipt)

@@ -7,6 +7,10 @@ from playwright.sync_api import expect
 from pybench.maths.recipes import MAX_UPDATES
 from tests.reference import REFERENCE
 
+SECTIONS = ("Task and settings", "Details", "Files and history")
+OPEN_SECTIONS = """try {
+  sessionStorage["pybench:open-sections"] ??= "settings details files";
+} catch {}"""
 DROP = """(target, files) => {
   const dataTransfer = new DataTransfer();
   for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
@@ -37,18 +41,24 @@ def follow_link(page, part):
 
 
 class Bench:
-    def __init__(self, page, url=None, *, mode="Technical", pace="Instant"):
+    def __init__(self, page, url=None, *, mode="Technical", pace="Instant", sections=True):
+        """With `sections`, the Bench starts with everything open that is one click away."""
         self.page = page
         self.active = page.get_by_test_id("active-model")
         self.candidate = page.get_by_test_id("stored-candidate")
         self.verdict = page.get_by_test_id("verdict")
         self.problem = page.locator("[data-testid=problem]:visible")
         self.history = page.get_by_role("region", name="History")
+        if sections:
+            page.add_init_script(OPEN_SECTIONS)
         if url:
             page.goto(url)
         self.wait_until_ready()
         if pace:  # only Technical mode has that control
             self.choose("Technical")
+            for name in SECTIONS if sections else ():  # in a page that had already loaded
+                if self.button(name).get_attribute("aria-expanded") == "false":
+                    self.press(name)
             page.get_by_label("Pace").select_option(pace)
         if mode or pace:
             self.choose(mode or "Guided")
@@ -100,7 +110,7 @@ class Bench:
 
     def start_slow_training(self):
         self.press("Train baseline")
-        self.type("Update count", 2000)
+        self.type("Training steps", 2000)
         self.page.get_by_label("Pace").select_option("Slow")
         self.press("Adapt")
         expect(self.candidate).to_contain_text(re.compile(r"· \d\d+ updates"))

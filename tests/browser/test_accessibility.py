@@ -73,20 +73,9 @@ def test_every_view(page, site_url):
         check(page, f"{part}, with work")
 
 
-def test_the_instrument_fits_one_laptop_screen(page, site_url):
-    bench = Bench(page, site_url)
-    bench.press("Train baseline")
-    bench.adapt("Replay")
-    page.evaluate("scrollTo(0, 0)")
-    picture = page.get_by_role("img", name="Answer against input")
-    controls = [bench.button(name) for name in ("Train baseline", "Adapt", "Release", "Roll back")]
-    for part in (bench.active, bench.candidate, bench.verdict, picture, *controls):
-        expect(part).to_be_in_viewport(ratio=1)
-
-
 def test_the_main_path_by_keyboard_with_announcements(page, site_url):
     page.emulate_media(reduced_motion="reduce")
-    bench = Bench(page, site_url, mode=None, pace=None)
+    bench = Bench(page, site_url, mode=None, pace=None, sections=False)
     said = page.get_by_test_id("announcements").locator("[aria-live]")
 
     def reach(target, key):
@@ -97,7 +86,9 @@ def test_the_main_path_by_keyboard_with_announcements(page, site_url):
         return pytest.fail(f"Tab never reaches {target}")
 
     reach(bench.button("Show every control"), "Enter")
+    reach(bench.button("Task and settings"), "Enter")
     expect(page.get_by_label("Pace")).to_have_value("Instant")
+    page.keyboard.press("Enter")
     reach(bench.button("Train baseline"), "Enter")
     reach(page.get_by_role("radio", name="New only"), "ArrowRight")
     expect(bench.candidate).to_contain_text("Replay")

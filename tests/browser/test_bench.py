@@ -37,7 +37,7 @@ def test_train_adapt_gate_freeze_release_roll_back(bench, page):
     frozen = bench.candidate.locator("code").inner_text()
     bench.press("Freeze selection")
     bench.adapt(updates=400)
-    expect(page.get_by_test_id("selection")).to_contain_text("moved past this receipt")
+    expect(page.get_by_test_id("selection")).to_contain_text("has changed since")
     bench.expect_active("baseline")
     bench.press("Release")
     bench.expect_active("candidate")
@@ -96,16 +96,16 @@ def test_under_the_average_an_early_stop_and_the_network(bench, page):
     expect(curves).to_contain_text("unit 2's share")
 
     bench.adapt("New only")
-    page.get_by_label("Look at update").press("Home")
+    page.get_by_label("Look at step").press("Home")
     page.keyboard.press("ArrowRight")
-    expect(bench.verdict).to_contain_text("Eligible at update 1")
+    expect(bench.verdict).to_contain_text("Eligible at step 1")
     for name in ("Freeze selection", "Step", "Adapt"):
         expect(bench.button(name)).to_be_disabled()
     bench.expand("Exact numbers")
-    expect(page.get_by_test_id("exact-numbers")).to_contain_text(re.compile(r"fitted16\D"))
-    bench.press("Take update 1 as the candidate")
+    expect(page.get_by_test_id("exact-numbers")).to_contain_text(re.compile(r"used16\D"))
+    bench.press("Take step 1 as the candidate")
     expect(bench.candidate).to_contain_text("· 1 update")
-    expect(page.get_by_test_id("stopping-lesson")).to_contain_text("a floor, not a goal")
+    expect(page.get_by_test_id("stopping-lesson")).to_contain_text("only the minimum")
     bench.press("Freeze selection", "Release")
     bench.expect_active("candidate")
 
@@ -115,7 +115,7 @@ def test_under_the_average_an_early_stop_and_the_network(bench, page):
     expect(page.get_by_test_id("network").locator(".pull")).to_have_count(13)
 
     bench.give("Import candidate", "grid-tuned.json")
-    expect(page.get_by_role("figure", name="Between two monitoring points")).to_be_visible()
+    expect(page.get_by_role("figure", name="Between two validation points")).to_be_visible()
 
 
 def test_on_a_phone_the_picture_is_in_view_while_it_trains(bench, page):
@@ -206,14 +206,14 @@ def test_a_refused_file_or_number_names_the_fault_and_changes_nothing(bench, pag
     capacity.press("Enter")
     expect(capacity).to_have_accessible_description(re.compile("100.*0 to 32"))
     bench.type("Capacity", 8)
-    page.get_by_label("Update count").fill("0")
+    page.get_by_label("Training steps").fill("0")
     bench.press("Adapt")
     expect(bench.button("Adapt")).to_have_accessible_description(re.compile("refused number"))
     assert (bench.candidate.inner_text(), bench.active.inner_text()) == before
     page.get_by_label("Seed").fill("7")
     page.get_by_label("Seed").press("Enter")
-    expect(page.get_by_label("Update count")).to_have_value("200")
-    page.get_by_label("Update count").fill("30")
+    expect(page.get_by_label("Training steps")).to_have_value("200")
+    page.get_by_label("Training steps").fill("30")
     bench.press("Train baseline")
     bench.adapt(updates=30)
 
@@ -238,14 +238,14 @@ def test_labels_stay_text(bench, page, tmp_path):
 def test_a_link_starts_a_room_from_the_same_place(bench, page):
     page.get_by_label("Scenario").select_option("conflicting-device-v1")
     bench.type("Seed", 7)
-    bench.type("Update count", 60)
+    bench.type("Training steps", 60)
     bench.choose("Replay")
     bench.press("Link to these settings")
     link = page.get_by_label("Link", exact=True).input_value()
     bench.press("Close")
     page.get_by_label("Scenario").select_option("two-devices-v1")
     bench.type("Seed", 1)
-    bench.type("Update count", 5)
+    bench.type("Training steps", 5)
     bench.choose("New only")
     page.goto("about:blank")
     other = Bench(page, link)

@@ -61,7 +61,7 @@ def test_a_double_click_is_one_look_and_a_tab_that_trains_learns_of_it(page, sec
     one.button("Declare a fresh suite").dblclick()
     two = Bench(second_tab, site_url)
     one.go("Bench")
-    one.type("Update count", 5000)
+    one.type("Training steps", 5000)
     page.get_by_label("Pace").select_option("Slow")
     one.press("Adapt")
     one.go("Evidence")

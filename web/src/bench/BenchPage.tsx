@@ -8,74 +8,95 @@ import { Errors, Path } from "../plots/Progress";
 import { Residuals } from "../plots/Residuals";
 import type { Bench } from "../protocol";
 import { Explain } from "../reference/Reference";
-import { Empty } from "../ui/Panel";
+import { Empty, Panel } from "../ui/Panel";
 import { Advice, adviceOpen } from "./Advice";
 import { Claims } from "./Claims";
 import { Decisions } from "./Decisions";
 import { Files } from "./Files";
-import { Gate } from "./Gate";
+import { ExactNumbers, Gate } from "./Gate";
 import { History } from "./History";
 import { Notices } from "./Notices";
 import { Scrubber } from "./Scrubber";
+import { isOpen, openSections, Section } from "./Section";
 import { Task } from "./Task";
-import { Toolbar } from "./Toolbar";
+import { Toolbar, TrainingSettings } from "./Toolbar";
 
-/** Technical mode: every control at once. */
+/** Technical mode: the whole loop on one screen, and everything else one click away. */
 export function BenchPage() {
-  return (
-    <div class="bench">
-      <Toolbar />
-      <div class="side stack">
-        <Task />
-        <Files />
-      </div>
-      <Pictures />
-      <div class="judgement stack">
-        <Gate />
-        <Decisions />
-      </div>
-      <History />
-    </div>
-  );
-}
-
-function Pictures() {
   const now = bench.value;
   return (
-    <div class="panel pictures">
-      <div class="stack main-picture">
-        {view.value.links > 1 && <ChainStrip />}
-        <DataNotes />
-        <Notices />
-        <Curves change={adviceOpen.value} monitoring={adviceOpen.value || undefined} />
-        <Advice />
-        <Scrubber />
-        {!now && (
-          <Empty>Train a baseline to see a model's predictions, errors and weights here.</Empty>
-        )}
+    <div class={openSections.value.length ? "bench" : "bench one-screen"}>
+      <div class="side">
+        <Toolbar />
+        <Section name="settings">
+          <TrainingSettings />
+          <Task />
+        </Section>
       </div>
-      {now && <Details {...now} />}
+      <div class="work">
+        <div class="loop">
+          <MainPicture />
+          <div class="judgement">
+            <Gate />
+            <Decisions />
+          </div>
+        </div>
+        <div class="sections">
+          <Section name="details" holds="errors, weights, exact numbers">
+            {now ? <Details {...now} /> : <Empty>Train a baseline to see its details.</Empty>}
+          </Section>
+          <Section name="files">
+            <Files />
+            <History />
+          </Section>
+        </div>
+      </div>
     </div>
   );
 }
 
-/** An import has no updates to draw, so its claims take that picture's place. */
+function MainPicture() {
+  const advised = isOpen("details") && adviceOpen.value;
+  return (
+    <div class="panel stack main-picture">
+      {view.value.links > 1 && <ChainStrip />}
+      <DataNotes />
+      <Notices />
+      <Curves change={advised} monitoring={advised || undefined} table={isOpen("details")} />
+      <Scrubber />
+      {isOpen("details") && <Advice />}
+    </div>
+  );
+}
+
+/** An import has no training steps to draw, so its claims take that picture's place. */
 function Details({ candidate, candidate_import, baseline_import }: Bench) {
   return (
-    <div class="details stack">
-      {view.value.links > 1 && <ChainRecord />}
-      <Residuals />
-      <div class="pair">
-        {candidate_import ? (
-          <Claims key={candidate.name + candidate.digest} {...candidate_import} />
-        ) : (
-          <Errors />
-        )}
-        <Path />
+    <>
+      <div class="panel stack">
+        {view.value.links > 1 && <ChainRecord />}
+        <Residuals />
+        <div class="pair">
+          {candidate_import ? (
+            <Claims key={candidate.name + candidate.digest} {...candidate_import} />
+          ) : (
+            <Errors />
+          )}
+          <Path />
+        </div>
+        {baseline_import && <Claims key={controls.value.experiment} {...baseline_import} />}
+        <Network />
       </div>
-      {baseline_import && <Claims key={controls.value.experiment} {...baseline_import} />}
-      <Network />
-      {!view.value.terms.is_contract && <Explain topic="improvement" />}
-    </div>
+      <Panel title="Numbers and explanations">
+        <ExactNumbers />
+        {!view.value.terms.is_contract && (
+          <>
+            <Explain topic="improvement" />
+            <Explain topic="gate" />
+          </>
+        )}
+        <Explain topic="rollback" />
+      </Panel>
+    </>
   );
 }

@@ -2,7 +2,6 @@ import { useRef, useState } from "preact/hooks";
 import { attempt } from "../bridge/requests";
 import { whileScrubbed } from "../bridge/scrubbing";
 import { bench, training, view } from "../bridge/state";
-import { Explain } from "../reference/Reference";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Field } from "../ui/Field";
@@ -14,16 +13,14 @@ import { WHILE_TRAINING } from "./Toolbar";
 
 export function Decisions() {
   return (
-    <Panel title="Your decision" class="decisions">
+    <Panel title="Your decision" step={4} class="decisions">
       <Shipping />
-      <KeepBaselineButton />
-      <Explain topic="rollback" />
     </Panel>
   );
 }
 
 export function Shipping() {
-  const [{ blocked }, now] = [view.value, bench.value];
+  const [{ blocked, next_action }, now] = [view.value, bench.value];
   const selection = now?.selection;
   // Until a new receipt is shown, Release would still mean the one before it.
   const [freezing, setFreezing] = useState(false);
@@ -39,10 +36,12 @@ export function Shipping() {
         onOpenReceipt={openReceipt}
         freeze={{
           blocked: training.value ? WHILE_TRAINING : (whileScrubbed.value ?? blocked.freeze),
+          plain: next_action !== "freeze",
           onClick: freeze,
         }}
         release={{
           blocked: freezing ? "The receipt is being written." : blocked.release,
+          plain: next_action !== "release",
           onClick: () => selection && attempt("Release", { receipt: selection.receipt }),
         }}
       />
@@ -55,10 +54,10 @@ export function Shipping() {
 /** It names the release in view, so that it never withdraws one that another tab has made since. */
 export const rollBack = () => attempt("RollBack", { release: bench.value?.active_release });
 
-export function RollBackButton({ kind }: { kind?: "danger" }) {
+export function RollBackButton() {
   return (
     <Button
-      kind={kind}
+      kind={view.value.next_action === "roll back" ? "danger" : "plain"}
       blocked={view.value.blocked.roll_back}
       note={bench.value?.roll_back_note ?? ""}
       once
@@ -114,7 +113,7 @@ function KeepBaseline({ onClose }: { onClose: () => void }) {
   };
   return (
     <Dialog title="Keep the baseline" onClose={onClose}>
-      <p>Doing nothing is a real decision, even beside an eligible candidate. Say why.</p>
+      <p>You may keep the baseline even if a candidate is eligible. Write down why.</p>
       <form class="stack" onSubmit={submit}>
         <Field label="Reason" value={reason} onInput={setReason} autofocus />
         <Button

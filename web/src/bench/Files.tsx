@@ -11,6 +11,7 @@ import { Select } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
 import { count } from "../ui/format";
 import { Expander, Panel } from "../ui/Panel";
+import { Term } from "../ui/Term";
 import { openReceiptFile } from "./ReceiptDialog";
 
 export const importBaseline = (chosen: File) =>
@@ -19,14 +20,13 @@ export const importBaseline = (chosen: File) =>
 export function Files() {
   return (
     <Panel title="Checkpoints">
-      <div class="pickers">
-        <FileButton label="Import candidate" onFiles={([file]) => importCandidate(file)} />
+      <div class="row">
         <FileButton label="Import baseline" onFiles={([file]) => importBaseline(file)} />
         <FileButton label="Check a receipt" onFiles={([file]) => openReceiptFile(file)} />
       </div>
       <p class="note">
-        Pick or drop JSON, .npy, .npz, .safetensors, CSV or text. A baseline opens a new experiment.{" "}
-        {facts.value.terms.import_caveat}
+        A <Term name="checkpoint" /> can be JSON, .npy, .npz, .safetensors, CSV or text. Importing a
+        baseline opens a new experiment. {facts.value.terms.import_caveat}
       </p>
       <Expander summary="Paste parameters">
         <Paste />
@@ -79,9 +79,12 @@ function Export() {
         label="Model to export"
         value={role}
         options={[
-          ["candidate", update === null ? "The candidate" : `Update ${count(update)}, in view`],
+          [
+            "candidate",
+            update === null ? "The candidate" : `Training step ${count(update)}, in view`,
+          ],
           ["baseline", "The baseline"],
-          ["active", "The active one"],
+          ["active", "The active model"],
         ]}
         onChange={(chosen) => setRole(chosen as ExportModel["role"])}
       />

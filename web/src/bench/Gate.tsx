@@ -5,64 +5,70 @@ import { bench, facts, view } from "../bridge/state";
 import { ContractControls } from "../contract/ContractControls";
 import { Conditions } from "../contract/ContractDialog";
 import { Disagreement } from "../contract/Disagreement";
-import type { Exact, OtherBaseline } from "../protocol";
-import { Explain } from "../reference/Reference";
+import type { Exact, ImportNotes, OtherBaseline } from "../protocol";
 import { Button } from "../ui/Button";
 import { Digest } from "../ui/Digest";
 import { count } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
+import { Term } from "../ui/Term";
 import { Verdict } from "../ui/Verdict";
+import { isOpen } from "./Section";
 
 export function Gate() {
-  const [now, { terms, picture }] = [bench.value, view.value];
+  const [now, { terms }] = [bench.value, view.value];
+  const limits = facts.value.terms;
   return (
-    <Panel title="The gate" class="gate" aside={<code>{terms.title}</code>}>
+    <Panel title="The gate" step={3} class="gate" aside={<span class="note">{terms.title}</span>}>
       {now ? (
         <>
           <CurrentVerdict />
           <Disagreement />
           {now.other_baseline && <OwnBaseline {...now.other_baseline} />}
+          {now.candidate_import && <ImportCaveat {...now.candidate_import} />}
           <p class="note">
-            <b>Development evidence</b>: measured on the{" "}
-            {picture.measured ? "monitoring rows" : "public grid"}. Looks so far: {count(now.looks)}
+            Development evidence, from the <Term name="validation set" />. Looks: {count(now.looks)}
             .
           </p>
-
-          <Expander summary="Exact numbers">
-            <ExactNumbers {...(moment.value ?? now).exact} />
-          </Expander>
         </>
       ) : terms.is_contract ? (
         <Conditions lines={terms.conditions} />
       ) : (
         <div class="verdict">
-          <p>A candidate is eligible only when both conditions hold.</p>
+          <p>
+            A candidate is <Term name="eligible" /> only if it meets both conditions.
+          </p>
           <p class="condition old">
-            <b>Retention.</b> Its error on the old device is at most{" "}
-            <b>{facts.value.terms.max_regression}</b> above the baseline's.
+            <b>Retention.</b> Its <Term name="error" /> on the old device is at most{" "}
+            <b>{limits.max_regression}</b> above the baseline's.
           </p>
           <p class="condition new">
             <b>Improvement.</b> Its error on the new device is at least{" "}
-            <b>{facts.value.terms.min_improvement}</b> below the baseline's.
-          </p>
-          <p class="note">
-            Error is mean squared error (MSE). {facts.value.terms.threshold_caveat}
+            <b>{limits.min_improvement}</b> below the baseline's.
           </p>
         </div>
       )}
-      <ContractControls />
-      {!terms.is_contract && <Explain topic="gate" />}
+      {!terms.is_contract && <p class="note">{limits.threshold_caveat}</p>}
+      <ContractControls offersChange={isOpen("settings")} />
     </Panel>
   );
 }
 
-/** The candidate's verdict, or that of the earlier update which the scrubber is on. */
+function ImportCaveat({ claims }: ImportNotes) {
+  const wrong = claims.some(({ confirmed }) => !confirmed);
+  return (
+    <p class="note">
+      {facts.value.terms.import_caveat} {wrong && <b>The file's scores differ: see Details.</b>}
+    </p>
+  );
+}
+
+/** The candidate's verdict, or that of the earlier training step which the scrubber is on. */
 export function CurrentVerdict() {
   const [verdict, back] = [bench.value?.verdict, moment.value];
   if (!verdict) return null;
   const shown = back
-    ? { ...back.verdict, headline: `${back.verdict.headline} at update ${count(back.update)}` }
+    ? { ...back.verdict, headline: `${back.verdict.headline} at step ${count(back.update)}` }
     : verdict;
   return <Verdict verdict={shown} testId="verdict" />;
 }
@@ -80,12 +86,17 @@ function OwnBaseline({ note, can_open }: OtherBaseline) {
   );
 }
 
-function ExactNumbers({ errors, work, digest }: Exact) {
+export function ExactNumbers() {
+  const shown = moment.value ?? bench.value;
+  return <Expander summary="Exact numbers">{shown && <Numbers {...shown.exact} />}</Expander>;
+}
+
+function Numbers({ errors, work, digest }: Exact) {
   const numbers = {
     ...errors,
-    "New examples fitted": count(work?.new_examples),
-    "Retained fitted": count(work?.retained_examples),
-    "Made-up fitted": count(work?.generated_examples),
+    "New examples used": count(work?.new_examples),
+    "Old examples used": count(work?.retained_examples),
+    "Made-up examples used": count(work?.generated_examples),
     "Examples stored": count(work?.stored_examples),
   };
   return (

@@ -7,6 +7,7 @@ import { Button } from "../ui/Button";
 import { when } from "../ui/format";
 import { Empty, Panel } from "../ui/Panel";
 import { Pager, Table } from "../ui/Table";
+import { KeepBaselineButton } from "./Decisions";
 import { openReceipt } from "./ReceiptDialog";
 
 export function History() {
@@ -14,6 +15,7 @@ export function History() {
   const history = useAnswer("ListHistory", { page });
   return (
     <Panel title="History" class="history" aside={<span class="note">{history?.summary}</span>}>
+      <KeepBaselineButton />
       {history?.lines.length ? (
         <>
           <Table
@@ -31,9 +33,7 @@ export function History() {
           <Pager page={page} pages={history.pages} onPage={setPage} />
         </>
       ) : (
-        <Empty>
-          Every run, receipt and decision will be listed here. Nothing is ever taken out.
-        </Empty>
+        <Empty>Every run, receipt and decision will be listed here. Nothing is ever removed.</Empty>
       )}
     </Panel>
   );

@@ -26,12 +26,10 @@ export function ModelLabels({ candidate = true }: { candidate?: boolean }) {
   return (
     <>
       <ActiveLabel is={now?.active_is} failed={now?.failed_evaluation}>
-        {now ? <ModelCard card={now.active} /> : <p>None yet: train a baseline.</p>}
+        {now ? <ModelCard card={now.active} /> : <p>None yet.</p>}
       </ActiveLabel>
       {candidate && (
-        <StoredLabel>
-          {now ? <ModelCard card={now.candidate} /> : <p>None yet: it starts from the baseline.</p>}
-        </StoredLabel>
+        <StoredLabel>{now ? <ModelCard card={now.candidate} /> : <p>None yet.</p>}</StoredLabel>
       )}
     </>
   );

@@ -11,8 +11,7 @@ export function Notices() {
       {now?.interrupted && (
         <Notice tone="warning">
           <p data-testid="interrupted">
-            This run was interrupted after {now.candidate.updates}, unless another tab is still
-            training it.
+            This run stopped after {now.candidate.updates}, or another tab is still training it.
           </p>
           <Button onClick={() => adapt(true)}>Go on for {now.remaining} more</Button>
         </Notice>
@@ -20,7 +19,7 @@ export function Notices() {
       {now && now.other_copies.length > 0 && (
         <Notice tone="warning">
           <p data-testid="diverged">
-            This history also went on in another tab or file. That copy is experiment{" "}
+            This history was also continued in another tab or file. That copy is experiment{" "}
             {now.other_copies.join(" and ")}, and may have another active model.
           </p>
         </Notice>

@@ -58,8 +58,8 @@ function Receipt({ source, receipt }: Shown) {
       ) : (
         <Notice tone="pass">
           <p>
-            <b>Recomputed.</b> Every score and outcome follows from the two arrays. That does not
-            show that the stated training happened.
+            <b>Recomputed.</b> Every score and result follows from the two models' weights. That
+            does not show that the stated training happened.
           </p>
         </Notice>
       )}
@@ -94,7 +94,7 @@ function Receipt({ source, receipt }: Shown) {
         <dd>
           {receipt.task}; {receipt.rule}
         </dd>
-        <dt>Suite</dt>
+        <dt>Cases</dt>
         <dd>
           {receipt.suite} <Digest value={receipt.suite_identity} whole />
         </dd>
@@ -126,8 +126,8 @@ function Receipt({ source, receipt }: Shown) {
           <dd>{reproduced.candidate.summary}</dd>
         </dl>
       )}
-      <Expander summary="Both arrays">
-        <WeightTable weights={receipt.weights} caption="The receipt's arrays" />
+      <Expander summary="Weights of both models">
+        <WeightTable weights={receipt.weights} caption="The receipt's weights" />
       </Expander>
       <Explain topic="record" />
     </Dialog>

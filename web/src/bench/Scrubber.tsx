@@ -3,6 +3,7 @@ import { scrub, scrubbedTo, takeUpdate } from "../bridge/scrubbing";
 import { bench, training } from "../bridge/state";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
+import { Term } from "../ui/Term";
 
 /** Moves along the candidate's run. The track is green wherever the gate would pass it. */
 export function Scrubber() {
@@ -17,7 +18,7 @@ export function Scrubber() {
   };
   return (
     <div class="scrubber" data-testid="scrubber">
-      <label for={id}>Look at update</label>
+      <label for={id}>Look at step</label>
       <div class="track">
         <svg viewBox={`0 0 ${last} 1`} preserveAspectRatio="none" aria-hidden="true">
           <path d={eligible.map(([from, to]) => `M${from - 0.5},0.5H${to + 0.5}`).join("")} />
@@ -40,17 +41,17 @@ export function Scrubber() {
       {back !== null && (
         <div class="row">
           <Button once onClick={() => take(back)}>
-            Take update {count(back)} as the candidate
+            Take step {count(back)} as the candidate
           </Button>
           <Button kind="link" onClick={() => scrub(null)}>
-            Back to update {count(last)}
+            Back to step {count(last)}
           </Button>
         </div>
       )}
       {(back !== null || now.stopped_early) && (
-        <p data-testid="stopping-lesson">
-          <b>The gate is a floor, not a goal.</b> A stop chosen by watching the monitoring points is
-          tuned on them, so it counts as a look.
+        <p class="note" data-testid="stopping-lesson">
+          <Term name="early stopping">Early stopping</Term> counts as a look. Passing is only the
+          minimum.
         </p>
       )}
     </div>

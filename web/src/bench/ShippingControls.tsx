@@ -20,7 +20,7 @@ interface Props {
 export function ShippingControls({ freeze, release, selection, onOpenReceipt }: Props) {
   return (
     <>
-      <Act note="Writes a receipt. Users see no change." {...freeze} name="Freeze selection" />
+      <Act note="Saves a receipt. Users see no change." {...freeze} name="Freeze selection" />
       {selection && (
         <Notice tone={selection.sound ? "pass" : "info"}>
           <p data-testid="selection">
@@ -31,7 +31,7 @@ export function ShippingControls({ freeze, release, selection, onOpenReceipt }: 
           </p>
         </Notice>
       )}
-      <Act note="Makes the frozen snapshot the active model." {...release} name="Release" />
+      <Act note="Gives users the frozen candidate." {...release} name="Release" />
     </>
   );
 }

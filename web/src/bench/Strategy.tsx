@@ -1,8 +1,8 @@
-import { useState } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { setControl } from "../bridge/controls";
 import { controls, facts, view } from "../bridge/state";
 import { Choice, Select } from "../ui/Field";
-import { ControlField } from "./ControlField";
+import { ControlField, Refusals } from "./ControlField";
 
 /** Shows a click at once, and Python's own word as soon as it has answered. */
 function useStrategy() {
@@ -15,27 +15,37 @@ function useStrategy() {
   return [clicked ?? controls.value.settings.strategy, choose] as const;
 }
 
-/** The three strategies, with the others in a list beside them. */
+/** The three main strategies. Any other is named below them while it is chosen. */
 export function StrategyChoice() {
   const [chosen, choose] = useStrategy();
   const { strategies, further_strategies } = facts.value;
-  const beyond = chosen in further_strategies;
-  const none: [string, string][] = beyond ? [] : [["", "Choose…"]];
   return (
-    <div class={beyond ? "row strategies beyond" : "row strategies"}>
+    <>
       <Choice
         label="Strategy"
+        look="list"
+        hideLabel
         value={chosen}
         options={Object.entries(strategies)}
         onChange={choose}
       />
-      <Select
-        label="More strategies"
-        value={beyond ? chosen : ""}
-        options={[...none, ...Object.entries(further_strategies)]}
-        onChange={choose}
-      />
-    </div>
+      {chosen in further_strategies && <b class="further">{further_strategies[chosen]}</b>}
+    </>
+  );
+}
+
+export function MoreStrategies() {
+  const [chosen, choose] = useStrategy();
+  const { further_strategies } = facts.value;
+  const beyond = chosen in further_strategies;
+  const none: [string, string][] = beyond ? [] : [["", "Choose…"]];
+  return (
+    <Select
+      label="More strategies"
+      value={beyond ? chosen : ""}
+      options={[...none, ...Object.entries(further_strategies)]}
+      onChange={choose}
+    />
   );
 }
 
@@ -48,24 +58,35 @@ export function StrategiesOffered({ names }: { names: string[] }) {
   return <Choice label="Strategy" hideLabel value={chosen} options={options} onChange={choose} />;
 }
 
-/** The chosen strategy's options, its idea, and what it keeps and costs. */
-export function StrategyDetails({ errorShownIn }: { errorShownIn?: string }) {
-  const { options, idea, cost } = view.value.strategy;
+export function StrategyIdea() {
   return (
-    <div class="strategy-details">
-      {options.map(({ name, title, value, whole }) => (
-        <ControlField
-          key={name}
-          name={name}
-          label={title}
-          value={value}
-          mode={whole ? "numeric" : "decimal"}
-          errorShownIn={errorShownIn}
-        />
-      ))}
+    <p class="note idea" data-testid="strategy-idea">
+      {view.value.strategy.idea}
+    </p>
+  );
+}
+
+/** The chosen strategy's options, and what it keeps and costs. */
+export function StrategyOptions() {
+  const [errors, { options, cost }] = [useId(), view.value.strategy];
+  return (
+    <>
+      <div class="row">
+        {options.map(({ name, title, value, whole }) => (
+          <ControlField
+            key={name}
+            name={name}
+            label={title}
+            value={value}
+            mode={whole ? "numeric" : "decimal"}
+            errorShownIn={errors}
+          />
+        ))}
+      </div>
       <p class="note" data-testid="strategy-note">
-        <span class="idea">{idea}</span> {cost}
+        {cost}
       </p>
-    </div>
+      <Refusals id={errors} names={options.map(({ name }) => name)} />
+    </>
   );
 }

@@ -31,7 +31,7 @@ export function Task() {
         {scenario.data && (
           <ControlField
             name="baseline-updates"
-            label="Baseline updates"
+            label="Baseline training steps"
             value={scenario.baseline_updates}
           />
         )}
@@ -41,16 +41,16 @@ export function Task() {
         Link to these settings
       </Button>
       {link && (
-        <Dialog title="Start a room from the same place" onClose={() => setLink(undefined)}>
+        <Dialog title="Share these settings" onClose={() => setLink(undefined)}>
           <Field label="Link" value={link} onInput={() => {}} />
           <p class="note">
-            It carries the settings, and none of your work. For a copy of the bench at another
+            The link holds the settings, and none of your work. For a copy of the bench at another
             address, add the part from # onwards to that address.
           </p>
           {scenario.data && (
             <p class="note">
-              It names your task, but cannot carry the data. Hand out the task file too: the link
-              works for whoever has opened that.
+              It names your task, but does not hold the data. Share the task file too. The link
+              works for anyone who has opened that file.
             </p>
           )}
         </Dialog>

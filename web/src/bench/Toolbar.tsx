@@ -1,34 +1,51 @@
-import { useId } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { anyRefused, typed, withTyped } from "../bridge/controls";
 import { cancelJob } from "../bridge/jobs";
 import { attempt } from "../bridge/requests";
 import { whileScrubbed } from "../bridge/scrubbing";
 import { bench, controls, training, view } from "../bridge/state";
 import { adapt, fitted, PACES, pause, trainBaseline } from "../bridge/training";
+import { importCandidate } from "../data/OrderDialog";
 import { profile, remember } from "../storage/autosave";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";
+import { FileButton } from "../ui/FileButton";
+import { Panel } from "../ui/Panel";
+import { Term } from "../ui/Term";
 import { Working } from "../ui/Working";
 import { ControlField, Refusals } from "./ControlField";
-import { StrategyChoice, StrategyDetails } from "./Strategy";
+import { MoreStrategies, StrategyChoice, StrategyIdea, StrategyOptions } from "./Strategy";
 
-export const WHILE_TRAINING = "Training is under way. Pause it, or let it finish.";
+export const WHILE_TRAINING = "Training is running. Pause it, or let it finish.";
 
+const refused = () => (anyRefused.value ? "Correct the refused number first." : null);
+const whyNotAdapt = () =>
+  training.value ? WHILE_TRAINING : (whileScrubbed.value ?? view.value.blocked.adapt ?? refused());
+
+/** The first two steps of the loop. */
 export function Toolbar() {
-  const { blocked, strategy } = view.value;
-  const { updates } = controls.value;
-  const busy = training.value ? WHILE_TRAINING : null;
-  const refused = anyRefused.value ? "Correct the refused number first." : null;
+  return (
+    <div class="toolbar">
+      <Train />
+      <Adapt />
+    </div>
+  );
+}
+
+function Train() {
+  const { blocked, next_action } = view.value;
   // A seed or task that is still being typed may lead to an experiment with no baseline yet.
   const leaving = ["seed", "task-frequency", "baseline-updates"].some(
     (name) => name in typed.value,
   );
-  const errors = useId();
   return (
-    <section class="toolbar" aria-label="Training">
+    <Panel title="Train" step={1}>
+      <p class="note">
+        The <Term name="baseline" /> learns the <span class="old">old device</span>.
+      </p>
       <Button
-        kind="primary"
-        blocked={refused ?? (leaving ? null : blocked.train_baseline)}
+        kind={next_action === "train" ? "primary" : "plain"}
+        blocked={refused() ?? (leaving ? null : blocked.train_baseline)}
         once
         onClick={() => withTyped(trainBaseline)}
       >
@@ -39,40 +56,83 @@ export function Toolbar() {
         share={fitted.value}
         onCancel={() => cancelJob("FitBaseline")}
       />
+    </Panel>
+  );
+}
+
+function Adapt() {
+  const [errors, next, unfinished] = [useId(), view.value.next_action, bench.value?.remaining];
+  return (
+    <Panel title="Adapt" step={2} class={next === "choose" && !training.value ? "choosing" : ""}>
+      <p class="note">
+        A <Term name="candidate" /> learns the <span class="new">new device</span>.
+      </p>
       <StrategyChoice />
-      <ControlField name="updates" label="Update count" value={updates} errorShownIn={errors} />
-      <div class="row run">
+      <StrategyIdea />
+      <ControlField
+        name="updates"
+        label="Training steps"
+        value={controls.value.updates}
+        errorShownIn={errors}
+      />
+      <div class="run">
         <Button
-          kind="primary"
-          blocked={busy ?? whileScrubbed.value ?? blocked.adapt ?? refused}
+          kind={next === "adapt" && !unfinished ? "primary" : "plain"}
+          blocked={whyNotAdapt()}
           onClick={() => withTyped(() => adapt(false))}
         >
           Adapt
         </Button>
-        <Button
-          blocked={busy ?? whileScrubbed.value ?? blocked.adapt ?? refused}
-          onClick={() => withTyped(() => attempt("Step", {}))}
-        >
-          Step
-        </Button>
-        <Button
-          blocked={busy || bench.value?.remaining ? whileScrubbed.value : "Nothing is training."}
-          onClick={busy ? pause : () => adapt(true)}
-        >
-          {!busy && bench.value?.remaining ? "Continue" : "Pause"}
-        </Button>
-        <Button blocked={blocked.restart} onClick={() => attempt("Restart", {})}>
-          Restart from baseline
-        </Button>
+        {(training.value || (Boolean(unfinished) && !whileScrubbed.value)) && <PauseButton />}
       </div>
+      <Refusals id={errors} names={["updates"]} />
+      <FileButton label="Import candidate" onFiles={([file]) => importCandidate(file)} />
+    </Panel>
+  );
+}
+
+/** It goes when the run ends, and hands the focus to Adapt. */
+function PauseButton() {
+  const place = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = place.current;
+    return () => {
+      if (!element?.contains(document.activeElement)) return;
+      element.parentElement?.querySelector("button")?.focus({ preventScroll: true });
+    };
+  }, []);
+  return (
+    <div ref={place}>
+      {training.value ? (
+        <Button onClick={pause}>Pause</Button>
+      ) : (
+        <Button kind="primary" onClick={() => adapt(true)}>
+          Continue
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function TrainingSettings() {
+  return (
+    <Panel title="Training">
+      <MoreStrategies />
+      <StrategyOptions />
       <Select
         label="Pace"
         value={profile.value.pace}
         options={Object.keys(PACES).map((pace) => [pace, pace])}
         onChange={(pace) => remember({ pace })}
       />
-      <StrategyDetails errorShownIn={errors} />
-      <Refusals id={errors} names={["updates", ...strategy.options.map(({ name }) => name)]} />
-    </section>
+      <div class="row">
+        <Button blocked={whyNotAdapt()} onClick={() => withTyped(() => attempt("Step", {}))}>
+          Step
+        </Button>
+        <Button blocked={view.value.blocked.restart} onClick={() => attempt("Restart", {})}>
+          Restart from baseline
+        </Button>
+      </div>
+    </Panel>
   );
 }

@@ -12,6 +12,7 @@ import { Button } from "../ui/Button";
 import { Mark } from "../ui/Notice";
 import { Expander } from "../ui/Panel";
 import { Table } from "../ui/Table";
+import { Term } from "../ui/Term";
 import { RuleChoice, showLink } from "./ChainStrip";
 import { ChainSweep } from "./ChainSweep";
 
@@ -21,8 +22,13 @@ export function ChainRecord() {
   return (
     <section class="chain stack" aria-label="Chain of releases">
       <h2>Chain of releases</h2>
+      <p class="note">
+        Each link adapts the last release to one more device: this is{" "}
+        <Term name="continual learning" />. A device's promise is the error that it had when its
+        link ended.
+      </p>
       {chain.earlier_milestones > 0 && (
-        <p class="note">{chain.earlier_milestones} earlier steps are in each link's history.</p>
+        <p class="note">{chain.earlier_milestones} earlier events are in each link's history.</p>
       )}
       <ol class="timeline" aria-label="Timeline">
         {chain.timeline.map((milestone, at) => (

@@ -1,6 +1,6 @@
 /** The row of devices above the picture, with the chain's one next step. */
 
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { setControl } from "../bridge/controls";
 import { attempt } from "../bridge/requests";
 import { controls, facts, view } from "../bridge/state";
@@ -30,7 +30,7 @@ export function ChainStrip() {
           ))}
         </ol>
         <Button
-          kind="primary"
+          kind={view.value.next_action ? "plain" : "primary"}
           blocked={chain.why_not_next}
           once
           onClick={() => attempt("NextDevice", {})}
@@ -80,16 +80,21 @@ export function RuleChoice() {
 function EndSupport({ supported, onClose }: { supported: DeviceStatus[]; onClose: () => void }) {
   const [device, setDevice] = useState(String(supported[0].number));
   const [reason, setReason] = useState("");
+  const sent = useRef(false);
   const submit = async (event: Event) => {
     event.preventDefault();
+    if (sent.current) return; // a double click is one act
+    sent.current = true;
     if ((await attempt("EndSupport", { device: Number(device), reason })) !== undefined) onClose();
+    else sent.current = false;
   };
   return (
     <Dialog title="End support for a device" onClose={onClose}>
       <form class="stack" onSubmit={submit}>
         <p>
-          The gate stops measuring it, and replay stops drawing on it. Every later receipt shows
-          your reason. This link starts again, and its runs so far stay in the record.
+          The gate stops measuring it, and replay stops using its examples. Every later receipt
+          shows your reason. Adapting to the newest device starts again. Earlier runs stay in the
+          record.
         </p>
         <Select
           label="Device"

@@ -5,7 +5,7 @@ import { ContractDialog } from "./ContractDialog";
 import { beginDraft, closeDraft, draft } from "./drafting";
 
 /** How the rule has changed, and on the user's own task the way to declare or change it. */
-export function ContractControls({ opensItself = true }: { opensItself?: boolean }) {
+export function ContractControls({ opensItself = true, offersChange = true }) {
   const { notes, awaiting, is_contract } = view.value.terms;
   const table = controls.value.scenario.data?.identity;
   useEffect(() => {
@@ -20,7 +20,7 @@ export function ContractControls({ opensItself = true }: { opensItself?: boolean
           <bdi>{note}</bdi>
         </p>
       ))}
-      {table && (
+      {table && (awaiting || offersChange) && (
         <Button kind={awaiting ? "primary" : "link"} onClick={beginDraft}>
           {awaiting ? "Confirm or edit the contract" : change}
         </Button>

@@ -27,7 +27,7 @@ export function Declared(declared: Declaration) {
       <dl>
         <dt>Declared</dt>
         <dd>{when(declared.time)}</dd>
-        <dt>Suite</dt>
+        <dt>Test set</dt>
         <dd>
           <bdi>{declared.suite}</bdi> <Digest value={declared.identity} />
         </dd>
@@ -62,7 +62,7 @@ export function Declared(declared: Declaration) {
         kind={first ? "plain" : "primary"}
         note={
           everStored.value
-            ? "The look is saved first. Every later one is development evidence."
+            ? "Your look is recorded before the result is shown. Every later look is development evidence."
             : "The look cannot be saved, so it will not count as a first look."
         }
         once

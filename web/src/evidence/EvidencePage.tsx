@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { ActiveWarnings, RollBackButton } from "../bench/Decisions";
 import { withFile } from "../bridge/files";
 import { attempt, send } from "../bridge/requests";
@@ -13,6 +13,7 @@ import { FileButton } from "../ui/FileButton";
 import { count } from "../ui/format";
 import { Empty, Panel } from "../ui/Panel";
 import { Pager, Table } from "../ui/Table";
+import { Term } from "../ui/Term";
 import { Declared } from "./Declared";
 
 export function EvidencePage() {
@@ -26,22 +27,31 @@ export function EvidencePage() {
         <Ledger lines={evidence.ledger} />
       </div>
       <Panel title="Declared evaluations">
-        {bench.value?.failed_evaluation && (
-          <>
-            <ActiveWarnings />
-            <RollBackButton kind="danger" />
-          </>
-        )}
+        <AfterFailure />
         {evidence.declarations.length ? (
           evidence.declarations.map((declared) => <Declared key={declared.id} {...declared} />)
         ) : (
           <Empty>
-            Nothing is declared in this experiment. A declaration stays here, run or not.
+            Nothing is declared in this experiment. A declaration stays here, even if you never
+            evaluate it.
           </Empty>
         )}
         <Pager page={page} pages={evidence.pages} onPage={setPage} />
       </Panel>
     </div>
+  );
+}
+
+/** Once offered, Roll back stays on the page, so that pressing it does not drop the focus. */
+function AfterFailure() {
+  const [now, offered] = [bench.value, useRef(false)];
+  offered.current ||= Boolean(now?.failed_evaluation);
+  if (!now || !offered.current) return null;
+  return (
+    <>
+      <ActiveWarnings />
+      <RollBackButton />
+    </>
   );
 }
 
@@ -51,13 +61,14 @@ function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared:
   const [seed, setSeed] = useState("");
   const [chosen, setChosen] = useState("");
   const receipt = (frozen.find((each) => each.id === chosen) ?? frozen[0])?.id;
-  const blocked = receipt ? null : "Freeze a selection first, on the Bench.";
+  const blocked = receipt ? null : "Press Freeze selection on the Bench first.";
   return (
     <Panel title="Declare before you look">
       <p>
-        You chose your candidate while watching {evidence.public_cases}, so its scores there may
-        flatter it. For stronger evidence, name the cases, the rule and the frozen candidate first,
-        and look once.
+        You chose your candidate by looking at the <Term name="validation set" />, so its scores
+        there may be too good (<Term name="overfitting" />
+        ). For stronger evidence, first declare a <Term name="test set" />, the rule and the frozen
+        candidate. Then look at the result once.
       </p>
       {receipt && (
         <Select
@@ -74,7 +85,7 @@ function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared:
         </dd>
         {sealed && (
           <>
-            <dt>Suite</dt>
+            <dt>Test set</dt>
             <dd>
               <bdi>{sealed.description}</bdi>
             </dd>
@@ -84,11 +95,11 @@ function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared:
       {sealed ? (
         <Button
           kind={sealed.spent ? "plain" : "primary"}
-          blocked={sealed.withheld ? "They were withheld from this copy." : blocked}
+          blocked={sealed.withheld ? "This copy of the task does not hold them." : blocked}
           note={
             sealed.spent
-              ? "They are spent: another look is development evidence. Fresh evidence takes new measurements."
-              : "Measurements have this one fresh suite. No result is shown yet."
+              ? "You have seen their result, so another look is development evidence. A new test set needs new measurements."
+              : "They are this task's only test set. No result is shown yet."
           }
           once
           onClick={() => attempt("DeclareSealed", { receipt }).then(onDeclared)}
@@ -104,7 +115,7 @@ function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared:
           <Button
             kind="primary"
             blocked={blocked}
-            note="One random point in each cell. No result is shown yet."
+            note="Each device's inputs are cut into equal cells, with one random point in each. No result is shown yet."
             once
             onClick={() => attempt("DeclareFresh", { seed, cells, receipt }).then(onDeclared)}
           >
@@ -132,13 +143,13 @@ function Ledger({ lines }: { lines: LedgerLine[] }) {
   return (
     <Panel title="Exposure ledger" class="ledger">
       <p class="note">
-        Every result shown, in all of this workspace's experiments. Cases are recognised by content,
-        not by name. A local ledger cannot know what was seen elsewhere.
+        This counts every result that was shown, in all of this workspace's experiments. Cases are
+        recognised by content, not by name. This record cannot know what was seen elsewhere.
       </p>
       {lines.length ? (
         <Table
-          caption="Looks by suite"
-          columns={["Suite", "Identity", "Results seen"]}
+          caption="Looks by set of cases"
+          columns={["Cases", "Identity", "Results seen"]}
           numeric={[2]}
           rows={lines.map(({ suite, task, identities, looks }) => [
             <>

@@ -1,7 +1,7 @@
 import { dot, line, type Markish, type PlotOptions, rect, ruleX, text } from "@observablehq/plot";
 import { useAdvice } from "../bridge/advice";
 import { shown } from "../bridge/scrubbing";
-import { training, view } from "../bridge/state";
+import { bench, training, view } from "../bridge/state";
 import type { ChangeMark, DevicePicture, Pictures, TaskPicture } from "../protocol";
 import { Table } from "../ui/Table";
 import { across, CHARACTER, fitLabel } from "./axes";
@@ -9,6 +9,7 @@ import { Chart, type Key } from "./Chart";
 import { litUnit } from "./highlight";
 import { COLOUR, curveMarks, DASHED, extent, HALO, pairs, tick } from "./marks";
 import type { Frame } from "./useFrame";
+import { useGlide } from "./useGlide";
 
 interface Layers {
   /** The points that the gate measures. Measurements show theirs unless this is false. */
@@ -18,6 +19,8 @@ interface Layers {
   /** The guide leaves these out where they would hide its point. */
   examples?: boolean;
   candidate?: boolean;
+  /** Whether it offers the same content as a table. */
+  table?: boolean;
 }
 
 type Data = [
@@ -28,6 +31,7 @@ type Data = [
   candidate: boolean,
   change: ChangeMark | undefined,
   lit: number | null,
+  active: number[],
 ];
 
 /** The main picture: what each device answers, and what each model predicts. */
@@ -36,14 +40,19 @@ export function Curves(layers: Layers) {
   const [advice, current] = useAdvice(layers.change ?? false);
   const change = (current && advice?.change) || undefined;
   const { monitoring = task.measured, examples = true, candidate = true } = layers;
-  const data: Data = [task, pictures, monitoring, examples, candidate, change, litUnit.value];
+  const served = bench.value?.active;
+  const active = useGlide(pictures && { x: pictures.x, y: pictures.active }, served?.digest);
+  const lit = litUnit.value;
+  const data: Data = [task, pictures, monitoring, examples, candidate, change, lit, active];
   const axes = task.measured ? `${task.y_label} against ${task.x_label}` : "Answer against input";
   const range = pictures && extent(pictures.candidate).map(tick).join(" to ");
   return (
     <Chart<Data>
       title="Targets and predictions"
       description={`${axes}, for ${task.devices.map(label).join(" and ")}. ${
-        range ? `The candidate's predictions run from ${range}.` : "No model yet."
+        range
+          ? `The candidate's predictions run from ${range}. Users get ${served?.name}.`
+          : "No model yet."
       }`}
       size="tall"
       keys={keys(data)}
@@ -52,7 +61,7 @@ export function Curves(layers: Layers) {
       data={data}
       draw={draw}
     >
-      <Tables task={task} pictures={pictures} />
+      {layers.table !== false && <Tables task={task} pictures={pictures} />}
     </Chart>
   );
 }
@@ -67,9 +76,9 @@ function keys([task, pictures, monitoring, examples, candidate]: Data): Key[] {
     [has(({ role }) => role === "earlier"), "dot earlier", "earlier devices"],
     [examples, "dot old", "old examples"],
     [examples, "square new", "new examples"],
-    [monitoring && task.measured, "plus ink", "monitoring rows"],
-    [monitoring && !task.measured, "speck ink", "public grid"],
-    [has(({ sealed }) => sealed.x.length), "triangle ink", "sealed rows"],
+    [monitoring && task.measured, "plus ink", "validation set"],
+    [monitoring && !task.measured, "speck ink", "validation set"],
+    [has(({ sealed }) => sealed.x.length), "triangle ink", "test set"],
     [pictures?.stored.x.length, "ring old", "in the buffer"],
     [pictures?.generated.x.length, "diamond made-up", "made with the baseline"],
     [pictures, "dashed baseline", "baseline"],
@@ -77,6 +86,8 @@ function keys([task, pictures, monitoring, examples, candidate]: Data): Key[] {
   ];
   return all.filter(([drawn]) => drawn).map(([, ...key]) => key);
 }
+
+const PARTS = { training: "training", monitoring: "validation", sealed: "test" };
 
 function Tables({ task, pictures }: { task: TaskPicture; pictures?: Pictures }) {
   return (
@@ -91,7 +102,7 @@ function Tables({ task, pictures }: { task: TaskPicture; pictures?: Pictures }) 
             pairs(parts[part]).map(([x, y]) => {
               const stored = role !== "new" && part === "training" && pictures?.stored;
               const kept = stored && pairs(stored).some((each) => each[0] === x && each[1] === y);
-              return [tick(x), tick(y), kept ? "training, in the buffer" : part];
+              return [tick(x), tick(y), kept ? "training, in the buffer" : PARTS[part]];
             }),
           )}
         />
@@ -99,10 +110,10 @@ function Tables({ task, pictures }: { task: TaskPicture; pictures?: Pictures }) 
       {pictures && (
         <Table
           caption="Predictions"
-          columns={[task.x_label, "Baseline", "Candidate"]}
-          numeric={[0, 1, 2]}
+          columns={[task.x_label, "Baseline", "Candidate", "Active model"]}
+          numeric={[0, 1, 2, 3]}
           rows={pictures.x.map((x, at) =>
-            [x, pictures.baseline[at], pictures.candidate[at]].map(tick),
+            [x, pictures.baseline[at], pictures.candidate[at], pictures.active[at]].map(tick),
           )}
         />
       )}
@@ -111,9 +122,9 @@ function Tables({ task, pictures }: { task: TaskPicture; pictures?: Pictures }) 
 }
 
 function draw(data: Data, frame: Frame): PlotOptions {
-  const [task, pictures, monitoring, examples, candidate, change, lit] = data;
+  const [task, pictures, monitoring, examples, candidate, change, lit, active] = data;
   const scale = frame.em / 11;
-  const domain = extent(task.y_range, pictures?.baseline ?? [], pictures?.candidate ?? []);
+  const domain = extent(task.y_range, pictures?.baseline ?? [], pictures?.candidate ?? [], active);
   const axis = across(task, frame);
   return {
     ...axis,
@@ -127,9 +138,11 @@ function draw(data: Data, frame: Frame): PlotOptions {
       tickFormat: tick,
     },
     marks: [
+      pictures && activeBand(pictures.x, active, scale),
       task.devices.map((device) => deviceMarks(device, { monitoring, examples }, scale)),
       pictures && modelMarks(candidate ? pictures : { ...pictures, candidate: [] }, scale),
       pictures && lit !== null ? unitMarks(pictures, lit, frame) : null,
+      pictures && activeLabel(pictures.x, active, domain, frame),
       deviceLabels(task, frame.width - (axis.marginLeft ?? 0), frame.em),
       change && changeMarks(change, task, frame),
     ],
@@ -168,6 +181,31 @@ function modelMarks({ x, baseline, candidate, stored, generated }: Pictures, sca
       symbol: "diamond2",
     }),
   ];
+}
+
+/** What users get lies under the other curves, like the stroke of a highlighter pen. */
+function activeBand(x: number[], y: number[], scale: number): Markish {
+  return line(pairs({ x, y }), {
+    stroke: COLOUR.active,
+    strokeWidth: 11 * scale,
+    ariaLabel: "active model",
+  });
+}
+
+/** At the curve's right end, on the side that has more room. */
+function activeLabel(x: number[], y: number[], [low, high]: number[], { em }: Frame): Markish {
+  const end = pairs({ x, y }).slice(-1);
+  return text(end, {
+    text: () => "users get this",
+    textAnchor: "end",
+    dx: -em / 2,
+    dy: (end[0][1] > (low + high) / 2 ? 1.6 : -1.6) * em,
+    fill: COLOUR.onActive,
+    fontSize: 1.1 * em,
+    fontWeight: 700,
+    stroke: COLOUR.active,
+    strokeWidth: em,
+  });
 }
 
 function unitMarks({ x, units }: Pictures, lit: number, { em }: Frame): Markish[] {

@@ -26,7 +26,7 @@ export function Errors({ stretches = true }: { stretches?: boolean }) {
   const planned = bench.value?.stopped_early ? 1 : controls.value.updates;
   return (
     <Chart<ErrorsData>
-      title="Error over updates"
+      title="Error during training"
       description={`${oldName} is now ${written(old)}, and must be at most ${written(trace.old_limit)}. ${newName} is now ${written(fresh)}, and must be at most ${written(trace.new_limit)}.`}
       size="medium"
       keys={stretches && trace.stops?.eligible.length ? [["bar passing", "eligible"]] : []}
@@ -34,8 +34,8 @@ export function Errors({ stretches = true }: { stretches?: boolean }) {
       draw={drawErrors}
     >
       <Table
-        caption="Errors by update"
-        columns={["Update", oldName, newName]}
+        caption="Errors by training step"
+        columns={["Training step", oldName, newName]}
         numeric={[0, 1, 2]}
         rows={trace.update.map((update, at) => [
           update,
@@ -53,7 +53,7 @@ export function Path() {
   return (
     <Chart<[Trace, Moment | null]>
       title="Path on the gate's plane"
-      description={`The candidate is at old regression ${verdict.retention.value} and new improvement ${verdict.improvement.value}. The eligible region has regression up to ${verdict.retention.limit} and improvement from ${verdict.improvement.limit}.`}
+      description={`The candidate has a rise in old error of ${verdict.retention.value} and an improvement of ${verdict.improvement.value}. The eligible region has a rise up to ${verdict.retention.limit} and improvement from ${verdict.improvement.limit}.`}
       size="medium"
       data={[trace, moment.value]}
       draw={drawPath}
@@ -84,7 +84,7 @@ function drawErrors([trace, planned, cursor, stretches]: ErrorsData, { em }: Fra
   return {
     marginRight: 5.3 * em,
     x: {
-      label: "update",
+      label: "training step",
       labelArrow: false,
       domain: updates,
       ticks: Math.min(4, updates[1]),

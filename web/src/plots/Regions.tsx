@@ -10,7 +10,7 @@ import type { Frame } from "./useFrame";
 export function Regions({ advice, task }: { advice: AdviceView; task: TaskPicture }) {
   return (
     <Chart<[AdviceView, TaskPicture]>
-      title="Regression by region"
+      title="Rise in old error, by region"
       description={advice.text.regions}
       size="short"
       keys={[["dashed ink", "the limit, which only the average must meet"]]}
@@ -26,7 +26,7 @@ export function RegionTable({ regions }: { regions: RegionBar[] }) {
   return (
     <Table
       caption="Regions of the old inputs"
-      columns={["Region", "Regression", "Cases worse"]}
+      columns={["Region", "Rise in error", "Cases worse"]}
       numeric={[1, 2]}
       rows={regions.map(({ name, written, worse }) => [name, written, worse])}
     />

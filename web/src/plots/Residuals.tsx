@@ -30,7 +30,7 @@ export function Residuals() {
       draw={draw}
     >
       <Table
-        caption="Residuals on the monitoring rows"
+        caption="Residuals on the validation set"
         columns={["Device", task.x_label, "Baseline", "Candidate"]}
         numeric={[1, 2, 3]}
         rows={residuals.flatMap(({ x, baseline, candidate }, device) =>

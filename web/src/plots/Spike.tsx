@@ -13,7 +13,7 @@ export function Spike() {
   if (!current || !advice?.closeup) return null;
   return (
     <Chart<[TaskPicture, Closeup]>
-      title="Between two monitoring points"
+      title="Between two validation points"
       description="A close-up of both models around the largest change."
       note={advice.closeup.description}
       size="short"

@@ -17,6 +17,8 @@ export const COLOUR = {
   new: "var(--new)",
   baseline: "var(--muted)",
   candidate: "var(--candidate)",
+  active: "var(--active)",
+  onActive: "var(--on-active)",
   unit: "var(--unit)",
   madeUp: "var(--made-up)",
   ink: "var(--ink)",

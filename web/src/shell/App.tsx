@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 import { BenchPage } from "../bench/BenchPage";
 import { Models } from "../bench/Models";
 import { ReceiptDialog } from "../bench/ReceiptDialog";
+import { openSections } from "../bench/Section";
 import { ComparePage } from "../compare/ComparePage";
 import { ImportDialog } from "../data/ImportDialog";
 import { OrderDialog } from "../data/OrderDialog";
@@ -42,6 +43,7 @@ const WITHOUT_BENCH: PageName[] = ["Models", "Marking"];
 export function App() {
   const guided = page.value === "Bench" && !technical.value;
   const projecting = page.value === "Projector";
+  const oneScreen = page.value === "Bench" && !guided && !openSections.value.length;
   const Page = guided ? GuidePage : PAGES[page.value];
   useEffect(() => {
     document.title = `${page.value} · Adaptation release bench`;
@@ -59,7 +61,7 @@ export function App() {
         <Problem />
         <Announcer />
       </main>
-      {!projecting && <Footer />}
+      {!projecting && !oneScreen && <Footer />}
     </>
   );
 }

@@ -29,7 +29,9 @@ export function Footer() {
         <span role="status" data-testid="offline-status" data-status={offlineStatus.value}>
           {OFFLINE[offlineStatus.value]}
         </span>
-        {mayBeEvicted.value && <span>This browser may delete stored work: export yours.</span>}
+        {mayBeEvicted.value && (
+          <span>This browser may delete your work. Export it to keep a copy.</span>
+        )}
         {singleFileUrl && (
           <a
             href={singleFileUrl}

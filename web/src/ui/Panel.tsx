@@ -6,15 +6,24 @@ interface Props {
   /** Shown at the far end of the heading. */
   aside?: ComponentChildren;
   class?: string;
+  /** Its place in the loop of train, adapt, check and decide. */
+  step?: number;
   children: ComponentChildren;
 }
 
-export function Panel({ title, aside, class: extra = "", children }: Props) {
+export function Panel({ title, aside, class: extra = "", step, children }: Props) {
   const id = useId();
   return (
     <section class={`panel ${extra}`} aria-labelledby={id}>
       <div class="heading">
-        <h2 id={id}>{title}</h2>
+        <h2 id={id}>
+          {step && (
+            <span class="step-number" aria-hidden="true">
+              {step}
+            </span>
+          )}
+          {title}
+        </h2>
         {aside}
       </div>
       <div class="stack">{children}</div>

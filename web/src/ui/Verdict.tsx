@@ -65,7 +65,7 @@ function Condition({ device, title, sum, children }: ConditionProps) {
         <span>
           <b>{title}</b>{" "}
           <span class="note">
-            {children}, {sum.device ? <bdi>{sum.device}</bdi> : `${device} MSE`}
+            {sum.device ? <bdi>{sum.device}</bdi> : `${device} error`}: {children}
           </span>
         </span>
       </div>
