@@ -46,7 +46,7 @@ def expect_one_screen(bench, state, emphasised=None):
 
 
 def active_curve(page):
-    return page.locator("[aria-label='active model'] path")
+    return page.locator(".active-curve path")
 
 
 def walk_the_loop(bench, strategy):

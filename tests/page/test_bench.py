@@ -104,3 +104,35 @@ def test_a_run_has_one_state_in_every_list(client):
     again.send("Restart")
     recallable = [line for line in again.send("ListHistory", page=0)["lines"] if line["run"]]
     assert [line["detail"].endswith("220 updates") for line in recallable] == [True]
+
+
+def test_the_next_action_and_the_curve_that_users_get_follow_the_loop(client):
+    def expect(action, served):
+        pictures = client.bench["pictures"]
+        assert (client.view["next_action"], pictures["active"]) == (action, pictures[served])
+
+    assert Client().view["next_action"] == "train"
+    expect("adapt", "baseline")
+    client.adapt()
+    expect("freeze", "baseline")
+    client.send("Freeze")
+    expect("release", "baseline")
+    client.send("Release", receipt=client.bench["selection"]["receipt"])
+    expect(None, "candidate")
+    client.send("RollBack")
+    expect(None, "baseline")
+    client.set("strategy", "new-only")
+    client.adapt()
+    expect("choose", "baseline")
+
+
+def test_on_an_empty_bench_a_checkpoint_opens_the_baseline_that_it_names(client):
+    client.adapt()
+    empty = Client()
+    empty.set("seed", 3)
+    bare = client.send("ExportModel", role="candidate", form="npy")
+    assert "no baseline" in empty.refusal("ImportCandidate", file=bare)
+    assert empty.view["experiments"] == []
+    empty.send("ImportCandidate", file=client.send("ExportModel", role="candidate", form="json"))
+    assert empty.bench["active"]["digest"] == client.bench["active"]["digest"]
+    assert empty.bench["verdict"]["eligible"]

@@ -7,6 +7,7 @@ import { Table } from "../ui/Table";
 import { across, CHARACTER, fitLabel } from "./axes";
 import { Chart, type Key } from "./Chart";
 import { litUnit } from "./highlight";
+import { curveTag } from "./labels";
 import { COLOUR, curveMarks, DASHED, extent, HALO, pairs, tick } from "./marks";
 import type { Frame } from "./useFrame";
 import { useGlide } from "./useGlide";
@@ -142,7 +143,7 @@ function draw(data: Data, frame: Frame): PlotOptions {
       task.devices.map((device) => deviceMarks(device, { monitoring, examples }, scale)),
       pictures && modelMarks(candidate ? pictures : { ...pictures, candidate: [] }, scale),
       pictures && lit !== null ? unitMarks(pictures, lit, frame) : null,
-      pictures && activeLabel(pictures.x, active, domain, frame),
+      pictures && curveTag("users get this", { x: pictures.x, y: active }, 1.1 * frame.em),
       deviceLabels(task, frame.width - (axis.marginLeft ?? 0), frame.em),
       change && changeMarks(change, task, frame),
     ],
@@ -188,23 +189,7 @@ function activeBand(x: number[], y: number[], scale: number): Markish {
   return line(pairs({ x, y }), {
     stroke: COLOUR.active,
     strokeWidth: 11 * scale,
-    ariaLabel: "active model",
-  });
-}
-
-/** At the curve's right end, on the side that has more room. */
-function activeLabel(x: number[], y: number[], [low, high]: number[], { em }: Frame): Markish {
-  const end = pairs({ x, y }).slice(-1);
-  return text(end, {
-    text: () => "users get this",
-    textAnchor: "end",
-    dx: -em / 2,
-    dy: (end[0][1] > (low + high) / 2 ? 1.6 : -1.6) * em,
-    fill: COLOUR.onActive,
-    fontSize: 1.1 * em,
-    fontWeight: 700,
-    stroke: COLOUR.active,
-    strokeWidth: em,
+    className: "active-curve",
   });
 }
 

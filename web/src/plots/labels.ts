@@ -1,6 +1,7 @@
 /** Labels beside points, placed so that none covers another label or any point. */
 
 import type { RenderFunction } from "@observablehq/plot";
+import type { Points } from "../protocol";
 
 export interface Label {
   x: number;
@@ -53,6 +54,26 @@ export function labels(all: Label[], em: number, corner = [0, 0]): RenderFunctio
       text.textContent = point.text;
       group.append(text);
     }
+    return group;
+  };
+}
+
+/** A filled tag at a curve's right end: above it, or below if the top of the picture is near. */
+export function curveTag(words: string, curve: Points, em: number): RenderFunction {
+  return (_index, { x, y }, _values, size) => {
+    const [width, height] = [textWidth(words, em) + 1.4 * em, 1.5 * em];
+    const left = x?.(curve.x.at(-1)) - width;
+    const beside = curve.y.filter((_, at) => x?.(curve.x[at]) >= left).map((each) => y?.(each));
+    const above = Math.min(...beside) - height - 0.6 * em;
+    const below = Math.max(...beside) + 0.6 * em;
+    const fitsBelow = below + height < size.height - size.marginBottom;
+    const rises = beside[0] > beside[beside.length - 1];
+    const fitsAbove = above > size.marginTop + 1.6 * em;
+    const top = fitsBelow && !(rises && fitsAbove) ? below : Math.max(above, size.marginTop);
+    const group = element("g", { class: "curve-tag" });
+    const text = element("text", { x: left + width / 2, y: top + height / 2, dy: "0.32em" });
+    text.textContent = words;
+    group.append(element("rect", { x: left, y: top, width, height, rx: height / 2 }), text);
     return group;
   };
 }

@@ -18,7 +18,6 @@ export const COLOUR = {
   baseline: "var(--muted)",
   candidate: "var(--candidate)",
   active: "var(--active)",
-  onActive: "var(--on-active)",
   unit: "var(--unit)",
   madeUp: "var(--made-up)",
   ink: "var(--ink)",
