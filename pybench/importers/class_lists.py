@@ -45,9 +45,9 @@ class ClassList(NamedTuple):
     """What was left out or changed."""
 
 
-def class_list_text(data: bytes) -> str:
+def class_list_text(data: bytes, choices: GridChoices = PROPOSED) -> str:
     """A class list as text that the instructor can edit. A workbook's cells are parted by tabs."""
-    return _text(_grid(data, PROPOSED))
+    return _text(_grid(data, choices))
 
 
 def read_class_list(data: bytes, column: str = "", choices: GridChoices = PROPOSED) -> ClassList:

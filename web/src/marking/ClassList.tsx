@@ -3,12 +3,12 @@ import { send } from "../bridge/requests";
 import { useAnswer } from "../bridge/useAnswer";
 import type { AssignmentForm } from "../protocol";
 import { Field } from "../ui/Field";
-import { FileButton } from "../ui/FileButton";
 import { TextArea } from "../ui/TextArea";
 import { change, correcting } from "./assigning";
+import { CourseTableButton } from "./CourseTableButton";
 
 export function ClassList({ form: { learners, column } }: { form: AssignmentForm }) {
-  const load = ([chosen]: [File, ...File[]]) =>
+  const load = (chosen: File) =>
     withFile(chosen, async (file) => change({ learners: await send("ReadClassFile", { file }) }));
   return (
     <div class="stack">
@@ -26,7 +26,7 @@ export function ClassList({ form: { learners, column } }: { form: AssignmentForm
           value={column}
           onInput={(column) => change({ column })}
         />
-        <FileButton label="Open a class list" onFiles={load} />
+        <CourseTableButton label="Open a class list" kind="class list" onFile={load} />
       </div>
       {learners.trim() && <FoundIds learners={learners} column={column} />}
     </div>

@@ -7,6 +7,7 @@ import { Field, Select } from "../ui/Field";
 import { FileButton } from "../ui/FileButton";
 import { Panel } from "../ui/Panel";
 import { addFiles, choose, gradebookName, progress, saveZip, settings, table } from "./batch";
+import { CourseTableButton } from "./CourseTableButton";
 import { MarksNotStored } from "./MarksNotStored";
 
 export function HandBack({ gradebook_columns: columns, feedback_notes }: ClassTable) {
@@ -22,9 +23,10 @@ export function HandBack({ gradebook_columns: columns, feedback_notes }: ClassTa
         <p class="note">Add the export from your course platform, and get it back filled in.</p>
       )}
       <div class="row">
-        <FileButton
+        <CourseTableButton
           label="Add your gradebook export"
-          onFiles={([one]) => addFiles([one], "gradebook")}
+          kind="gradebook"
+          onFile={(file) => addFiles([file], "gradebook")}
         />
       </div>
       <h3>Feedback</h3>
