@@ -33,7 +33,9 @@ def test_every_proposed_name_can_be_imported(run, tmp_path):
 
 @pytest.mark.parametrize("name", ["2024.py", "class.py", "math.py", "my-model.py", "µ.py", "m.PY"])
 def test_a_name_that_cannot_be_imported_is_answered_with_one_that_can(run, tmp_path, name):
-    status, said, _ = run("model", REFERENCE / "replay.json", "--out", name)
+    status, said, _ = run(
+        "model", REFERENCE / "replay.json", "--scenario", "two-devices-v1", "--out", name
+    )
     assert (status, (tmp_path / name).exists()) == (0, True)
     assert f"{module_name(name[:-3])}.py" in said
 

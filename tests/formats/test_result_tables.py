@@ -21,9 +21,9 @@ def test_a_sweep_of_a_further_strategy_has_its_strength_and_cost():
     rows = table(sweep_csv(Sweep(plan).run()))
     columns = ("version", "strength", "generated_examples", "stored_parameters")
     assert [[row[column] for column in columns] for row in rows] == [
-        ["2", "", "80", "13"],
-        ["2", "3.0", "0", "26"],
-        ["2", "0.5", "0", "26"],
+        ["3", "", "80", "13"],
+        ["3", "3.0", "0", "26"],
+        ["3", "0.5", "0", "26"],
     ]
 
 
@@ -31,15 +31,15 @@ def test_the_stored_version_2_table_is_what_its_plan_gives():
     stored = table((FORMATS / "sweep-v2.csv").read_bytes())
     plan = Plan(seeds=1, scenario=Scenario.named("copper-v1"), strategies=("replay", "ewc"))
     for old, new in zip(stored, table(sweep_csv(Sweep(plan).run())), strict=True):
-        assert list(old) == list(new)
-        for was, cell in zip(old.values(), new.values(), strict=True):
-            assert cell == was or float(cell) == pytest.approx(float(was), abs=1e-9)
+        assert list(old) == list(new)[: len(old)]  # later versions add columns at the end
+        for column, was in (old | {"version": "3"}).items():
+            assert new[column] == was or float(new[column]) == pytest.approx(float(was), abs=1e-9)
 
 
 def test_a_sweep_on_measurements_has_their_names_and_units():
     copper = Scenario.named("copper-v1")
     row, *_ = table(sweep_csv(Sweep(Plan(seeds=1, updates=1, scenario=copper)).run()))
-    assert (row["version"], row["table"]) == ("2", copper.table.identity)
+    assert (row["version"], row["table"]) == ("3", copper.table.identity)
     assert (row["old_device"], row["new_device"]) == copper.task.names
     error = copper.task.y_axis.scale * float(row["old_mse"]) ** 0.5
     assert float(row["old_typical_error"]) == pytest.approx(error)

@@ -42,6 +42,14 @@ def assert_accepts(path, function, released):
         assert spare, f"{path} requires {p.name}"
 
 
+def test_a_lesson_task_still_makes_200_updates_by_default():
+    experiment = pybench.Workspace().train_baseline(seed=16)
+    experiment.adapt()
+    pybench.run_strategies(experiment)
+    assert {run.model.recipe.updates for run in experiment.runs} == {200}
+    assert pybench.Plan(seeds=1).updates == 200
+
+
 def test_the_released_manuals_examples_run():
     examples = str(RELEASED / "python-examples.txt")
     failed, tried = doctest.testfile(examples, module_relative=False, encoding="utf-8")
