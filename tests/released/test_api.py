@@ -46,7 +46,7 @@ def test_a_lesson_task_still_makes_200_updates_by_default():
     experiment = pybench.Workspace().train_baseline(seed=16)
     experiment.adapt()
     pybench.run_strategies(experiment)
-    assert {run.model.recipe.updates for run in experiment.runs} == {200}
+    assert {run.model.recipe.updates for run in experiment.runs} == {0, 200}  # 0: the control
     assert pybench.Plan(seeds=1).updates == 200
 
 
