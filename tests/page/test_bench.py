@@ -111,7 +111,9 @@ def test_the_next_action_and_the_curve_that_users_get_follow_the_loop(client):
         pictures = client.bench["pictures"]
         assert (client.view["next_action"], pictures["active"]) == (action, pictures[served])
 
-    assert Client().view["next_action"] == "train"
+    empty = Client()
+    empty.set("seed", 3)
+    assert empty.view["next_action"] == "train"
     expect("adapt", "baseline")
     client.adapt()
     expect("freeze", "baseline")
