@@ -14,6 +14,7 @@ from pybench.importers.sheets import MEASUREMENTS, Sheet
 from pybench.importers.workbooks import is_workbook
 from pybench.maths.network import NAMES
 from pybench.maths.tasks.table import MIN_DISTINCT_X
+from pybench.typed_numbers import is_number
 from pybench.wording import quote
 
 FileKind = Literal[
@@ -70,6 +71,8 @@ def _is_table(data: bytes) -> bool:
         if sum(any(map(str.isdigit, "".join(r.cells))) for r in grid) > 2 * len(NAMES):
             return True
         sheet = Sheet(grid, "")
+    except Unsettled:  # weights have at most an index beside each value
+        return sum(sum(map(is_number, row.cells)) > 2 for row in grid.rows) >= MIN_DISTINCT_X
     except BenchError:
         return False
     measured = [at for at in sheet.numeric if not all(map(str.isdecimal, sheet.cells(at)))]

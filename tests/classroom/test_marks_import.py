@@ -42,6 +42,15 @@ def test_a_table_of_marks_that_is_in_doubt_is_refused(table, cause):
         graded({"ana.json": b""}, marks=table)
 
 
+def test_a_total_is_no_learner_unless_the_class_has_one_of_that_name():
+    given = replace(assignment(), seats=(replace(assignment().seats[0], learner="Max"),))
+    files = {"a.json": write_submission(Project(finished("Max", given=given)))}
+    grades = grade(files, given, marks=b"learner,brief_mark\nMax,30\nTotal,95\nMean,#DIV/0!")
+    assert [(row.learner, row.brief_mark) for row in grades.rows] == [("Max", "30")]
+    with pytest.raises(BenchError, match=r"95.*0 to 40"):
+        grade(files, given, marks=b"learner,brief_mark\nMax,95")
+
+
 def test_a_tables_mark_for_a_brief_that_a_late_file_changed_stays_and_needs_a_look():
     files = {
         "a_41_910_w.json": own_work("ana"),

@@ -243,6 +243,7 @@ def test_serial_numbers_can_be_the_headings_of_a_column_for_each_device():
     with pytest.raises(Unsettled, match="Line 1 ") as refusal:
         read_sheet(data, "wide.csv")
     assert refusal.value.choice == "heading_row"
+    assert kind_of("wide.csv", data) == "table"
     sheet = read_sheet(data, "wide.csv", GridChoices(heading_row=1))
     found = Reading([Source(sheet, Columns(None, "raw", y)) for y in ("4711", "4712")])
     assert (list(found.devices), identity(found)) == (["4711", "4712"], IDENTITY)

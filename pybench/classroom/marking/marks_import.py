@@ -21,6 +21,7 @@ from pybench.classroom.project.learner_ids import learner_key
 from pybench.edits import Edit, migrated
 from pybench.errors import BenchError
 from pybench.formats import documents, versions
+from pybench.importers.doubtful_rows import summary_labels
 from pybench.importers.grids import GridKind, heading_key, read_grid
 from pybench.typed_numbers import is_number, read_decimal
 from pybench.wording import plural
@@ -81,7 +82,7 @@ def read_marks(data: bytes, brief_weight: int) -> list[Edit] | list[TypedRow]:
                 f"Line {row.line} holds more values than there are headings. "
                 "If a mark has a decimal comma, put it in quotes or type a point."
             )
-        if mark:
+        if mark and not summary_labels([learner]):
             read_mark(f"The brief_mark on line {row.line}", mark, brief_weight)
         if mark or comment or picked or parts:
             stated = (title, brief, picked, assignment, hand_in, cells.get("points", ""))
@@ -149,7 +150,8 @@ def _by_learner(batch: MarkingBatch, rows: list[TypedRow]) -> tuple[dict[str, Ty
             key = holders[hand_in.id]
         elif key not in batch.learners:
             key = learner_key(batch.directory.find(row.learner) or "") or by_file.get(row.file, "")
-        found[key].append(row)
+        if key or not summary_labels([row.learner]):  # a learner may be called Max
+            found[key].append(row)
     strangers = [f"{row.learner or row.file} (line {row.line})" for row in found.pop("", [])]
     return {key: _one_row(batch.result(key), own) for key, own in found.items()}, strangers
 
