@@ -17,7 +17,7 @@ from pybench.decision.task_rules import (
     propose,
     rule_of,
 )
-from pybench.decision.versioning import admit
+from pybench.decision.versioning import admit_rule
 from pybench.errors import BenchError
 from pybench.formats.contract_files import MAX_CONTRACT_BYTES, read_contract, write_contract
 from pybench.maths.tasks import Scenario, Table
@@ -39,13 +39,18 @@ def add_terms(parser: argparse.ArgumentParser) -> None:
 
 def task_on(table: Table, arguments: argparse.Namespace) -> Scenario:
     """The task that the flags ask for. One that replaces a file does not change it silently."""
-    earlier = _contract_at(arguments.out, table)
-    chosen: Rule | Contract | None = earlier
+    earlier = _task_at(arguments.out, table)
+    chosen = rule_of(earlier) if earlier else None
     if arguments.rule is not None:
         chosen = rule_named(arguments.rule)
+        if earlier and not _has_proposal(earlier):
+            raise BenchError(
+                f"{arguments.out} holds the contract {rule_of(earlier).title}, and a built-in "
+                "rule cannot record a change. Choose another --out."
+            )
     elif arguments.contract:
-        chosen = load(arguments.contract, read_contract, MAX_CONTRACT_BYTES)
-        chosen = _replacing(earlier, chosen, table, arguments.reason)
+        stated = load(arguments.contract, read_contract, MAX_CONTRACT_BYTES)
+        chosen = _replacing(earlier, stated, table, arguments.reason)
     if arguments.reason and not (earlier and arguments.contract):
         raise BenchError("--reason is for a --contract that replaces the one in the file at --out.")
     task = new_task(table, chosen, arguments.baseline_updates)
@@ -77,24 +82,36 @@ def show_contract(scenario: Scenario, rule: Rule) -> None:
             say(f"  {line}")
 
 
-def _replacing(earlier: Rule | None, contract: Contract, table: Table, reason: str) -> Contract:
-    if earlier is None or earlier.contract is None:
-        return contract
-    if earlier.contract == propose(table) and not reason and contract.version == 1:
-        if contract.name != earlier.name:
-            return contract  # the user's own first contract, in place of the bench's proposal
-        if contract.identity != earlier.identity:
-            raise BenchError(
-                f"This is other content under the name of the proposal, {contract.title}. Give it "
-                "a name of your own or, if you have seen results, version = 2 and a --reason."
-            )
-    return admit(contract, [earlier.contract], reason)
+def _replacing(earlier: Scenario | None, contract: Contract, table: Table, reason: str) -> Rule:
+    before = rule_of(earlier) if earlier else None
+    if before and before.identity == contract.identity:
+        return before  # its devices may have other names now
+    rule = Rule.of(contract, table.task.names)
+    if earlier is None or before is None:
+        return rule
+    if _has_proposal(earlier) and not reason and contract.version == 1:
+        if contract.name != before.name:
+            return rule  # the user's own first contract, in place of the bench's proposal
+        raise BenchError(
+            f"This is other content under the name of the proposal, {contract.title}. Give it "
+            "a name of your own or, if you have seen results, version = 2 and a --reason."
+        )
+    return admit_rule(rule, [before], reason)
 
 
-def _contract_at(path: Path, table: Table) -> Rule | None:
-    """The declared rule of the task file that is about to be replaced, if it is on these rows."""
+def _has_proposal(task: Scenario) -> bool:
+    return task.table is not None and rule_of(task).contract == propose(task.table)
+
+
+def _task_at(path: Path, table: Table) -> Scenario | None:
+    """The task that is about to be replaced, if it has a contract on these measurements.
+
+    A proposal that was left as it stood is made anew for an edited table.
+    """
     with suppress(BenchError):  # there is no such file, or it is no task
         earlier = flags.load_task(path) if path.is_file() else None
-        if earlier and earlier.key == table.identity.encode() and rule_of(earlier).contract:
-            return rule_of(earlier)
+        if earlier and earlier.table and rule_of(earlier).contract:
+            same = earlier.table.identity == table.identity
+            if same or (table.is_edit_of(earlier.table) and not _has_proposal(earlier)):
+                return earlier
     return None

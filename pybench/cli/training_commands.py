@@ -64,6 +64,7 @@ def _run(arguments: argparse.Namespace) -> int:
     errors = [gauge.label(f"{device} {gauge.name}") for device in DEVICES]
     files = {"baseline.json": write_checkpoint(experiment.baseline, scenario)}
     rows = [["strategy", *errors, "regression", "improvement", "verdict"]]
+    over_ceiling = []
     for settings in arms:
         outcome = experiment.run_from_baseline(settings, updates)
         receipt = experiment.gate(outcome.model)
@@ -76,10 +77,17 @@ def _run(arguments: argparse.Namespace) -> int:
             scores = (gauge.write(each.candidate) for each in receipt.groups or ())
         changes = verdict.retention.value, verdict.improvement.value
         rows.append([settings.strategy, *scores, *changes, verdict.headline])
+        over_ceiling += [
+            f"{settings.strategy} is over a ceiling. {line.sentence}."
+            for line in verdict.conditions
+            if line.kind == "ceiling" and not line.passed
+        ]
     write_folder(folder, files)
     cases = public_cases(scenario.task)
     say(f"Seed {arguments.seed} of {scenario}. Development evidence, from {cases}.")
     say_table(rows)
+    for line in over_ceiling:  # no column of the table shows this cause
+        say(line)
     if warning := weak_baseline(scenario, experiment.baseline.parameters):
         say(warning)
     _show_terms(scenario, experiment.rule)

@@ -47,7 +47,8 @@ def describe_contract(contract: Contract, unit: str = "") -> list[str]:
 def describe_rule(rule: Rule, scenario: Scenario) -> list[str]:
     """A sentence for each condition of a built-in rule, or of a contract on `scenario`."""
     if rule.contract:
-        return describe_contract(rule.contract, Gauge.of(scenario, rule).unit)
+        contract = rule.contract.renamed(rule.names_in(scenario.task.names))
+        return describe_contract(contract, Gauge.of(scenario, rule).unit)
     return [
         f"On the old device, the MSE may rise by at most {rule.max_regression}.",
         f"On the new device, the MSE must fall by at least {rule.min_improvement}.",

@@ -4,7 +4,7 @@ Nothing here depends on the kind of model. `gate.limits_in` turns a contract int
 """
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
 from msgspec import json
@@ -154,6 +154,12 @@ class Contract(_Part, frozen=True):
         improve = tuple(sorted(self.improve, key=lambda each: each.group))
         content = replace(self, keep=keep, improve=improve, changes=())
         return hashlib.sha256(json.encode(content, order="sorted")).hexdigest()
+
+    def renamed(self, names: Mapping[str, str]) -> "Contract":
+        """The same limits, with a new name for each group in `names`."""
+        keep = (replace(each, group=names.get(each.group, each.group)) for each in self.keep)
+        improve = (replace(each, group=names.get(each.group, each.group)) for each in self.improve)
+        return replace(self, keep=tuple(keep), improve=tuple(improve))
 
     def check_groups(self, found: Collection[str]) -> None:
         """Refuse a group that is not among those that have cases."""

@@ -7,27 +7,19 @@ from pybench.decision.entries import KnownSuite, Setup, TaskTerms
 from pybench.decision.rules import Rule
 from pybench.decision.store import Store
 from pybench.decision.task_rules import rule_of, under
-from pybench.decision.versioning import admit, check_unchanged
+from pybench.decision.versioning import admit_rule, check_unchanged
 from pybench.errors import BenchError
 from pybench.maths.tasks import Scenario
 
 
 def rules_on(store: Store, scenario: Scenario) -> list[Rule]:
-    """Every rule that was declared or used on the scenario's table. The last is in force.
-
-    They go by their number of changes first, so that merging an old copy undoes no change.
-    """
-    declared = [each for each in store.of(TaskTerms) if each.declared]
-    entries: list[Setup | TaskTerms] = [*store.of(Setup), *declared]
-    rules = [each.rule for each in entries if _same_table(each.scenario, scenario)]
-    return sorted(rules, key=lambda rule: len(rule.contract.changes) if rule.contract else 0)
+    """Every rule that was declared or used on the scenario's table. The last is in force."""
+    return [each.rule for each in _declarations(store) if _same_table(each.scenario, scenario)]
 
 
 def contracts_in(store: Store) -> list[Contract]:
     """Every contract that was declared, on whichever task."""
-    entries: list[Setup | TaskTerms] = [*store.of(Setup)]
-    entries += [each for each in store.of(TaskTerms) if each.declared]
-    return [each.rule.contract for each in entries if each.rule.contract]
+    return [each.rule.contract for each in _declarations(store) if each.rule.contract]
 
 
 def latest_terms(store: Store, scenario: Scenario) -> TaskTerms | None:
@@ -58,12 +50,14 @@ def usual_task(store: Store, scenario: Scenario) -> Scenario:
 def offer(store: Store, scenario: Scenario, *, proposed: bool = False) -> None:
     """Take in a task that comes with a rule. A contract that is new here waits for an answer.
 
-    A proposal is only for a table that has no rule yet.
+    A proposal is only for a table that has no rule yet. An edited copy of a table is offered the
+    contract of the original instead, so that dropping a row does not undo a contract.
     """
     rule, known = rule_of(scenario), rules_on(store, scenario)
     if proposed:
-        if not known and on_offer(store, scenario) != rule:
-            store.add(TaskTerms(scenario.first_link, rule, "proposed"))
+        inherited = _contract_of_original(store, scenario)
+        if not known and on_offer(store, scenario) != (rule := inherited or rule):
+            store.add(TaskTerms(scenario.first_link, rule, "offered" if inherited else "proposed"))
     elif rule.contract:
         check_unchanged(rule.contract, contracts_in(store))
         if all(each.identity != rule.identity for each in known):
@@ -81,27 +75,46 @@ def put_in_force(store: Store, scenario: Scenario, rule: Rule, reason: str = "")
     if not known and terms and terms.state == "offered" and terms.rule.identity != rule.identity:
         known = [terms.rule]  # whoever made the file has declared it
     check_unchanged(rule.contract, contracts_in(store))
-    earlier = [each.contract for each in known if each.contract]
-    contract = admit(rule.contract, earlier, reason, seen)
-    if known and not earlier and seen:
+    contract, rule = rule.contract, admit_rule(rule, known, reason, seen)
+    if known and seen and not any(each.contract for each in known):
         if not reason.strip():
             raise BenchError(f"{contract.title} would replace {known[-1].name}. Give a reason.")
         replaced = (f"the rule from {known[-1].name} to this contract",)
         change = ContractChange(contract.version, reason.strip(), replaced, seen)
-        contract = replace(contract, changes=(*contract.changes, change))
-    rule = Rule.of(contract, rule.devices)
+        rule = Rule.of(replace(contract, changes=(*contract.changes, change)), rule.devices)
     if known[-1:] != [rule] or on_offer(store, scenario):
         store.add(TaskTerms(scenario.first_link, rule))
     return rule
 
 
 def results_seen(store: Store, scenario: Scenario) -> int:
-    """How many results have been shown on any suite of the scenario's measurements."""
-    table = scenario.table
+    """How many results have been shown on any suite of the scenario's table, or of an edit."""
     return sum(
         store.looks[known.id]
         for known in store.of(KnownSuite)
-        if table and (other := known.suite.scenario.table) and other.identity == table.identity
+        if _same_measurements(known.suite.scenario, scenario)
+    )
+
+
+def _declarations(store: Store) -> list[Setup | TaskTerms]:
+    """In order of their number of changes first, so that merging an old copy undoes no change."""
+    declared = [each for each in store.of(TaskTerms) if each.declared]
+    entries: list[Setup | TaskTerms] = [*store.of(Setup), *declared]
+    return sorted(entries, key=lambda e: len(e.rule.contract.changes) if e.rule.contract else 0)
+
+
+def _contract_of_original(store: Store, scenario: Scenario) -> Rule | None:
+    """The latest contract on a table of which this one is an edit, if there is one."""
+    for each in reversed(_declarations(store)):
+        if each.rule.contract and _same_measurements(each.scenario, scenario):
+            return each.rule
+    return None
+
+
+def _same_measurements(one: Scenario, other: Scenario) -> bool:
+    first, second = one.table, other.table
+    return bool(
+        first and second and (first.identity == second.identity or first.is_edit_of(second))
     )
 
 

@@ -46,6 +46,10 @@ class Rule(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     def title(self) -> str:
         return self.contract.title if self.contract else self.name
 
+    def names_in(self, devices: Sequence[str]) -> dict[str, str]:
+        """The present name of each device that has been renamed since the contract was declared."""
+        return {was: now for was, now in zip(self.devices, devices, strict=True) if was != now}
+
     def limits(self, kept: Sequence[Group] = ("old",), new: Group = "new") -> list[Limit]:
         """The limits on these devices, the kept ones first. A contract needs their numbers."""
         if self.contract is None:

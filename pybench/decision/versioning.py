@@ -1,10 +1,11 @@
 """Changing a contract in the open: a new version, with a reason and an account of the change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
 from pybench.decision.contracts import Contract, ContractChange, write_amount
+from pybench.decision.rules import Rule
 from pybench.errors import BenchError
 from pybench.wording import quote
 
@@ -21,11 +22,12 @@ def admit(
     declared: Sequence[Contract],
     reason: str = "",
     results_seen: int | None = None,
+    renamed: Mapping[str, str] | None = None,
 ) -> Contract:
     """`contract` as it goes on a record that holds `declared`, of which the last is in force.
 
     The one in force is returned as it stands. Any other, also under another name, needs a reason,
-    and is returned with every change that led to it.
+    and is returned with every change that led to it. `renamed` gives the new name of a group.
     """
     check_unchanged(contract, declared)
     if not declared:
@@ -39,9 +41,25 @@ def admit(
         )
     if not reason.strip():
         raise BenchError(f"{contract.title} would replace {current.title}. Give a reason.")
-    found = tuple(differences_between(current, contract))
-    change = ContractChange(contract.version, reason.strip(), found, results_seen)
+    renamed = renamed or {}
+    found = [f"the name of “{was}” to “{now}”" for was, now in renamed.items()]
+    found += differences_between(current.renamed(renamed), contract)
+    change = ContractChange(contract.version, reason.strip(), tuple(found), results_seen)
     return replace(contract, changes=(*current.changes, change))
+
+
+def admit_rule(
+    rule: Rule, declared: Sequence[Rule], reason: str = "", results_seen: int | None = None
+) -> Rule:
+    """`admit` for a task's devices. A limit stays with its device's rows, whatever their name."""
+    earlier = [each for each in declared if each.contract]
+    if rule.contract is None or not earlier:
+        return rule
+    if rule.identity == earlier[-1].identity:
+        return earlier[-1]
+    contracts = [each.contract for each in earlier if each.contract]
+    renamed = earlier[-1].names_in(rule.devices)
+    return Rule.of(admit(rule.contract, contracts, reason, results_seen, renamed), rule.devices)
 
 
 def check_unchanged(contract: Contract, known: Sequence[Contract]) -> None:

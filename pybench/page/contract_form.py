@@ -66,15 +66,18 @@ def draft_contract(session: Session) -> ContractDraft:
     if rule is None or rule.contract is None:
         return _draft_of(rule_of(task, propose(task.table)), task)
     draft, changes = _draft_of(rule, task), rule.contract.changes
-    offered = on_offer(session.workspace.store, task)
-    return replace(draft, reason=changes[-1].reason) if offered and changes else draft
+    store = session.workspace.store
+    replaces_ours = on_offer(store, task) and rules_on(store, task)
+    return replace(draft, reason=changes[-1].reason) if replaces_ours and changes else draft
 
 
 @request
 def open_contract(session: Session, file: UploadedFile) -> ContractDraft:
     """A file's contract as a draft. Nothing is declared until the user confirms it."""
     task, contract = _task(session), read_contract(file.data)
-    rule = rule_of(task, contract)
+    standing = _standing(session)
+    unchanged = standing and standing.identity == contract.identity  # perhaps with former names
+    rule = rule_of(task, standing if unchanged else contract)
     check_unchanged(contract, _known(session))
     return replace(_draft_of(rule, task), version=contract.version)
 
@@ -90,7 +93,7 @@ def preview_contract(session: Session, draft: ContractDraft) -> DraftPreview:
     if (earlier := _replaced(session)) and earlier.identity != rule.identity:
         replaces = (
             f"This replaces {earlier.title}, after {plural(seen, 'result')}. "
-            "Every later receipt will show the change and your reason."
+            "Receipts under the new version will show the change and your reason."
         )
         if session.current:
             start = (
@@ -151,7 +154,7 @@ def _standing(session: Session) -> Rule | None:
 
 
 def _offered(session: Session) -> Rule | None:
-    """The contract that a task file brought, while it waits for an answer."""
+    """The contract that a task file or an edited table brought, until the user answers."""
     terms = latest_terms(session.workspace.store, _task(session))
     return terms.rule if terms and terms.state == "offered" else None
 

@@ -73,6 +73,27 @@ def test_the_proposal_can_be_saved_and_replaced_by_ones_own(run):
     assert "copper, version 1" in task(run, COPPER, "--contract", "c.toml")
 
 
+def test_no_new_task_file_loses_a_contract(run):
+    Path("c.toml").write_text(CONTRACT)
+    task(run, COPPER, "--contract", "c.toml")
+    held = Path("task.json").read_bytes()
+    assert "copper, version 1" in task(run, COPPER, "--rule", "adaptation-release-v1", status=2)
+    assert Path("task.json").read_bytes() == held
+    edited = COPPER.read_text().replace("warm", "hot").splitlines()[:-1]
+    Path("edited.csv").write_text("\n".join(edited))
+    for flags in ((), ("--contract", "c.toml")):
+        said = task(run, "edited.csv", "--order", "hot", "cryogenic", *flags)
+        assert ("copper, version 1" in said, "On hot" in said, "0.0001" in said) == (True,) * 3
+
+
+def test_run_names_a_ceiling_that_is_passed(run):
+    Path("c.toml").write_text(CONTRACT.replace("0.0001", "50\nceiling = 0.0002"))
+    task(run, COPPER, "--contract", "c.toml", "--baseline-updates", 150)
+    said = run("run", "--task", "task.json", "--out", "a", *SHORT)
+    (line,) = [each for each in said.splitlines() if "ceiling" in each]
+    assert ("new-only" in line, "warm" in line, "0.0002" in line) == (True,) * 3
+
+
 def test_two_flags_give_the_task_that_was_released(run):
     task(run, COPPER, "--rule", "adaptation-release-v1", "--baseline-updates", 100)
     run("run", "--task", "task.json", "--out", "own")

@@ -31,6 +31,18 @@ def frozen(task, workspace=None):
     return experiment.freeze()
 
 
+def test_exchanging_names_moves_no_limit_to_other_rows():
+    def task(names):
+        rows = {name: (X + 4 * n, np.sin(X / 2) + n) for n, name in enumerate(names)}
+        keep = Keep("a", 1), Keep("b", 2), Keep("c", 3)
+        limits = Contract("p", 1, "rmse", keep, tuple(Improve(each, 0) for each in "bcd"))
+        return pybench.make_task(rows, contract=limits, baseline_updates=1)
+
+    workspace = Workspace()
+    first, second = (workspace.train_baseline(task(names)) for names in ("abcd", "acbd"))
+    assert second.rule.limits([1], 2) == first.rule.limits([1], 2)
+
+
 def test_a_new_task_has_the_proposal_and_its_defaults():
     task = probes(baseline_updates=None)
     proposed = pybench.rule_of(task).contract

@@ -99,6 +99,35 @@ def test_toml_goes_out_and_comes_in():
     )
 
 
+def test_dropping_a_row_does_not_undo_a_contract():
+    client = adapted(imported(), max_rise="0,0001")
+    client.declare("Noisy probe", max_rise="0,0002")
+    terms, seen = client.view["terms"], client.bench["looks"]
+    client = imported(ROWS[1:], client).reloaded()
+    assert client.view["terms"] == terms | {"awaiting": True}
+    assert client.send("DraftContract")["reason"] == ""
+    assert "reason" in client.refusal("DeclareContract", draft=client.draft(max_rise="5"))
+    client.declare("One bad row", max_rise="5")
+    first, second = client.session.rule.contract.changes
+    assert (first.reason, second.version, second.results_seen) == ("Noisy probe", 3, seen)
+    other = [f"old,{i},{i / 7:.4f}" for i in range(48)] + ROWS[48:]
+    assert imported(other, client).session.rule.contract.version == 1
+
+
+def test_renamed_devices_keep_their_limits():
+    client = adapted(imported(), max_rise="0.5")
+    declared = client.session.rule
+    imported([row.replace("old", "first").replace("new", "old") for row in ROWS], client)
+    rise, fall = client.view["terms"]["conditions"]
+    assert (rise.startswith("On first"), fall.startswith("On old")) == (True, True)
+    saved = base64.b64decode(client.send("SaveContract", draft=client.draft())["data"])
+    client.send("DeclareContract", draft=client.send("OpenContract", file=file(saved)))
+    assert client.session.rule == declared
+    client.declare("Noisy probe", max_rise="5")
+    *names, limit = client.session.rule.contract.changes[0].differences
+    assert (len(names), "“first” from 0.5 to 5" in limit) == (2, True)
+
+
 def test_a_task_file_changes_no_contract_silently():
     client = opened(probes(contract=contract()))
     assert "reason" in client.refusal("DeclareContract", draft=client.draft(max_rise="9"))

@@ -159,6 +159,20 @@ class Table(Record, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=
         labels = [getattr(table, name) for name in LABELS], table.task.names
         return hashlib.sha256(json.encode(labels)).hexdigest()[:16]
 
+    def is_edit_of(self, other: "Table") -> bool:
+        """True if the tables have the same devices in order, each with mostly the same rows."""
+        return len(self.devices) == len(other.devices) and all(
+            2 * len(ours & theirs) > min(len(ours), len(theirs))
+            for ours, theirs in zip(self._row_sets, other._row_sets, strict=True)
+        )
+
+    @cached_property
+    def _row_sets(self) -> list[set[tuple[float, float]]]:
+        return [
+            {row for _, rows in device.held() for row in zip(rows.x, rows.y, strict=True)}
+            for device in self.devices
+        ]
+
     @property
     def as_imported(self) -> "Table":
         """This table without its corrections, which is how a workspace stores it."""
