@@ -13,7 +13,7 @@ from pybench.formats.disk import read_file
 from pybench.formats.versions import MB
 from pybench.studio.audit import audit, audit_summary, compare, tally
 from pybench.studio.manifest import OWN_STEP_BATCHES, Manifest, StudioPlan
-from pybench.studio.messages import Job, declare
+from pybench.studio.messages import Job, declare, ran_out_of_time
 from pybench.studio.process import run_job
 from pybench.studio.records import CheckOutcome, StudioResult
 from pybench.studio.source import read_code, starter
@@ -41,7 +41,7 @@ def add_studio(commands: flags.Commands) -> None:
             "--time-limit",
             type=float,
             metavar="SECONDS",
-            help="(default: 10, and 2 more for each 1,000 planned updates)",
+            help="(default: 10, and 2 more for each 1,000 planned training steps)",
         )
     run.add_argument(
         "--out", type=Path, metavar="FILE", help="(default: the first free manifest-N.json)"
@@ -76,7 +76,8 @@ def _start(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    return 0 if _report(arguments.file, *run_job(_job(arguments, None))) else 1
+    job = _job(arguments, None)
+    return 0 if _report(arguments.file, job, *run_job(job)) else 1
 
 
 def _run(arguments: argparse.Namespace) -> int:
@@ -95,7 +96,7 @@ def _run(arguments: argparse.Namespace) -> int:
     result, output = run_job(job)
     manifest = result.manifest or manifest
     write_file(out, write_manifest(manifest))
-    sound = _report(arguments.file, result, output)
+    sound = _report(arguments.file, job, result, output)
     say()
     _say_rows(manifest)
     sound &= _say_audit(out, manifest) and manifest.ran == plan.runs
@@ -141,7 +142,7 @@ def _plan(arguments: argparse.Namespace, earlier: Manifest | None) -> StudioPlan
     return earlier.plan if earlier else StudioPlan(**given)
 
 
-def _report(file: Path, result: StudioResult, output: str) -> bool:
+def _report(file: Path, job: Job, result: StudioResult, output: str) -> bool:
     if output:
         say("Your code printed:")
         for line in output.splitlines():
@@ -159,6 +160,8 @@ def _report(file: Path, result: StudioResult, output: str) -> bool:
     say(f"{result.passed} of {len(result.checks)} checks passed.")
     if result.problem:
         say(f"{file}:{result.line}: {result.problem}" if result.line else result.problem)
+    if ran_out_of_time(result):
+        say(f"To give it more time, add --time-limit {job.with_more_time(1).seconds:g}")
     return result.passed == len(result.checks) and not result.problem
 
 

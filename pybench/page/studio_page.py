@@ -12,7 +12,15 @@ from pybench.page.routing import request
 from pybench.page.session import Session, UploadedFile
 from pybench.record import Record, Time
 from pybench.studio.manifest import StudioPlan
-from pybench.studio.messages import MAX_TRANSCRIPT, Ended, Job, conclude, declare, out_of_time
+from pybench.studio.messages import (
+    MAX_TRANSCRIPT,
+    Ended,
+    Job,
+    conclude,
+    declare,
+    out_of_time,
+    ran_out_of_time,
+)
 from pybench.studio.records import (
     CODE_FIELD,
     MAX_CODE,
@@ -56,6 +64,8 @@ class StudioChecks(Record, frozen=True):
     ended: bool
     problem: str
     line: int | None
+    out_of_time: bool
+    has_plan: bool
 
 
 @request
@@ -84,8 +94,8 @@ def read_draft(session: Session, draft: str) -> str:
 
 
 @request
-def start_studio_checks(session: Session, code: str) -> StudioJob:
-    return start_job(session, code, None)
+def start_studio_checks(session: Session, code: str, more_time: int = 0) -> StudioJob:
+    return start_job(session, code, None, more_time)
 
 
 @request
@@ -102,7 +112,7 @@ def finish_studio_run(
     cut_short = {
         "time": out_of_time(seconds),
         "stopped": "You stopped this run.",
-        "crashed": f"The sandbox broke off; the next run gets a new one. {reason[:300]}",
+        "crashed": f"The Python that ran your code crashed. The next run gets a new one. {reason[:300]}",
     }[ending]
     result, output = conclude(store.get(StudioResult, id), transcript, Ended(cut_short))
     manifest = result.manifest
@@ -125,14 +135,23 @@ def show_studio_checks(session: Session) -> StudioChecks | None:
         summary = "Nothing is written yet"
     passed = last.passed == len(checks)
     return StudioChecks(
-        last.id, earlier, summary, passed, checks, last.ended, last.problem, last.line
+        last.id,
+        earlier,
+        summary,
+        passed,
+        checks,
+        last.ended,
+        last.problem,
+        last.line,
+        ran_out_of_time(last),
+        last.manifest is not None,
     )
 
 
-def start_job(session: Session, code: str, plan: StudioPlan | None) -> StudioJob:
+def start_job(session: Session, code: str, plan: StudioPlan | None, more_time: int) -> StudioJob:
     """Record the run as declared, and write the message that the sandbox needs to run it."""
     check_length("The code", code, MAX_CODE)
-    job, store = Job.of(code, plan), session.workspace.store
+    job, store = Job.of(code, plan).with_more_time(more_time), session.workspace.store
     declared = declare(job)
     store.add(declared)
     return StudioJob(

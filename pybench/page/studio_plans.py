@@ -69,6 +69,7 @@ def start_studio_plan(
     capacity: str,
     replay_frequency: str,
     updates: str,
+    more_time: int = 0,
 ) -> StudioJob:
     """Record a plan on the task shown, with a row for each run. It runs nothing yet."""
     require(session.why_no_results(session.controls.scenario))
@@ -82,15 +83,17 @@ def start_studio_plan(
         replay_frequencies=(read_whole(REPLAY_FREQUENCY.title, replay_frequency),),
         updates=read_whole("Update count", updates),
     )
-    return start_job(session, code, plan)
+    return start_job(session, code, plan, more_time)
 
 
 @request
-def repeat_studio_plan(session: Session, code: str, source: str | UploadedFile) -> StudioJob:
+def repeat_studio_plan(
+    session: Session, code: str, source: str | UploadedFile, more_time: int = 0
+) -> StudioJob:
     """Declare again the plan of a stored run, given by its ID, or that of a manifest file."""
     if isinstance(source, UploadedFile):
-        return start_job(session, code, read_manifest(source.data, session.tables).plan)
-    return start_job(session, code, _manifest(session, source).plan)
+        return start_job(session, code, read_manifest(source.data, session.tables).plan, more_time)
+    return start_job(session, code, _manifest(session, source).plan, more_time)
 
 
 @request

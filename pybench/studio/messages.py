@@ -10,16 +10,27 @@ import msgspec
 from msgspec.structs import replace
 
 from pybench.codec import Decoder
-from pybench.errors import check_range
+from pybench.errors import check_count, check_range
 from pybench.maths.tasks import Table
 from pybench.record import Record
 from pybench.studio.checks import CHECKS, OPTIONAL_CHECKS, not_run
-from pybench.studio.manifest import Manifest, StudioPlan, StudioRow, Text, Versions, public_tables
+from pybench.studio.manifest import (
+    MAX_TEXT,
+    Manifest,
+    StudioPlan,
+    StudioRow,
+    Text,
+    Versions,
+    public_tables,
+)
 from pybench.studio.records import CheckOutcome, StudioResult, code_digest
 
 CHECK_SECONDS = 10
 SECONDS_PER_UPDATE = 0.002
 MIN_SECONDS, MAX_SECONDS = 0.1, 3600
+MORE_TIME = 4
+"""How many times the limit is offered after a run that met it."""
+_TIME_UP = "Stopped at the time limit of"
 _USUAL_ROWS = 250
 MAX_OUTPUT_KEPT = 10_000
 MAX_OUTPUT = 1_000_000
@@ -45,13 +56,18 @@ class Job(_Data, frozen=True):
         check_range("The time limit in seconds", seconds, MIN_SECONDS, MAX_SECONDS)
         return cls(code, plan, seconds, tables=public_tables(plan))
 
+    def with_more_time(self, times: int) -> "Job":
+        """This job after the learner has asked `times` times for more time."""
+        check_count("The number of times that more time was given", times, 0, 100)
+        return replace(self, seconds=min(MAX_SECONDS, self.seconds * MORE_TIME**times))
+
     @classmethod
     def read(cls, text: str) -> "Job":
         return Decoder(msgspec.json.decode(text, type=_Data).tables).decode(text, cls)
 
 
 def _seconds_for(plan: StudioPlan) -> float:
-    """The learner's code looks through every example on each update, so large tables need more."""
+    """The learner's code looks through every example on each step, so large tables need more."""
     table = plan.scenario.table
     return (
         SECONDS_PER_UPDATE
@@ -77,12 +93,29 @@ class Ended(Record, frozen=True, tag="ended"):
     line: int | None = None
 
 
-Message = Checked | Ran | Printed | Ended
+class Halfway(Record, frozen=True, tag="halfway"):
+    """One of the learner's functions was called in the second half of the time limit."""
+
+
+Message = Checked | Ran | Printed | Halfway | Ended
 _DECODER = msgspec.json.Decoder(Message)
 
 
 def out_of_time(seconds: float) -> str:
-    return f"Stopped at the time limit of {seconds:g} s. Look for a loop that never ends."
+    return f"{_TIME_UP} {seconds:g} s."
+
+
+def ran_out_of_time(result: StudioResult) -> bool:
+    return result.problem.startswith(_TIME_UP)
+
+
+def _with_advice(end: Ended, halfway: bool) -> str:
+    """A loop is blamed only if the learner's code was in one call for the whole second half."""
+    if not end.problem.startswith(_TIME_UP):
+        return end.problem
+    if end.line and not halfway:
+        return f"{end.problem} One call took over half of it. Look for a loop that never ends."
+    return f"{end.problem} That does not show a mistake: this computer may need more time."
 
 
 def declare(job: Job) -> StudioResult:
@@ -109,7 +142,7 @@ def conclude(declared: StudioResult, transcript: str, cut_short: Ended) -> tuple
     checks = {check.name: check for check in declared.checks}
     optional = {check.name: not_run(check) for check in OPTIONAL_CHECKS}
     rows = {row.key: row for row in manifest.rows} if manifest else {}
-    printed, end = [], cut_short
+    printed, end, halfway = [], cut_short, False
     for message in _read(transcript):
         match message:
             case Checked(outcome) if outcome.name in checks:
@@ -120,6 +153,8 @@ def conclude(declared: StudioResult, transcript: str, cut_short: Ended) -> tuple
                 rows[row.key] = row
             case Printed(text):
                 printed.append(text)
+            case Halfway():
+                halfway = True
             case Ended():
                 end = message
                 break
@@ -128,7 +163,7 @@ def conclude(declared: StudioResult, transcript: str, cut_short: Ended) -> tuple
         checks=tuple(checks.values()),
         manifest=replace(manifest, rows=tuple(rows.values())) if manifest else None,
         ended=True,
-        problem=end.problem,
+        problem=_with_advice(end, halfway)[:MAX_TEXT],
         line=end.line,
     )
     output = "".join(printed)

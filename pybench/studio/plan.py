@@ -87,7 +87,7 @@ def _run(solution: Solution, plan: StudioPlan, key: PlannedRun, baseline: Array)
     while updates < plan.updates_of(settings):
         batch = solution.replay_batch(examples, seed, updates + 1, settings.replay_frequency)
         if not batch:
-            raise Failure(f"The batch of update {updates + 1} is empty", "", "")
+            raise Failure(f"The batch of training step {updates + 1} is empty", "", "")
         if own_step:
             stepped = solution.update_step(candidate, batch, baseline)
         else:
@@ -132,7 +132,7 @@ def _built_in_step(settings: Settings, draws: Start, parameters: Array, number: 
         x, y = batches(range(number, number + 1))
         stepped: Array = strategy.update(parameters[None], x[0], y[0], number)[0]
     except ValueError:
-        got = f"The batch of update {number} holds {plural(len(draws.new.x), 'example')}"
+        got = f"The batch of training step {number} holds {plural(len(draws.new.x), 'example')}"
         raise Failure(got, "", f"{strategy.title} needs {BATCH_SIZE}.") from None
     return stepped
 

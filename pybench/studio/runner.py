@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import math
 import sys
+import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 
@@ -16,6 +18,7 @@ from pybench.studio.messages import (
     MAX_OUTPUT_KEPT,
     Checked,
     Ended,
+    Halfway,
     Job,
     Message,
     Printed,
@@ -73,15 +76,28 @@ def carry_out(job_json: str, send_line: Callable[[str], object]) -> Iterator[Non
     except Halt as halt:
         end = Ended(str(halt), own_line(halt))
     except BaseException as error:
-        end = Ended(f"The run broke off: {error!r}"[:MAX_TEXT], own_line(error))
+        end = Ended(f"The run ended with an error: {error!r}"[:MAX_TEXT], own_line(error))
     finally:
         sys.stdin = keyboard
     send(end)
 
 
+def _halfway_reporter(seconds: float, send: Send) -> Callable[[], None]:
+    """Reports the first call in the second half of the time, which tells slow from stuck."""
+    due = time.monotonic() + seconds / 2
+
+    def report() -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = math.inf
+            send(Halfway())
+
+    return report
+
+
 def _work(job: Job, send: Send) -> Generator[None, None, Ended]:
     try:
-        solution = Solution(job.code)
+        solution = Solution(job.code, _halfway_reporter(job.seconds, send))
     except Failure as failure:
         problem = f"The code could not be loaded. {failure.got}. {failure.cause}"
         return Ended(problem.strip(), failure.line)
@@ -97,7 +113,7 @@ def _work(job: Job, send: Send) -> Generator[None, None, Ended]:
     if plan and plan.own_step:
         if not has_step:
             signature = SIGNATURES[OPTIONAL]
-            return Ended(f"The plan runs your update step. Write `def {signature}` first.")
+            return Ended(f"The plan runs your own training step. Write `def {signature}` first.")
         yield from _run(solution, plan, send)
     return Ended()
 

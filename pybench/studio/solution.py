@@ -10,7 +10,7 @@ import linecache
 import numbers
 import sys
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from types import ModuleType
 from typing import Literal, TypedDict
@@ -35,7 +35,7 @@ _SHOWN = 400
 _HINTS: tuple[tuple[type[BaseException], str], ...] = (
     (RecursionError, "A function calls itself without end."),
     (MemoryError, "Something grows without end, or is far too large."),
-    (ImportError, "Count on NumPy and the standard library only."),
+    (ImportError, "Import only NumPy and the standard library."),
     (NameError, "A name is misspelt, or used before it is set or imported."),
     (KeyError, "That key is not there. The docstring shows the keys of each argument."),
     (IndexError, "An index is past the end, or a list is empty. Indices start at 0."),
@@ -84,9 +84,11 @@ class Stream(io.StringIO):
 class Solution:
     """Calls the learner's functions. Each gets copies, so editing an argument harms nothing."""
 
-    def __init__(self, code: str, **given: object) -> None:
-        """Load `code`, with the `given` names already set."""
-        self._code = code
+    def __init__(
+        self, code: str, on_call: Callable[[], None] = lambda: None, **given: object
+    ) -> None:
+        """Load `code`, with the `given` names already set. `on_call` runs before each call."""
+        self._code, self._on_call = code, on_call
         self._module = sys.modules["solution"] = ModuleType("solution")
         vars(self._module).update(given, __file__=FILE_NAME)
         linecache.cache[FILE_NAME] = (len(code), None, code.split("\n"), FILE_NAME)
@@ -103,7 +105,7 @@ class Solution:
         """The code loaded afresh, so that it remembers no call."""
         quiet = Stream()
         with contextlib.redirect_stdout(quiet), contextlib.redirect_stderr(quiet):
-            return Solution(self._code, **given)
+            return Solution(self._code, self._on_call, **given)
 
     def predict(self, parameters: Array, x: Array) -> Array:
         answer = self._call("predict", parameters.copy(), x.copy())
@@ -153,10 +155,11 @@ class Solution:
     def update_step(self, parameters: Array, batch: list[ExampleDict], baseline: Array) -> Array:
         copies = [example.copy() for example in batch]
         answer = self._call("update_step", parameters.copy(), copies, baseline.copy(), _gradient)
-        cause = "Return all the parameters after the update, in one flat list."
+        cause = "Return all the parameters after the training step, in one flat list."
         return _numbers(answer, len(NAMES), f"{len(NAMES)} numbers", cause)
 
     def _call(self, name: str, *arguments: object) -> object:
+        self._on_call()
         function = vars(self._module).get(name)
         if function is None and name == OPTIONAL:
             raise NotWritten(name)

@@ -73,9 +73,9 @@ def test_from_a_mistake_to_a_reproduced_manifest(studio, tmp_path):
     studio.press("Run plan")
     expect(studio.problem).to_contain_text("from 1 to 100")
     studio.type("Seeds", 2)
-    studio.type("Updates", 20)
+    studio.type("Training steps", 20)
     page.get_by_role("checkbox", name="Pseudo-replay").check()
-    page.get_by_label("Your update step").select_option("replay")
+    page.get_by_label("Your own training step").select_option("replay")
     studio.run("Run plan")
     expect(studio.summary).to_contain_text("13 of 19 checks passed")
     expect(page.get_by_test_id("checks-gate")).to_contain_text("and, not or")
@@ -170,7 +170,7 @@ def test_runaway_code_is_stopped_and_loses_nothing(studio, tmp_path):
     studio.go("Bench")
     studio.press("Train baseline")
     studio.go("Studio")
-    studio.check(in_mse("import os", "os.abort()"), "The sandbox broke off")
+    studio.check(in_mse("import os", "os.abort()"), "crashed")
     with shortened(studio.page, studioSecondMs=200):
         studio.write(in_mse("while True: pass"))
         studio.page.keyboard.press("ControlOrMeta+Enter")
@@ -182,6 +182,9 @@ def test_runaway_code_is_stopped_and_loses_nothing(studio, tmp_path):
     in_c = in_mse("import itertools", "sum(itertools.count())")
     with shortened(studio.page, studioSecondMs=200, overrunMs=0):
         studio.check(in_c, "time limit of 10 s")
+    with shortened(studio.page, studioSecondMs=20, overrunMs=0):
+        studio.press("Run again with more time")
+        expect(studio.summary).to_contain_text("time limit of 40 s")
     studio.come_back()
     studio.expect_active("baseline")
     expect(studio.summary).to_contain_text("2 of 19 checks passed")
@@ -191,7 +194,7 @@ def test_runaway_code_is_stopped_and_loses_nothing(studio, tmp_path):
 
 def test_a_plan_that_is_stopped_or_left_keeps_a_row_for_every_run(studio):
     studio.write(edited("    rng = ", "    while (seed, update) == (2, 9): pass\n    rng = "))
-    studio.type("Updates", 10)
+    studio.type("Training steps", 10)
     studio.press("Run plan")
     expect(studio.progress.get_by_role("progressbar")).to_have_attribute("value", "23")
     (sandboxed,) = studio.page.workers
@@ -237,7 +240,7 @@ def test_it_works_in_the_single_file(page, single_file):
     studio = Studio(page, single_file.as_uri())
     studio.write(RIGHT["arrays"] + "import js\nprint(js.origin, '<b>text</b>')\n")
     studio.type("Seeds", 1)
-    studio.type("Updates", 5)
+    studio.type("Training steps", 5)
     studio.run("Run plan")
     expect(studio.summary).to_contain_text("19 of 19 checks passed")
     expect(studio.manifest.get_by_role("cell", name="finished")).to_have_count(3)

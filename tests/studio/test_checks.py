@@ -1,5 +1,7 @@
 # ruff: noqa: E501  (the table of mistakes keeps one to a line)
+import itertools
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -80,7 +82,7 @@ MISTAKES = {
     "a small buffer in turn": (("rng.choices(buffer, k=8)", "(rng.choices(buffer, k=8) if len(buffer) >= 8 else (buffer * 8)[:8])"), "replay_batch.reach", "share their draws"),
     "eight of a larger buffer": (("buffer, k=8", "buffer[:8], k=8"), "replay_batch.reach", "from all of them"),
     "favourites": ((PLAIN, "rng.choices(new, range(16, 48), k=16)"), "replay_batch.reach", "same chance"),
-    "updates in a cycle": (("{update}", "{update % 50}"), "replay_batch.reach", "share their draws"),
+    "updates in a cycle": (("{update}", "{update % 50}"), "replay_batch.varied", "share their draws"),
     "the first 16": ((PLAIN, "new[:16]"), "replay_batch.varied", "`update`"),
     "update ignored among 16": ((PLAIN, "random.Random(seed).choices(new, k=16)"), "replay_batch.varied", "`update`"),
     "hash of a text": ((SEEDED, 'random.Random(hash(f"{seed}/{update}"))'), "replay_batch.seeded", "hash() of a text"),
@@ -108,10 +110,46 @@ def test_a_right_solution_passes_every_check(name):
 
 
 @pytest.mark.parametrize(
-    "seed", ["seed + update", "seed * update", "1000 * seed + update", "hash((seed, update))"]
+    "seed",
+    [
+        "10_000 * seed + update",
+        "seed + 1000 * update",
+        "seed << 32 | update",
+        "hash((seed, update))",
+        "str((update, seed))",
+    ],
 )
 def test_any_seeded_way_of_drawing_passes(seed):
     assert list(failed_checks(edited(SEEDED, f"random.Random({seed})"), "replay_batch")) == []
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        *(f"seed {operator} update" for operator in "+-*^|"),
+        *(f"{k} * seed + update" for k in (31, 100, 997, 1000, 1999)),
+        *(f"seed + {k} * update" for k in (7, 100, 299)),
+        'f"{seed}{update}"',
+        "hash(frozenset((seed, update)))",
+    ],
+)
+def test_a_seed_that_two_runs_of_a_plan_share_fails(seed):
+    (failure,) = failed_checks(edited(SEEDED, f"random.Random({seed})"), "replay_batch")
+    assert failure.name == "replay_batch.varied"
+
+
+def test_shared_draws_are_found_in_the_branch_without_replay():
+    code = edited(PLAIN, "random.Random(seed + update).choices(new, k=16)")
+    (failure,) = failed_checks(code, "replay_batch")
+    assert "share their draws" in failure.cause
+
+
+@pytest.mark.parametrize(("seconds_a_call", "blamed"), [(1, False), (0, True)])
+def test_a_loop_is_blamed_only_if_one_call_took_half_the_time(monkeypatch, seconds_a_call, blamed):
+    clock = itertools.count(0, seconds_a_call)
+    monkeypatch.setattr("pybench.studio.runner.time", SimpleNamespace(monotonic=clock.__next__))
+    result = run(edited("    rng = ", "    if update == 3: raise KeyboardInterrupt\n    rng = "))
+    assert ("loop" in result.problem, "more time" in result.problem) == (blamed, not blamed)
 
 
 @pytest.mark.parametrize("name", MISTAKES)

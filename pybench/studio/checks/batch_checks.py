@@ -3,10 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
 from pybench.maths.batches import BATCH_SIZE, REPLAY_SLOTS
+from pybench.maths.recipes import MAX_UPDATES
 from pybench.maths.tasks import DEFAULT_SCENARIO, DEVICES, Scenario
 from pybench.studio.checks.trial import RESTART_CAUSE, Check, Trial, listed
+from pybench.studio.manifest import MAX_RUNS
 from pybench.studio.plan import examples_on_file
 from pybench.studio.solution import ExampleDict, Failure
 from pybench.wording import plural
@@ -31,7 +34,8 @@ class _Run:
         seed = self.seed if seed is None else seed
         self.trial.case = (
             f"seed = {seed}, update = {update}, replay_frequency = {self.frequency}; `examples` "
-            f"holds 32 new and {self.capacity} old training examples, and 128 monitoring examples"
+            f"holds 32 new and {self.capacity} old training examples, "
+            f"and {len(self.examples) - 32 - self.capacity} monitoring examples"
         )
         return self.solution.replay_batch(self.examples, seed, update, self.frequency)
 
@@ -98,7 +102,7 @@ def _small_buffer(trial: Trial) -> None:
 def _frequency(trial: Trial) -> None:
     for frequency in (2, 3, 5):
         for update, batch in enumerate(_Run(trial, 8, frequency).batches(2 * frequency + 1), 1):
-            cause = "Replay is due when update % replay_frequency == 0. Updates count from 1."
+            cause = "Replay is due when update % replay_frequency == 0. `update` counts from 1."
             _expect_old(batch, 0 if update % frequency else REPLAY_SLOTS, cause)
 
 
@@ -128,6 +132,49 @@ def _varied(trial: Trial) -> None:
     _varies(_Run(trial, capacity=32), ("new", "old"))
     _varies(_Run(trial, frequency=7), ("new",))  # no replay is due
     _varies(_Run(trial, capacity=0), ("new",))
+    for capacity in (32, 0):
+        _shares_no_draws(_Run(trial, capacity))
+
+
+def _shares_no_draws(run: _Run) -> None:
+    """No two pairs of a seed and an update may get one batch, as with `seed + update`."""
+    run.examples = [example for example in run.examples if example["use"] == "training"]
+    seen: dict[tuple[float, ...], tuple[int, int]] = {}
+    for seed, update in _pairs_that_may_collide():
+        batch = run.batch(update, seed)
+        for device in DEVICES:
+            drawn = _from(device, batch)
+            inputs = tuple(example["x"] for example in drawn)
+            if len(set(inputs)) <= REPLAY_SLOTS // 2:
+                continue  # so few examples may repeat by chance, and a later check explains them
+            if (earlier := seen.setdefault(inputs, (seed, update))) != (seed, update):
+                got = (
+                    f"the same {device} examples as for seed = {earlier[0]}, update = {earlier[1]}"
+                )
+                cause = (
+                    "Two different pairs of `seed` and `update` share their draws, so the runs are "
+                    "not independent. A sum or a product does that: 1 + 2 is also 2 + 1. "
+                    'Keep the two values apart: random.Random(f"{seed}/{update}").'
+                )
+                raise Failure(f"{got}: x = {_inputs(drawn)}", "another batch", cause)
+
+
+def _pairs_that_may_collide() -> list[tuple[int, int]]:
+    """Pairs of a seed and an update, any two of which one plan can hold.
+
+    The small ones find a sum, a product, an exclusive or, and digits that are joined. The others
+    find `k * seed + update` and `seed + k * update`, for every k that is too small.
+    """
+    small = product(range(1, 13), repeat=2)
+    far_updates = product((1, 2), _every_distance(MAX_UPDATES))
+    far_seeds = product(_every_distance(MAX_RUNS), (1, 2))
+    return list(dict.fromkeys([*small, *far_updates, *far_seeds]))
+
+
+def _every_distance(most: int) -> list[int]:
+    """Few numbers from 1 to `most`, among which two lie at each possible distance."""
+    stride = math.isqrt(most)
+    return [*range(1, stride + 1), *range(most, stride, -stride)]
 
 
 def _varies(run: _Run, devices: tuple[str, ...]) -> None:
@@ -155,23 +202,13 @@ def _fair(trial: Trial) -> None:
         old = REPLAY_SLOTS if capacity and frequency == 1 else 0
         batches = []
         for batch in run.batches(_MANY_UPDATES):
-            _expect_old(batch, old, "Later updates follow the same rule as the first ones.")
+            _expect_old(batch, old, "Later training steps follow the same rule as the first ones.")
             batches.append(batch)
         trial.case = trial.case.replace(
-            f"update = {_MANY_UPDATES}", f"updates 1 to {_MANY_UPDATES}"
+            f"update = {_MANY_UPDATES}", f"update = 1 to {_MANY_UPDATES}"
         )
         for device in DEVICES if old else ("new",):
             _expect_fair([_from(device, batch) for batch in batches], _from(device, training))
-    _seeds_differ(_Run(trial, capacity=32))
-
-
-def _seeds_differ(run: _Run) -> None:
-    seen: dict[str, int] = {}
-    for seed in range(run.seed, run.seed + 130):
-        inputs = _inputs(run.batch(5, seed))
-        if (earlier := seen.setdefault(inputs, seed)) != seed:
-            cause = "Seeds share their draws. Seed the generator with `seed` as it is."
-            raise Failure(f"the batch of seed {earlier}: x = {inputs}", "another batch", cause)
 
 
 def _from(device: str, examples: list[ExampleDict]) -> list[ExampleDict]:
@@ -224,9 +261,9 @@ def _expect_variety(draws: list[list[float]], n: int, device: str) -> None:
     different = len(set(map(tuple, draws)))
     if different < (0.75 * len(draws) if n >= _LARGE_POOL else 5):
         distinct = plural(different, "distinct draw")
-        got = f"only {distinct} of {device} examples in {len(draws)} updates"
-        cause = "Updates share their draws. Seed the generator with `update` as it is."
-        raise Failure(got, "a new draw for each update", cause)
+        got = f"only {distinct} of {device} examples in {len(draws)} training steps"
+        cause = "Training steps share their draws. Seed the generator with `update` as it is."
+        raise Failure(got, "a new draw for each training step", cause)
 
 
 def _expect_even(counts: Counter[float], pool: list[ExampleDict]) -> None:
@@ -249,9 +286,11 @@ CHECKS = (
     Check("replay_batch.size", "Holds 16 examples: replay adds no work", _size, basic=True),
     Check("replay_batch.no-monitoring", "Holds no monitoring point", _no_monitoring, basic=True),
     Check("replay_batch.half", "Gives 8 slots to the buffer", _half, basic=True),
-    Check("replay_batch.small-buffer", "Copes with a small or empty buffer", _small_buffer, True),
-    Check("replay_batch.frequency", "Replays on every k-th update", _frequency, basic=True),
-    Check("replay_batch.seeded", "Repeats for the same seed and update", _seeded),
-    Check("replay_batch.varied", "Changes with the seed and the update", _varied, basic=True),
-    Check("replay_batch.reach", "Draws every example alike, with replacement", _fair),
+    Check("replay_batch.small-buffer", "Works with a small or empty buffer", _small_buffer, True),
+    Check("replay_batch.frequency", "Replays on every k-th training step", _frequency, basic=True),
+    Check("replay_batch.seeded", "Repeats for the same seed and training step", _seeded),
+    Check(
+        "replay_batch.varied", "Changes with the seed and the training step", _varied, basic=True
+    ),
+    Check("replay_batch.reach", "Draws all examples equally often, with replacement", _fair),
 )

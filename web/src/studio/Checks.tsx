@@ -1,11 +1,12 @@
 import { Fragment } from "preact";
 import { useAnswer } from "../bridge/useAnswer";
 import type { CheckOutcome, StudioChecks } from "../protocol";
+import { Button } from "../ui/Button";
 import { Mark, Notice } from "../ui/Notice";
 import { Empty, Panel } from "../ui/Panel";
 import { LineLink } from "./CodePanel";
 import { Progress } from "./Progress";
-import { isPending, printed, running } from "./running";
+import { isPending, printed, running, runWithMoreTime } from "./running";
 
 export function Checks() {
   const result = useAnswer("ShowStudioChecks", {});
@@ -46,12 +47,13 @@ export function Checks() {
   );
 }
 
-function Summary({ summary, all_passed, of_earlier_code, ended, problem, line }: StudioChecks) {
+function Summary(checks: StudioChecks) {
+  const { summary, all_passed, of_earlier_code, ended, problem, line } = checks;
   return (
     <>
       <p class="headline">{all_passed ? <Mark passed>{summary}</Mark> : <b>{summary}</b>}</p>
       {all_passed && (
-        <p class="note">That covers these generated cases. It is no proof for every input.</p>
+        <p class="note">Your code is right on these cases. That is no proof for every input.</p>
       )}
       {problem && (
         <Notice tone="fail">
@@ -59,12 +61,17 @@ function Summary({ summary, all_passed, of_earlier_code, ended, problem, line }:
             <Worded text={problem} />
           </span>
           {line && <LineLink line={line} />}
+          {checks.out_of_time && (
+            <Button onClick={() => runWithMoreTime(checks.has_plan ? checks.run : null)} once>
+              Run again with more time
+            </Button>
+          )}
         </Notice>
       )}
       {!ended && (
         <Notice tone="warning">
           <span>
-            This run has not ended: its page was closed, or it is going on in another tab.
+            This run has not ended: its page was closed, or it is still running in another tab.
           </span>
         </Notice>
       )}

@@ -34,6 +34,8 @@ export async function openCode(file: File): Promise<void> {
 }
 
 export function CodePanel({ shown }: { shown: StudioCode }) {
+  const checks = useAnswer("ShowStudioChecks", {});
+  const done = checks?.all_passed && !checks.of_earlier_code;
   return (
     <Panel
       title="Your code"
@@ -44,7 +46,7 @@ export function CodePanel({ shown }: { shown: StudioCode }) {
       }
     >
       <div class="row">
-        <Button kind="primary" blocked={running.value && BUSY} onClick={runChecks}>
+        <Button kind={done ? "plain" : "primary"} blocked={running.value && BUSY} onClick={runChecks}>
           Run checks
         </Button>
         <FileButton label="Open a .py file" onFiles={([file]) => openCode(file)} />

@@ -11,7 +11,7 @@ import { Mark, Notice } from "../ui/Notice";
 import { Empty, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
 import { Worded } from "./Checks";
-import { BUSY, chosen, isPending, openedManifest, run, running } from "./running";
+import { BUSY, chosen, isPending, openedManifest, repeatPlan, running } from "./running";
 
 const FILE = "file";
 const MOST_FAULTS = 20;
@@ -51,7 +51,7 @@ export function Manifests() {
           <Rows {...shown} />
         </div>
       ) : (
-        <Empty>No plan has run yet. Its manifest will hold one row for each planned run.</Empty>
+        <Empty>No plan has run yet. A manifest is the record of a plan, with one row for each run.</Empty>
       )}
     </Panel>
   );
@@ -102,7 +102,7 @@ function Repeat({ source, children }: { source: string | UploadedFile; children:
   return (
     <Button
       blocked={running.value && BUSY}
-      onClick={() => run((code) => send("RepeatStudioPlan", { code, source }))}
+      onClick={() => repeatPlan(source)}
     >
       {children}
     </Button>
@@ -175,7 +175,7 @@ function Rows({ manifest: { rows }, row_titles, tally }: AuditedManifest) {
       <Table
         caption="One row for each planned run"
         columns={[
-          ...["Seed", "Strategy", "Status", "New fitted", "Old fitted"],
+          ...["Seed", "Strategy", "Status", "New examples used", "Old examples used"],
           ...["Old MSE: baseline → candidate", "New MSE: baseline → candidate", "Your gate"],
         ]}
         numeric={[3, 4, 5, 6]}

@@ -10,13 +10,14 @@ import { Ticks } from "../ui/Ticks";
 import { Progress } from "./Progress";
 import { BUSY, run, running } from "./running";
 
-type Form = Omit<StartStudioPlan, "type" | "code">;
+type Form = Omit<StartStudioPlan, "type" | "code" | "more_time">;
 
 /** What the learner has changed; the rest follows the Bench. */
 const typed = signal<Partial<Form>>({});
 
 export function Plan() {
   const choices = useAnswer("ShowStudioPlanChoices", {});
+  const checks = useAnswer("ShowStudioChecks", {});
   if (!choices) return null;
   const { settings, updates } = controls.value;
   const form: Form = {
@@ -41,18 +42,18 @@ export function Plan() {
   return (
     <Panel title="Run a plan with your code">
       <p>
-        The plan is recorded before it runs, and every run in it gets a row, however it ends. The
-        bench supplies each seed’s baseline and the strategies’ steps. Your code draws every batch,
-        measures both models and gives the verdict.
+        A plan runs each strategy on several seeds. It is recorded first, so every run is reported,
+        also one that fails. The bench trains the models. Your code draws every batch, measures the
+        errors and gives the verdict.
       </p>
       <div class="row top">
         <Field label="Seeds" {...field("seeds")} />
         <Field label="First seed" {...field("first_seed")} />
         <Field label="Capacity" {...field("capacity")} />
         <Field label="Replay frequency" {...field("replay_frequency")} />
-        <Field label="Updates" {...field("updates")} />
+        <Field label="Training steps" {...field("updates")} />
         <Select
-          label="Your update step"
+          label="Your own training step"
           value={form.own_step}
           options={[
             ["", "Leave it out"],
@@ -71,10 +72,10 @@ export function Plan() {
         onChange={(strategies) => change({ strategies })}
       />
       <Button
-        kind="primary"
+        kind={checks?.all_passed && !checks.of_earlier_code ? "primary" : "plain"}
         blocked={now && BUSY}
         note={`${view.value.task}, as set on the Bench.${view.value.terms.is_contract ? " Your gate has the lesson’s limits, and not this task’s contract." : ""}`}
-        onClick={() => run((code) => send("StartStudioPlan", { ...form, code }))}
+        onClick={() => run((given) => send("StartStudioPlan", { ...form, ...given }))}
       >
         Run plan
       </Button>

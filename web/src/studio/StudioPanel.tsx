@@ -20,9 +20,9 @@ export function StudioPanel() {
   return (
     <div class="page stack studio">
       <p>
-        Write the prediction, the error, the replay batch and the gate yourself, and an update step
-        of your own if you like. Your code runs in a sandbox of its own, with no way to the network
-        or to your stored work.
+        Write four functions in Python: the prediction, the error, the replay batch and the gate. A
+        fifth, your own training step, is optional. Your code cannot reach the internet or your
+        stored work.
       </p>
       <div class="workshop">
         {stored.value ? <CodePanel shown={stored.value} /> : <div />}

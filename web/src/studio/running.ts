@@ -30,6 +30,8 @@ let active: Sandbox | null = null;
 let wanted = false;
 let warming: ReturnType<typeof setTimeout> | undefined;
 let workspaces = 0;
+/** How often the learner asked for more time. It is the computer that is slow, so it stays. */
+let moreTime = 0;
 let lastRun: string | null = null;
 
 /** Whether an answer shows a run as it was declared, while this tab is about to know better. */
@@ -54,7 +56,9 @@ export function keepWarm(on: boolean): void {
   }
 }
 
-export function run(declare: (code: string) => Promise<StudioJob>): Promise<unknown> {
+type Given = { code: string; more_time: number };
+
+export function run(declare: (given: Given) => Promise<StudioJob>): Promise<unknown> {
   return reporting(async () => {
     if (running.value || code.value === null) return;
     const [text, workspace] = [wellFormed(code.value), workspaces];
@@ -63,7 +67,7 @@ export function run(declare: (code: string) => Promise<StudioJob>): Promise<unkn
     running.value = { job: null, steps: null };
     try {
       await editor.saved();
-      const job = await declare(text);
+      const job = await declare({ code: text, more_time: moreTime });
       running.value = { job, steps: null };
       printed.value = "";
       if (job.plan) chosen.value = LATEST;
@@ -84,7 +88,17 @@ export function run(declare: (code: string) => Promise<StudioJob>): Promise<unkn
 }
 
 export function runChecks(): Promise<unknown> {
-  return run((text) => send("StartStudioChecks", { code: text }));
+  return run((given) => send("StartStudioChecks", given));
+}
+
+export function repeatPlan(source: string | UploadedFile): Promise<unknown> {
+  return run((given) => send("RepeatStudioPlan", { ...given, source }));
+}
+
+/** Runs the checks again, and the plan of the run `planOf` if there is one. */
+export function runWithMoreTime(planOf: string | null): Promise<unknown> {
+  moreTime += 1;
+  return planOf ? repeatPlan(planOf) : runChecks();
 }
 
 export function stop(): void {
