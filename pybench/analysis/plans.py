@@ -89,7 +89,7 @@ class Plan(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
             if values := self.values(option):
                 name = option.plural if len(values) > 1 else option.field
                 parts.append(f"{name.replace('_', ' ')} {', '.join(f'{v:.12g}' for v in values)}")
-        parts.append(plural(self.updates, "update"))
+        parts.append(plural(self.updates, "training step"))
         return "; ".join([*parts, f"under {self.rule.title}"] if self.rule else parts)
 
     @property

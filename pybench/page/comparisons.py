@@ -1,37 +1,22 @@
-"""Comparisons of stored runs, and the strategies and plot that they share with the sweeps."""
+"""Comparisons of stored runs, and the strategies that they share with the sweeps."""
 
-from collections.abc import Sequence
-
-from pybench.analysis.comparison import Comparison, Pick, arms_to_compare, compare, on_frontier
-from pybench.analysis.plane import Plane, Standing, place
+from pybench.analysis.comparison import Comparison, Pick, arms_to_compare, compare
 from pybench.decision.experiment import Experiment
 from pybench.decision.gauge import Gauge
 from pybench.decision.history import StoredRun
 from pybench.evidence.exposure import public_cases
+from pybench.maths.network import predict
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.options import OPTIONS
 from pybench.page.jobs import PageJob
+from pybench.page.pictures import curve_inputs
 from pybench.page.routing import request
 from pybench.page.session import Session
 from pybench.page.strategy_notes import what_it_keeps
+from pybench.page.task_picture import Drawn, TaskPicture, in_user_units, task_picture
 from pybench.record import Record
 from pybench.units import write_typical_error
 from pybench.wording import listing
-
-
-class FrontierPoint(Record, frozen=True):
-    name: str
-    strategy: str
-    """Points of one strategy are joined, unless this is empty."""
-    regression: float
-    improvement: float
-    on_frontier: bool
-
-
-def frontier(results: Sequence[tuple[str, str, float, float]]) -> list[FrontierPoint]:
-    """A point for each (name, strategy, regression, improvement)."""
-    unbeaten = on_frontier([result[2:] for result in results])
-    return [FrontierPoint(*result, best) for result, best in zip(results, unbeaten, strict=True)]
 
 
 class RunKey(Record, frozen=True):
@@ -61,14 +46,23 @@ class StrategyList(Record, frozen=True):
     options: list[ListedOption]
 
 
+class RunCurves(Record, frozen=True):
+    """A run and its baseline on their task, in the user's units."""
+
+    task: TaskPicture
+    x: list[float]
+    baseline: list[float]
+    candidate: list[float]
+    idea: str
+    """What its strategy does. Empty for an import."""
+
+
 class ComparisonView(Record, frozen=True):
     comparison: Comparison
     keeps: list[str]
     typical_errors: list[list[str]]
     """Each run's two errors in the user's units, where its verdict is not in them already."""
-    points: list[FrontierPoint]
-    """Empty if the runs are on different tasks or metrics, where their errors do not compare."""
-    plane: Plane | None
+    curves: list[RunCurves]
     metrics: list[str]
     """For each run, what its errors are, with their unit."""
     cases: str
@@ -124,28 +118,28 @@ def show_comparison(session: Session, runs: list[RunKey]) -> ComparisonView:
     picks = _picks(session, runs)
     numbers = {each.id: n for n, each in enumerate(session.workspace.experiments, 1)}
     comparison = compare(picks, numbers)
-    labels, keeps, results = [run.model.label for _, run in picks], [], []
     gauges = [Gauge.of(experiment.scenario, experiment.rule) for experiment, _ in picks]
-    standings = [Standing.of(each.assess(run.model.parameters).judgement) for each, run in picks]
-    plane, across, up = place(standings, gauges[0])
-    for row, (_, run), x, y in zip(comparison.rows, picks, across, up, strict=True):
+    scenarios, keeps = {experiment.scenario for experiment, _ in picks}, []
+    for row, (_, run) in zip(comparison.rows, picks, strict=True):
         recipe = run.model.own_recipe
         keeps.append(what_it_keeps(recipe, row.work) if recipe and row.work else "unknown")
-        name = row.name
-        if labels.count(run.model.label) == 1:
-            name = name.replace(run.name, run.model.label, 1)
-        results.append((name, "", x, y))
-    scenarios = {experiment.scenario for experiment, _ in picks}
-    alike = len({scenario.key for scenario in scenarios}) == len(set(gauges)) == 1
     return ComparisonView(
         comparison,
         keeps,
         [_typical_errors(*pick) for pick in picks],
-        frontier(results) if alike else [],
-        plane if alike else None,
+        [_curves(*pick) for pick in picks],
         [gauge.label(gauge.name) for gauge in gauges],
         listing(sorted({public_cases(scenario.task) for scenario in scenarios})),
     )
+
+
+def _curves(experiment: Experiment, run: StoredRun) -> RunCurves:
+    drawn, recipe = Drawn.of(experiment.scenario, experiment), run.model.own_recipe
+    task, models = drawn.task, (experiment.baseline.parameters, run.model.parameters)
+    x = curve_inputs(drawn.inputs, *models)
+    baseline, candidate = (in_user_units(task.y_axis, predict(each, x)) for each in models)
+    idea = recipe.method.idea if recipe else ""
+    return RunCurves(task_picture(drawn), in_user_units(task.x_axis, x), baseline, candidate, idea)
 
 
 def _typical_errors(experiment: Experiment, run: StoredRun) -> list[str]:

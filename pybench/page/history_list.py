@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from pybench.decision import entries as e
 from pybench.decision.experiment import Experiment
+from pybench.decision.history import StoredRun
 from pybench.evidence.narration import narrate
+from pybench.maths.strategies.options import OPTIONS
 from pybench.page.cards import baseline_card
 from pybench.page.routing import request
 from pybench.page.session import Session
@@ -65,11 +68,23 @@ def list_runs(session: Session, page: int) -> RunsPage:
     shown, pages = one_page([(n, x, run) for n, x in experiments for run in x.runs], page)
     return RunsPage(
         [
-            ListedRun(x.id, run.id, run.name, f"experiment {n}, {run.outcome.summary}")
+            ListedRun(x.id, run.id, run.name, f"experiment {n}, {_settings(x, run)}")
             for n, x, run in shown
         ],
         pages,
     )
+
+
+def _settings(experiment: Experiment, run: StoredRun) -> str:
+    """All that a comparison matches runs on."""
+    parts = [run.outcome.summary]
+    if recipe := run.model.own_recipe:
+        parts += [
+            f"{option.title.lower()} {value:.12g}"
+            for option in OPTIONS
+            if (value := getattr(recipe, option.field)) is not UNSET
+        ]
+    return ", ".join([*parts, f"seed {experiment.history.setup.seed}", experiment.scenario.title])
 
 
 def one_page(items: Sequence[T], page: int) -> tuple[list[T], int]:

@@ -112,7 +112,7 @@ def finish_studio_run(
     cut_short = {
         "time": out_of_time(seconds),
         "stopped": "You stopped this run.",
-        "crashed": f"The Python that ran your code crashed. The next run gets a new one. {reason[:300]}",
+        "crashed": f"Python crashed. It is restarted for the next run. {reason[:300]}",
     }[ending]
     result, output = conclude(store.get(StudioResult, id), transcript, Ended(cut_short))
     manifest = result.manifest

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict, replace
 
+from pybench.analysis.comparison import on_frontier
 from pybench.analysis.plane import Plane, place
 from pybench.analysis.plans import DeclaredSweep, Plan
 from pybench.analysis.sweep import ArmSummary, Sweep, SweptRun, seeds_not_passed, write_medians
 from pybench.decision.experiment import Experiment
 from pybench.decision.gauge import Gauge
-from pybench.decision.store import Store
 from pybench.decision.suites import monitoring_suite
 from pybench.errors import BenchError, check_count, require
 from pybench.formats.result_tables import sweep_csv
@@ -18,7 +18,6 @@ from pybench.maths.network import Array
 from pybench.maths.recipes import Recipe, Settings
 from pybench.maths.strategies.options import OPTIONS, STRENGTH
 from pybench.maths.tasks import DEVICES
-from pybench.page.comparisons import FrontierPoint, frontier
 from pybench.page.jobs import PageJob
 from pybench.page.routing import request
 from pybench.page.session import Download, Session
@@ -29,6 +28,10 @@ from pybench.units import write_typical_error
 
 STEP_SECONDS = 0.08
 """How long Python works between two chances to cancel."""
+FIRST_SEEDS = 32
+GROWTH = 3
+"""Seeds that train together end together, and Cancel loses those under way. So a small group goes
+first, and each later one takes the finished seeds to at most this many times their number."""
 
 
 class ListedSweep(Record, frozen=True):
@@ -53,23 +56,25 @@ class SweepArm(Record, frozen=True):
     name: str
     summary: ArmSummary
     medians: list[str]
-    """Regression and improvement, and on measurements each device's typical error."""
+    """The rise and the fall, and on measurements each device's typical error."""
     keeps: str
     not_passed: str
     regression: list[float]
     improvement: list[float]
     median_place: list[float] | None
     """The median of the points, on each axis."""
+    on_frontier: bool = False
+    """True if no other setting's median is better on both axes."""
 
 
 class SweepResult(Record, frozen=True):
+    sweep: str
     plan: str
     outcome: str
     first_seed: int
     medians: list[str]
     """The headings of each arm's `medians`."""
     arms: list[SweepArm]
-    points: list[FrontierPoint]
     plane: Plane | None
     """None if no run ran."""
 
@@ -104,7 +109,11 @@ def run_sweep(
     sweep = Sweep(plan)
     session.sweep = (declared, sweep)
     try:
-        yield from _steps(store, declared, sweep)
+        while not sweep.finished:
+            yield _progress(declared, sweep)
+            if runs := sweep.work_for(STEP_SECONDS, max(FIRST_SEEDS, GROWTH * sweep.seeds_done)):
+                store.look_at(monitoring_suite(plan.scenario), runs)
+                store.add(replace(declared, seeds_done=sweep.seeds_done))
     except GeneratorExit:
         store.add(replace(declared, seeds_done=sweep.seeds_done, cancelled=True))
         raise
@@ -112,10 +121,16 @@ def run_sweep(
 
 @request
 def recompute_sweep(session: Session, sweep: str) -> PageJob[SweepProgress, None]:
-    """Run again what a declared sweep ran. The runs that were cancelled stay cancelled."""
+    """Run again what a declared sweep ran. The runs that were cancelled stay cancelled.
+
+    It records nothing: each of these runs was counted as a look when it first ran.
+    """
     declared = session.workspace.store.get(DeclaredSweep, sweep)
-    session.sweep = (declared, Sweep(declared.plan, declared.seeds_done))
-    yield from _steps(session.workspace.store, *session.sweep)
+    again = Sweep(declared.plan, declared.seeds_done)
+    session.sweep = (declared, again)
+    while not again.finished:
+        yield _progress(declared, again)
+        again.work_for(STEP_SECONDS)
 
 
 @request
@@ -128,20 +143,18 @@ def show_sweep(session: Session) -> SweepResult:
     across, up = np.array(places, np.float64).reshape(2, len(by_arm), sweep.seeds_done)
     found = zip(sweep.summary(), by_arm, across, up, strict=True)
     arms = [_arm(plan, gauge, summary, runs, x, y) for summary, runs, x, y in found]
-    changes = [gauge.label(f"Median {each}") for each in ("regression", "improvement")]
+    changes = [gauge.label(f"Median {each}") for each in ("rise in old error", "fall in new error")]
     typical = [f"Typical error, {scenario.device_name(device)}" for device in DEVICES]
-    medians = [
-        (arm.name, arm.summary.settings.strategy, arm.median_place[0], arm.median_place[1])
-        for arm in arms
-        if arm.median_place
-    ]
+    if medians := [(at[0], at[1]) for arm in arms if (at := arm.median_place)]:
+        unbeaten = zip(arms, on_frontier(medians), strict=True)
+        arms = [replace(arm, on_frontier=best) for arm, best in unbeaten]
     return SweepResult(
+        declared.id,
         _describe(plan),
         _outcome(session.workspace.store.get(DeclaredSweep, declared.id)),
         plan.first_seed,
         [*changes, *typical * scenario.task.measured],
         arms,
-        frontier(medians),
         plane,
     )
 
@@ -178,18 +191,13 @@ def list_sweeps(session: Session, running: str | None = None) -> list[ListedSwee
 
 def _open(session: Session) -> tuple[DeclaredSweep, Sweep]:
     if session.sweep is None:
-        raise BenchError("No sweep is open. Declare one, or recompute one from the list.")
+        raise BenchError("No sweep is open. Declare one, or open one from the list.")
     return session.sweep
 
 
-def _steps(store: Store, declared: DeclaredSweep, sweep: Sweep) -> PageJob[SweepProgress, None]:
-    plan = sweep.plan
-    while not sweep.finished:
-        done = sweep.seeds_done * len(plan.arms)
-        yield SweepProgress(declared.id, _describe(plan), done, sweep.share_done)
-        if runs := sweep.work_for(STEP_SECONDS):
-            store.look_at(monitoring_suite(plan.scenario), runs)
-            store.add(replace(declared, seeds_done=sweep.seeds_done))
+def _progress(declared: DeclaredSweep, sweep: Sweep) -> SweepProgress:
+    done = sweep.seeds_done * len(sweep.plan.arms)
+    return SweepProgress(declared.id, _describe(sweep.plan), done, sweep.share_done)
 
 
 def _describe(plan: Plan) -> str:
@@ -200,7 +208,7 @@ def _outcome(declared: DeclaredSweep) -> str:
     ran = declared.seeds_done * len(declared.plan.arms)
     left = declared.plan.runs - ran
     if not left:
-        return "every run ran"
+        return "all runs finished"
     if declared.cancelled:
         return f"{ran:,} ran, {left:,} cancelled"
     return f"{ran:,} ran, {left:,} did not (it was stopped, or is running in another tab)"

@@ -48,9 +48,10 @@ def test_comparing_three_then_all_then_stored_runs(bench, page):
     expect(matches).to_contain_text("Update count matches")
     replay = page.get_by_role("row", name="Run 4 · Replay")
     expect(replay).to_contain_text(re.compile("Eligible.*2001,6001,6008 old examples"))
+    bench.expand("Choose other strategies")
     bench.press("Tick all", "Run the ticked strategies")
     expect(page.get_by_role("row", name="EWC")).to_contain_text("26 numbers")
-    check_labels(page, "Retention against improvement", (9, 9))
+    expect(page.get_by_role("list", name="Side by side").get_by_role("figure")).to_have_count(9)
     page.set_viewport_size({"width": 390, "height": 844})
     verdict = page.get_by_role("row", name="EWC").get_by_role("cell").first.bounding_box()
     assert verdict["x"] + verdict["width"] <= 390
@@ -79,6 +80,20 @@ def test_comparing_three_then_all_then_stored_runs(bench, page):
     expect(bench.button("Compare the ticked runs")).to_be_disabled()
 
 
+def test_one_press_on_an_empty_bench_compares_and_a_reload_forgets_nothing(bench, page):
+    bench.go("Compare")
+    bench.press("Run all three")
+    cards = page.get_by_role("list", name="Side by side")
+    expect(cards).to_contain_text("Eligible")
+    bench.type("Seeds", 3)
+    bench.press("Declare and run")
+    expect(page.get_by_test_id("sweep-result")).to_contain_text("9 runs")
+    page.reload()
+    expect(page.get_by_test_id("sweep-result")).to_contain_text("9 runs", timeout=60_000)
+    expect(cards).to_contain_text("Eligible")
+    expect(page.get_by_label("Seeds", exact=True)).to_have_value("3")
+
+
 def test_sweeping_cancelling_and_opening_a_point(bench, page, tmp_path):
     bench.go("Compare")
     result = page.get_by_test_id("sweep-result")
@@ -87,18 +102,22 @@ def test_sweeping_cancelling_and_opening_a_point(bench, page, tmp_path):
     bench.press("Declare and run")
     listed = page.get_by_role("row", name="Seeds 1–10000")
     expect(listed).to_contain_text("running")
-    expect(page.get_by_test_id("sweep-progress")).to_contain_text(re.compile(r"[1-9][\d,]* done"))
+    expect(page.get_by_test_id("sweep-progress")).to_contain_text(
+        re.compile(r"[1-9][\d,]* runs done")
+    )
     bench.press("Cancel")
     for shown in (result, listed):
         expect(shown).to_contain_text(re.compile(r"ran, [\d,]+ cancelled"))
 
     bench.type("Seeds", 2)
+    bench.expand("Choose other strategies")
     bench.press("Tick all")
     bench.type("Strengths", "0.1, 1, 10, 100, 1000")
     bench.press("Declare and run")
     expect(result).to_contain_text("21 settings")
-    check_labels(page, "The frontier", (10, 21))
-    check_labels(page, "Retention against cost", (5, 10))
+    check_labels(page, "run by run", (10, 21))
+    bench.expand("What less forgetting costs")
+    check_labels(page, "Forgetting against cost", (5, 10))
 
     bench.press("Tick only three")
     bench.type("Seeds", 1)
@@ -108,7 +127,7 @@ def test_sweeping_cancelling_and_opening_a_point(bench, page, tmp_path):
     with bench.download("Download CSV", tmp_path).open(encoding="utf-8-sig") as file:
         rows = {row["strategy"]: row for row in csv.DictReader(file)}
     assert [row["eligible"] for row in rows.values()] == ["false", "false", "true"]
-    page.locator(".cloud.series-2").dblclick()
+    page.locator(".cloud.series-2").dblclick(force=True)  # under its median
     expect(bench.candidate).to_contain_text("Replay")
     for device in ("old", "new"):
         expect(bench.verdict).to_contain_text(f"{float(rows['replay'][f'{device}_mse']):.4f}")

@@ -163,7 +163,7 @@ def test_the_pictures_draw_the_contracts_limits():
     assert typical == pytest.approx(errors["Candidate RMSE, new (mV)"], abs=1e-4)
     rows = client.finish("CompareStrategies")["rows"]
     runs = [{"experiment": row["experiment"], "run": row["run"]} for row in rows]
-    assert client.send("ShowComparison", runs=runs)["plane"] == trace["plane"]
+    assert len(set(client.send("ShowComparison", runs=runs)["metrics"])) == 1
     client.finish("RunSweep", **SWEEP)
     swept = client.send("ShowSweep")
     x, y = (swept["plane"][axis]["limit"] for axis in "xy")

@@ -46,11 +46,25 @@ def test_a_sweep_is_listed_as_running_then_as_cancelled_and_recomputing_keeps_th
     assert outcome(later.reloaded()) == "8 ran, 6 cancelled"
 
 
+@pytest.mark.parametrize(("steps", "ran"), [(1, 32), (2, 96)])
+def test_a_cancelled_sweep_of_the_default_size_keeps_what_ran_and_reopens(client, steps, ran):
+    sweep = declare(client, 200)
+    for _ in range(steps):
+        client.step("RunSweep")
+    client.cancel("RunSweep")
+    shown = client.send("ShowSweep")
+    assert shown["outcome"] == f"{ran} ran, {200 - ran} cancelled"
+    later = client.reloaded()
+    later.send("RecomputeSweep", sweep=sweep)
+    assert finish(later, "RecomputeSweep") == shown
+    assert later.session.workspace.store.looks.total() == ran
+
+
 def test_a_sweep_that_is_cancelled_at_once_shows_that_nothing_ran(client):
     declare(client, 5)
     client.cancel("RunSweep")
     shown = client.send("ShowSweep")
-    assert (shown["outcome"], shown["points"]) == ("0 ran, 5 cancelled", [])
+    assert (shown["outcome"], shown["plane"]) == ("0 ran, 5 cancelled", None)
 
 
 def test_a_sweep_over_strengths_names_its_settings_their_costs_and_the_failed_seeds(client):
@@ -71,7 +85,7 @@ def test_a_sweep_over_strengths_names_its_settings_their_costs_and_the_failed_se
         ("Head only", "nothing"),
     ]
     assert [arm["not_passed"] for arm in shown["arms"][:2]] == ["failed: 1–20", ""]
-    assert [shown["points"][at]["on_frontier"] for at in (1, 4)] == [True, False]
+    assert [shown["arms"][at]["on_frontier"] for at in (1, 4)] == [True, False]
 
 
 def test_a_point_that_is_opened_twice_is_one_experiment_with_the_same_figures(client):

@@ -1,18 +1,19 @@
 import { attempt } from "../bridge/requests";
 import { useAnswer } from "../bridge/useAnswer";
-import { Frontier } from "../plots/Frontier";
 import type { Arithmetic, ComparedRun, Explanation, RunKey } from "../protocol";
 import { showOnBench } from "../shell/navigation";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
 import { Mark } from "../ui/Notice";
 import { Table } from "../ui/Table";
+import { Term } from "../ui/Term";
 import { type Column, costColumns, tabulate } from "./columns";
+import { SideBySide } from "./SideBySide";
 
 export function MatchedResult({ runs }: { runs: RunKey[] }) {
   const shown = useAnswer("ShowComparison", { runs });
   if (!shown) return null;
-  const { comparison, keeps, typical_errors, points, plane, metrics, cases } = shown;
+  const { comparison, keeps, typical_errors, curves, metrics, cases } = shown;
   const { rows, matches } = comparison;
   const select = async ({ experiment, run }: ComparedRun) => {
     if ((await attempt("Recall", { experiment, run_id: run })) !== undefined) showOnBench();
@@ -41,13 +42,13 @@ export function MatchedResult({ runs }: { runs: RunKey[] }) {
   const table = tabulate(rows, [
     ["Run", (row) => <bdi>{row.name}</bdi>],
     ["Verdict", ({ verdict }) => <Mark passed={verdict.eligible}>{verdict.headline}</Mark>],
-    ["Regression", ({ verdict }) => <Retention {...verdict} />, "number"],
-    ["Improvement", ({ verdict }) => <Condition {...verdict.improvement} />, "number"],
+    ["Rise in old error", ({ verdict }) => <Retention {...verdict} />, "number"],
+    ["Fall in new error", ({ verdict }) => <Condition {...verdict.improvement} />, "number"],
     errorColumn("Old", "retention", "minuend"),
     errorColumn("New", "improvement", "subtrahend"),
-    ["Updates", (row) => count(row.updates), "number"],
+    ["Training steps", (row) => count(row.updates), "number"],
     ...costColumns(rows, (row) => row.work),
-    ["Keeps", (row) => <span class="keeps">{keeps[rows.indexOf(row)]}</span>],
+    ["Stores", (row) => <span class="keeps">{keeps[rows.indexOf(row)]}</span>],
     [
       "Candidate",
       (row) => (
@@ -57,8 +58,16 @@ export function MatchedResult({ runs }: { runs: RunKey[] }) {
       ),
     ],
   ]);
+  const cards = rows.map(({ name, verdict }, at) => ({
+    title: name,
+    idea: curves[at].idea,
+    task: curves[at].task,
+    curves: curves[at],
+    result: <Result {...verdict} />,
+  }));
   return (
     <>
+      <SideBySide cards={cards} />
       <Table caption="Compared runs" {...table} />
       <ul class="matches" aria-label="Whether the settings match">
         {matches.map(({ setting, matched, detail }) => (
@@ -70,13 +79,35 @@ export function MatchedResult({ runs }: { runs: RunKey[] }) {
           </li>
         ))}
       </ul>
-      {plane && <Frontier title="Retention against improvement" points={points} axes={plane} />}
-      <p class="note">Development evidence, from single runs on {cases}.</p>
+      <p class="note">
+        Each row is one run, measured on the <Term name="validation set" /> ({cases}). That is
+        development evidence: it helps you to choose, but it is not a final test.
+      </p>
     </>
   );
 }
 
-/** The rise, and any ceiling that was passed. */
+function Result(verdict: Explanation) {
+  return (
+    <>
+      <p>
+        <Mark passed={verdict.eligible}>{verdict.headline}</Mark>
+      </p>
+      <dl>
+        <dt>Rise in old error</dt>
+        <dd>
+          <Retention {...verdict} />
+        </dd>
+        <dt>Fall in new error</dt>
+        <dd>
+          <Condition {...verdict.improvement} />
+        </dd>
+      </dl>
+    </>
+  );
+}
+
+/** The rise, and any ceiling that was exceeded. */
 function Retention({ retention, conditions }: Explanation) {
   const ceilings = conditions.filter(({ kind, passed }) => kind === "ceiling" && !passed);
   return (

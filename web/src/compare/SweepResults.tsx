@@ -1,8 +1,6 @@
 import { useState } from "preact/hooks";
 import { download } from "../bridge/files";
 import { attempt } from "../bridge/requests";
-import { Frontier } from "../plots/Frontier";
-import { Cost, EveryRun } from "../plots/SweepPlots";
 import type { ArmSummary, SweepArm, SweepResult } from "../protocol";
 import { showOnBench } from "../shell/navigation";
 import { Button } from "../ui/Button";
@@ -11,6 +9,7 @@ import { count, percent } from "../ui/format";
 import { Expander } from "../ui/Panel";
 import { Table } from "../ui/Table";
 import { type Column, costColumns, tabulate } from "./columns";
+import { Cost, EveryRun } from "./SweepPlots";
 
 const OUTCOMES = [
   ["Eligible", "eligible"],
@@ -20,7 +19,7 @@ const OUTCOMES = [
 ] as const;
 
 export function SweepResults(result: SweepResult) {
-  const { plan, outcome, first_seed, medians, arms, points, plane } = result;
+  const { plan, outcome, first_seed, medians, arms, plane } = result;
   const [seed, setSeed] = useState(String(first_seed));
   const [arm, setArm] = useState("0");
   const open = async (chosen: { seed: string; arm: number }) => {
@@ -35,13 +34,13 @@ export function SweepResults(result: SweepResult) {
     ),
     ...medians.map((heading, at): Column<SweepArm> => [heading, (a) => a.medians[at], "number"]),
     ...costColumns(arms, ({ summary }) => summary.work),
-    ["Keeps", ({ keeps }) => <span class="keeps">{keeps}</span>],
+    ["Stores", ({ keeps }) => <span class="keeps">{keeps}</span>],
   ]);
   return (
     <div class="stack" data-testid="sweep-result">
       <div class="heading">
         <p role="status">
-          {plan}: <b>{outcome}</b>. Development evidence.
+          {plan}: <b>{outcome}</b>. Measured on the validation set.
         </p>
         <Button onClick={() => attempt("DownloadSweep", {}).then(download)}>Download CSV</Button>
       </div>
@@ -57,19 +56,11 @@ export function SweepResults(result: SweepResult) {
       )}
       {plane && (
         <>
-          <Frontier
-            title="The frontier of retention and improvement, by median"
-            points={points}
+          <EveryRun
+            arms={arms}
             axes={plane}
+            onRun={(at, index) => open({ arm: at, seed: String(first_seed + index) })}
           />
-          <div class="pair">
-            <EveryRun
-              arms={arms}
-              axes={plane}
-              onRun={(at, index) => open({ arm: at, seed: String(first_seed + index) })}
-            />
-            <Cost arms={arms} axes={plane} />
-          </div>
           <div class="row">
             <Field label="Seed to open" mode="numeric" value={seed} onInput={setSeed} />
             <Select
@@ -86,6 +77,9 @@ export function SweepResults(result: SweepResult) {
               Open as experiment
             </Button>
           </div>
+          <Expander summary="What less forgetting costs">
+            <Cost arms={arms} axes={plane} />
+          </Expander>
         </>
       )}
     </div>

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { controls, view } from "../bridge/state";
 import { useAnswer } from "../bridge/useAnswer";
 import type { ListedOption } from "../protocol";
@@ -7,7 +7,10 @@ import { Field } from "../ui/Field";
 import { count, when } from "../ui/format";
 import { Expander, Panel } from "../ui/Panel";
 import { Table } from "../ui/Table";
-import { chosenStrategies, NONE_TICKED } from "./choices";
+import { Term } from "../ui/Term";
+import { choices, choose, chosenStrategies, NONE_TICKED } from "./choices";
+import { comparedRuns } from "./Matched";
+
 import { SweepResults } from "./SweepResults";
 import { cancel, progress, recompute, recomputing, result, sweep } from "./sweeping";
 
@@ -19,18 +22,22 @@ interface Props {
 
 export function Sweeps({ options }: Props) {
   const running = progress.value;
+  const { sweep: remembered } = choices.value;
+  useEffect(() => {
+    if (remembered && !result.value) recompute(remembered);
+  }, [remembered]);
   return (
-    <Panel title="Every seed">
+    <Panel title="Was it luck? Try many seeds">
       <p>
-        One run may be luck. Declare a plan, and every run in it is reported, whether it passes,
-        fails, diverges or is cancelled.
+        A sweep repeats the comparison with many <Term name="seed">seeds</Term>. Its plan is
+        recorded before it runs, so you cannot leave out the runs that fail.
       </p>
       <Plan options={options} />
       {running && (
         <div class="row" data-testid="sweep-progress">
           <progress aria-label="Training done" value={running.share} />
           <span>
-            {count(running.done)} done. {running.plan}
+            {count(running.done)} runs done. {running.plan}
           </span>
           <Button onClick={cancel}>Cancel</Button>
         </div>
@@ -46,17 +53,20 @@ export function Sweeps({ options }: Props) {
 function Plan({ options }: Props) {
   const { scenario, updates } = controls.value;
   const strategies = chosenStrategies();
-  const [seeds, setSeeds] = useState("200");
-  const [firstSeed, setFirstSeed] = useState("1");
-  const [typed, setTyped] = useState<Record<string, string>>({});
+  const { seeds, firstSeed, options: typed } = choices.value;
   const taken = options.filter((option) => option.strategies.some((s) => strategies.includes(s)));
   const values = Object.fromEntries(taken.map((o) => [o.field, typed[o.field] ?? o.defaults]));
   const plan = { seeds, first_seed: firstSeed, strategies, options: values };
   return (
     <>
       <div class="row top">
-        <Field label="Seeds" mode="numeric" value={seeds} onInput={setSeeds} />
-        <Field label="First seed" mode="numeric" value={firstSeed} onInput={setFirstSeed} />
+        <Field label="Seeds" mode="numeric" value={seeds} onInput={(seeds) => choose({ seeds })} />
+        <Field
+          label="First seed"
+          mode="numeric"
+          value={firstSeed}
+          onInput={(firstSeed) => choose({ firstSeed })}
+        />
         {taken.map(({ field, title, defaults }) => (
           <Field
             key={field}
@@ -64,14 +74,14 @@ function Plan({ options }: Props) {
             hint="One or several: 1, 4, 8"
             placeholder={defaults ? undefined : "each strategy's own"}
             value={values[field]}
-            onInput={(text) => setTyped((before) => ({ ...before, [field]: text }))}
+            onInput={(text) => choose({ options: { ...typed, [field]: text } })}
           />
         ))}
       </div>
       <Button
-        kind="primary"
+        kind={comparedRuns() && !result.value ? "primary" : "plain"}
         blocked={progress.value ? RUNNING : strategies.length ? null : NONE_TICKED}
-        note={`${view.value.task}, update count ${count(updates)}, as set on the Bench. Each seed trains its own baseline${(scenario.link ?? 1) > 1 ? ", so the sweep runs the first link" : ""}.`}
+        note={`${view.value.task}, ${count(updates)} training ${updates === 1 ? "step" : "steps"}, as set on the Bench. Each seed trains its own baseline${(scenario.link ?? 1) > 1 ? ", so the sweep uses only the first two devices" : ""}.`}
         once
         onClick={() => sweep(plan)}
       >
@@ -85,7 +95,7 @@ function Declared() {
   const running = (!recomputing.value && progress.value?.sweep) || null;
   const sweeps = useAnswer("ListSweeps", { running }) ?? [];
   if (!sweeps.length)
-    return <p class="note">None yet. A plan stays listed here, however it ends.</p>;
+    return <p class="note">None yet. Every sweep is listed here, also a cancelled one.</p>;
   return (
     <Table
       caption="Declared sweeps, newest first"
@@ -102,7 +112,7 @@ function Declared() {
             once
             onClick={() => recompute(id)}
           >
-            Recompute
+            Open
           </Button>
         ),
       ])}

@@ -16,10 +16,10 @@ export function tabulate<Row>(rows: Row[], columns: Column<Row>[]) {
 /** The examples that each run fitted. Made-up ones get a column only where some run has any. */
 export function costColumns<Row>(rows: Row[], work: (row: Row) => Work | null): Column<Row>[] {
   const kinds: [string, keyof Work][] = [
-    ["New fitted", "new_examples"],
-    ["Retained fitted", "retained_examples"],
+    ["New examples used", "new_examples"],
+    ["Old examples used", "retained_examples"],
   ];
   if (rows.some((row) => work(row)?.generated_examples))
-    kinds.push(["Made-up fitted", "generated_examples"]);
+    kinds.push(["Made-up examples used", "generated_examples"]);
   return kinds.map(([heading, kind]) => [heading, (row) => count(work(row)?.[kind]), "number"]);
 }

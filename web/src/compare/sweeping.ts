@@ -5,6 +5,7 @@ import { cancelJob, type JobFields, runJob } from "../bridge/jobs";
 import { reporting, send } from "../bridge/requests";
 import type { SweepProgress, SweepResult } from "../protocol";
 import { onWorkspaceChange } from "../storage/autosave";
+import { choose } from "./choices";
 
 export const progress = signal<SweepProgress | null>(null);
 export const result = signal<SweepResult | null>(null);
@@ -33,8 +34,10 @@ export function recompute(id: string): Promise<void> {
 }
 
 function onProgress(now: SweepProgress): void {
+  const isFirst = !progress.value;
   progress.value = now;
   result.value = null;
+  if (isFirst) choose({ sweep: null }); // a reload must not start long work that was left
 }
 
 async function follow(again: boolean, run: () => Promise<unknown>): Promise<void> {
@@ -46,6 +49,7 @@ async function follow(again: boolean, run: () => Promise<unknown>): Promise<void
     // Half a recomputation is not what the sweep ran.
     if (workspace !== workspaces || (cancelled && again)) return;
     result.value = await send("ShowSweep", {});
+    await choose({ sweep: result.value.sweep });
   });
   progress.value = null;
 }

@@ -25,11 +25,13 @@ export interface Profile extends Preferences {
   unexported: boolean;
   /** The controls as Python last gave them, as JSON. */
   controls: string;
+  /** The Compare page's form and what it shows, as JSON. */
+  compare: string;
 }
 
 export function newProfile(id = randomId()): Profile {
   const empty = { owner: "", updated: 0, hasWork: false, unexported: false, controls: "" };
-  return { id, identity: randomId(), ...empty, ...newPreferences() };
+  return { id, identity: randomId(), ...empty, compare: "", ...newPreferences() };
 }
 
 /** A stored profile, with the default for each field that is missing or of another type. */

@@ -46,7 +46,11 @@ export function CodePanel({ shown }: { shown: StudioCode }) {
       }
     >
       <div class="row">
-        <Button kind={done ? "plain" : "primary"} blocked={running.value && BUSY} onClick={runChecks}>
+        <Button
+          kind={done ? "plain" : "primary"}
+          blocked={running.value && BUSY}
+          onClick={runChecks}
+        >
           Run checks
         </Button>
         <FileButton label="Open a .py file" onFiles={([file]) => openCode(file)} />

@@ -51,7 +51,9 @@ export function Manifests() {
           <Rows {...shown} />
         </div>
       ) : (
-        <Empty>No plan has run yet. A manifest is the record of a plan, with one row for each run.</Empty>
+        <Empty>
+          No plan has run yet. A manifest is the record of a plan, with one row for each run.
+        </Empty>
       )}
     </Panel>
   );
@@ -100,10 +102,7 @@ function Choices({ runs, run: id, against, shown }: PlanRuns) {
 
 function Repeat({ source, children }: { source: string | UploadedFile; children: string }) {
   return (
-    <Button
-      blocked={running.value && BUSY}
-      onClick={() => repeatPlan(source)}
-    >
+    <Button blocked={running.value && BUSY} onClick={() => repeatPlan(source)}>
       {children}
     </Button>
   );

@@ -1,11 +1,11 @@
 /** A sweep's pictures: every run on the gate's plane, and retention against cost. */
 
-import { dot, type PlotOptions, type RenderFunction, ruleY } from "@observablehq/plot";
+import { dot, line, type PlotOptions, type RenderFunction, ruleY } from "@observablehq/plot";
+import { Chart, type Key, type Place } from "../plots/Chart";
+import { labels } from "../plots/labels";
+import { COLOUR, DASHED, plane, stretched } from "../plots/marks";
+import type { Frame } from "../plots/useFrame";
 import type { Plane, SweepArm } from "../protocol";
-import { Chart, type Key, type Place } from "./Chart";
-import { labels } from "./labels";
-import { COLOUR, DASHED, plane, stretched } from "./marks";
-import type { Frame } from "./useFrame";
 
 const REACH = 14; // how many pixels from a point a click may land
 /** Each setting has a colour and a shape. A shape is a path from a point's centre. */
@@ -41,10 +41,12 @@ export function EveryRun(props: Props & { onRun: (arm: number, index: number) =>
     addEventListener("click", ignoreRepeat, { capture: true, once: true });
     onRun(...found);
   };
+  const best = arms.filter((arm) => arm.on_frontier).map(({ name }) => name);
   return (
     <Chart<[SweepArm[], Plane]>
-      title="Every run on the gate's plane"
-      description="One point for each run that ran. The table above sums them up, and the CSV file lists them all."
+      title="Forgetting and learning, run by run"
+      description={`One point for each run. The table above gives the numbers. On the frontier: ${best.join("; ")}.`}
+      note="Each small mark is one run. A ring is the median of a setting. It is filled if the setting is on the frontier: no other is better on both axes."
       size="tall"
       keys={arms.map(({ name }, arm): Key => [`${shape(arm)[0]} ${series(arm)}`, name])}
       data={[arms, axes]}
@@ -62,21 +64,29 @@ function ignoreRepeat(event: MouseEvent): void {
 
 export function Cost({ arms, axes }: Props) {
   const said = arms.map(
-    ({ name, keeps, medians }) => `${name} keeps ${keeps}, with median regression ${medians[0]}`,
+    ({ name, keeps, medians }) =>
+      `${name} stores ${keeps}, with a median rise in old error of ${medians[0]}`,
   );
   return (
     <Chart<[SweepArm[], Plane]>
-      title="Retention against cost"
+      title="Forgetting against cost"
       description={`${said.join(". ")}.`}
       size="tall"
-      keys={[["dashed old", "retention limit"]]}
+      keys={[["dashed old", "largest allowed rise"]]}
       data={[arms, axes]}
       draw={drawCost}
     />
   );
 }
 
-function drawRuns([arms, axes]: [SweepArm[], Plane]): PlotOptions {
+function drawRuns([arms, axes]: [SweepArm[], Plane], { em }: Frame): PlotOptions {
+  const medians = arms
+    .flatMap(({ name, median_place: at, on_frontier }) =>
+      at ? [{ x: at[0], y: at[1], text: name, on_frontier }] : [],
+    )
+    .sort((a, b) => Number(b.on_frontier) - Number(a.on_frontier) || a.x - b.x);
+  const best = medians.filter((median) => median.on_frontier);
+  const place = { x: "x", y: "y", stroke: COLOUR.ink };
   // One path for each setting: tens of thousands of elements would stall the page.
   const cloud =
     ({ regression, improvement }: SweepArm, arm: number): RenderFunction =>
@@ -93,7 +103,12 @@ function drawRuns([arms, axes]: [SweepArm[], Plane]): PlotOptions {
     axes,
     arms.flatMap((arm) => arm.regression),
     arms.flatMap((arm) => arm.improvement),
-    arms.map(cloud),
+    [
+      line(best, { ...place, strokeWidth: 4, strokeOpacity: 0.15, curve: "step-after" }),
+      ...arms.map(cloud),
+      dot(medians, { ...place, r: 4, fill: (m) => (m.on_frontier ? COLOUR.ink : COLOUR.surface) }),
+      labels(medians, em, [6 * em, 2 * em]),
+    ],
   );
 }
 
@@ -107,7 +122,7 @@ function drawCost([arms, axes]: [SweepArm[], Plane], { em }: Frame): PlotOptions
   const medians = points.map(({ y }) => y);
   return {
     x: {
-      label: "retained or made-up examples fitted",
+      label: "old or made-up examples used in training",
       labelArrow: false,
       domain: [-0.05 * most, 1.05 * most],
       ticks: 5,
