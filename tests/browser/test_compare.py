@@ -50,10 +50,10 @@ def test_comparing_three_then_all_then_stored_runs(bench, page):
     expect(replay).to_contain_text(re.compile("Eligible.*2001,6001,6008 old examples"))
     bench.expand("Choose other strategies")
     bench.press("Tick all", "Run the ticked strategies")
-    expect(page.get_by_role("row", name="EWC")).to_contain_text("26 numbers")
+    expect(page.get_by_role("row", name="· EWC")).to_contain_text("26 numbers")
     expect(page.get_by_role("list", name="Side by side").get_by_role("figure")).to_have_count(9)
     page.set_viewport_size({"width": 390, "height": 844})
-    verdict = page.get_by_role("row", name="EWC").get_by_role("cell").first.bounding_box()
+    verdict = page.get_by_role("row", name="· EWC").get_by_role("cell").first.bounding_box()
     assert verdict["x"] + verdict["width"] <= 390
     page.set_viewport_size({"width": 1366, "height": 768})
 

@@ -165,7 +165,7 @@ def _pairs_that_may_collide() -> list[tuple[int, int]]:
     The small ones find a sum, a product, an exclusive or, and digits that are joined. The others
     find `k * seed + update` and `seed + k * update`, for every k that is too small.
     """
-    small = product(range(1, 13), repeat=2)
+    small = product(range(1, 13), range(1, 13))
     far_updates = product((1, 2), _every_distance(MAX_UPDATES))
     far_seeds = product(_every_distance(MAX_RUNS), (1, 2))
     return list(dict.fromkeys([*small, *far_updates, *far_seeds]))

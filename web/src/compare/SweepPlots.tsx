@@ -45,8 +45,8 @@ export function EveryRun(props: Props & { onRun: (arm: number, index: number) =>
   return (
     <Chart<[SweepArm[], Plane]>
       title="Forgetting and learning, run by run"
-      description={`One point for each run. The table above gives the numbers. On the frontier: ${best.join("; ")}.`}
-      note="Each small mark is one run. A ring is the median of a setting. It is filled if the setting is on the frontier: no other is better on both axes."
+      description={`One point for each run. The table below gives the numbers. On the frontier: ${best.join("; ")}.`}
+      note="Each small mark is one run. A named point is the median of a setting. It is filled if no other setting is better on both axes."
       size="tall"
       keys={arms.map(({ name }, arm): Key => [`${shape(arm)[0]} ${series(arm)}`, name])}
       data={[arms, axes]}

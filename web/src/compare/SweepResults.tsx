@@ -44,16 +44,6 @@ export function SweepResults(result: SweepResult) {
         </p>
         <Button onClick={() => attempt("DownloadSweep", {}).then(download)}>Download CSV</Button>
       </div>
-      <Table caption="Outcome by setting" {...table} />
-      {failing.length > 0 && (
-        <Expander summary="Seeds that did not pass">
-          <Table
-            caption="Seeds that did not pass"
-            columns={["Setting", "Seeds"]}
-            rows={failing.map(({ name, not_passed }) => [name, not_passed])}
-          />
-        </Expander>
-      )}
       {plane && (
         <>
           <EveryRun
@@ -81,6 +71,16 @@ export function SweepResults(result: SweepResult) {
             <Cost arms={arms} axes={plane} />
           </Expander>
         </>
+      )}
+      <Table caption="Outcome by setting" {...table} />
+      {failing.length > 0 && (
+        <Expander summary="Seeds that did not pass">
+          <Table
+            caption="Seeds that did not pass"
+            columns={["Setting", "Seeds"]}
+            rows={failing.map(({ name, not_passed }) => [name, not_passed])}
+          />
+        </Expander>
       )}
     </div>
   );

@@ -38,7 +38,7 @@ export function labels(all: Label[], em: number, corner = [0, 0]): RenderFunctio
     const [written, lines]: Box[][] = [[around(frame.left, frame.top, corner[0], corner[1])], []];
     const group = element("g", { class: "labels" });
     for (const point of points) {
-      const [across, up] = [textWidth(point.text, em) / 2 + 2, 0.7 * em];
+      const [across, up] = [textWidth(point.text, em) / 2 + 2, 0.75 * em];
       const place = places(point, across, up).find(
         ({ box, line }) =>
           inside(box, frame) &&
