@@ -30,7 +30,7 @@ from pybench.wording import plural
 
 _EXTRAS: dict[Extra, str] = {
     "sweep": f"A sweep of {SWEEP_SEEDS} seeds",
-    "first_look": "A first look at unseen cases",
+    "first_look": "A first look at a test set",
     "studio": "The studio",
 }
 _BUDGET = StandardKind.budget_labels

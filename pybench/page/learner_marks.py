@@ -141,7 +141,7 @@ def _record(marking: Marking, project: Project) -> LearnersRecord:
             f"{plural(runs.total(), 'run')}, of which {runs[False]:,} not eligible.",
             f"The figures above are from {public_cases(experiment.scenario.task)}, so they are "
             "development evidence. "
-            f"{plural(marking.recomputed.exposures, 'result')} shown on any suite.",
+            f"{plural(marking.recomputed.exposures, 'result')} shown on any set of cases.",
             *decisions(experiment)[-_MOST_DECISIONS:],
         ]
     if project.matched:

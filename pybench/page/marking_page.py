@@ -13,6 +13,7 @@ from pybench.classroom.marking.marks_files import read_stored_marks
 from pybench.classroom.marking.marks_import import import_marks
 from pybench.classroom.marking.points import write_points
 from pybench.classroom.marking.results import Overview, Result, Status, overview, summary
+from pybench.classroom.marking.sample_class import SAMPLE_CLASS_ID, sample_files
 from pybench.classroom.project.brief import choice_text
 from pybench.codec import encode
 from pybench.errors import BenchError
@@ -98,6 +99,13 @@ def open_class(session: Session, assignment: str) -> None:
 
 
 @request
+def make_sample_class(session: Session) -> PageJob[Download, None]:
+    """Yields the files of the sample class, which the page adds as it would any others."""
+    for name, data in sample_files():
+        yield Download(name, data)
+
+
+@request
 def set_deadline(session: Session, due: str) -> None:
     batch_of(session).due = read_due(due)
 
@@ -128,6 +136,11 @@ def sort_class_files(
     for at, (file, found) in enumerate(zip(files, sort_files(files, role, held), strict=True)):
         if (name := found.assignment or next(iter(held), None)) is None:
             raise BenchError(f"{file.name} names no assignment. Add your assignment file first.")
+        if name.id == SAMPLE_CLASS_ID and not found.assignment:
+            raise BenchError(
+                f"The sample class takes no files of yours, so {file.name} was not added. "
+                "Choose your own class first, or add your assignment file."
+            )
         own = classes.setdefault(name.id, ClassFiles(name, []))
         own.files.append(PlacedFile(at, f"{found.role} {hand_in(file).id}", found.role))
     batch.offered = []  # not earlier: after loading the workbook reader, this is sent again

@@ -81,7 +81,7 @@ def start_studio_plan(
         own_step=own_step or UNSET,
         capacities=(read_whole(CAPACITY.title, capacity),),
         replay_frequencies=(read_whole(REPLAY_FREQUENCY.title, replay_frequency),),
-        updates=read_whole("Update count", updates),
+        updates=read_whole("The number of training steps", updates),
     )
     return start_job(session, code, plan, more_time)
 

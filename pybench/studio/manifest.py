@@ -76,12 +76,12 @@ class StudioPlan(Plan, frozen=True, kw_only=True, forbid_unknown_fields=True):
         trained = max(1, sum(arm.method.trains for arm in self.arms))
         most_updates = min(MAX_UPDATES, MAX_PLAN_UPDATES // trained)
         try:
-            check_count("Update count", self.updates, 1, most_updates)
+            check_count("The number of training steps", self.updates, 1, most_updates)
             most_seeds = MAX_PLAN_UPDATES // max(1, sum(map(self.updates_of, self.arms)))
             most_seeds = min(most_seeds, MAX_RUNS // len(self.arms))
             check_count("The number of seeds", self.seeds, 1, most_seeds)
         except BenchError as error:
-            bounds = f"{MAX_RUNS} runs and {MAX_PLAN_UPDATES:,} updates in all"
+            bounds = f"{MAX_RUNS} runs and {MAX_PLAN_UPDATES:,} training steps in all"
             raise BenchError(f"{error} A studio plan holds at most {bounds}.") from None
         super().__post_init__()
 

@@ -17,7 +17,7 @@ def studio_status(store: Store) -> str:
         return "draft saved, never run"
     parts = [f"claimed: {_passed(last.required)}"]
     if optional := [check for check in last.checks if check.function == OPTIONAL]:
-        parts.append(f"own update step: {_passed(optional)}")
+        parts.append(f"own training step: {_passed(optional)}")
     if last.ended_early:
         parts.append("the last run ended early")
     manifest = _claimed_manifest(store, last.code_digest)

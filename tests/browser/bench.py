@@ -85,6 +85,11 @@ class Bench:
     def go(self, part):
         follow_link(self.page, part)
 
+    def open_stage(self, name):
+        """Open a stage of the project, whatever its number."""
+        stages = self.page.get_by_role("navigation", name="Stages of the project")
+        stages.get_by_role("button", name=name).click()
+
     def expand(self, summary):
         self.page.get_by_text(summary, exact=True).first.click()
 

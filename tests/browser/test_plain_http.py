@@ -18,6 +18,7 @@ def test_the_main_path_and_downloads_without_a_secure_context(cold_page, site_ur
         page.get_by_role("link", name="Download the bench as one file").click()
     expect(hint).to_contain_text("bench.html")
     bench.go("Project")
+    bench.open_stage("Hand in")
     bench.type("Your name or ID", "L-01")
     report = bench.download("Save a printable report", tmp_path)
     expect(hint).to_contain_text(report.name)

@@ -62,13 +62,15 @@ def do_the_project(bench, seed):
     for key in ("no-adaptation", "new-only"):  # the table's rows move until the control is in
         expect_met(bench, key)
 
+    expect(bench.page.get_by_label("Cost")).to_be_hidden()
+    bench.press("Next: Decide")
     bench.choose("Release replay")
     table = bench.page.get_by_role("region", name="The project’s checkpoints")
     cells = table.get_by_role("row", name="Replay").get_by_role("cell").all_inner_texts()
-    labels = ("New MSE", "Old regression", "New improvement")
+    labels = ("New MSE", "Rise in old error", "Fall in new error")
     for label, text in zip(labels, cells[1:4], strict=True):
         bench.type(label, text.replace(".", ","))
-    bench.type("Retained examples fitted", "1600")
+    bench.type("Old examples used", "1600")
     bench.type("Old examples stored", "16")
     expect(bench.page.get_by_text("The record gives 8.")).to_be_visible()
     bench.type("Old examples stored", "8")
@@ -79,13 +81,14 @@ def do_the_project(bench, seed):
     bench.press("Release it: The record agrees")
     bench.expect_active("candidate")
 
+    bench.press("Next: Answer")
     for number, kind in enumerate(KINDS):
         case = generate(seed, kind)
         if number:
             bench.press("Next case")
         else:
             give_answer(bench, case, wrong_answer(case))
-            bench.press("Try a fresh one")
+            bench.press("Try another like it")
             case = generate(seed, kind, 1)
         give_answer(bench, case, case.answer)
     expect(bench.page.get_by_test_id("project-progress")).to_have_text("9 of 10 done")
@@ -111,6 +114,7 @@ def test_the_round_trip_with_an_instructor_who_uses_the_single_file(
     do_the_project(learner, given.seat("ana").seed)
     learner.reload()
     learner.go("Project")
+    learner.open_stage("Hand in")
     honest = learner.download("Save the submission", folder)
     assert re.fullmatch(r"ana-Lab-3-[0-9a-f]{4}-submission\.json", honest.name)
     assert (
@@ -131,9 +135,11 @@ def test_a_brief_typed_in_two_tabs_loses_neither_text(page, second_tab, site_url
     one = Bench(page, site_url)
     open_assignment(one, lab, "ana")
     expect(page.get_by_test_id("enrolment")).to_contain_text("ana")
+    one.open_stage("Decide")
     one.type("Cost", "first")
     other = Bench(second_tab, site_url)
     other.go("Project")
+    other.open_stage("Decide")
     expect(other.page.get_by_label("Cost")).to_have_value("first")
     other.type("Limits", "second")
     expect(one.page.get_by_label("Limits")).to_have_value("second")
@@ -149,7 +155,7 @@ def test_homework_from_the_form_to_the_desk(page, site_url, tmp_path):
     bench = Bench(page, site_url)
     bench.go("Marking")
     bench.type("Learner IDs", "ana, ben")
-    bench.type("Updates", "40")
+    bench.type("Training steps", "40")
     page.get_by_text("More: other kinds").click()
     for name in ("Anchor", "A sweep", "cases that I withhold"):
         page.get_by_role("checkbox", name=name).check()
@@ -168,8 +174,10 @@ def test_homework_from_the_form_to_the_desk(page, site_url, tmp_path):
     expect(page.get_by_test_id("instructions")).to_have_text("Work <b>alone</b>.")
     bench.button("Train and freeze: Anchor checkpoint").dblclick()
     expect_met(bench, "anchor")
+    bench.open_stage("Decide")
     bench.choose("Release anchor")
     bench.type("Question 1", "The old device’s users.")
+    bench.open_stage("Hand in")
     bench.download("Save the submission", tmp_path)
     expect(bench.problem).to_have_count(0)
 
@@ -190,6 +198,7 @@ def test_a_wrong_id_and_an_ambiguous_answer_cost_nothing(page, site_url, lab):
     expect(page.get_by_test_id("enrolment")).to_contain_text(
         f"seed {assignment().seat('Zoë').seed}"
     )
+    bench.open_stage("Answer")
     page.get_by_test_id("transfer-case").get_by_role("textbox").fill("1,250")
     bench.press("Check my answer")
     expect(page.get_by_test_id("transfer-case")).to_contain_text("did not use an attempt")
@@ -205,8 +214,12 @@ def test_both_panels_fit_and_pass_axe(page, site_url, tmp_path):
     expect_accessible(page, "an empty project", LAPTOP, PHONE_IN_THE_DARK)
     bench.open_workspace(tmp_path / "ana.json")
     expect(page.get_by_test_id("project-progress")).to_have_text("9 of 10 done")
-    expect_accessible(page, "a finished project", LAPTOP, PHONE_IN_THE_DARK)
+    for stage in ("Run", "Decide", "Answer", "Hand in"):
+        bench.open_stage(stage)
+        expect_accessible(page, f"a finished project, {stage}", LAPTOP, PHONE_IN_THE_DARK)
     bench.go("Marking")
+    bench.press("Try a sample class")
+    expect(page.get_by_role("row", name="Sample learner 4").first).to_contain_text("needs a look")
     bench.type("Learner IDs", "ana, ben")
     bench.press("Choose the seeds")
     expect(page.get_by_role("list", name="IDs found")).to_have_text("anaben")

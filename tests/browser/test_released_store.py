@@ -11,6 +11,7 @@ def test_both_workspaces_of_5ab45f5_open_whole(page, site_url):
     bench = Bench(page, site_url, mode=None, pace=None)
     bench.expect_active("candidate")
     bench.go("Project")
+    bench.open_stage("Decide")
     expect(page.get_by_role("textbox", name="Limits")).to_have_value("On <i>Limits.")
     expect(page.get_by_test_id("project-progress")).to_have_text("9 of 10 done")
     bench.go("Studio")
@@ -43,6 +44,7 @@ def test_the_workspace_of_7237dba_opens_whole(page, site_url):
     expect(page.get_by_test_id("finding")).to_contain_text("As you predicted")
 
     bench.go("Project")
+    bench.open_stage("Decide")
     expect(page.get_by_test_id("enrolment")).to_contain_text("Zoë")
     expect(page.get_by_role("radio", name="Release replay")).to_be_checked()
     for label, text in (

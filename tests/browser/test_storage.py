@@ -44,6 +44,7 @@ def test_a_killed_worker_loses_neither_the_run_nor_a_brief_typed_meanwhile(cold_
     bench = Bench(page, site_url)
     bench.start_slow_training()
     bench.go("Project")
+    bench.open_stage("Decide")
     expect(page.get_by_label("Cost")).to_be_visible()
     with python_killed(page):
         bench.type("Cost", "Eight examples are stored.")
@@ -118,7 +119,8 @@ def test_denied_storage_is_reported_and_the_bench_works(page, site_url, tmp_path
     bench.press("Declare a fresh suite", "Evaluate")
     expect(page.get_by_test_id("evaluation")).to_have_attribute("data-first-look", "false")
     bench.go("Project")
-    expect(page.get_by_role("region", name="2. Your decision")).to_contain_text("Not saved")
+    bench.open_stage("Decide")
+    expect(page.get_by_role("region", name="Your decision")).to_contain_text("Not saved")
     bench.open_workspace_menu()
     bench.press("Start another workspace")
     expect(bench.problem).to_contain_text("not saved")

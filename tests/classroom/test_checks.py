@@ -209,7 +209,7 @@ def test_a_receipt_whose_recipe_was_edited_is_not_reproduced(strategy):
     marked = row(altered(submission(), halve))
     assert (marked.status, marked.reproduced) == ("needs a look", "no")
     assert marked.notes.startswith("Receipt ")
-    assert "for 100 updates" in marked.notes
+    assert "for 100 training steps" in marked.notes
 
 
 def test_a_cover_that_names_an_absent_experiment_is_reported():

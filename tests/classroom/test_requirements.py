@@ -41,7 +41,7 @@ def test_the_checklist_builds_up_from_ordinary_bench_work():
     assert "no such run" in asked(workspace)["new-only"].detail
     experiment.adapt(150)
     experiment.freeze()
-    assert "update count 150, not 200" in asked(workspace)["new-only"].detail
+    assert "step count 150, not 200" in asked(workspace)["new-only"].detail
     experiment.adapt(50)
     assert asked(workspace)["new-only"].action == "Freeze it"
     experiment.freeze()

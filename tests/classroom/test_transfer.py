@@ -42,15 +42,23 @@ def wholes(text):
     return [int(digits) for digits in re.findall(r"\d+", text)]
 
 
-def test_the_cases_of_transfer_v1_never_change():
+def substance(case):
+    """All of a case but its wording."""
+    asked = case.question
+    shown = " ".join([asked.story, *asked.steps, *(cell for row in asked.table for cell in row)])
+    return case.answer, asked.unit, [o.key for o in asked.options], re.findall(r"\d+", shown)
+
+
+def test_the_numbers_and_answers_of_transfer_v1_never_change():
     drawn = [generate(s, kind, v) for s in (0, 7, 2**32 - 1) for kind in KINDS for v in range(6)]
-    assert hashlib.sha256(msgspec.json.encode(drawn)).hexdigest()[:16] == "b9c01635d33a0eca"
+    pinned = msgspec.json.encode(list(map(substance, drawn)))
+    assert hashlib.sha256(pinned).hexdigest()[:16] == "4c61ccc0b2ce2b37"
 
 
 def test_gate_arithmetic():
     for case in cases("gate-arithmetic"):
         baseline, candidate = errors(case).values()
-        asks_old = "regression" in case.question.prompt
+        asks_old = "old error" in case.question.prompt
         expected = candidate[0] - baseline[0] if asks_old else baseline[1] - candidate[1]
         assert number(case) == expected
     assert any(number(case) < 0 for case in cases("gate-arithmetic"))
@@ -95,7 +103,7 @@ def test_work_composition_counts_what_the_trainer_draws():
         updates, _, capacity, every, *_ = wholes(case.question.story)
         settings = Settings("replay", capacity, every)
         x = settings.method(settings, start).batches(range(1, updates + 1)).x
-        assert number(case) == (x < 0 if "retained" in case.question.prompt else x > 0).sum()
+        assert number(case) == (x < 0 if "old" in case.question.prompt else x > 0).sum()
 
 
 def test_the_active_model_is_that_of_a_real_experiment():

@@ -24,6 +24,7 @@ def test_a_hand_in_is_verified_and_marked(saving_driver, tmp_path):
     driver = saving_driver
     release_a_candidate(driver)
     driver.press("link", "Project")
+    driver.press("button", "4. Hand in")
     driver.type("Your name or ID", "Zoë")
     submission = driver.download("Save the submission")
     assert (submission.suffix, "Zoë" in submission.name) == (".json", True)

@@ -25,6 +25,7 @@ def test_two_tabs_share_the_work_and_it_outlives_both(driver):
     browser.switch_to.window(first)
     driver.see(BASELINE_ACTIVE)
     driver.press("link", "Project")
+    driver.press("button", "2. Decide")
     driver.type("Cost", "Eight examples are stored.")
     driver.read("Saved as you type")
     browser.get("about:blank")

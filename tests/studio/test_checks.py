@@ -166,7 +166,7 @@ def test_a_gate_case_has_the_errors_that_it_states():
     (failure,) = failed_checks(edited(*UNROUNDED), "gate")
     assert re.search(r"baseline.*old MSE 0.12,.*new MSE 0.8 ", failure.case)
     assert failure.got == "False"
-    assert re.fullmatch(r"True.*regression.* 0.02 .*improvement 0.2", failure.expected)
+    assert re.fullmatch(r"True.*rises by 0.02 .*falls by 0.2", failure.expected)
 
 
 def test_the_starter_reads_as_not_written():

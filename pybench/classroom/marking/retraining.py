@@ -106,7 +106,7 @@ class _Trainer:
             if (found := reproduce(model)).status == "reproduced":
                 self._reproduced.add(key)
             else:
-                stated = f"{recipe.settings.name} for {plural(recipe.updates, 'update')}"
+                stated = f"{recipe.settings.name} for {plural(recipe.updates, 'training step')}"
                 problem = f"were not reproduced by {stated}. {found.summary}"
                 self.findings[key] = Finding(record, "parameters", problem)
         return "differs" if key in self.findings else "reproduced"

@@ -59,7 +59,7 @@ class StandardKind:
     usual_budget: ClassVar = Budget()
     usual_strategies: ClassVar[tuple[str, ...]] = CORE_STRATEGIES
     budget_labels: ClassVar = {
-        "updates": "Updates",
+        "updates": "Training steps",
         "capacity": "Capacity",
         "replay_frequency": "Replay frequency",
     }
@@ -133,7 +133,7 @@ class StandardKind:
     @property
     def aim(self) -> str:
         return (
-            f"Compare {self._count} strategies from one baseline, decide which model ships, "
+            f"Compare {self._count} strategies from one baseline, choose the model for users, "
             f"and say why. {self.hint}"
         )
 
@@ -146,14 +146,14 @@ class StandardKind:
         strength = " and its default strength" if self._has_option(STRENGTH) else ""
         return (
             f"Run each strategy from your baseline with {self.budget_text}{strength}, and freeze "
-            "it. What you do on the bench counts here by itself."
+            "it. What you do on the bench counts here too."
         )
 
     def breaches(self, recipe: Recipe) -> list[str]:
         """How `recipe` fails to keep to the budget. The control is exempt from the update count."""
         budget, wanted = self.budget, self.budget.settings(recipe.strategy)
         pairs = (
-            ("update count", recipe.updates, wanted.updates_of(budget.updates)),
+            ("step count", recipe.updates, wanted.updates_of(budget.updates)),
             ("capacity", recipe.capacity, budget.capacity),
             ("replay frequency", recipe.replay_frequency, budget.replay_frequency),
             ("strength", recipe.strength, wanted.strength),
@@ -211,7 +211,7 @@ class MixedKind(StandardKind):
         "must keep the baseline. The file does not say which."
     )
     budget_labels: ClassVar = {
-        "updates": "Updates",
+        "updates": "Training steps",
         "capacity": "Capacity, at most",
         "replay_frequency": "Replay frequency, at least",
     }
@@ -224,7 +224,7 @@ class MixedKind(StandardKind):
 
     @property
     def class_budget_text(self) -> str:
-        return f"{plural(self.budget.updates, 'update')} and a buffer for each learner"
+        return f"{plural(self.budget.updates, 'training step')} and a buffer for each learner"
 
     def personal_budgets(self) -> list[Budget]:
         """The budget, and others with a smaller buffer or rarer replay, where those matter."""
@@ -272,7 +272,7 @@ class ConstraintKind(StandardKind):
     usual_budget = Budget(capacity=0, replay_frequency=4)
     usual_strategies = tuple(STRATEGIES)
     budget_labels: ClassVar = {
-        "updates": "Updates, at most",
+        "updates": "Training steps, at most",
         "capacity": "Stored examples, at most",
         "replay_frequency": "Replay frequency, at least",
     }
@@ -292,7 +292,7 @@ class ConstraintKind(StandardKind):
         for settings, updates in self._variations():
             solved = trial.adapt(settings, updates, unsolved).shows(Expected.ELIGIBLE)
             for at in np.flatnonzero(solved):
-                answers[at] = f"{settings.name}, {plural(updates, 'update')}"
+                answers[at] = f"{settings.name}, {plural(updates, 'training step')}"
             unsolved &= ~solved
         return TriedSeeds(answers, int(unsolved.sum()))
 
@@ -343,7 +343,7 @@ class ConstraintKind(StandardKind):
     @property
     def aim(self) -> str:
         return (
-            "Find an eligible model within the limits, decide which model ships, and say why. "
+            "Find an eligible model within the limits, choose the model for users, and say why. "
             "At least one such model exists for your seed."
         )
 
@@ -365,7 +365,7 @@ class ConstraintKind(StandardKind):
         """Where `recipe` uses too much. A setting that has no effect on its run is not limited."""
         budget, work, found = self.budget, recipe.work(recipe.updates), []
         if recipe.updates > budget.updates:
-            found.append(plural(recipe.updates, "update"))
+            found.append(plural(recipe.updates, "training step"))
         if work.stored_examples > budget.capacity:
             found.append(f"{plural(work.stored_examples, 'old example')} stored")
         replays = work.retained_examples + work.generated_examples

@@ -15,9 +15,9 @@ from pybench.maths.strategies import STRATEGIES, strategy_named
 from pybench.record import Record
 
 _PROMPTS = {
-    "evidence": "Which measurements support the choice, and what class of evidence are they?",
+    "evidence": "Which results support the choice? Are they from a validation set or a test set?",
     "retention": "What happens to the old task under each strategy, and why?",
-    "cost": "What does the choice cost in examples fitted and stored, and is that worth it?",
+    "cost": "How many old examples does the choice store and use, and is that worth it?",
     "limits": "What does this record not show? What would you check before a real release?",
 }
 

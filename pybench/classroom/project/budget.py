@@ -19,7 +19,7 @@ class Budget(Record, frozen=True, forbid_unknown_fields=True):
 
     def __str__(self) -> str:
         return (
-            f"{plural(self.updates, 'update')}, capacity {self.capacity}, "
+            f"{plural(self.updates, 'training step')}, capacity {self.capacity}, "
             f"replay frequency {self.replay_frequency}"
         )
 
@@ -31,7 +31,7 @@ class Budget(Record, frozen=True, forbid_unknown_fields=True):
     def limits(self) -> str:
         stored = f"at most {plural(self.capacity, 'old example')}"
         limits = [
-            f"at most {plural(self.updates, 'update')}",
+            f"at most {plural(self.updates, 'training step')}",
             f"{stored if self.capacity else 'no old example'} stored",
         ]
         if self.replay_frequency > 1:

@@ -11,10 +11,10 @@ DECISION = "decision"
 SHIPS = "ships"
 MAX_SECTION = 20_000
 FIGURES: dict[str, tuple[str, Unit]] = {
-    "regression": ("Old regression", "error"),
-    "improvement": ("New improvement", "error"),
+    "regression": ("Rise in old error", "error"),
+    "improvement": ("Fall in new error", "error"),
     "new_mse": ("New MSE", "error"),
-    "retained_examples": ("Retained examples fitted", "count"),
+    "retained_examples": ("Old examples used", "count"),
     "stored_examples": ("Old examples stored", "count"),
 }
 

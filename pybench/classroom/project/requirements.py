@@ -88,7 +88,7 @@ def _checkpoint(project: Project, strategy: str) -> Requirement:
     if apart := project.breaches(checkpoint):
         return found(f"{run} is not matched: it has {'; '.join(apart)}.", make)
     if checkpoint.receipt is None:
-        return found(f"{run} is matched, but not frozen in a receipt.", "Freeze it")
+        return found(f"{run} is matched, but not frozen yet.", "Freeze it")
     return found(f"{run} is frozen, with matched settings.")
 
 
@@ -106,7 +106,7 @@ def _search(project: Project) -> Requirement:
     if frozen := [each for each in within if each.receipt]:
         return found(True, f"Run {frozen[0].run.number} is eligible, within the limits and frozen.")
     if within:
-        return found(False, f"Run {within[0].run.number} would do, but is not frozen in a receipt.")
+        return found(False, f"Run {within[0].run.number} qualifies, but is not frozen yet.")
     if eligible:
         over = listing(project.breaches(eligible[0]))
         return found(False, f"Run {eligible[0].run.number} is eligible, but has {over}.")
@@ -173,7 +173,7 @@ def _figures(project: Project) -> Requirement:
 def _brief(project: Project) -> Requirement:
     sections = brief_sections(project)
     empty = [section.title.lower() for section in sections if not section.text]
-    detail = "Text present in every section. Only a reader can judge it."
+    detail = "Every section has text. Only a reader can judge it."
     doubled = [section.title.lower() for section in sections if section.state.in_conflict]
     if doubled:
         detail = f"More than one version of the text on {', '.join(doubled)}."
@@ -223,7 +223,7 @@ def _first_look(project: Project) -> tuple[bool, str]:
                 return True, f"“{history.declarations[key].name}” had a first look."
     if looked:
         return False, "No evaluation so far counts as a first look."
-    return False, "No frozen model has been measured on unseen cases."
+    return False, "No frozen model has been measured on a test set."
 
 
 def _studio(project: Project) -> tuple[bool, str]:

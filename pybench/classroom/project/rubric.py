@@ -28,18 +28,18 @@ CRITERIA = {
         "One is missing or mismatched.",
     ),
     "stated_figures": Criterion(
-        "Stated figures", "The choice and the figures agree with the record.", "One slip."
+        "Stated figures", "The choice and the figures agree with the record.", "One mistake."
     ),
     "transfer": Criterion("Transfer cases", "Each is right at the first attempt."),
     "evidence": Criterion(
         "Brief: evidence",
-        "Names the suite and the evidence class, and reports failed runs.",
+        "Names the cases and the kind of evidence, and reports failed runs.",
         "Gives scores alone.",
         in_brief=True,
     ),
     "retention": Criterion(
         "Brief: retention",
-        "Sets the regression against its limit, for the old device’s users.",
+        "Compares the rise in old error with its limit, for the old device’s users.",
         "Only says that it passed.",
         in_brief=True,
     ),
@@ -52,7 +52,7 @@ CRITERIA = {
     "limits": Criterion(
         "Brief: limits",
         "Says what would change the decision, and what was not checked.",
-        "A general caveat.",
+        "Only a general warning.",
         in_brief=True,
     ),
     "studio": Criterion(
@@ -62,7 +62,7 @@ CRITERIA = {
     ),
     "sweep": Criterion("Sweep", "A sweep of the size that was asked for ran to its end."),
     "first_look": Criterion(
-        "First look", "A frozen model was measured on unseen cases, whatever the verdict."
+        "First look", "A frozen model was measured on a test set, whatever the verdict."
     ),
 }
 

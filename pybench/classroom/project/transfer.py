@@ -1,8 +1,8 @@
 """Generating a learner's cases, and marking the attempts at them.
 
-`transfer-v1` never changes: a case is a function of the seed, its kind and its variant. An attempt
-stores only what was typed, so every mark is recomputed. The answers are computed on the learner's
-own machine, which makes this practice and no secure exam.
+The numbers and answers of `transfer-v1` never change: a case is a function of the seed, its kind
+and its variant. An attempt stores only what was typed, so every mark is recomputed.
+The answers are computed on the learner's own machine, so this is practice and no secure exam.
 """
 
 from collections.abc import Callable, Sequence
@@ -29,9 +29,9 @@ KINDS = {
     "exact-boundary": CaseKind("On the limit", 101, cases.exact_boundary),
     "large-gain": CaseKind("A tempting gain", 102, cases.large_gain),
     "unmatched-comparison": CaseKind("A fair comparison?", 103, cases.unmatched_comparison),
-    "work-composition": CaseKind("What a run fits", 104, cases.work_composition),
+    "work-composition": CaseKind("What a run trains on", 104, cases.work_composition),
     "active-model": CaseKind("After a rollback", 105, cases.active_model),
-    "renamed-suite": CaseKind("A suite by another name", 106, cases.renamed_suite),
+    "renamed-suite": CaseKind("A renamed test set", 106, cases.renamed_suite),
     "import-proof": CaseKind("What an import proves", 107, cases.import_proof),
     "weak-baseline": CaseKind("Whose baseline?", 108, cases.weak_baseline),
     "every-run": CaseKind("Every run", 109, cases.every_run),

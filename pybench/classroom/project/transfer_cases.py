@@ -16,8 +16,8 @@ from pybench.maths.strategies.replay import Replay
 from pybench.wording import write_number
 
 _RULE = (
-    f"The release rule allows an old regression of at most {MAX_REGRESSION} "
-    f"and asks for a new improvement of at least {MIN_IMPROVEMENT}."
+    f"The release rule allows the old error to rise by at most {MAX_REGRESSION} "
+    f"and asks the new error to fall by at least {MIN_IMPROVEMENT}."
 )
 _VERDICTS = {
     (True, True): ("eligible", "Eligible"),
@@ -45,7 +45,8 @@ def gate_arithmetic(draws: CaseDraws) -> TransferCase:
     candidate = baseline.after(sign * draws.thousandths(3, 38), draws.thousandths(45, 290))
     verdict = _judge(baseline, candidate)
     name, condition = draws.pick(
-        [("old regression", verdict.retention)] * 2 + [("new improvement", verdict.improvement)]
+        [("rise in old error", verdict.retention)] * 2
+        + [("fall in new error", verdict.improvement)]
     )
     return TransferCase(
         Question(
@@ -54,7 +55,7 @@ def gate_arithmetic(draws: CaseDraws) -> TransferCase:
             prompt=f"What is the {name}? Give it exactly, with its sign.",
         ),
         write_number(condition.value, 3),
-        "Regression is candidate minus baseline on the old task, and improvement is baseline minus "
+        "The rise is candidate minus baseline on the old task, and the fall is baseline minus "
         f"candidate on the new one. {_working(baseline, candidate)}",
     )
 
@@ -95,7 +96,7 @@ def large_gain(draws: CaseDraws) -> TransferCase:
             options=options(titles | {"none": "None of them: the baseline stays"}),
         ),
         eligible[0] if eligible else "none",
-        f"Both conditions must hold, and no gain buys back a regression.\n{workings}",
+        f"Both conditions must hold. A large gain does not make up for forgetting.\n{workings}",
     )
 
 
@@ -112,7 +113,7 @@ def weak_baseline(draws: CaseDraws) -> TransferCase:
             story=f"{draws.setting} A supplier’s receipt shows an improvement of {claimed}, "
             "against a baseline that the supplier provided. All the errors below were recomputed.",
             table=_table(draws, rows),
-            prompt="What new improvement would a release really bring? Give it with its sign.",
+            prompt="By how much would a release really lower the new error? Give it with its sign.",
         ),
         write_number(_judge(deployed, candidate).improvement.value, 3),
         "A weak baseline makes any candidate look good. A release replaces the model in service, "
@@ -142,14 +143,14 @@ def _working(baseline: Errors, candidate: Errors) -> str:
         for condition in (verdict.retention, verdict.improvement)
     )
     return (
-        f"The regression is {candidate.old} − {baseline.old} = {regression}; "
-        f"the improvement is {baseline.new} − {candidate.new} = {improvement}."
+        f"The old error rises by {candidate.old} − {baseline.old} = {regression}; "
+        f"the new error falls by {baseline.new} − {candidate.new} = {improvement}."
     )
 
 
 _COMPARED = {
     "baseline": "Baseline",
-    "updates": "Update count",
+    "updates": "Training steps",
     "capacity": "Buffer capacity",
     "replay_frequency": "Replay frequency",
 }
@@ -173,7 +174,8 @@ def unmatched_comparison(draws: CaseDraws) -> TransferCase:
 
     runs = ("No adaptation", "New only", "Replay")
     found = (
-        f"{_COMPARED[odd]} differs: {odd_run} has {values[odd][1]}, not {values[odd][0]}. "
+        f"One setting differs, “{_COMPARED[odd]}”: {odd_run} has {values[odd][1]}, "
+        f"not {values[odd][0]}. "
         "The runs are matched only when the strategy is all that changes."
         if odd in _COMPARED
         else "Only the strategy changes, so the runs are matched."
@@ -181,7 +183,7 @@ def unmatched_comparison(draws: CaseDraws) -> TransferCase:
     return TransferCase(
         Question(
             story=f"{draws.setting} A team compares three strategies on the same task. "
-            "Runs are matched when every listed setting agrees, the control’s update count aside.",
+            "Runs are matched when every listed setting agrees. The control may have no steps.",
             table=(
                 ("Run", *_COMPARED.values()),
                 *((run, *(cell(run, setting) for setting in _COMPARED)) for run in runs),
@@ -190,7 +192,7 @@ def unmatched_comparison(draws: CaseDraws) -> TransferCase:
             options=options(_COMPARED | {"none": "None: the comparison is matched"}),
         ),
         odd,
-        f"{found} The control makes no updates, and is exempt from the update count.",
+        f"{found} The control is not trained, so its 0 steps are no difference.",
     )
 
 
@@ -199,20 +201,22 @@ def work_composition(draws: CaseDraws) -> TransferCase:
     every = settings.replay_frequency
     updates = every * draws.whole(11, 60)
     work = settings.work(updates)
-    asked, answer = draws.pick((("retained", work.retained_examples), ("new", work.new_examples)))
+    asked, answer = draws.pick((("old", work.retained_examples), ("new", work.new_examples)))
     return TransferCase(
         Question(
-            story=f"{draws.setting} The run makes {updates} updates of {BATCH_SIZE} examples each. "
-            f"A buffer stores {settings.capacity} old examples, and on one update in {every} it "
+            story=f"{draws.setting} The run makes {updates} training steps, "
+            f"with {BATCH_SIZE} examples each. "
+            f"A buffer stores {settings.capacity} old examples, and on one step in {every} it "
             f"fills {REPLAY_SLOTS} of the {BATCH_SIZE} slots.",
-            prompt=f"How many {asked} examples does the run fit, counting repeats?",
+            prompt=f"How many {asked} examples does the run train on, counting repeats?",
             unit="count",
         ),
         str(answer),
-        f"{updates} ÷ {every} = {updates // every} updates replay, which fits "
-        f"{updates // every} × {REPLAY_SLOTS} = {work.retained_examples} retained examples. Replay "
-        f"replaces slots and adds no work, so {updates} × {BATCH_SIZE} − {work.retained_examples} "
-        f"= {work.new_examples} are new. Capacity sets what is stored, not what is fitted.",
+        f"{updates} ÷ {every} = {updates // every} steps use replay, with "
+        f"{updates // every} × {REPLAY_SLOTS} = {work.retained_examples} old examples. "
+        "These take the place of new examples, so "
+        f"{updates} × {BATCH_SIZE} − {work.retained_examples} = {work.new_examples} are new. "
+        "Capacity sets how many are stored, not how many are used in training.",
     )
 
 
@@ -269,7 +273,7 @@ def active_model(draws: CaseDraws) -> TransferCase:
         ),
         active,
         f"Only a release or a rollback moves the active model, and the last is step {last}. A "
-        "release activates the frozen snapshot, whatever was trained since. A rollback restores "
+        "release gives users the frozen model, whatever was trained since. A rollback restores "
         "the original baseline, not the release before.",
     )
 
@@ -288,20 +292,20 @@ def renamed_suite(draws: CaseDraws) -> TransferCase:
     first_look = Exposure(cases, seen, []).first_look
     classes = {
         "development": "Development evidence: these cases were seen before",
-        "first-look": "A first look: no exposure is recorded here",
+        "first-look": "A first look: this record has no earlier look at them",
         "independent": "An independent evaluation: nobody has seen these cases",
     }
     return TransferCase(
         Question(
             story=f"{draws.setting} On Monday the team looked at results on “tuning.csv”. On "
-            f"Friday it freezes another candidate and declares a suite. Its {cases} cases "
+            f"Friday it freezes another candidate and declares a test set. Its {cases} cases "
             f"{made.format(seen)}. "
-            f"An overlap under {FIRST_LOOK_OVERLAP:.0%} is put down to chance.",
+            f"An overlap under {FIRST_LOOK_OVERLAP:.0%} counts as chance.",
             prompt="What is Friday’s result?",
             options=tuple(draws.shuffled(options(classes))),
         ),
         "first-look" if first_look else "development",
-        "Exposure follows the cases, never the file’s name, their order or the candidate. Here "
+        "Seen cases stay seen, whatever the file’s name, their order or the candidate. Here "
         f"{seen} of {cases} were seen ({100 * seen // cases}%), and a first look needs under "
         f"{FIRST_LOOK_OVERLAP:.0%}. Even then, a local record cannot know what was seen elsewhere.",
     )
@@ -325,9 +329,9 @@ def import_proof(draws: CaseDraws) -> TransferCase:
         ),
     }[retrained]
     claims = {
-        "fails": "The parameters fail the gate on this suite",
-        "recomputed": "The parameters pass the gate on this suite, and no more",
-        "reproduced": "The parameters pass the gate on this suite, and the recipe gives them",
+        "fails": "The parameters fail the gate on these cases",
+        "recomputed": "The parameters pass the gate on these cases, and no more",
+        "reproduced": "The parameters pass the gate on these cases, and the recipe gives them",
         "history": f"The parameters pass the gate, and came from a single {days}-day run",
     }
     return TransferCase(
@@ -338,6 +342,6 @@ def import_proof(draws: CaseDraws) -> TransferCase:
             options=tuple(draws.shuffled(options(claims))),
         ),
         "reproduced" if retrained else "recomputed" if passes else "fails",
-        f"A file’s scores and story are claims. Only what is recomputed from its array counts. "
-        f"{why} Training history is never authenticated.",
+        f"A file’s scores and story are claims. Only what is recomputed from its weights counts. "
+        f"{why} Nothing can prove how a file was trained.",
     )

@@ -284,7 +284,12 @@ def _expect_even(counts: Counter[float], pool: list[ExampleDict]) -> None:
 
 CHECKS = (
     Check("replay_batch.size", "Holds 16 examples: replay adds no work", _size, basic=True),
-    Check("replay_batch.no-monitoring", "Holds no monitoring point", _no_monitoring, basic=True),
+    Check(
+        "replay_batch.no-monitoring",
+        "Holds no example of the validation set",
+        _no_monitoring,
+        basic=True,
+    ),
     Check("replay_batch.half", "Gives 8 slots to the buffer", _half, basic=True),
     Check("replay_batch.small-buffer", "Works with a small or empty buffer", _small_buffer, True),
     Check("replay_batch.frequency", "Replays on every k-th training step", _frequency, basic=True),

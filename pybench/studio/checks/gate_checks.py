@@ -91,7 +91,7 @@ def _expect(
     if (got := _ask(trial, case, claims)) != verdict.eligible:
         regression, improvement = verdict.retention.value, verdict.improvement.value
         reason = (
-            f"the old regression is {regression:.12g} and the new improvement {improvement:.12g}"
+            f"the old error rises by {regression:.12g} and the new one falls by {improvement:.12g}"
             if math.isfinite(regression)
             else "an MSE is not finite"
         )
@@ -107,12 +107,12 @@ def _told(baseline: Scores, candidate: Scores) -> str:
 
 def _direction(trial: Trial) -> None:
     swapped = (
-        "The two models seem swapped in a subtraction. Regression is candidate minus baseline, "
+        "The two models seem swapped in a subtraction. The rise is candidate minus baseline, "
         "and improvement is baseline minus candidate."
     )
     harsh = (
         "A candidate that is better on both tasks must pass. Check which way each subtraction "
-        "and comparison runs, and that a negative regression counts as fine."
+        "and comparison runs, and that a negative rise passes."
     )
     for better in _cases(trial, -0.05, _SAFE_IMPROVEMENT):
         worse = _Case(better.candidate, better.baseline, better.suite)
@@ -137,7 +137,7 @@ def _both(trial: Trial) -> None:
 
 
 def _limits(trial: Trial) -> None:
-    cause = "The limits are 0.02 for regression and 0.01 for improvement, to 12 decimal places."
+    cause = "The limits are 0.02 for the rise and 0.01 for the fall, to 12 decimal places."
     for step in (0.004, -0.004, 3e-12, -3e-12):
         for case in _cases(trial, 0.02 + step, _SAFE_IMPROVEMENT):
             _expect(trial, case, cause)

@@ -48,7 +48,7 @@ def _finite(trial: Trial) -> None:
             stepped = _step(trial, trial.solution, parameters, _batch(trial, old), baseline)
             if not np.isfinite(stepped).all():
                 cause = (
-                    "Look for a division by zero. On the first update the parameters equal the "
+                    "Look for a division by zero. On the first step the parameters equal the "
                     "baseline, and a batch may hold no old example."
                 )
                 raise Failure(listed(stepped), "13 finite numbers", cause)
@@ -82,7 +82,7 @@ def _learns(trial: Trial) -> None:
     parameters = baseline = _baseline()
     for _ in range(_UPDATES):
         parameters = _step(trial, trial.solution, parameters, _batch(trial, 0), baseline)
-    trial.case = f"{_UPDATES} updates from a trained baseline, each on 16 new examples"
+    trial.case = f"{_UPDATES} training steps from a trained baseline, each on 16 new examples"
     new = Scenario.named().training_examples("new")
     before, after = float(mse(baseline, *new)), float(mse(parameters, *new))
     if not after < before:

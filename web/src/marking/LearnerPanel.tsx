@@ -224,7 +224,7 @@ function TheRecord(props: LearnersRecord & { onReport: () => unknown }) {
       )}
       <Table
         caption="Stated figures"
-        columns={["Of the model that ships", "Stated", "Recomputed", "Check"]}
+        columns={["Of the chosen model", "Stated", "Recomputed", "Check"]}
         numeric={[1, 2]}
         rows={props.figures.map(({ label, typed, recomputed, status }) => [
           label,

@@ -61,7 +61,7 @@ function Form({ blank }: { blank: AssignmentForm }) {
       </Expander>
       <div class="row">
         <Button
-          kind={search.value?.made ? "plain" : "primary"}
+          kind={search.value?.made || !form.learners.trim() ? "plain" : "primary"}
           onClick={() => make(form, own)}
           once
         >

@@ -11,8 +11,10 @@ import {
   choose,
   fileNames,
   openClass,
+  openSampleClass,
   progress,
   removeClass,
+  SAMPLE_CLASS,
   settings,
   switchClass,
   table,
@@ -37,6 +39,7 @@ const TONES: Record<LearnerRow["status"], string> = {
 
 export function MarkClass() {
   const [shown, busy] = [table.value, progress.value];
+  const isSample = openClass.value?.id === SAMPLE_CLASS;
   const marked = shown?.rows.some((row) => row.file || row.points) ? shown : null;
   return (
     <>
@@ -48,14 +51,27 @@ export function MarkClass() {
           />
           <FileButton label="Add submissions" multiple onFiles={(files) => addFiles(files)} />
           <FileButton label="Add a folder" folder onFiles={(all) => addFiles(pickedFolder(all))} />
+          {!isSample && (
+            <Button kind={classes.value.length ? "link" : "primary"} onClick={openSampleClass} once>
+              Try a sample class
+            </Button>
+          )}
           {busy && <progress aria-label={busy.doing} value={busy.done} max={busy.total || 1} />}
           {busy && (
             <span class="note">
-              {busy.doing}: {busy.done} of {busy.total}
+              {busy.total ? `${busy.doing}: ${busy.done} of ${busy.total}` : `${busy.doing}…`}
             </span>
           )}
         </div>
         <Classes />
+        {isSample && (
+          <Notice>
+            <span>
+              This class is made up, and is kept apart from your own classes. Press “Mark the
+              briefs”, then see why Sample learner 4 needs a look, and then save the feedback.
+            </span>
+          </Notice>
+        )}
         <StoreNotices />
         <div role="status" data-testid="marking-summary">
           {shown?.summary.map((line) => (

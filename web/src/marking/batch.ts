@@ -5,7 +5,7 @@ import { saveBlob, upload, withFile } from "../bridge/files";
 import { cancelJob, runJob } from "../bridge/jobs";
 import { messageOf, reporting, send } from "../bridge/requests";
 import { stopped } from "../bridge/state";
-import type { AssignmentName, ClassTable, MarkingProgress, SavedRow } from "../protocol";
+import type { AssignmentName, ClassTable, Download, MarkingProgress, SavedRow } from "../protocol";
 import { fromBase64 } from "../runtime/base64";
 import { onClearComputer } from "../storage/autosave";
 import {
@@ -25,6 +25,8 @@ import { classStore, eraseVaults, isEncrypted, lock, marksStore, openVault, vaul
 
 type Role = FileRow["role"];
 
+/** The ID that Python gives the sample class. */
+export const SAMPLE_CLASS = "sample-class";
 const NO_SETTINGS = { due: "", column: "", maximum: "" };
 
 export const openClass = signal<AssignmentName | null>(null);
@@ -89,6 +91,17 @@ export function inTurn<T>(task: () => Promise<T>): Promise<T | undefined> {
 /** Each file goes to the class of its assignment, or to the open one if it names none. */
 export async function addFiles(chosen: File[], role: Role | null = null): Promise<void> {
   await inTurn(() => take(chosen, role, chosen.length === 1));
+}
+
+export function openSampleClass(): Promise<unknown> {
+  return inTurn(async () => {
+    if (classes.value.some(({ id }) => id === SAMPLE_CLASS)) return show(SAMPLE_CLASS);
+    const files: File[] = [];
+    progress.value = { doing: "Making the sample class", done: 0, total: 0 };
+    const onProgress = ({ name, data }: Download) => files.push(new File([fromBase64(data)], name));
+    const made = await runJob("MakeSampleClass", {}, { onProgress });
+    if (made !== "cancelled") await take(files, null, false);
+  });
 }
 
 export function switchClass(id: string): Promise<unknown> {

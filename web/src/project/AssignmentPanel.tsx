@@ -40,7 +40,7 @@ export function AssignmentPanel({ project: { enrolled, words } }: { project: Pro
                 {enrolled.terms.budget}
               </>
             ) : (
-              "Self-study, on the experiment that the bench shows. If your instructor gave you an assignment file, open it first: it gives you your own seed."
+              "You are studying on your own, with the experiment that the Bench shows. If your instructor gave you an assignment file, open it first: it gives you your own seed."
             )}
           </p>
         </div>

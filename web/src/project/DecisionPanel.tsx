@@ -6,6 +6,7 @@ import { Choice, Field } from "../ui/Field";
 import { Notice } from "../ui/Notice";
 import { Expander, Panel } from "../ui/Panel";
 import { TextArea } from "../ui/TextArea";
+import { CheckpointTable } from "./Checkpoints";
 
 const editor = workspaceEditor();
 
@@ -13,7 +14,8 @@ export function DecisionPanel({ project }: { project: ProjectView }) {
   const { choices, ships, earlier_texts } = project;
   const choice = project.requirements.find(({ key }) => key === "choice");
   return (
-    <Panel title="2. Your decision" aside={<span class="note">{editor.note}</span>}>
+    <Panel title="Your decision" aside={<span class="note">{editor.note}</span>}>
+      {project.comparison.rows.length > 0 && <CheckpointTable project={project} />}
       <div class="ships">
         <EditedField
           editor={editor}
@@ -23,7 +25,7 @@ export function DecisionPanel({ project }: { project: ProjectView }) {
         >
           {(value, onChange) => (
             <Choice
-              label="Which model ships?"
+              label="Which model should users get?"
               look="list"
               options={Object.entries(choices)}
               {...{ value, onChange }}
@@ -38,7 +40,7 @@ export function DecisionPanel({ project }: { project: ProjectView }) {
       )}
       <h3>Its figures</h3>
       <p class="note">
-        Of the model that ships, against the baseline. Each is checked against the record.
+        Give the figures of the model that you chose. The bench checks each one against the record.
       </p>
       <div class="figures">
         {project.figures.map((figure) => (
@@ -47,7 +49,8 @@ export function DecisionPanel({ project }: { project: ProjectView }) {
       </div>
       <h3>Your brief</h3>
       <p class="note">
-        The bench checks only that each section has text. It cannot tell whether a brief is good.
+        Explain your decision in a few sentences. The bench checks only that each section has text.
+        It cannot tell whether a brief is good.
       </p>
       <div class="pair">
         {project.sections.map(({ key, title, prompt, state }) => (

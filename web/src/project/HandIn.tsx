@@ -20,10 +20,10 @@ export function HandIn({ project }: { project: ProjectView }) {
   const report = () =>
     reporting(() => typingSaved().then(() => send("DownloadOwnReport", { name }))).then(download);
   return (
-    <Panel title={`${project.transfer.length ? 4 : 3}. Hand in`} class="hand-in">
+    <Panel title="Hand in" class="hand-in">
       <p>
-        One file holds this whole workspace: every run and exposure, your brief, your attempts and
-        your studio work. It also reopens as a workspace, on any computer.
+        One file holds this whole workspace: every run, every result that you saw, your brief, your
+        attempts and your studio work. You can open it again on any computer.
       </p>
       <Notice tone={missing.length ? "warning" : "pass"}>
         <span>

@@ -34,10 +34,10 @@ export function Transfer({ items }: { items: TransferItem[] }) {
     setRetry(undefined);
   };
   return (
-    <Panel title="3. Transfer cases" class="transfer">
+    <Panel title="Transfer cases" class="transfer">
       <p>
-        The same ideas, in other settings. Your first attempt at each is kept apart from retries.
-        The answers are computed in this page, so this is practice and no secure exam.
+        Use the same ideas in other situations. Your first attempt and your later ones are recorded
+        separately. This page computes the answers, so it is practice and not a secure exam.
       </p>
       <div class="cases">
         <ol aria-label="Cases">
@@ -67,7 +67,7 @@ export function Transfer({ items }: { items: TransferItem[] }) {
                   Next case
                 </Button>
               )}
-              <Button onClick={() => act(() => setRetry(item.variant))}>Try a fresh one</Button>
+              <Button onClick={() => act(() => setRetry(item.variant))}>Try another like it</Button>
             </div>
           )}
         </div>

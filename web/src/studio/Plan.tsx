@@ -6,6 +6,7 @@ import type { StartStudioPlan } from "../protocol";
 import { Button } from "../ui/Button";
 import { Field, Select } from "../ui/Field";
 import { Panel } from "../ui/Panel";
+import { Term } from "../ui/Term";
 import { Ticks } from "../ui/Ticks";
 import { Progress } from "./Progress";
 import { BUSY, run, running } from "./running";
@@ -42,9 +43,9 @@ export function Plan() {
   return (
     <Panel title="Run a plan with your code">
       <p>
-        A plan runs each strategy on several seeds. It is recorded first, so every run is reported,
-        also one that fails. The bench trains the models. Your code draws every batch, measures the
-        errors and gives the verdict.
+        A plan runs each strategy with several <Term name="seed">seeds</Term>. It is recorded first,
+        so every run is reported, also one that fails. The bench trains the models. Your code draws
+        every batch, measures the errors and gives the verdict.
       </p>
       <div class="row top">
         <Field label="Seeds" {...field("seeds")} />

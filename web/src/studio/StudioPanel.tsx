@@ -1,5 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { revision } from "../bridge/state";
+import { Term } from "../ui/Term";
 import { Checks } from "./Checks";
 import { CodePanel } from "./CodePanel";
 import { followWorkspace, stored } from "./code";
@@ -20,8 +21,9 @@ export function StudioPanel() {
   return (
     <div class="page stack studio">
       <p>
-        Write four functions in Python: the prediction, the error, the replay batch and the gate. A
-        fifth, your own training step, is optional. Your code cannot reach the internet or your
+        Write four functions in Python: the prediction, the <Term name="error" />, the{" "}
+        <Term name="replay" /> batch and the <Term name="gate" />. A fifth, your own{" "}
+        <Term name="training step" />, is optional. Your code cannot reach the internet or your
         stored work.
       </p>
       <div class="workshop">

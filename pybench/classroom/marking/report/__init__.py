@@ -161,7 +161,7 @@ def _decision(project: Project) -> Element:
     ships = project.decision.ships
     return section(
         f"Decision: {choice_text(ships) if ships else 'none is made'}",
-        table(("Of the model that ships", "Stated", "Recomputed", "Check"), figures, range(1, 3)),
+        table(("Of the chosen model", "Stated", "Recomputed", "Check"), figures, range(1, 3)),
         *brief,
     )
 
@@ -199,7 +199,7 @@ def _transfer(project: Project) -> Element:
     head = ("Case", "First attempt", "Given", "Right answer", "Retries")
     return section(
         "Transfer cases",
-        note("Marks are recomputed from what was typed. Each retry is on a fresh variant."),
+        note("Marks are recomputed from what was typed. Each retry is on a new variant."),
         table(head, map(_standing, project.standings)),
     )
 

@@ -36,10 +36,10 @@ from pybench.wording import plural, write_number
 MAX_LISTED = 100
 """A longer list is cut, and says so. The submission itself holds everything."""
 _SUITES = {
-    "monitoring-v1": "public, for monitoring",
-    "fresh-v1": "drawn fresh",
+    "monitoring-v1": "validation set",
+    "fresh-v1": "test set, newly drawn",
     "imported-v1": "imported",
-    "sealed-v1": "the sealed rows",
+    "sealed-v1": "test set, the sealed rows",
 }
 
 
@@ -72,7 +72,7 @@ def checkpoints(marking: Marking, project: Project) -> Element:
 def checkpoint_table(marking: Marking, project: Project) -> list[list[str]]:
     """The headings, and then a row for each checkpoint."""
     gauge = project.gauge
-    head = ["Strategy", *_headings(gauge), "Updates"]
+    head = ["Strategy", *_headings(gauge), "Training steps"]
     rows = [[*head, "New fitted", "Retained fitted", "Stored", "Verdict", "Retrained"]]
     for (strategy, row), retrained in zip(
         project.rows.items(), marking.retraining.checkpoints, strict=True
@@ -105,7 +105,7 @@ def withheld(marking: Marking) -> Element | None:
     head, *rows = [line[:3] for line in lines] if result.keeps_baseline else lines
     return section(
         "On cases that were withheld",
-        note("The model that ships, on cases that only the instructor has. This earns no points."),
+        note("The chosen model, on cases that only the instructor has. This earns no points."),
         table(head, rows, range(1, 5)),
         tag("p", withheld_summary(result)),
     )
@@ -120,8 +120,9 @@ def withheld_summary(result: WithheldResult) -> str:
         return f"On the withheld cases the baseline has old {error} {old} and new {error} {new}."
     found = result.withheld
     return (
-        f"On the withheld cases the model is {result.verdict}, with regression "
-        f"{found.retention.value} and improvement {found.improvement.value}. {found.reason}"
+        f"On the withheld cases the model is {result.verdict}, with a rise in old error of "
+        f"{found.retention.value} and a fall in new error of "
+        f"{found.improvement.value}. {found.reason}"
     )
 
 
@@ -148,7 +149,15 @@ def record(marking: Marking, project: Project) -> Element:
     workspace = project.workspace
     runs = [(experiment, run) for experiment in workspace.experiments for run in experiment.runs]
     listed = [_run(x, run, marking.retraining.runs[run.id]) for x, run in runs[:MAX_LISTED]]
-    head = ("Run", "Seed and task", "Settings", "Regression", "Improvement", "Verdict", "Retrained")
+    head = (
+        "Run",
+        "Seed and task",
+        "Settings",
+        "Rise in old error",
+        "Fall in new error",
+        "Verdict",
+        "Retrained",
+    )
     suites: list[list[Child]] = [
         [
             tag("code", known.id[:8]),
@@ -185,7 +194,7 @@ def cut(length: int) -> Element | None:
 
 
 def _headings(gauge: Gauge) -> list[str]:
-    names = (f"Old {gauge.name}", f"New {gauge.name}", "Old regression", "New improvement")
+    names = (f"Old {gauge.name}", f"New {gauge.name}", "Rise in old error", "Fall in new error")
     return list(map(gauge.label, names))
 
 
@@ -265,7 +274,7 @@ def _run(experiment: Experiment, run: StoredRun, retrained: str) -> list[Child]:
     settings = "imported"
     if recipe:
         options = (f"{option.title.lower()} {n:.12g}" for option, n in recipe.options.items())
-        settings = ", ".join([plural(recipe.updates, "update"), *options])
+        settings = ", ".join([plural(recipe.updates, "training step"), *options])
     return [
         f"{run.number} · {run.model.label}",
         f"{experiment.history.setup.seed}, {experiment.scenario.title}"

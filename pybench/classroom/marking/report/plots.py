@@ -128,7 +128,7 @@ def plane(axes: Plane, checkpoints: Sequence[Point], others: Sequence[Point]) ->
         offset, anchor = (-9, "end") if x > frame.width * 0.7 else (9, "start")
         marks.append(tag("circle", cx=x, cy=y, r=4.5, fill=INK))
         marks.append(_text(point.label, x + offset, line, INK, anchor))
-    return frame.draw("Each run by its regression and improvement, as in the tables.", marks)
+    return frame.draw("Each run’s change in old and in new error, as in the tables.", marks)
 
 
 def _target(frame: _Frame, scenario: Scenario, device: Device, colour: str) -> Element:
