@@ -1,10 +1,12 @@
 """Reading each device's rows from tables. No row is left out without being named."""
 
 import math
+import re
 import unicodedata
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -27,7 +29,7 @@ PART_NAMES: dict[str, Part] = {
     **dict.fromkeys(("sealed", "test", "testing", "holdout"), "sealed"),
 }
 _LABELLED, _COMPUTED = "a cell says", "the values are the"
-_RENAMED = "the headings above are"
+_RENAMED, _RETITLED = "the headings above are", "a new table starts above, with the title"
 _UNEVEN = "the number of cells is not that of the other rows"
 _NO_DEVICE = "the device is {}, which usually means that there is none"
 
@@ -76,7 +78,7 @@ class NamedRows(NamedTuple):
     @property
     def is_misplaced(self) -> bool:
         """Whether they seem to be no rows of this table, whatever their values are."""
-        return self.cause.startswith((_LABELLED, _COMPUTED, _RENAMED, _UNEVEN))
+        return self.cause.startswith((_LABELLED, _COMPUTED, _RENAMED, _RETITLED, _UNEVEN))
 
     def __str__(self) -> str:
         lines = sorted({row.line for row in self.rows})
@@ -214,6 +216,8 @@ class Reading:
                 cell = quote(masked(row.cell(column))) if row.cell(column) else "empty"
                 unusable = Measurement(number, row.line, known[name], 0, 0, None)
                 self._causes[unusable] = f"{quote(sheet.headings[column])} is {cell}", False
+        if device is None:
+            renamed |= _retitled(sheet)
         starts = sorted([0, *sheet.repeats, *renamed])
         for measurement in found if renamed else ():
             if cause := renamed.get(starts[bisect(starts, measurement.line) - 1]):
@@ -330,6 +334,18 @@ def _filled_down(sheet: Sheet, device: int, labels: dict[int, str]) -> list[str]
             name = "" if labels.get(row.line) == cell else cell
         filled[row.line] = name
     return [filled[row.line] for row in sheet.rows]
+
+
+def _retitled(sheet: Sheet) -> dict[int, str]:
+    """Where the headings come again under a new title, which may name another device."""
+    repeats = set(sheet.repeats[1:])
+    remarks = {row.line for row in sheet.rows + sheet.comments if repeats and _is_remark(row)}
+    return {
+        heading.line: f"{_RETITLED} {quote(masked(title))}"
+        for above, heading in pairwise(sheet.grid.rows if repeats else ())
+        if heading.line in repeats and above.line in remarks
+        if not re.search(r"(?i)\bpage\b", title := "".join(above.cells))
+    }
 
 
 def _is_remark(row: GridRow) -> bool:

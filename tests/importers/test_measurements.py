@@ -218,6 +218,16 @@ def test_the_rows_under_other_headings_are_named_and_can_be_kept(headings, shown
     assert identity(found) == IDENTITY
 
 
+@pytest.mark.parametrize(
+    ("title", "asked"), [("Sensor B", 9), ("# Sensor B", 9), ("Sensor A", 0), ("Page 2", 0)]
+)
+def test_rows_under_the_same_headings_and_a_new_title_are_named(title, asked):
+    first, second = (table("{1},{2}", "x,y", rows=rows) for rows in (ROWS[:9], ROWS[9:]))
+    found = reading(f"Sensor A\n{first}\n{title}\n{second}", columns=Columns(None, "x", "y"))
+    assert sum(len(each.rows) for each in found.named_rows() if title in each.cause) == asked
+    assert len(found.named_rows()) == bool(asked)
+
+
 @pytest.mark.parametrize("row", ["ERR,ERR", "timeout,NaN", "Note:,new battery", "5 mV,3 K"])
 def test_a_failed_reading_is_no_heading_for_the_rows_below(row):
     text = table("{1},{2}", "x,y", rows=ROWS[:9]).replace("1775.5", f"{row}\n1775.5")
