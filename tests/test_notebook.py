@@ -40,6 +40,12 @@ def test_an_experiment_shows_the_active_model_and_its_runs(experiment):
     assert (shown[-1][1:3], shown[-1][-1]) == (["200", "0.9234"], "✗ Not eligible")
 
 
+def test_a_link_of_a_chain_does_not_call_its_own_model_the_active_one():
+    link = Workspace().train_baseline(Scenario.named("drifting-devices-v1"))
+    shown = [row[0] for row in rows(link)]
+    assert ("this link's model" in shown, "active model" in shown) == (True, False)
+
+
 def test_a_comparison_shows_each_verdict_and_what_is_not_matched(experiment):
     picks = pybench.run_strategies(experiment)
     assert [row[-1][0] for row in rows(pybench.compare(picks))[1:]] == ["✗", "✗", "✓"]

@@ -78,10 +78,12 @@ def _receipt(receipt: Receipt) -> list[Child]:
 @_parts.register
 def _experiment(experiment: Experiment) -> list[Child]:
     runs, released = experiment.runs[-MAX_COMPARED:], experiment.history.released
+    # In a chain, what users get may be a later link's model.
+    held = "active model" if experiment.scenario.links == 1 else "this link's model"
     facts = [
         ["task", str(experiment.scenario)],
         ["rule", experiment.rule.title],
-        ["active model", f"{experiment.active.label} ({experiment.active.digest[:8]})"],
+        [held, f"{experiment.active.label} ({experiment.active.digest[:8]})"],
         ["released on", f"receipt {released.id}" if released else "nothing is released"],
         ["stored candidate", f"{experiment.candidate.label}, {experiment.working.summary}"],
     ]
