@@ -106,6 +106,12 @@ def test_runaway_code_is_stopped_and_every_planned_run_keeps_its_row(studio, lin
     assert [row.status for row in rows] == ["not run"] * 6
 
 
+def test_slow_code_is_offered_more_time_and_is_not_called_a_loop(studio):
+    code = edited("    rng = ", "    __import__('time').sleep(0.01)\n    rng = ")
+    status, text = studio("check", "--time-limit", "2", code=code)
+    assert (status, "--time-limit 8" in text, "loop" in text) == (1, True, False)
+
+
 def test_a_subprocess_that_does_not_end_itself_is_ended():
     code = "import faulthandler, time\nfaulthandler.cancel_dump_traceback_later()\ntime.sleep(600)"
     result, _ = run_job(Job.of(code, seconds=0.1), start_seconds=0.5)

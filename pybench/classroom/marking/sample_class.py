@@ -8,6 +8,7 @@ from pybench.classroom.project.assignment import Assignment, Terms
 from pybench.classroom.project.brief import check_figures
 from pybench.classroom.project.project import Project, enrol
 from pybench.classroom.project.requirement_actions import complete
+from pybench.classroom.project.rubric import Rubric
 from pybench.classroom.project.seeds import assign_seeds
 from pybench.classroom.project.transfer import KINDS, answer, generate
 from pybench.decision.workspace import Workspace
@@ -57,7 +58,8 @@ _WORK = (
 def sample_files() -> Iterator[tuple[str, bytes]]:
     """The assignment and each submission, with its file name. The last learner hands in nothing."""
     learners = [f"Sample learner {number}" for number in range(1, len(_WORK) + 2)]
-    assignment = assign_seeds(Terms("Sample class, made up", id=SAMPLE_CLASS_ID), learners)
+    terms = Terms("Sample class, made up", rubric=Rubric(studio=0), id=SAMPLE_CLASS_ID)
+    assignment = assign_seeds(terms, learners)
     yield "sample-assignment.json", write_assignment(assignment)
     for number, (learner, work) in enumerate(zip(learners, _WORK, strict=False), 1):
         submission = write_submission(_project(assignment, learner, work))
