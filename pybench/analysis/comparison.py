@@ -64,7 +64,7 @@ def run_strategies(
 def arms_to_compare(
     experiment: Experiment, updates: int, strategies: Sequence[str]
 ) -> list[Settings]:
-    check_count("Update count", updates, 1, MAX_UPDATES)
+    check_count("The number of training steps", updates, 1, MAX_UPDATES)
     if not strategies:
         raise BenchError("Choose at least one strategy.")
     return [experiment.history.settings.under(name) for name in dict.fromkeys(strategies)]
@@ -129,7 +129,7 @@ def _matches(names: list[str], picks: Sequence[Pick]) -> list[Match]:
     trained = [(name, recipe) for name, recipe in recipes if recipe is None or recipe.method.trains]
     matches = [
         across("Baseline", _baselines(picks)),
-        _match("Update count", _settings(trained, "updates")),
+        _match("Number of training steps", _settings(trained, "updates")),
         _match("Buffer capacity", _settings(recipes, "capacity")),
         _match("Replay frequency", _settings(recipes, "replay_frequency")),
     ]

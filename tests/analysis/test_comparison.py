@@ -33,7 +33,7 @@ def test_each_mismatch_is_named():
     other = workspace.train_baseline(Scenario.named(task_frequency=3), 5)
     first = (one, one.file_run(Settings("new-only"), 20))
     assert mismatches([first, (one, one.file_run(Settings("replay"), 30))]) == {
-        "Update count": "Run 1 · New only: 20; Run 2 · Replay: 30"
+        "Number of training steps": "Run 1 · New only: 20; Run 2 · Replay: 30"
     }
     assert mismatches([first, (other, other.file_run(Settings("replay", 4, 2), 20))]).keys() == {
         "Baseline",
@@ -48,7 +48,7 @@ def test_an_import_is_never_taken_to_match():
     experiment.import_candidate(experiment.adapt(5))
     experiment.import_candidate(reference_model("replay.json"))
     found = mismatches([(experiment, run) for run in experiment.runs])
-    assert found["Update count"].count("unknown, imported") == 2
+    assert found["Number of training steps"].count("unknown, imported") == 2
 
 
 def test_runs_from_two_seeds_on_one_imported_baseline_do_not_match():

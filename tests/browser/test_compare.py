@@ -39,13 +39,13 @@ def check_labels(page, chart, least):
 
 def test_comparing_three_then_all_then_stored_runs(bench, page):
     bench.press("Train baseline")
-    bench.type("Update count", 50)
+    bench.type("Training steps", 50)
     bench.adapt(updates=50)
-    bench.type("Update count", 200)
+    bench.type("Training steps", 200)
     bench.go("Compare")
     bench.press("Run all three")
     matches = page.get_by_role("list", name="Whether the settings match")
-    expect(matches).to_contain_text("Update count matches")
+    expect(matches).to_contain_text("training steps matches")
     replay = page.get_by_role("row", name="Run 4 · Replay")
     expect(replay).to_contain_text(re.compile("Eligible.*2001,6001,6008 old examples"))
     bench.expand("Choose other strategies")

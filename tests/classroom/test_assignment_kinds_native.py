@@ -47,7 +47,7 @@ def freeze(workspace, settings, updates):
 def stated_solution(text):
     strength, every = (re.search(rf"{name} ([\d.]+)", text) for name in ("strength", "frequency"))
     settings = Settings(text.split()[0].strip(","), 0, int(every[1]) if every else 4)
-    return settings.under(settings.strategy, strength and float(strength[1])), int(text.split()[-2])
+    return settings.under(settings.strategy, strength and float(strength[1])), int(text.split()[-3])
 
 
 def test_mixed_half_can_release_and_half_cannot():
@@ -101,7 +101,7 @@ def test_constraint_only_a_model_within_the_limits_counts_and_a_later_try_does_n
     given, solutions = searched("constraint", "ana", "ben")
     workspace = with_checkpoints(enrolled("ana", given))
     assert freeze(workspace, Settings("replay", 32), 400).eligible
-    over = "400 updates, 32 old examples stored and replay frequency 1"
+    over = "400 training steps, 32 old examples stored and replay frequency 1"
     assert asked(workspace, "search").detail.endswith(f"is eligible, but has {over}.")
     decide(workspace, "replay")
     assert "checkpoint within the limits" in asked(workspace, "choice").detail
@@ -124,7 +124,7 @@ def test_constraint_limits_that_a_learner_loosened_are_found():
     own = replace(given, terms=replace(given.terms, kind="standard"))
     row = marked(with_checkpoints(enrolled("ana", own)), given)
     assert "kind is standard" in row.notes
-    assert "not at most 60 updates" in row.points_lost
+    assert "not at most 60 training steps" in row.points_lost
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ class Terms(Record, frozen=True, forbid_unknown_fields=True):
         force_setattr(self, "rule", checked(rule) if rule.contract else UNSET)
         if not self.id:
             force_setattr(self, "id", released_id(self.title, self.task))
-        check_count("An assignment’s update count", self.budget.updates, 1, MAX_BUDGET)
+        check_count("An assignment’s number of steps", self.budget.updates, 1, MAX_BUDGET)
         if self.scenario.link > 1:
             raise BenchError("An assignment trains a baseline for each seed, on the first link.")
         chosen = {CONTROL.strategy, *(strategy_named(name).name for name in self.strategies)}
@@ -139,8 +139,11 @@ class Terms(Record, frozen=True, forbid_unknown_fields=True):
 
 
 def assignment_label(title: str, id: str) -> str:
-    """Two assignments may have one title, so pages and file names add the start of the ID."""
-    return f"{title} ({id[:4]})"
+    """Two assignments may have one title, so pages and file names add the start of the ID.
+
+    A class of which there is only one, such as the sample, has words for its ID and needs none.
+    """
+    return title if "-" in id else f"{title} ({id[:4]})"
 
 
 def released_id(title: str, task: str) -> str:
@@ -164,7 +167,7 @@ class Seat(
             check_learner(self.learner)
         check_count("Seed", self.seed, 0, MAX_SEED)
         if self.budget:
-            check_count("A learner’s update count", self.budget.updates, 1, MAX_BUDGET)
+            check_count("A learner’s number of steps", self.budget.updates, 1, MAX_BUDGET)
 
     def hidden(self, assignment: str) -> "Seat":
         """This seat as the file for the class holds it."""
