@@ -112,6 +112,6 @@ def _long_tasks(page: Page) -> list[float]:
     for name, total in (("Fast", "1,000"), ("Instant", "2,000")):
         pace.select_option(name)
         adapt.click()
-        page.get_by_test_id("stored-candidate").get_by_text(f"{total} updates").wait_for()
+        page.get_by_test_id("stored-candidate").get_by_text(f"{total} training steps").wait_for()
     page.wait_for_timeout(300)
     return list(page.evaluate("longTasks"))

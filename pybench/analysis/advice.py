@@ -141,9 +141,9 @@ def describe_advice(advice: Advice, scenario: Scenario, rule: Rule | None = None
     straddled = " and ".join(n for n, each in intervals.items() if each and each.straddles_limit)
     summary = f"worst region {peak}, largest change up to {most}" if change.high else "no change"
     return AdviceText(
-        f"the 95% interval straddles the limit on {straddled}" if straddled else summary,
+        f"the 95% interval includes the limit on {straddled}" if straddled else summary,
         f"{worse:,} of {plural(cases, 'case')} got worse ({task.names[advice.device]}). "
-        f"The regression is highest from {where}, at {peak}.",
+        f"The error rises most from {where}, by {peak}.",
         [_write_interval(name, each, gauge) for name, each in intervals.items()],
         f"Over every old input, no answer moves by more than {most}. At {task.x_axis.name} = "
         f"{write_place(task.x_axis, change.x)} it moves by at least {least}. This is proved from "
@@ -163,7 +163,7 @@ def region_row(axis: Axis, region: Region, gauge: Gauge) -> tuple[str, str, str]
 def _named(sampling: Sampling | None) -> dict[str, PairedInterval | None]:
     if sampling is None:
         return {}
-    return {"regression": sampling.regression, "improvement": sampling.improvement}
+    return {"rise in old error": sampling.regression, "improvement": sampling.improvement}
 
 
 def _write_interval(name: str, interval: PairedInterval | None, gauge: Gauge) -> str:
@@ -177,7 +177,7 @@ def _write_interval(name: str, interval: PairedInterval | None, gauge: Gauge) ->
     written = f"{' to '.join(ends)} {gauge.unit}".rstrip()
     shown = f"{round(limit, places):.15g}"
     if interval.straddles_limit:
-        side = f"straddles the limit of {shown}: another sample could give the other outcome"
+        side = f"includes the limit of {shown}: another sample could give the other outcome"
     else:
         side = f"lies {'below' if high <= limit else 'above'} the limit of {shown}"
     return f"The 95% interval for the {name}, {written}, {side}."

@@ -47,7 +47,7 @@ class ChainSweep:
         self.gauge = Gauge.of(scenario, rule)
         check_count("The number of seeds", seeds, 1, MAX_SEEDS)
         check_count("The first seed", first_seed, 0, MAX_SEED - seeds + 1)
-        check_count("Update count", updates, 1, MAX_UPDATES)
+        check_count("The number of training steps", updates, 1, MAX_UPDATES)
         self.scenario, self.settings, self.rule = scenario.first_link, settings, rule
         self.seeds, self.updates = range(first_seed, first_seed + seeds), updates
         self.ends: list[ChainEnd] = []

@@ -83,7 +83,7 @@ def weak_baseline(scenario: Scenario, baseline: Parameters) -> str | None:
     if error - noise <= max(min(_LARGE * size, half_the_signal), noise * declared):
         return None
     its = "it has" if declared else f"its MSE is {error:.3f},"
-    remedy = " More baseline updates may help." * bool(scenario.data and scenario.link == 1)
+    remedy = " More baseline training steps may help." * bool(scenario.data and scenario.link == 1)
     return (
         f"The baseline fits “{task.names[device]}” poorly: {its} a typical error "
         f"of {write_typical_error(task.y_axis, error)}, of which scatter explains about "
@@ -160,7 +160,7 @@ def _few_rows(task: Task) -> list[str]:
     for device, name in enumerate(task.names):
         training, monitoring = len(task.training(device).x), len(task.monitoring(device).x)
         if training < len(NAMES) or monitoring < FEW_MONITORING_ROWS:
-            few.append(f"“{name}” has {training} for training and {monitoring} for monitoring")
+            few.append(f"“{name}” has {training} for training and {monitoring} for validation")
     if not few:
         return []
     return [f"There are few rows: {'; '.join(few)}. A single row can turn a verdict."]

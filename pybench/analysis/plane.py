@@ -59,7 +59,7 @@ def place(standings: Sequence[Standing], gauge: Gauge) -> Placed:
     one line would then be true for all runs, so that axis shows how far past its limit each is.
     """
     rises, allowed, falls, required = zip(*standings, strict=True)
-    x, across = _axis("old regression", rises, allowed, gauge)
+    x, across = _axis("rise in old error", rises, allowed, gauge)
     y, up = _axis("new improvement", falls, required, gauge)
     return Placed(Plane(x, y), across, up)
 

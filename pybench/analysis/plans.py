@@ -44,7 +44,7 @@ class Plan(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
         self._follow_task()
         check_count("The number of seeds", self.seeds, 1, MAX_SEEDS)
         check_count("The first seed", self.first_seed, 0, MAX_SEED - self.seeds + 1)
-        check_count("Update count", self.updates, 1, MAX_UPDATES)
+        check_count("The number of training steps", self.updates, 1, MAX_UPDATES)
         if self.scenario.link > 1:
             raise BenchError("A sweep trains a baseline for each seed, so it runs the first link.")
         force_setattr(self, "strengths", self.strengths or UNSET)

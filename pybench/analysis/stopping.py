@@ -124,7 +124,7 @@ def model_at(experiment: Experiment, update: int) -> Model:
     """What the working candidate was after `update`."""
     recipe, path = experiment.candidate.own_recipe, candidate_path(experiment)
     if recipe is None or path is None:
-        raise BenchError("Only a candidate that was trained here has earlier updates.")
-    check_count("The update", update, 0, recipe.updates)
+        raise BenchError("Only a candidate that was trained here has earlier training steps.")
+    check_count("The training step", update, 0, recipe.updates)
     label, earlier = experiment.candidate.label, replace(recipe, updates=update)
     return Model.of(path.parameters(update), label, recipe=earlier)

@@ -120,11 +120,11 @@ class Chain:
         if link.scenario.link > 1 and link.history.setup.lineage is None:
             return "This link began with an imported model, so the earlier links are not known."
         if not (link.history.released or link.history.kept):
-            return "Release a candidate for this device first, or keep what is in service."
+            return "Release a candidate for this device first, or keep the active model."
         if self.workspace.holders()[link.scenario.link, link.history.service] is not link:
             return (
-                "This is a diverged copy, and its active model dates from before it diverged. "
-                "Go on from the other copy, or release again here."
+                "This is a diverged copy, and its active model is from before it diverged. "
+                "Continue from the other copy, or release again here."
             )
         return None
 

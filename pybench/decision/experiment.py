@@ -159,8 +159,8 @@ class Experiment(Displayed):
         """
         recipe = self.candidate.own_recipe
         if recipe is None or not recipe.updates:
-            raise BenchError("Only a candidate that was trained here has earlier updates.")
-        check_count("The update", update, 0, recipe.updates - 1)
+            raise BenchError("Only a candidate that was trained here has earlier training steps.")
+        check_count("The training step", update, 0, recipe.updates - 1)
         self.store.look_at(self.history.suite)
         self._start(self.run_from_baseline(recipe.settings, update))
         return self.candidate
@@ -207,11 +207,11 @@ class Experiment(Displayed):
         if recipe is None:
             return "An imported candidate cannot be trained. Restart from baseline to train."
         if working.diverged_at:
-            return f"This run diverged at update {working.diverged_at}. Restart from baseline."
+            return f"This run diverged at step {working.diverged_at}. Restart from baseline."
         if not recipe.method.trains:
-            return "No adaptation is the control: it makes no updates."
+            return "No adaptation is the control: it does no training."
         if recipe.updates >= MAX_UPDATES:
-            return f"A run has at most {MAX_UPDATES:,} updates. Restart from baseline."
+            return f"A run has at most {MAX_UPDATES:,} training steps. Restart from baseline."
         return None
 
     def adapt(self, updates: int | None = None) -> Model:
@@ -225,7 +225,7 @@ class Experiment(Displayed):
         """Plan `updates` more, for `advance` to make at the caller's pace."""
         require(self.why_not_adapt())
         done = self._recipe().updates
-        check_count("Update count", updates, 1, MAX_UPDATES - done)
+        check_count("The number of training steps", updates, 1, MAX_UPDATES - done)
         self.stop_training(interrupted=True)
         if self.history.working is None or self.history.recalled:
             self._start(self.working)
@@ -237,7 +237,7 @@ class Experiment(Displayed):
         """Make up to `updates` of the planned updates. Training stops when the plan is done."""
         if self.progress is None:
             raise BenchError("No training is under way.")
-        check_count("Update count", updates, 1, MAX_UPDATES)
+        check_count("The number of training steps", updates, 1, MAX_UPDATES)
         done, target = self.progress.updates, self.progress.target
         recipe = replace(self._recipe(), updates=min(done + updates, target))
         outcome = train_on(recipe, self.baseline.parameters, self.candidate.parameters, done)

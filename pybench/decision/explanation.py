@@ -102,7 +102,7 @@ class Explanation(Record, frozen=True):
         """A run that diverged is never eligible, whatever its last valid array scores."""
         if diverged_at is None:
             return self
-        reason = f"Update {diverged_at} would have left the bounds. This is the last valid array."
+        reason = f"Step {diverged_at} would make a weight too large. This is the last valid model."
         return replace(self, eligible=False, headline="Diverged", reason=reason)
 
 

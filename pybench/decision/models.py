@@ -93,8 +93,8 @@ class Model(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def training(self) -> str:
         """How many updates it had, in words."""
         if self.recipe is None:
-            return "updates unknown"
-        return plural(self.recipe.updates, "update") + (" claimed" if self.imported else "")
+            return "training steps unknown"
+        return plural(self.recipe.updates, "training step") + (" claimed" if self.imported else "")
 
     def as_import(self) -> "Model":
         """This model as one that came from elsewhere, so that its recipe is only a claim."""
@@ -112,7 +112,7 @@ class Outcome(Record, frozen=True):
     def summary(self) -> str:
         """How far a run got, or where an import comes from."""
         state = self.model.origin if self.model.imported else self.model.training
-        return f"{state}, diverged at update {self.diverged_at}" if self.diverged_at else state
+        return f"{state}, diverged at step {self.diverged_at}" if self.diverged_at else state
 
 
 def train_baseline(scenario: Scenario, seed: int) -> Model:

@@ -49,7 +49,7 @@ class Suite(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
             check_count("Suite seed", self.seed, 0, MAX_SEED)
             check_count("Cells per device", self.cells, 1, MAX_CASES // len(DEVICES))
         elif self.version == "sealed-v1" and not measured:
-            raise BenchError("Only a task from data has sealed rows. Draw a fresh suite.")
+            raise BenchError("Only a task from data has sealed rows. Draw a fresh test set.")
         elif self.version == "imported-v1":
             _check_cases(self.scenario, self.cases)
 

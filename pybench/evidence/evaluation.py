@@ -26,13 +26,13 @@ def declare(
     """Commit to measuring a frozen candidate, by default the latest, on `suite`. Shows nothing."""
     receipt = receipt or experiment.last_receipt
     if receipt is None or receipt.id not in experiment.history.frozen:
-        raise BenchError("Freeze a selection in this experiment before declaring a suite.")
+        raise BenchError("Freeze a selection in this experiment before declaring a test set.")
     baseline_updates = experiment.scenario.baseline_updates  # which change no case
     if suite.scenario.data:
         suite = replace(suite, scenario=replace(suite.scenario, baseline_updates=baseline_updates))
     if suite.scenario != experiment.scenario:
         raise BenchError(
-            f"The suite is for {suite.scenario}, but this experiment is {experiment.scenario}."
+            f"The test set is for {suite.scenario}, but this experiment is {experiment.scenario}."
         )
     suite, rule, scenario = identify(suite), experiment.rule, experiment.scenario
     for device in retained_devices(scenario, rule):
@@ -96,7 +96,7 @@ def size_caution(suite: Suite, rule: Rule) -> str | None:
     if fewest >= FEW_CASES:
         return None
     return (
-        f"This suite tests a device at only {plural(fewest, 'input')}. "
+        f"This test set measures a device at only {plural(fewest, 'input')}. "
         f"With fewer than {FEW_CASES}, a model can pass or fail by luck."
     )
 

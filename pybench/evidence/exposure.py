@@ -27,7 +27,7 @@ FIRST_LOOK_OVERLAP = 0.05
 
 def public_cases(task: Task) -> str:
     """What a task's monitoring suite is called."""
-    return "the monitoring rows" if task.measured else "the public grid"
+    return "the validation rows" if task.measured else "the validation set"
 
 
 def describe(suite: Suite, rule: Rule = RULE) -> str:

@@ -29,7 +29,7 @@ def narrate(experiment: Experiment, event: e.AnyEvent) -> Narration:
             elif outcome.model.imported:
                 act = "Imported"
             else:
-                act = "Run filed" if isinstance(event, e.Filed) else "Run started"
+                act = "Run stored" if isinstance(event, e.Filed) else "Run started"
             return Narration(act, f"{run.name}, {outcome.summary}")
         case e.Recalled():
             return Narration("Run recalled", history.runs[event.run].name)
@@ -48,7 +48,7 @@ def narrate(experiment: Experiment, event: e.AnyEvent) -> Narration:
         case e.Kept():
             return Narration("Baseline kept", event.reason)
         case e.Declared():
-            return Narration("Suite declared", f"{event.name}: {history.state_of(event)}")
+            return Narration("Test set declared", f"{event.name}: {history.state_of(event)}")
         case e.Evaluated():
             receipt = store.get(Receipt, event.receipt)
             verdict = receipt.explain().headline

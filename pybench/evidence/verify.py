@@ -128,7 +128,7 @@ def reproduce(model: Model) -> Reproduction:
     gaps = [abs(a - b) for a, b in zip(model.parameters, retrained, strict=True)]
     gap = max(gaps)
     if outcome.diverged_at:
-        summary = f"Differs: the recipe diverges at update {outcome.diverged_at}."
+        summary = f"Differs: the recipe diverges at step {outcome.diverged_at}."
         return Reproduction("differs", gap, summary)
     if not same_parameters(model.parameters, retrained):
         summary = (

@@ -48,7 +48,7 @@ def active_warnings(chain: Chain, shown: Experiment) -> list[str]:
         failed = failures[0]
         warnings.append(
             f"The active model failed a declared evaluation ({evidence_title(shown.store, failed)})"
-            f". {failed.explain().reason} Nothing was rolled back for you."
+            f". {failed.explain().reason} Nothing was rolled back automatically."
         )
     if shown is chain.serving and history.released:
         replaced = history.replaced.candidate.model if history.replaced else shown.baseline
@@ -73,7 +73,7 @@ def roll_back_note(chain: Chain) -> str:
     """What Roll back would do. In a chain it names both models."""
     link, standing = chain.serving, chain.standing
     if link.scenario.links == 1 or not standing:
-        return "Makes the baseline active again. The record stays."
+        return "Users get the baseline again."
     names = chain.release_names()
     *earlier, active = (names[release.id] for release in standing)
     later, lineage = _later_links(chain, link), chain.current.history.setup.lineage
@@ -95,7 +95,7 @@ def why_not_current(shown: Experiment, chain: Chain) -> str | None:
     if shown is chain.current:
         return None
     at = chain.current.scenario.device_name("new")
-    return shown.why_set_aside() or f"This is an earlier link. The chain has gone on to {at}."
+    return shown.why_set_aside() or f"This is an earlier link. The chain is now at {at}."
 
 
 def _later_links(chain: Chain, link: Experiment) -> str:

@@ -21,7 +21,7 @@ from pybench.maths.network import same_parameters
 from pybench.maths.tasks import Scenario
 from pybench.page.active_model import why_not_current
 from pybench.page.cards import (
-    BASELINE_IS_FROZEN,
+    BASELINE_IS_FIXED,
     Exact,
     OwnBaseline,
     exact_numbers,
@@ -47,7 +47,7 @@ def fit_baseline(session: Session) -> PageJob[float, None]:
 @request
 def train_baseline(session: Session) -> None:
     if session.current:
-        raise BenchError(BASELINE_IS_FROZEN)
+        raise BenchError(BASELINE_IS_FIXED)
     c = session.controls
     rule = session.rule_for(c.scenario)
     session.select(session.workspace.train_baseline(c.scenario, c.seed, c.settings, rule))

@@ -19,9 +19,7 @@ from pybench.wording import plural
 
 Role = Literal["candidate", "baseline"]
 
-BASELINE_IS_FROZEN = (
-    "This baseline is frozen for good. Another seed or task opens a new experiment."
-)
+BASELINE_IS_FIXED = "This baseline is fixed. Another seed or task opens a new experiment."
 
 
 class Claim(Record, frozen=True):
@@ -112,12 +110,12 @@ def baseline_card(model: Model, scenario: Scenario, lineage: Lineage | None) -> 
         return card(model, released[-1] if released else "Imported baseline")
     if model.recipe and model.recipe.updates:
         name = f"Release for {model.recipe.scenario.device_name('new')}"
-        updates = plural(model.recipe.updates, "update")
+        updates = plural(model.recipe.updates, "training step")
         return Card(name, model.label, updates, model.digest)
     return Card(
         "Baseline",
         f"trained from seed {model.recipe.seed if model.recipe else '?'}",
-        f"{plural(scenario.baseline_updates, 'update')} on the old task",
+        f"{plural(scenario.baseline_updates, 'training step')}",
         model.digest,
     )
 
@@ -153,7 +151,7 @@ def experiment_name(experiment: Experiment, number: int) -> str:
     setup, imported = experiment.history.setup, experiment.first_link.baseline.imported
     start = "imported baseline" if imported else f"seed {setup.seed}"
     if setup.scenario.baseline_updates not in (BASELINE_UPDATES, PROPOSED_BASELINE_UPDATES):
-        start += f", {plural(setup.scenario.baseline_updates, 'baseline update')}"
+        start += f", {plural(setup.scenario.baseline_updates, 'baseline training step')}"
     if setup.rule.contract:
         start += f", contract version {setup.rule.contract.version}"
     elif setup.rule != RULE and setup.scenario.links > 1:

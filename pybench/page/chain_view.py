@@ -177,7 +177,7 @@ def _warning(link: Experiment, drifted: list[Drift]) -> str | None:
     times = worst.values[-1] / worst.limit
     others = listing([names[each.device] for each in broken if each is not worst])
     return (
-        f"Every release passed, yet the error on {names[worst.device]} has grown by "
+        f"Every release passed, but the error on {names[worst.device]} has grown by "
         f"{worst.now.value}: {times:.1f} times the limit."
         + (f" It is past the limit on {others} too." if others else "")
     )
@@ -221,7 +221,7 @@ def _swept(sweep: ChainSweep) -> ChainSweepView:
     ]
     summary = (
         f"{len(sweep.ends):,} of {plural(len(sweep.seeds), 'seed')} on {sweep.scenario.title}, by "
-        f"{sweep.settings.name}, {plural(sweep.updates, 'update')} a link, "
+        f"{sweep.settings.name}, {plural(sweep.updates, 'training step')} for each link, "
         f"under {sweep.rule.title}."
     )
     return ChainSweepView(summary, reach)

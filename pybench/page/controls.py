@@ -63,7 +63,10 @@ _CONTROLS = {
     "baseline-updates": _Control(
         lambda c: c.scenario.baseline_updates if c.scenario.data else None,
         lambda c, text, _: c.on(
-            replace(c.scenario, baseline_updates=read_whole("Baseline updates", text))
+            replace(
+                c.scenario,
+                baseline_updates=read_whole("The baseline's step count", text),
+            )
         ),
     ),
     "seed": _Control(
@@ -78,7 +81,8 @@ _CONTROLS = {
     ),
     **{option.flag: _option(option) for option in OPTIONS},
     "updates": _Control(
-        lambda c: c.updates, lambda c, text, _: replace(c, updates=read_whole("Update count", text))
+        lambda c: c.updates,
+        lambda c, text, _: replace(c, updates=read_whole("The number of training steps", text)),
     ),
 }
 

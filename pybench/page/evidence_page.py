@@ -84,9 +84,9 @@ class EvidenceView(Record, frozen=True):
 @request
 def declare_fresh(session: Session, seed: str, cells: str, receipt: str | None = None) -> str:
     """With no seed typed, one is drawn at random. Answers the declaration's ID."""
-    number = read_whole("Suite seed", seed) if seed.strip() else int.from_bytes(os.urandom(4))
+    number = read_whole("Test set seed", seed) if seed.strip() else int.from_bytes(os.urandom(4))
     suite = fresh_suite(session.experiment.scenario, number, read_whole("Cells per device", cells))
-    return _declare(session, suite, receipt, f"Fresh suite, seed {number}")
+    return _declare(session, suite, receipt, f"Fresh test set, seed {number}")
 
 
 @request

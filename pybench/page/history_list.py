@@ -102,7 +102,7 @@ def _opening(experiment: Experiment) -> HistoryLine:
         detail = " ".join([f"{detail}. Contract {contract.title}.", *contract.history()])
     if setup.lineage:
         return HistoryLine(0, setup.time, "Link opened", f"{shown.name}: {detail}")
-    return HistoryLine(0, setup.time, "Baseline frozen", detail)
+    return HistoryLine(0, setup.time, "Baseline fixed", detail)
 
 
 def _line(experiment: Experiment, event: e.AnyEvent) -> HistoryLine:

@@ -122,7 +122,7 @@ def reproduce_model(session: Session, role: Literal["candidate", "baseline"]) ->
 
 
 def _recipe_text(recipe: Recipe) -> str:
-    return f"{recipe.title}, seed {recipe.seed}, {plural(recipe.updates, 'update')}"
+    return f"{recipe.title}, seed {recipe.seed}, {plural(recipe.updates, 'training step')}"
 
 
 def _receipt(session: Session, source: str | UploadedFile) -> Receipt:

@@ -43,7 +43,7 @@ class Controls(Record, frozen=True):
     def __post_init__(self) -> None:
         rule_named(self.rule)
         check_count("Seed", self.seed, 0, MAX_SEED)
-        check_count("Update count", self.updates, 1, MAX_UPDATES)
+        check_count("The number of training steps", self.updates, 1, MAX_UPDATES)
 
     def on(self, scenario: Scenario) -> "Controls":
         """These controls on another task. If that has other defaults, they apply."""

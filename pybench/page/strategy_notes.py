@@ -33,7 +33,11 @@ def strategy_note(settings: Settings, updates: int, scenario: Scenario) -> Strat
         "made-up": work.generated_examples,
     }
     used = listing([f"{count:,} {kind}" for kind, count in kinds.items() if count])
-    cost = f"Uses {used} examples in {plural(planned, 'update')}." if planned else "Costs nothing."
+    cost = (
+        f"Uses {used} examples in {plural(planned, 'training step')}."
+        if planned
+        else "Costs nothing."
+    )
     return StrategyNote(
         f"{method.idea.removesuffix('.')} ({method.credit})." if method.credit else method.idea,
         f"Keeps {what_it_keeps(settings, work)}. {cost}",

@@ -95,9 +95,9 @@ def task_picture(drawn: Drawn) -> TaskPicture:
     stride = -(-len(y) // _MOST_POINTS)
     notes = []
     if task.measured and drawn.unsealed != drawn.devices:
-        notes.append("Sealed rows stay out of sight until they are evaluated.")
+        notes.append("The test set is hidden until you evaluate it.")
     if stride > 1:
-        notes.append(f"One row in {stride} is drawn; every row counts.")
+        notes.append(f"One row in {stride} is drawn; all rows are used.")
     return TaskPicture(
         task.measured,
         task.x_axis.label if task.measured else "input x",

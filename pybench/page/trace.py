@@ -110,12 +110,12 @@ def _trace(
 
 
 def _summary(stretches: list[tuple[int, int]], stride: int) -> str:
-    checked = f" One update in {stride} was checked." * (stride > 1)
+    checked = f" One step in {stride} was checked." * (stride > 1)
     if not stretches:
-        return f"No update of this run is eligible.{checked}"
+        return f"No training step of this run is eligible.{checked}"
     if len(stretches) > _STRETCHES_NAMED:
         span = f"{stretches[0][0]:,} to {stretches[-1][1]:,}"
-        return f"Eligible in {len(stretches):,} stretches, from update {span}.{checked}"
+        return f"Eligible in {len(stretches):,} ranges, from step {span}.{checked}"
     named = [f"{a:,}" if a == b else f"{a:,} to {b:,}" for a, b in stretches]
     several = stretches[0][0] != stretches[-1][1]
-    return f"Eligible at update{'s' * several} {listing(named)}.{checked}"
+    return f"Eligible at step{'s' * several} {listing(named)}.{checked}"

@@ -20,7 +20,7 @@ from pybench.page.active_model import (
     why_not_current,
 )
 from pybench.page.cards import (
-    BASELINE_IS_FROZEN,
+    BASELINE_IS_FIXED,
     Card,
     Exact,
     ImportNotes,
@@ -168,7 +168,7 @@ def _blocked(session: Session) -> Blocked:
         return Blocked(session.why_no_results(session.controls.scenario), *[_NO_BASELINE] * 6)
     chain = Chain(session.workspace, experiment)
     return Blocked(
-        BASELINE_IS_FROZEN,
+        BASELINE_IS_FIXED,
         experiment.why_not_adapt(),
         None if experiment.history.working else "The candidate is the baseline already.",
         experiment.why_not_freeze(),

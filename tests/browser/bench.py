@@ -108,7 +108,7 @@ class Bench:
         if strategy:
             self.choose(strategy)
         self.press("Adapt")
-        expect(self.candidate).to_contain_text(f"· {updates:,} updates")
+        expect(self.candidate).to_contain_text(f"· {updates:,} training steps")
         expect(
             self.button("Adapt" if updates < MAX_UPDATES else "Freeze selection")
         ).to_be_enabled()
@@ -118,7 +118,7 @@ class Bench:
         self.type("Training steps", 2000)
         self.page.get_by_label("Pace").select_option("Slow")
         self.press("Adapt")
-        expect(self.candidate).to_contain_text(re.compile(r"· \d\d+ updates"))
+        expect(self.candidate).to_contain_text(re.compile(r"· \d\d+ training steps"))
 
     def release_replay(self):
         self.press("Train baseline")

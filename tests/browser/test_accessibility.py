@@ -65,7 +65,7 @@ def test_every_view(page, site_url):
     bench.press("Run all three", "Declare and run")
     expect(page.get_by_test_id("sweep-result")).to_be_visible()
     bench.go("Evidence")
-    bench.press("Declare a fresh suite", "Evaluate")
+    bench.press("Declare a fresh test set", "Evaluate")
     expect(page.get_by_test_id("evaluation")).to_be_visible()
     for part in parts[1:]:
         bench.go(part)
@@ -93,7 +93,7 @@ def test_the_main_path_by_keyboard_with_announcements(page, site_url):
     reach(page.get_by_role("radio", name="New only"), "ArrowRight")
     expect(bench.candidate).to_contain_text("Replay")
     reach(bench.button("Adapt"), "Space")
-    expect(said.first).to_contain_text("200 updates: Eligible")
+    expect(said.first).to_contain_text("200 training steps: Eligible")
     reach(bench.button("Freeze selection"), "Enter")
     reach(bench.button("Open receipt"), "Enter")
     expect(page.get_by_role("dialog")).to_be_visible()

@@ -41,10 +41,10 @@ def test_train_adapt_gate_freeze_release_roll_back(bench, page):
     bench.expect_active("baseline")
     bench.press("Release")
     bench.expect_active("candidate")
-    expect(bench.active).to_contain_text(f"200 updates {frozen}")
+    expect(bench.active).to_contain_text(f"200 training steps {frozen}")
 
     bench.choose("New only")
-    expect(bench.candidate).to_contain_text("· 0 updates")
+    expect(bench.candidate).to_contain_text("· 0 training steps")
     expect(bench.active).to_contain_text(frozen)
 
     bench.give("Import candidate", "forged-scores.json")
@@ -70,17 +70,17 @@ def test_pause_step_and_continue(bench):
     bench.press("Train baseline")
     bench.page.get_by_label("Pace").select_option("Slow")
     bench.press("Adapt")
-    expect(bench.candidate).to_contain_text(re.compile(r"· [1-9]\d* updates"))
+    expect(bench.candidate).to_contain_text(re.compile(r"· [1-9]\d* training steps"))
     expect(bench.button("Freeze selection")).to_be_disabled()
     bench.press("Pause")
     expect(bench.button("Continue")).to_be_enabled()
-    done = int(re.search(r"· (\d+) updates", bench.candidate.inner_text())[1])
+    done = int(re.search(r"· (\d+) training steps", bench.candidate.inner_text())[1])
     bench.reload()
     bench.press("Step")
-    expect(bench.candidate).to_contain_text(f"· {done + 1} updates")
+    expect(bench.candidate).to_contain_text(f"· {done + 1} training steps")
     bench.page.get_by_label("Pace").select_option("Instant")
     bench.press("Continue")
-    expect(bench.candidate).to_contain_text("· 200 updates")
+    expect(bench.candidate).to_contain_text("· 200 training steps")
 
 
 def test_under_the_average_an_early_stop_and_the_network(bench, page):
@@ -104,7 +104,7 @@ def test_under_the_average_an_early_stop_and_the_network(bench, page):
     bench.expand("Exact numbers")
     expect(page.get_by_test_id("exact-numbers")).to_contain_text(re.compile(r"used16\D"))
     bench.press("Take step 1 as the candidate")
-    expect(bench.candidate).to_contain_text("· 1 update")
+    expect(bench.candidate).to_contain_text("· 1 training step")
     expect(page.get_by_test_id("stopping-lesson")).to_contain_text("only the minimum")
     bench.press("Freeze selection", "Release")
     bench.expect_active("candidate")
@@ -143,6 +143,12 @@ def test_on_a_phone_the_picture_is_in_view_while_it_trains(bench, page):
             .map(text => text.getBoundingClientRect().toJSON())"""
     )
     assert old["right"] <= new["left"] or old["bottom"] <= new["top"] + 1
+
+    page.get_by_label("Pace").select_option("Fast")
+    bench.press("Continue")
+    expect(bench.candidate).to_contain_text("· 200 training steps")
+    expect(bench.button("Adapt")).to_be_focused()
+    expect(picture).to_be_in_viewport(ratio=0.99)
 
 
 def test_receipts_cross_between_the_page_and_the_command_line(bench, page, tmp_path):

@@ -20,8 +20,8 @@ def test_a_failed_first_look_is_saved_first_offers_roll_back_and_is_remembered(
     bench.expect_eligible(True)
     bench.press("Freeze selection", "Release")
     bench.go("Evidence")
-    bench.type("Suite seed", 4)
-    bench.press("Declare a fresh suite")
+    bench.type("Test set seed", 4)
+    bench.press("Declare a fresh test set")
     expect(page.get_by_test_id("declaration")).to_contain_text("declared, never run")
 
     page.evaluate(FILL_STORAGE)
@@ -36,12 +36,13 @@ def test_a_failed_first_look_is_saved_first_offers_roll_back_and_is_remembered(
     bench.expect_active("candidate")
     bench.press("Roll back")
     bench.expect_active("baseline")
+    expect(bench.button("Roll back")).to_be_focused()
 
     same = tmp_path / f"{'neverseen' * 20}.csv"
     assert main(["suite", "--seed", "4", "--out", str(same)]) == 0
     bench.reload()
     bench.go("Evidence")
-    bench.give("Declare a suite from a file", same)
+    bench.give("Declare a test set from a file", same)
     renamed = page.get_by_test_id("declaration").filter(has_text=same.name)
     expect(renamed).to_contain_text("Seen before: 512 of 512")
     bench.press("Evaluate")
@@ -58,7 +59,7 @@ def test_a_double_click_is_one_look_and_a_tab_that_trains_learns_of_it(page, sec
     one = Bench(page, site_url)
     one.release_replay()
     one.go("Evidence")
-    one.button("Declare a fresh suite").dblclick()
+    one.button("Declare a fresh test set").dblclick()
     two = Bench(second_tab, site_url)
     one.go("Bench")
     one.type("Training steps", 5000)

@@ -51,7 +51,7 @@ def test_the_whole_story(page, site_url):
     bench.use("Next")
 
     bench.use("Adapt")
-    expect(bench.candidate).to_contain_text("200 updates")
+    expect(bench.candidate).to_contain_text("200 training steps")
     bench.button("Little or nothing changes").press("ArrowRight")
     expect(bench.button("Little or nothing changes")).to_be_focused()
     page.keyboard.press("Enter")

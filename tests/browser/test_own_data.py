@@ -16,7 +16,7 @@ def test_copper_goes_from_a_drop_to_a_receipt_that_reproduces(page, site_url, tm
     bench.press("Use this task")
     expect(page.get_by_test_id("contract-preview")).to_contain_text("10%")
     expect_accessible(page, "the contract")
-    bench.type("Updates to adapt", 200)
+    bench.type("Training steps to adapt", 200)
     page.get_by_label("warm: may rise by").fill("0")
     saved = bench.download("Save as TOML", tmp_path)
     bench.press("Declare this contract")

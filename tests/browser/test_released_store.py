@@ -21,7 +21,7 @@ def test_both_workspaces_of_5ab45f5_open_whole(page, site_url):
     bench.open_workspace_menu()
     bench.press("Switch to Zoë", "Close")
     bench.expect_active("baseline")
-    expect(bench.candidate).to_contain_text("200 updates")
+    expect(bench.candidate).to_contain_text("200 training steps")
     expect(page.get_by_label("Old error rose by")).to_be_visible()
     expect(page.get_by_test_id("unexported")).to_be_visible()
     bench.press("Back")

@@ -10,7 +10,7 @@ from tests.copper import COPPER_CSV
 def test_own_data_is_released_and_kept(driver):
     driver.choose_file("Open", COPPER_CSV)
     driver.press("button", "Use this task")
-    driver.type("Updates to adapt", "200")
+    driver.type("Training steps to adapt", "200")
     driver.type("warm: may rise by", "50")
     driver.press("button", "Declare this contract")
     release_a_candidate(driver)

@@ -15,7 +15,7 @@ _DAMPING = 0.001
 class AGem(Replay):
     name = "a-gem"
     title = "A-GEM"
-    idea = "Follow the new examples, less the part of the step that would hurt the stored ones."
+    idea = "Learn the new examples, but drop the part of each step that hurts the stored ones."
     credit = "Chaudhry et al. 2019"
 
     def update(self, parameters: Array, x: Array, y: Array, number: int) -> Array:

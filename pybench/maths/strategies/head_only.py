@@ -7,7 +7,7 @@ from pybench.maths.strategies.strategy import Picture, Strategy
 class HeadOnly(Strategy):
     name = "head-only"
     title = "Head only"
-    idea = "Freeze the hidden units, and train only the output layer."
+    idea = "Train only the output layer. The hidden units are not trained."
 
     def update(self, parameters: Array, x: Array, y: Array, number: int) -> Array:
         stepped = super().update(parameters, x, y, number)

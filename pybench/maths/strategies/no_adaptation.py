@@ -6,5 +6,5 @@ from pybench.maths.strategies.strategy import Strategy
 class NoAdaptation(Strategy):
     name = "no-adaptation"
     title = "No adaptation"
-    idea = "Make no update: the control that every other strategy has to beat."
+    idea = "Do no training. Every other strategy must do better than this."
     trains = False

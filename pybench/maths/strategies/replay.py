@@ -16,7 +16,7 @@ from pybench.maths.tasks import Examples
 class Replay(Strategy):
     name = "replay"
     title = "Replay"
-    idea = "Keep a few old examples, and give them half of a batch."
+    idea = "Keep a few old examples, and use them for half of each batch."
     keeps = "a buffer of old examples"
     options = (CAPACITY, REPLAY_FREQUENCY)
 

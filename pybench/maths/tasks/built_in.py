@@ -61,8 +61,8 @@ def _copper() -> Task:
 SCENARIOS = {
     DEFAULT_SCENARIO: Definition(
         "Two devices",
-        "The new device sees other inputs. Learning them alone wrecks the old task; "
-        "replaying a few old examples keeps it.",
+        "The new device has other inputs. A model that learns only these forgets the old task; "
+        "replaying a few old examples prevents that.",
         partial(_two_sines, (0.0, 2.0)),
         2.0,
     ),
@@ -82,8 +82,8 @@ SCENARIOS = {
     ),
     DRIFTING_DEVICES: Definition(
         "Five drifting devices",
-        "Each device reads a little higher than the one before. Every step is small; "
-        "their sum is not.",
+        "Each device reads a little higher than the one before. Every change is small, "
+        "but their sum is large.",
         _drifting_devices,
     ),
     "copper-v1": Definition(

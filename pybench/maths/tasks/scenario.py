@@ -40,9 +40,14 @@ class Scenario(
 
     def __post_init__(self) -> None:
         if self.baseline_updates != BASELINE_UPDATES:
-            check_count("Baseline updates", self.baseline_updates, 1, MAX_BASELINE_UPDATES)
+            check_count(
+                "The baseline's step count",
+                self.baseline_updates,
+                1,
+                MAX_BASELINE_UPDATES,
+            )
             if self.data is None:
-                raise BenchError(f"The baseline of {self.name} has {BASELINE_UPDATES} updates.")
+                raise BenchError(f"The baseline of {self.name} has {BASELINE_UPDATES} steps.")
         if self.data and self.name != TABLE:
             raise BenchError(f"Only a {TABLE} task refers to a table.")
         if self.data or _definition(self.name).task_frequency is None:

@@ -83,4 +83,4 @@ class Task(ABC):
 
     def sealed(self, device: int) -> Examples:
         """Cases that are set aside until an evaluation is declared, in ascending order of x."""
-        raise BenchError("Only a task from data has sealed rows. Draw a fresh suite.")
+        raise BenchError("Only a task from data has sealed rows. Draw a fresh test set.")

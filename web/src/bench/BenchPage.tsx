@@ -1,4 +1,4 @@
-import { bench, controls, view } from "../bridge/state";
+import { bench, controls, facts, view } from "../bridge/state";
 import { ChainRecord } from "../chain/ChainRecord";
 import { ChainStrip } from "../chain/ChainStrip";
 import { DataNotes } from "../data/DataNotes";
@@ -10,8 +10,8 @@ import type { Bench } from "../protocol";
 import { Explain } from "../reference/Reference";
 import { Empty, Panel } from "../ui/Panel";
 import { Advice, adviceOpen } from "./Advice";
-import { Claims } from "./Claims";
-import { Decisions } from "./Decisions";
+import { Claims, ImportCaveat } from "./Claims";
+import { ActiveWarnings, Decisions } from "./Decisions";
 import { Files } from "./Files";
 import { ExactNumbers, Gate } from "./Gate";
 import { History } from "./History";
@@ -42,13 +42,14 @@ export function BenchPage() {
           </div>
         </div>
         <div class="sections">
-          <Section name="details" holds="errors, weights, exact numbers">
+          <Section name="details">
             {now ? <Details {...now} /> : <Empty>Train a baseline to see its details.</Empty>}
           </Section>
           <Section name="files">
             <Files />
             <History />
           </Section>
+          {!openSections.value.length && !view.value.terms.is_contract && <p class="note">{facts.value.terms.threshold_caveat}</p>}
         </div>
       </div>
     </div>
@@ -62,8 +63,10 @@ function MainPicture() {
       {view.value.links > 1 && <ChainStrip />}
       <DataNotes />
       <Notices />
+      <ImportCaveat />
       <Curves change={advised} monitoring={advised || undefined} table={isOpen("details")} />
       <Scrubber />
+      <ActiveWarnings />
       {isOpen("details") && <Advice />}
     </div>
   );

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { attempt } from "../bridge/requests";
-import { facts } from "../bridge/state";
+import { bench, facts } from "../bridge/state";
 import type { ImportNotes } from "../protocol";
 import { Button } from "../ui/Button";
 import { Mark, Notice } from "../ui/Notice";
@@ -38,6 +38,20 @@ export function Claims({ role, claims, notes }: ImportNotes) {
         </Button>
         {reproduction && <p role="status">{reproduction}</p>}
       </div>
+    </Notice>
+  );
+}
+
+/** The short form, for an imported candidate. */
+export function ImportCaveat() {
+  const claims = bench.value?.candidate_import?.claims;
+  if (!claims) return null;
+  const wrong = claims.some(({ confirmed }) => !confirmed);
+  return (
+    <Notice tone={wrong ? "warning" : "info"}>
+      <p>
+        {facts.value.terms.import_caveat} {wrong && <b>The file's scores differ: see Details.</b>}
+      </p>
     </Notice>
   );
 }

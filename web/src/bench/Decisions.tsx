@@ -14,12 +14,21 @@ import { WHILE_TRAINING } from "./Toolbar";
 export function Decisions() {
   return (
     <Panel title="Your decision" step={4} class="decisions">
-      <Shipping />
+      <Acts />
     </Panel>
   );
 }
 
 export function Shipping() {
+  return (
+    <>
+      <Acts />
+      <ActiveWarnings />
+    </>
+  );
+}
+
+function Acts() {
   const [{ blocked, next_action }, now] = [view.value, bench.value];
   const selection = now?.selection;
   // Until a new receipt is shown, Release would still mean the one before it.
@@ -46,7 +55,6 @@ export function Shipping() {
         }}
       />
       <RollBackButton />
-      <ActiveWarnings />
     </>
   );
 }

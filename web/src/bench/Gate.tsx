@@ -5,7 +5,7 @@ import { bench, facts, view } from "../bridge/state";
 import { ContractControls } from "../contract/ContractControls";
 import { Conditions } from "../contract/ContractDialog";
 import { Disagreement } from "../contract/Disagreement";
-import type { Exact, ImportNotes, OtherBaseline } from "../protocol";
+import type { Exact, OtherBaseline } from "../protocol";
 import { Button } from "../ui/Button";
 import { Digest } from "../ui/Digest";
 import { count } from "../ui/format";
@@ -25,7 +25,6 @@ export function Gate() {
           <CurrentVerdict />
           <Disagreement />
           {now.other_baseline && <OwnBaseline {...now.other_baseline} />}
-          {now.candidate_import && <ImportCaveat {...now.candidate_import} />}
           <p class="note">
             Development evidence, from the <Term name="validation set" />. Looks: {count(now.looks)}
             .
@@ -48,18 +47,8 @@ export function Gate() {
           </p>
         </div>
       )}
-      {!terms.is_contract && <p class="note">{limits.threshold_caveat}</p>}
       <ContractControls offersChange={isOpen("settings")} />
     </Panel>
-  );
-}
-
-function ImportCaveat({ claims }: ImportNotes) {
-  const wrong = claims.some(({ confirmed }) => !confirmed);
-  return (
-    <p class="note">
-      {facts.value.terms.import_caveat} {wrong && <b>The file's scores differ: see Details.</b>}
-    </p>
   );
 }
 

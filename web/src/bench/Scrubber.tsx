@@ -35,7 +35,7 @@ export function Scrubber() {
         />
       </div>
       <b aria-hidden="true">{count(back ?? last)}</b>
-      <p id={`${id}-note`} class="note">
+      <p id={`${id}-note`} class="note" hidden={back !== null}>
         {training.value ? "\u00a0" : summary}
       </p>
       {back !== null && (

@@ -31,13 +31,11 @@ function toggle(name: SectionName): void {
 
 interface Props {
   name: SectionName;
-  /** What is inside, in a few words. */
-  holds?: string;
   children: ComponentChildren;
 }
 
 /** Its content is only built while it is open. Opening it brings its start into view. */
-export function Section({ name, holds, children }: Props) {
+export function Section({ name, children }: Props) {
   const [open, button, asked] = [isOpen(name), useRef<HTMLButtonElement>(null), useRef(false)];
   useLayoutEffect(() => {
     const top = button.current?.getBoundingClientRect().top ?? 0;
@@ -52,8 +50,7 @@ export function Section({ name, holds, children }: Props) {
       <p>
         <button ref={button} type="button" aria-expanded={open} onClick={press}>
           {TITLES[name]}
-        </button>{" "}
-        <span class="note">{holds}</span>
+        </button>
       </p>
       {open && <div class="stack">{children}</div>}
     </div>

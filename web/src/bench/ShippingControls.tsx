@@ -20,7 +20,7 @@ interface Props {
 export function ShippingControls({ freeze, release, selection, onOpenReceipt }: Props) {
   return (
     <>
-      <Act note="Saves a receipt. Users see no change." {...freeze} name="Freeze selection" />
+      <Act note="Only saves a receipt." {...freeze} name="Freeze selection" />
       {selection && (
         <Notice tone={selection.sound ? "pass" : "info"}>
           <p data-testid="selection">

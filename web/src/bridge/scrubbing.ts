@@ -15,7 +15,7 @@ export const shown = computed(() => moment.value ?? bench.value);
 
 /** Why an action on the run's last update is unavailable while an earlier one is in view. */
 export const whileScrubbed = computed(() =>
-  scrubbedTo.value === null ? null : "Take the update in view first, or go back.",
+  scrubbedTo.value === null ? null : "Take this step first, or go back.",
 );
 
 let asking = false;

@@ -148,7 +148,7 @@ function Training() {
         label="Updates for a baseline"
         value={scenario.baseline_updates}
       />
-      <ControlField name="updates" label="Updates to adapt" value={updates} />
+      <ControlField name="updates" label="Training steps to adapt" value={updates} />
       <ControlField name="capacity" label="Old examples to keep" value={settings.capacity} />
     </div>
   );

@@ -110,7 +110,7 @@ function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared:
         <>
           <div class="row">
             <Field label="Cells per device" mode="numeric" value={cells} onInput={setCells} />
-            <Field label="Suite seed" placeholder="random" value={seed} onInput={setSeed} />
+            <Field label="Test set seed" placeholder="random" value={seed} onInput={setSeed} />
           </div>
           <Button
             kind="primary"
@@ -119,13 +119,13 @@ function Declare({ evidence, onDeclared }: { evidence: EvidenceView; onDeclared:
             once
             onClick={() => attempt("DeclareFresh", { seed, cells, receipt }).then(onDeclared)}
           >
-            Declare a fresh suite
+            Declare a fresh test set
           </Button>
         </>
       )}
       <div class="row">
         <FileButton
-          label="Declare a suite from a file"
+          label="Declare a test set from a file"
           onFiles={([picked]) =>
             withFile(picked, (file) => send("DeclareFile", { file, receipt }).then(onDeclared))
           }

@@ -7,7 +7,7 @@ export function WeightTable({ weights, caption }: { weights: Weight[]; caption: 
   return (
     <Table
       caption={caption}
-      columns={["Parameter", "Baseline", "Candidate", ...(held ? ["Pulled back each update"] : [])]}
+      columns={["Parameter", "Baseline", "Candidate", ...(held ? ["Pulled back each step"] : [])]}
       numeric={[1, 2, 3]}
       rows={weights.map(({ name, baseline, candidate, pull, frozen }) => [
         name,
