@@ -67,7 +67,7 @@ def test_measurements_are_a_sample_and_are_described_in_their_units():
     advice = inspect(*adapted("ewc", copper))
     assert advice.sampling.regression.low < 0.02 < advice.sampling.regression.high
     words = describe_advice(advice, copper)
-    assert re.search("straddles.*regression$", words.summary)
+    assert re.search("includes.*old error$", words.summary)
     assert "lies above the limit of 0.01" in words.sampling[1]
     assert "(warm)" in words.regions
     assert "temperature = 251 K" in words.largest_change

@@ -119,6 +119,7 @@ def test_a_task_with_a_contract(page, site_url):
     bench = open_bench(page, site_url)
     bench.drop({"copper.csv": COPPER_CSV.read_bytes()})
     bench.press("Use this task")
+    bench.type("Training steps to adapt", 200)
     page.get_by_label("warm: may rise by").fill("50")
     bench.press("Declare this contract")
     walk_the_loop(bench, "Replay")

@@ -178,5 +178,5 @@ def test_sealed_rows_are_spent_whatever_the_contract_or_the_baseline():
 
 
 def test_a_built_in_task_keeps_its_baseline():
-    with pytest.raises(BenchError, match="100 updates"):
+    with pytest.raises(BenchError, match="100 steps"):
         replace(pybench.Scenario.named("copper-v1"), baseline_updates=2_000)

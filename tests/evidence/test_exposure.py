@@ -54,7 +54,7 @@ def test_repeating_a_case_dilutes_nothing(store):
 @pytest.mark.parametrize("form", ["{!r}", "{:.3f}", "{:.2f}"])
 def test_the_public_grid_is_recognised_in_an_empty_ledger(form):
     found = exposure(imported_suite(TASK, rewritten(monitoring_suite(TASK), form.format)), Store())
-    assert (found.seen, found.overlaps[0].source) == (128, "the public grid")
+    assert (found.seen, found.overlaps[0].source) == (128, "the validation set")
 
 
 def test_a_rounded_grid_hidden_among_fresh_cases_is_recognised():

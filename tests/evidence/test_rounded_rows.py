@@ -101,7 +101,7 @@ def test_a_rounded_table_does_not_have_fresh_sealed_rows(write):
 def test_copper_is_recognised(write):
     public = monitoring_suite(Scenario.named("copper-v1"))
     found = exposure(copy(public, write), Store())
-    assert (found.seen, found.overlaps[0].source) == (found.cases, "the monitoring rows")
+    assert (found.seen, found.overlaps[0].source) == (found.cases, "the validation rows")
 
 
 @pytest.mark.parametrize("write", FORMS[:2])

@@ -56,7 +56,7 @@ def test_from_the_instructors_data_to_marking():
         learner.send("CompleteRequirement", key="replay")
     project = learner.send("ShowProject")
     assert len(learner.session.experiment.history.frozen) == 1
-    assert "monitoring rows. Marking will" in project["words"]["evidence"]
+    assert "validation rows. Marking will" in project["words"]["evidence"]
     assert learner.send("ShowEvidence")["sealed"]["withheld"]
     assert learner.send("DescribeData")["summary"].endswith("60 rows.")
     assert not holds_a_secret(content(learner.send("ExportTask")), suite)

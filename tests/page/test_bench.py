@@ -39,7 +39,7 @@ def test_pause_step_and_continue_end_at_the_plan(client):
     assert (client.bench["remaining"], client.bench["interrupted"]) == (169, False)
     client.send("Train", resume=True)
     assert client.step("Train", 1000) is False
-    assert client.bench["candidate"]["updates"] == "200 updates"
+    assert client.bench["candidate"]["updates"] == "200 training steps"
 
 
 def test_releasing_a_worse_model_says_so_before_and_after(client):
@@ -100,10 +100,10 @@ def test_a_run_has_one_state_in_every_list(client):
     client.adapt()
     client.train(20)
     again = client.reloaded()
-    assert again.send("ListRuns", page=0)["runs"][0]["detail"].endswith("220 updates")
+    assert again.send("ListRuns", page=0)["runs"][0]["detail"].endswith("220 training steps")
     again.send("Restart")
     recallable = [line for line in again.send("ListHistory", page=0)["lines"] if line["run"]]
-    assert [line["detail"].endswith("220 updates") for line in recallable] == [True]
+    assert [line["detail"].endswith("220 training steps") for line in recallable] == [True]
 
 
 def test_the_next_action_and_the_curve_that_users_get_follow_the_loop(client):

@@ -106,7 +106,7 @@ def test_the_page_gets_a_bounded_part_of_a_long_record(client):
     assert (len(card["results"]), card["results_left_out"]) == (4, 2)
     older = client.send("ShowEvidence", page=1)
     assert ([d["name"] for d in older["declarations"]], older["pages"]) == (
-        ["Fresh suite, seed 0"],
+        ["Fresh test set, seed 0"],
         2,
     )
 

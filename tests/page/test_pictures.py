@@ -57,7 +57,7 @@ def test_each_strategy_shows_its_idea_and_its_cost():
         if name == "pseudo-replay":
             x, y = pictures["generated"].values()
             assert y == pytest.approx(predict([w["baseline"] for w in weights], x), abs=1e-4)
-            for cost in ("13 numbers", "160 new", "160 made-up", "20 updates"):
+            for cost in ("13 numbers", "160 new", "160 made-up", "20 training steps"):
                 assert cost in client.view["strategy"]["cost"]
     assert shown == {
         "new-only": (0, 0, 0, 0),
@@ -87,7 +87,7 @@ def test_a_receipt_states_the_recipe_that_reproduce_runs():
         opened = client.send("OpenReceipt", source=client.bench["selection"]["receipt"])
         recipes.append(opened["recipe"])
         client.send("ImportCandidate", file=upload(REFERENCE / "replay.json"))
-    assert recipes[0].split(", ") == ["EWC (strength 30)", "seed 16", "20 updates"]
+    assert recipes[0].split(", ") == ["EWC (strength 30)", "seed 16", "20 training steps"]
     assert recipes[1] is None
 
 

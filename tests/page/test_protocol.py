@@ -88,7 +88,7 @@ def test_another_action_pauses_training():
     client.train(7)
     client.send("Freeze")
     assert client.send("StepJob", job="Train", amount=5)["state"] == "cancelled"
-    assert client.bench["candidate"]["updates"] == "7 updates"
+    assert client.bench["candidate"]["updates"] == "7 training steps"
 
 
 def test_a_staged_message_is_answered_as_if_it_came_whole():

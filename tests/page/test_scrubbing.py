@@ -37,7 +37,7 @@ def test_an_early_update_is_looked_at_then_taken_and_released():
     assert client.reloaded().bench["stopped_early"]
     taken, longer = client.send("ListHistory", page=0)["lines"][:2]
     assert taken["act"] == "Stopped early"
-    assert taken["detail"].endswith(", 2 updates")
+    assert taken["detail"].endswith(", 2 training steps")
 
     client.release()
     experiment = client.session.experiment
