@@ -39,5 +39,5 @@ def test_the_page_counts_one_in_the_singular():
     client.adapt()
     client.send("Freeze")
     shown = json.dumps(client.view, ensure_ascii=False)
-    assert "1 update" in shown
+    assert "1 training step" in shown
     assert ONE_THINGS.findall(shown) == []

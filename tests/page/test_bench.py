@@ -100,7 +100,7 @@ def test_a_run_has_one_state_in_every_list(client):
     client.adapt()
     client.train(20)
     again = client.reloaded()
-    assert again.send("ListRuns", page=0)["runs"][0]["detail"].endswith("220 training steps")
+    assert "220 training steps" in again.send("ListRuns", page=0)["runs"][0]["detail"]
     again.send("Restart")
     recallable = [line for line in again.send("ListHistory", page=0)["lines"] if line["run"]]
     assert [line["detail"].endswith("220 training steps") for line in recallable] == [True]

@@ -49,7 +49,9 @@ export function BenchPage() {
             <Files />
             <History />
           </Section>
-          {!openSections.value.length && !view.value.terms.is_contract && <p class="note">{facts.value.terms.threshold_caveat}</p>}
+          {!openSections.value.length && !view.value.terms.is_contract && (
+            <p class="note">{facts.value.terms.threshold_caveat}</p>
+          )}
         </div>
       </div>
     </div>

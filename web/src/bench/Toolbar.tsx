@@ -65,7 +65,8 @@ function Adapt() {
   return (
     <Panel title="Adapt" step={2} class={next === "choose" && !training.value ? "choosing" : ""}>
       <p class="note">
-        A <Term name="candidate" /> learns the <span class="new">new device</span>, and may <Term name="catastrophic forgetting">forget</Term>.
+        A <Term name="candidate" /> learns the <span class="new">new device</span>, and may{" "}
+        <Term name="catastrophic forgetting">forget</Term>.
       </p>
       <StrategyChoice />
       <StrategyIdea />

@@ -31,7 +31,7 @@ function Drawn(pictures: Pictures) {
   useEffect(() => () => unlight(), []);
   const keys: Key[] = [];
   if (weights.some(({ pull }) => pull)) keys.push(["bar made-up", "pull to the baseline"]);
-  if (weights.some(({ frozen }) => frozen)) keys.push(["box ink", "frozen"]);
+  if (weights.some(({ frozen }) => frozen)) keys.push(["box ink", "not trained"]);
   return (
     <Figure
       title="The network"

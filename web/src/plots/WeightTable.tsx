@@ -13,7 +13,7 @@ export function WeightTable({ weights, caption }: { weights: Weight[]; caption: 
         name,
         baseline,
         candidate,
-        ...(held ? [frozen ? "frozen" : percent(pull)] : []),
+        ...(held ? [frozen ? "not trained" : percent(pull)] : []),
       ])}
     />
   );
