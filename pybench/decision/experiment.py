@@ -1,6 +1,7 @@
 """The actions of an experiment. Each one checks what it needs and appends events."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import TypeVar
 
 from msgspec.structs import asdict, replace
@@ -151,6 +152,15 @@ class Experiment(Displayed):
     def recall(self, run_id: str) -> None:
         """Make a stored run the candidate. Training on from it starts a run of its own."""
         self.append(e.Recalled(self.run(run_id).id))
+
+    def viewing(self, run_id: str | None) -> "Experiment":
+        """A copy to read from, whose candidate is a stored run or else the untrained baseline."""
+        shown = copy(self)
+        shown.history, shown.progress = copy(self.history), None
+        shown.history.working = run_id and self.run(run_id).id
+        if run_id is None:
+            shown.history.settings = Settings()
+        return shown
 
     def take_update(self, update: int) -> Model:
         """Make the candidate what it was after `update`, as a run of its own.

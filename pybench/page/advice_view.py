@@ -101,6 +101,7 @@ def _closeup(receipt: Receipt, change: LargestChange) -> Closeup | None:
         in_user_units(task.y_axis, predict(baseline.parameters, x)),
         in_user_units(task.y_axis, predict(candidate.parameters, x)),
         points(task, Examples(cases.x[near], cases.y[near])),
-        f"At the points on either side, the answer moves by only "
-        f"{write_distance(task.y_axis, seen)}. The gate never looks between them.",
+        f"The answer moves by {write_distance(task.y_axis, change.low)} at the peak, but by "
+        f"at most {write_distance(task.y_axis, seen)} at the points on either side. "
+        "The gate never looks between them.",
     )

@@ -69,7 +69,7 @@ def observe_digits(
     examples = {group: _examples(cases, terms, group) for group in terms.groups}
     start = examples, next(usable, None), form_of(terms)
     if (found := next(results, None)) is None:
-        return DigitsStep(StepState(step, True, False, None, False, None), *start, None, 0, [])
+        return DigitsStep(StepState(step, True, False, None, None), *start, None, 0, [])
     experiment, receipt = found
     old = receipt.groups[terms.keep[0].group]
     position = {int(number): at for at, number in enumerate(cases.numbers)}
@@ -79,7 +79,7 @@ def observe_digits(
         if each.number in position
     ]
     seen = Observation(_outcome(topic, receipt, old), _numbers(receipt, old, topic))
-    state = StepState(step, True, True, seen, True, None)
+    state = StepState(step, True, True, seen, None)
     return DigitsStep(state, *start, bench_of(experiment, receipt), old.worse, broken)
 
 

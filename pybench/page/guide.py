@@ -4,13 +4,17 @@ from pybench.decision.chain import Chain
 from pybench.decision.declaring import offer, rules_on
 from pybench.decision.entries import Setup
 from pybench.decision.experiment import Experiment
+from pybench.decision.explanation import Explanation
+from pybench.decision.models import Model
 from pybench.decision.rules import RULE, Rule
 from pybench.decision.task_rules import defaults_of
 from pybench.edits import Edit, EditedFields, FieldState
 from pybench.importers.checkpoints import read_checkpoint
 from pybench.maths.network import Parameters
 from pybench.maths.tasks import DEFAULT_SCENARIO, Scenario
+from pybench.page.cards import Card, ImportNotes, import_notes, run_card
 from pybench.page.observations import Goal, Observation, observe, unfinished
+from pybench.page.pictures import Pictures, pictures
 from pybench.page.practice_task import PRACTICE, practice_task
 from pybench.page.routing import request
 from pybench.page.session import Controls, Session, UploadedFile
@@ -52,9 +56,8 @@ class Subject(Record, frozen=True):
         return chain.first if self._must_go_back(chain.current) else chain.current
 
     def _must_go_back(self, link: Experiment) -> bool:
-        """Whether the chain has left its first link without the run that the step asks for."""
-        later = link.previous is not None
-        return later and self.goal.is_about_first_link and observe(link, self.goal) is None
+        """Whether the chain has left its first link, which the step is about."""
+        return link.previous is not None and self.goal.is_about_first_link
 
     def _progress(self, experiment: Experiment) -> tuple[bool, int]:
         return observe(experiment, self.goal) is not None, len(experiment.history.events)
@@ -79,15 +82,37 @@ class Subject(Record, frozen=True):
         return scenario == Scenario.named(self.scenario) and same_rule
 
 
+class StepRun(Record, frozen=True):
+    """The fields of `Bench` that show the candidate, for the run that a step is about."""
+
+    candidate: Card
+    verdict: Explanation
+    candidate_import: ImportNotes | None
+    pictures: Pictures
+
+    @classmethod
+    def of(cls, experiment: Experiment, run: str | None, active: Model) -> "StepRun":
+        shown = experiment.viewing(run)
+        model = shown.candidate
+        found = shown.assess(model.parameters)
+        return cls(
+            run_card(shown, model, run),
+            found.explain().after_divergence(shown.working.diverged_at),
+            import_notes("candidate", model, found.candidate, shown.scenario),
+            pictures(shown, active=active),
+        )
+
+
 class StepState(Record, frozen=True):
     step: str
     on_bench: bool
     """Whether the bench shows this step's experiment, or is ready to begin it."""
     exists: bool
     seen: Observation | None
-    in_view: bool
-    """Whether the pictures show what was seen."""
     unfinished: str | None
+    experiment: str | None = None
+    own_run: StepRun | None = None
+    """What to draw in `experiment`, if its candidate is not the run that was seen."""
 
 
 @request
@@ -101,14 +126,19 @@ def observe_step(session: Session, subject: Subject, step: str) -> StepState:
     current = session.current
     experiment, on_bench = subject.find(session), subject.is_on_bench(session)
     seen = observe(experiment, subject.goal) if experiment else None
-    working = current.history.working if current else None
+    own_run = None
+    if on_bench and current and seen:
+        about_a_run = seen.run is not None or subject.goal.topic == "baseline"
+        if about_a_run and seen.run != current.history.working:
+            own_run = StepRun.of(current, seen.run, Chain(session.workspace, current).active)
     return StepState(
         step,
         on_bench,
         experiment is not None,
         seen,
-        bool(on_bench and seen and seen.run in (None, working)),
         unfinished(current, subject.goal) if on_bench and current and not seen else None,
+        current.id if current else None,
+        own_run,
     )
 
 
@@ -128,15 +158,6 @@ def enter_step(session: Session, subject: Subject) -> None:
 
 
 @request
-def show_observed(session: Session, subject: Subject) -> None:
-    """Make the run that a step's finding is about the candidate again."""
-    experiment = subject.find(session)
-    seen = observe(experiment, subject.goal) if experiment else None
-    if experiment and seen and seen.run:
-        _show_run(session, experiment.first_link, seen.run)
-
-
-@request
 def open_sample(session: Session, baseline: UploadedFile, candidate: UploadedFile) -> None:
     """Open a sample as an experiment beside the learner's, or return to it if it is here."""
     start, adapted = (
@@ -144,9 +165,12 @@ def open_sample(session: Session, baseline: UploadedFile, candidate: UploadedFil
     )
     for experiment in session.workspace.experiments:
         if _is_sample(experiment, start.parameters, adapted.parameters):
-            return _show_run(session, experiment, experiment.runs[0].id)
+            session.select(experiment)
+            if experiment.history.working != experiment.runs[0].id:
+                experiment.recall(experiment.runs[0].id)
+            return
     session.select(session.workspace.import_baseline(start))
-    return session.experiment.import_candidate(adapted)
+    session.experiment.import_candidate(adapted)
 
 
 def _is_sample(experiment: Experiment, baseline: Parameters, candidate: Parameters) -> bool:
@@ -154,9 +178,3 @@ def _is_sample(experiment: Experiment, baseline: Parameters, candidate: Paramete
         return False
     models = [experiment.baseline, *(run.model for run in experiment.runs[:1])]
     return [model.parameters for model in models] == [baseline, candidate]
-
-
-def _show_run(session: Session, experiment: Experiment, run: str) -> None:
-    session.select(experiment)
-    if experiment.history.working != run:
-        experiment.recall(run)

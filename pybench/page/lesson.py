@@ -118,9 +118,9 @@ def check_arithmetic(session: Session, regression: str, improvement: str) -> lis
     fall = read_decimal("“New error fell by”", improvement)
     hints = []
     if rise != verdict.retention.value:
-        hints.append("For the rise, take the baseline's old error from the candidate's.")
+        hints.append("The rise is the candidate's old error minus the baseline's.")
     if fall != verdict.improvement.value:
-        hints.append("For the fall, take the candidate's new error from the baseline's.")
+        hints.append("The fall is the baseline's new error minus the candidate's.")
     return hints
 
 

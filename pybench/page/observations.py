@@ -10,6 +10,7 @@ from pybench.decision.entries import Kept, Released, RolledBack
 from pybench.decision.experiment import Experiment
 from pybench.decision.explanation import Explanation
 from pybench.decision.history import StoredRun
+from pybench.decision.receipts import Receipt
 from pybench.decision.task_rules import defaults_of
 from pybench.maths.network import Parameters, layers
 from pybench.record import Record
@@ -19,6 +20,8 @@ Topic = Literal[
     "baseline",
     "run",
     "release",
+    "rollback",
+    "renamed",
     "kept",
     "evaluation",
     "regions",
@@ -33,6 +36,8 @@ Topic = Literal[
 _ACCURATE = 0.05
 """An MSE that counts as a good fit."""
 _LARGE_CHANGE = 1.0
+RENAMED_FILE = "new-cases.json"
+"""The name under which the guide offers a test set for the second time."""
 
 
 class Goal(Record, frozen=True):
@@ -42,7 +47,7 @@ class Goal(Record, frozen=True):
 
     @property
     def is_about_first_link(self) -> bool:
-        return self.topic in _OF_RUN
+        return self.topic in _OF_RUN or self.topic == "baseline"
 
 
 class Observation(Record, frozen=True):
@@ -54,7 +59,9 @@ class Observation(Record, frozen=True):
     unit: int | None = None
     """The hidden unit whose share of the curve moved most on the old inputs."""
     verdict: Explanation | None = None
-    """On other cases than the public ones."""
+    """On a test set."""
+    frozen: bool = False
+    """Whether the run has a receipt."""
 
 
 def observe(experiment: Experiment, goal: Goal) -> Observation | None:
@@ -71,14 +78,18 @@ def observe(experiment: Experiment, goal: Goal) -> Observation | None:
 
 
 def unfinished(experiment: Experiment, goal: Goal) -> str | None:
-    """Say so if the working run has begun, but is too short to answer the question."""
+    """What must come before the step's task: an earlier step's action, or the rest of a run."""
+    if goal.topic == "rollback" and last_release(experiment) is None:
+        return "First freeze and release the model, declare the test set and look at the result."
+    if goal.topic == "renamed" and not any(experiment.history.evaluations.values()):
+        return "First declare the test set, and look at the result."
     runs = _runs(experiment, goal.strategy) if goal.topic in ("run", "regions") else []
     run = next((each for each in runs if each.id == experiment.history.working), None)
     usual = defaults_of(experiment.scenario).updates
     made = usual - _updates_lacking(experiment, run) if run else 0
     if not 0 < made < usual:
         return None
-    return f"This run has {plural(made, 'update')}, and the question is about {usual:,}."
+    return f"This run has {plural(made, 'training step')}, and the question is about {usual:,}."
 
 
 def _runs(experiment: Experiment, strategy: str | None) -> list[StoredRun]:
@@ -109,13 +120,50 @@ def _baseline(experiment: Experiment) -> Observation:
     )
 
 
+def last_release(experiment: Experiment) -> Receipt | None:
+    """The receipt of the latest release, also if it was rolled back."""
+    return next(filter(None, reversed(experiment.history.released_by.values())), None)
+
+
+def _run_of(experiment: Experiment, receipt: Receipt) -> str | None:
+    """The run that is the receipt's candidate. Of equal runs, the working one comes first."""
+    same = [run.id for run in experiment.runs if run.model.digest == receipt.candidate.digest]
+    working = experiment.history.working
+    return working if working in same else next(iter(same), None)
+
+
 def _release(experiment: Experiment) -> Observation | None:
-    kinds = [type(event) for event in experiment.history.events]
-    if RolledBack not in kinds:
+    if (receipt := last_release(experiment)) is None:
         return None
+    kinds = [type(event) for event in experiment.history.events]
     releases, rollbacks = kinds.count(Released), kinds.count(RolledBack)
-    counts = f"{plural(releases, 'release')} and {plural(rollbacks, 'rollback')}"
-    return Observation("release", [f"On your record: {counts}"])
+    counts = plural(releases, "release")
+    if rollbacks:
+        counts += f" and {plural(rollbacks, 'rollback')}"
+    return Observation("release", [f"On your record: {counts}"], _run_of(experiment, receipt))
+
+
+def _rollback(experiment: Experiment) -> Observation | None:
+    """The cause of a failure, computed from nothing but the receipt of the withdrawn release."""
+    from pybench.analysis.advice import inspect
+
+    receipt = last_release(experiment)
+    if receipt is None or not any(isinstance(e, RolledBack) for e in experiment.history.events):
+        return None
+    change = inspect(receipt.baseline, receipt.candidate, receipt.suite).largest_change
+    numbers = [_write_change(change.low, change.x)]
+    return Observation("receipt", numbers, _run_of(experiment, receipt))
+
+
+def _renamed(experiment: Experiment) -> Observation | None:
+    history = experiment.history
+    for key, declared in history.declarations.items():
+        if declared.name == RENAMED_FILE and history.evaluations[key]:
+            result = history.evaluations[key][0]
+            looks = plural(experiment.store.looks[declared.suite], "look")
+            numbers = [f"On your record: {looks} at these cases"]
+            return Observation(result.evidence, numbers, _run_of(experiment, result))
+    return None
 
 
 def _kept(experiment: Experiment) -> Observation | None:
@@ -129,7 +177,7 @@ def _evaluation(experiment: Experiment) -> Observation | None:
     if (receipt := next(results, None)) is None:
         return None
     verdict = receipt.explain()
-    run = next((r.id for r in experiment.runs if r.model.digest == receipt.candidate.digest), None)
+    run = _run_of(experiment, receipt)
     return Observation(_outcome(verdict), _changes(experiment, verdict), run, verdict=verdict)
 
 
@@ -139,13 +187,14 @@ def _changed_contract(experiment: Experiment) -> Observation | None:
     if not (contract and contract.changes and experiment.runs):
         return None
     verdict = experiment.assess(experiment.runs[0].model.parameters).explain()
-    return Observation(_outcome(verdict), [line.sentence for line in verdict.conditions])
+    return Observation(_outcome(verdict), _changes(experiment, verdict), experiment.runs[0].id)
 
 
 def _changed_receipt(experiment: Experiment) -> Observation | None:
     receipt = experiment.last_receipt
-    contract = receipt and receipt.rule.contract
-    return Observation("change", contract.history()) if contract and contract.changes else None
+    if not (receipt and (contract := receipt.rule.contract) and contract.changes):
+        return None
+    return Observation("change", contract.history(), _run_of(experiment, receipt))
 
 
 def _drift(link: Experiment) -> Observation | None:
@@ -177,7 +226,9 @@ def _releases(link: Experiment) -> int | None:
 def _run(experiment: Experiment, run: StoredRun) -> Observation:
     verdict = experiment.assess(run.model.parameters).explain()
     unit = _most_moved(experiment, run.model.parameters)
-    return Observation(_outcome(verdict), _changes(experiment, verdict), run.id, unit)
+    frozen = any(event.run == run.id for event in experiment.history.frozen.values())
+    numbers = _changes(experiment, verdict)
+    return Observation(_outcome(verdict), numbers, run.id, unit, frozen=frozen)
 
 
 def _stopped_early(experiment: Experiment, run: StoredRun) -> Observation | None:
@@ -204,11 +255,12 @@ def _largest_change(experiment: Experiment, run: StoredRun) -> Observation:
     from pybench.analysis.advice import inspect
 
     change = inspect(experiment.baseline, run.model, experiment.history.suite).largest_change
-    return Observation(
-        "large" if change.low > _LARGE_CHANGE else "small",
-        [f"Largest change: {write_number(change.low, 1)}, at x = {write_number(change.x, 2)}"],
-        run.id,
-    )
+    outcome = "large" if change.low > _LARGE_CHANGE else "small"
+    return Observation(outcome, [_write_change(change.low, change.x)], run.id)
+
+
+def _write_change(size: float, x: float) -> str:
+    return f"Largest change: {write_number(size, 1)}, at x = {write_number(x, 2)}"
 
 
 def _outcome(verdict: Explanation) -> str:
@@ -242,6 +294,8 @@ def _most_moved(experiment: Experiment, candidate: Parameters) -> int | None:
 _OF_EXPERIMENT: dict[Topic, Callable[[Experiment], Observation | None]] = {
     "baseline": _baseline,
     "release": _release,
+    "rollback": _rollback,
+    "renamed": _renamed,
     "kept": _kept,
     "evaluation": _evaluation,
     "changed-contract": _changed_contract,

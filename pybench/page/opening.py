@@ -97,10 +97,14 @@ def _read(file: WorkspaceFile) -> IncomingWork:
 
 
 def _last_shown(incoming: IncomingWork) -> Experiment | None:
-    """The experiment that its owner last had on the bench, unless that was a sample."""
+    """The experiment that its owner last had on the bench.
+
+    A sample counts only if the owner was in the guide, where a step is about it.
+    """
     workspace, place = incoming.workspace, incoming.file.place
     last = next((each for each in workspace.experiments if each.id == place.experiment), None)
-    if last and (last.history.released or not last.baseline.imported):
+    guided = place.preferences.get("mode") == "guided"
+    if last and (guided or last.history.released or not last.baseline.imported):
         return last
     return Project(workspace).experiment or own_experiment(workspace)
 

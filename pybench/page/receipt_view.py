@@ -94,9 +94,9 @@ def inspect_receipt(session: Session, receipt: str) -> AdviceView:
 
 
 @request
-def inspect_candidate(session: Session, update: int | None) -> AdviceView:
-    """The candidate on the public suite, or the earlier `update` that the scrubber is on."""
-    experiment = session.experiment
+def inspect_candidate(session: Session, update: int | None, run: str | None = None) -> AdviceView:
+    """The candidate or a stored `run`, or the earlier `update` that the scrubber is on."""
+    experiment = session.experiment.viewing(run) if run else session.experiment
     model = experiment.candidate
     if update is not None:
         model = model_at(experiment, update)

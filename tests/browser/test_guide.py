@@ -65,7 +65,7 @@ def test_the_whole_story(page, site_url):
     expect(main).to_contain_text("unit 1's share")
     bench.use("Next")
 
-    expect(page.get_by_role("figure")).to_contain_text("public grid")
+    expect(page.get_by_role("figure")).to_contain_text("validation set")
     bench.type("Old error rose by", "0,4")
     bench.type("New error fell by", "0,6")
     bench.use("Check")
@@ -82,32 +82,52 @@ def test_the_whole_story(page, site_url):
 
     expect(main).not_to_contain_text("must be a number")
     bench.step("Fails: the new task gained too little", "No adaptation")
+    bench.use("Freeze selection")
+    expect(main).to_contain_text("selected the baseline")
     bench.use("Next")
     expect(main).not_to_contain_text("rings")
     bench.step("Eligible", "Replay", "Adapt")
     expect(main).to_contain_text("rings")
     bench.use("Next")
-    bench.step("When I release it", "Freeze selection", "Release", "Roll back")
+    bench.step("When I release it", "Freeze selection", "Release")
     expect_accessible(page, "shipping")
     bench.use("Next")
     bench.step("Fails: scores are only claims", "Open the sample")
     bench.use("Next")
     bench.step("Eligible", "Open the sample")
     bench.use("Next")
-    bench.step("No: it fails there", "Open the sample", "Test on fresh cases")
-    expect(page.get_by_role("figure", name="Between two monitoring points")).to_be_visible()
+    shipping = "Open the sample", "Freeze selection", "Release"
+    bench.step("No: it fails there", *shipping, "Declare the test set", "Look at the result")
     expect(page.locator("[data-eligible=true]")).to_have_count(0)
     expect_accessible(page, "the spike")
+    bench.use("Next")
+    users = page.get_by_role("img", name="miss on each user's input")
+    expect(users).to_have_accessible_name(re.compile(r"\. [1-9]\d* of"))
+    bench.step("Yes: from the receipt", "Roll back")
+    expect(users).to_have_accessible_name(re.compile(r"\. 0 of"))
+    expect(page.get_by_role("figure", name="Between two")).to_be_visible()
+    bench.use("Next")
+    bench.step("No: the cases were seen before", "Declare the renamed file", "Look at the result")
+    expect(page.get_by_test_id("test-set").last).to_contain_text("Seen before")
     bench.use("Next")
 
     bench.reload()
     lines = page.get_by_test_id("recap").get_by_role("listitem").filter(has_text="You said")
-    expect(lines).to_have_count(8)
+    expect(lines).to_have_count(10)
     expect(lines.nth(1)).to_contain_text(re.compile("Little or nothing.*much worse.*0.9273"))
     expect(bench.button("Use your own data")).to_be_in_viewport()
     expect_accessible(page, "the recap")
     page.go_back()
-    expect(bench.finding).to_contain_text("it fails there")
+    expect(bench.finding).to_contain_text("seen before")
+    page.go_forward()
+    bench.press("Try doing nothing")
+    expect(page.get_by_test_id("own-run")).to_contain_text("Replay")
+    bench.expect_eligible(False)
+    bench.press("Show my candidate")
+    bench.expect_eligible(True)
+    expect(bench.finding).to_have_count(0)
+    bench.press("Show this step's run")
+    bench.expect_eligible(False)
     bench.use("Show every control")
     expect(page.get_by_label("Experiment").get_by_role("option")).to_have_count(5)
 
@@ -126,6 +146,23 @@ def test_a_chapter_by_its_address(page, site_url):
     expect_accessible(page, "the ratchet")
     bench.reload()
     expect(bench.finding).to_contain_text("Far past the limit")
+
+
+def test_a_term_is_defined_on_hover_focus_and_tap_and_a_step_opens_its_reference(page, site_url):
+    bench = Learner(page, site_url)
+    term, definition = (
+        page.get_by_role("term").filter(has_text="baseline"),
+        page.get_by_role("tooltip"),
+    )
+    for show in (term.hover, term.focus, lambda: term.dispatch_event("pointerup")):
+        show()
+        expect(definition).to_contain_text("stays fixed")
+        expect(definition).to_be_in_viewport(ratio=1)
+        page.keyboard.press("Escape")
+        expect(definition).to_have_count(0)
+    bench.press("How does it learn?")
+    expect(page.get_by_role("dialog").get_by_role("figure")).to_contain_text("hidden units")
+    expect_accessible(page, "a part of the reference")
 
 
 def test_a_clicker_drives_the_projector(page, site_url):

@@ -39,6 +39,14 @@ class Learner(Client):
     def observe(self, name):
         return self.send("ObserveStep", subject=self.subject(name), step=name)
 
+    def beside(self, name):
+        """A step's outcome, with the task, models and verdict that the page draws for it."""
+        state = self.observe(name)
+        assert state["on_bench"], name
+        drawn = self.bench | (state["own_run"] or {})
+        models = drawn["pictures"]["weights"]
+        return state["seen"]["outcome"], self.view["task"], models, drawn["verdict"]
+
     def open_sample(self, name):
         self.send("OpenSample", **{role: upload(f) for role, f in sample_files(name).items()})
 
@@ -59,12 +67,18 @@ class Learner(Client):
         match goal["topic"]:
             case "release":
                 self.release()
+            case "rollback":
                 self.send("RollBack")
+            case "renamed":
+                self.send("DeclareRenamed")
+                self.look()
             case "kept":
                 self.send("KeepBaseline", reason="Too little to gain")
             case "stopped-early":
                 self.send("TakeUpdate", update=self.bench["trace"]["stops"]["eligible"][0][0])
             case "evaluation":
+                if "decisions" in step["show"]:
+                    self.release()
                 self.evaluate()
             case "changed-contract":
                 self.declare("The old probe is only a backup", max_rise="0.5")
@@ -74,15 +88,13 @@ class Learner(Client):
                 self.release_while_allowed()
 
     def evaluate(self):
-        self.send("Freeze")
-        if self.view["picture"]["measured"]:
-            declared = self.send("DeclareSealed")
-        else:
-            cells = self.send("StateFacts")["terms"]["fresh_cells"]
-            declared = self.send("DeclareFresh", seed="1", cells=cells)
-        self.send(
-            "RevealLook", declaration=declared, look=self.send("BeginLook", declaration=declared)
-        )
+        self.send("DeclareTestSet")
+        self.look()
+
+    def look(self):
+        declared = self.send("ShowGuideEvidence")["declared"][-1]["id"]
+        look = self.send("BeginLook", declaration=declared)
+        self.send("RevealLook", declaration=declared, look=look)
 
     def release_while_allowed(self):
         while self.bench["verdict"]["eligible"]:
@@ -106,10 +118,8 @@ def test_each_chapter_ends_as_its_text_says(chapter):
         assert learner.observe(name)["seen"] is None, name
         learner.do(name)
         state = learner.observe(name)
-        assert (state["seen"]["outcome"], state["in_view"]) == (
-            STEPS[name]["question"]["usual"],
-            True,
-        ), name
+        assert state["seen"]["outcome"] == STEPS[name]["question"]["usual"], name
+        assert state["own_run"] is None, name
 
 
 def test_the_contract_chapter_keeps_each_steps_finding_after_the_change():
@@ -130,19 +140,94 @@ def test_going_back_after_the_story_shows_what_each_step_found():
     for name in questions(STORY):
         assert learner.observe(name)["seen"] is None, name
         learner.do(name)
-        found[name] = learner.observe(name)["seen"]
-        assert found[name]["outcome"] == STEPS[name]["question"]["usual"], name
-    rows = dict(learner.rows)
-    assert {name: learner.observe(name)["seen"] for name in found} == found  # from a sample
-    for name in reversed(found):
-        learner.enter(name)
-        state = learner.observe(name)
-        assert (state["on_bench"], state["seen"]) == (True, found[name])
-    assert learner.rows == rows
-    assert not learner.observe("forget")["in_view"]
-    learner.send("ShowObserved", subject=learner.subject("forget"))
-    assert learner.observe("forget")["in_view"]
-    assert "New only" in learner.bench["candidate"]["name"]
+        seen = learner.observe(name)["seen"]
+        assert seen["outcome"] == STEPS[name]["question"]["usual"], name
+        found[name] = seen["numbers"]
+    assert {name: learner.observe(name)["seen"]["numbers"] for name in found} == found
+    learner.enter("forget")
+    assert "New only" in learner.observe("forget")["own_run"]["candidate"]["name"]
+    assert "Replay" in learner.bench["candidate"]["name"]
+
+
+def test_the_bars_of_a_step_are_those_of_its_own_run():
+    learner = Learner()
+    learner.do("regions")
+    bars = learner.send("InspectCandidate", update=None)["regions"]
+    learner.do("early")
+    run = learner.observe("regions")["seen"]["run"]
+    assert learner.send("InspectCandidate", update=None)["regions"] != bars
+    assert learner.send("InspectCandidate", update=None, run=run)["regions"] == bars
+
+
+def test_freezing_the_control_selects_the_baseline():
+    learner = Learner()
+    learner.do("control")
+    assert not learner.observe("control")["seen"]["frozen"]
+    learner.send("Freeze")
+    assert learner.observe("control")["seen"]["frozen"]
+    assert "selects the baseline" in learner.bench["selection"]["summary"]
+    assert learner.view["blocked"]["release"]
+
+
+def test_users_meet_the_spike_until_the_rollback_and_the_receipt_finds_it():
+    learner = Learner()
+    learner.open_sample("grid-tuned")
+    learner.release()
+    learner.send("DeclareTestSet")
+    declared = learner.send("ShowGuideEvidence")
+    assert (declared["active"], learner.observe("spike")["seen"]) == (None, None)
+    learner.look()
+    wrong = learner.send("ShowGuideEvidence")["active"]["wrong"]["x"]
+    assert wrong
+    assert wrong == pytest.approx([-0.5] * len(wrong), abs=0.02)
+    assert learner.observe("rollback")["seen"] is None
+    learner.send("RollBack")
+    assert learner.send("ShowGuideEvidence")["active"]["wrong"]["x"] == []
+    assert learner.send("ShowGuideEvidence")["tested"]["wrong"]["x"] == wrong
+    assert "0.50" in learner.observe("rollback")["seen"]["numbers"][0]
+
+
+def test_a_renamed_test_set_is_no_first_look():
+    learner = Learner()
+    learner.open_sample("grid-tuned")
+    assert "test set" in learner.refusal("DeclareRenamed")
+    assert "test set" in learner.observe("renamed")["unfinished"]
+    assert "release" in learner.observe("rollback")["unfinished"]
+    learner.evaluate()
+    learner.do("renamed")
+    first, second = learner.send("ShowGuideEvidence")["declared"]
+    assert first["name"] != second["name"]
+    assert (first["identity"], first["look"], second["look"]) == (
+        second["identity"],
+        "first",
+        "later",
+    )
+
+
+def test_a_file_exported_beside_a_sample_opens_beside_it():
+    learner, elsewhere = Learner(), Learner()
+    learner.do("replay")
+    learner.do("weak")
+    learner.send("SetProfile", identity="1-2-3", owner="Ana", preferences={"mode": "guided"})
+    elsewhere.send("OpenWorkspace", file=learner.send("ExportWorkspace"))
+    assert elsewhere.beside("weak") == learner.beside("weak")
+
+
+def test_a_stored_place_keeps_its_step():
+    released = [
+        "baseline",
+        "forget",
+        "calculate",
+        "control",
+        "replay",
+        "ship",
+        "forged",
+        "weak",
+        "spike",
+        "record",
+    ]
+    assert [STEPS[name]["bookmark"] for name in released] == list(range(10))
+    assert len({step["bookmark"] for step in STORY}) == len(STORY) <= 12
 
 
 def test_one_update_does_not_answer_a_question_about_a_whole_run():

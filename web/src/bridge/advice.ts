@@ -5,7 +5,7 @@ import { useEffect } from "preact/hooks";
 import type { AdviceView } from "../protocol";
 import { send } from "./requests";
 import { candidateKey, scrubbedTo } from "./scrubbing";
-import { training } from "./state";
+import { standIn, training } from "./state";
 
 const SCRUBBER_REST_MS = 200;
 
@@ -33,7 +33,9 @@ async function ask(): Promise<void> {
   if (!key || key === asked || key === known.value?.key) return;
   asked = key;
   // A refusal means that the candidate has gone meanwhile, or Python, which a banner says.
-  const advice = await send("InspectCandidate", { update }).catch(() => null);
-  if (advice) known.value = { key: keyAt(update), advice }; // the view came with this answer
+  const run = standIn.value?.run;
+  const advice = await send("InspectCandidate", { update, run }).catch(() => null);
+  // The view came with this answer. If another run is drawn by now, that has been asked for too.
+  if (advice && run === standIn.value?.run) known.value = { key: keyAt(update), advice };
   asked = "";
 }

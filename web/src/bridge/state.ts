@@ -1,13 +1,20 @@
 /** What Python last said. The UI reads these and never works out a number or a decision itself. */
 
 import { computed, signal } from "@preact/signals";
-import type { Facts, View } from "../protocol";
+import type { Facts, StepRun, View } from "../protocol";
 
 /** Both are set before the app is first drawn. */
 export const view = signal(null as unknown as View);
 export const facts = signal(null as unknown as Facts);
 
-export const bench = computed(() => view.value.bench);
+/** A stored run that the guide draws in place of the candidate. Nothing is recorded for it. */
+export const standIn = signal<{ experiment: string; run: string | null; parts: StepRun } | null>(
+  null,
+);
+export const bench = computed(() => {
+  const [{ bench, controls }, other] = [view.value, standIn.value];
+  return bench && other?.experiment === controls.experiment ? { ...bench, ...other.parts } : bench;
+});
 export const controls = computed(() => view.value.controls);
 
 /** Whether this tab is animating a run. */

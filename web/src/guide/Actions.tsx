@@ -3,17 +3,24 @@
 import { StrategiesOffered } from "../bench/Strategy";
 import { WHILE_TRAINING } from "../bench/Toolbar";
 import { setControl } from "../bridge/controls";
-import { evaluate } from "../bridge/evaluation";
 import { attempt, reporting, send } from "../bridge/requests";
 import { whileScrubbed } from "../bridge/scrubbing";
-import { bench, controls, facts, training, view } from "../bridge/state";
+import { bench, controls, training, view } from "../bridge/state";
 import { adapt, pause } from "../bridge/training";
 import { Button } from "../ui/Button";
 import { type Step, subjectOf } from "./lesson";
+import { exploring } from "./ownRun";
 import type { Progress } from "./progress";
 import { openSample } from "./samples";
+import { TestSetButton } from "./TestSet";
 
-export function Actions({ step, progress: { state, said } }: { step: Step; progress: Progress }) {
+const TEST_TOPICS: unknown[] = ["evaluation", "rollback", "renamed"];
+
+export function Actions({ step, progress }: { step: Step; progress: Progress }) {
+  const { state, said } = progress;
+  const explore = () => {
+    exploring.value = step;
+  };
   const [now, { blocked }] = [bench.value, view.value];
   const topic = step.goal?.topic;
   const busy = training.value ? WHILE_TRAINING : null;
@@ -42,7 +49,7 @@ export function Actions({ step, progress: { state, said } }: { step: Step; progr
       </Button>
     ),
     now && offered.length > 0 && (
-      <div key="adapt" class="row">
+      <div key="adapt" class="row" onClickCapture={explore}>
         {state && <StrategiesOffered key={step.id} names={offered} />}
         <Button
           kind={ready ? kind : "plain"}
@@ -59,18 +66,8 @@ export function Actions({ step, progress: { state, said } }: { step: Step; progr
         )}
       </div>
     ),
-    now && topic === "evaluation" && undone && state?.exists && (
-      <Button
-        key="test"
-        kind={kind}
-        blocked={
-          busy ?? (said ? whyNotTest(step) : "Predict first: only one look is a first look.")
-        }
-        once
-        onClick={() => reporting(() => test(step))}
-      >
-        {view.value.picture.measured ? "Test on the sealed rows" : "Test on fresh cases"}
-      </Button>
+    now && state?.exists && TEST_TOPICS.includes(topic) && (
+      <TestSetButton key="test" step={step} progress={progress} busy={busy} />
     ),
     chain && wanted && undone && (
       <Button
@@ -98,20 +95,6 @@ export function Actions({ step, progress: { state, said } }: { step: Step; progr
 }
 
 const open = ({ sample }: Step) => (sample ? openSample(sample) : Promise.resolve());
-
-const whyNotTest = ({ sample }: Step) =>
-  sample || bench.value?.verdict.eligible ? null : "Adapt until a candidate is eligible first.";
-
-/** Freezes, declares and looks: in the step's own experiment, whichever one was showing. */
-async function test(step: Step): Promise<void> {
-  await send("EnterStep", { subject: subjectOf(step) });
-  await open(step);
-  await send("Freeze", {});
-  const declaration = view.value.picture.measured
-    ? send("DeclareSealed", {})
-    : send("DeclareFresh", { seed: "", cells: facts.value.terms.fresh_cells });
-  await evaluate(await declaration);
-}
 
 /** One link of a chain: its device is learned, and the result released if the gate allows. */
 async function adaptAndRelease(step: Step, strategy: string): Promise<void> {

@@ -20,9 +20,9 @@ export function Arithmetic({ step, progress }: { step: Step; progress: Progress 
   const { baseline, candidate } = facts.value.examples[1];
   const region = useFocusIfLost(progress.explained);
   return (
-    <Panel title="Be the gate for this made-up update">
+    <Panel title="Check this example against the contract">
       <Table
-        caption="Errors of a made-up update"
+        caption="Errors in the example"
         columns={["Model", "Old error", "New error"]}
         numeric={[1, 2]}
         rows={Object.entries({ Baseline: baseline, Candidate: candidate }).map(([name, scores]) => [
@@ -94,8 +94,8 @@ function Solution({ step }: { step: Step }) {
     <>
       <Notice tone={shown ? "info" : "pass"}>
         <p data-testid="finding">
-          <b>{shown ? "The answer:" : "Right."}</b> The rise is too large, and no gain makes up for
-          that.
+          <b>{shown ? "The answer:" : "Right."}</b> The old error rose too much. The candidate
+          fails, however much it gains on the new device.
         </p>
       </Notice>
       {verdict && <Verdict verdict={verdict} />}

@@ -6,6 +6,7 @@ import { useAnswer } from "../bridge/useAnswer";
 import { DigitsStage, OwnModel, useDigitsStep } from "../models/DigitsStage";
 import type { DigitsStep } from "../protocol";
 import { Prose } from "../reference/Prose";
+import { ReferenceLink } from "../reference/Reference";
 import { showOnBench } from "../shell/navigation";
 import { Button } from "../ui/Button";
 import { Versions } from "../ui/EditedField";
@@ -13,6 +14,7 @@ import { Expander } from "../ui/Panel";
 import { editor, fieldOf, useGuideAnswers } from "./answers";
 import { Chapters } from "./Chapters";
 import { goToStep, place, RECAP, type Step, subjectOf } from "./lesson";
+import { useOwnRun } from "./ownRun";
 import { Prediction } from "./Prediction";
 import { optionText, type Progress, progressOf } from "./progress";
 import { Recap } from "./Recap";
@@ -26,6 +28,7 @@ export function GuidePage() {
   const digits = useDigitsStep(step);
   const state = step.digits ? digits?.state : answer?.step === step.id ? answer : undefined;
   const progress = progressOf(step, state, training.value);
+  useOwnRun(step, progress);
   return (
     <div class="guided">
       <div class="stack">
@@ -47,12 +50,13 @@ export function GuidePage() {
           <Turn done={progress.explained} />
         </section>
         <div class="ways-out">
+          <ReferenceLink key={step.id} topic={step.reference} />
           {step !== RECAP && (
-            <Expander key={step.id} summary="Further chapters">
+            <Expander key={`${step.id} chapters`} summary="Further chapters">
               <Chapters />
             </Expander>
           )}
-          <Button kind={step === RECAP ? "primary" : "link"} onClick={showOnBench}>
+          <Button kind="link" onClick={showOnBench}>
             Show every control
           </Button>
         </div>

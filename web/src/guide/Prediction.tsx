@@ -1,4 +1,3 @@
-import { attempt } from "../bridge/requests";
 import { bench } from "../bridge/state";
 import { pinnedUnit } from "../plots/highlight";
 import type { Observation } from "../protocol";
@@ -6,7 +5,8 @@ import { Prose } from "../reference/Prose";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { answer, answerTo } from "./answers";
-import { type Question, type Step, subjectOf } from "./lesson";
+import type { Question, Step } from "./lesson";
+import { exploring } from "./ownRun";
 import { optionText, type Progress } from "./progress";
 import { useFocusIfLost } from "./useFocusIfLost";
 
@@ -16,8 +16,11 @@ interface Props {
 }
 
 export function Prediction({ step, progress }: Props) {
-  const { state, seen, explained } = progress;
-  const region = useFocusIfLost(seen && (explained ? "finding" : "hint"));
+  const { state, seen, explained, besideOther } = progress;
+  const region = useFocusIfLost(seen && `${explained} ${besideOther}`);
+  const stopExploring = () => {
+    exploring.value = null;
+  };
   const question = step.question as Question;
   const waiting = !state && progress.said;
   return (
@@ -28,17 +31,13 @@ export function Prediction({ step, progress }: Props) {
       aria-live="polite"
     >
       {!seen && !waiting && <Predict step={step} question={question} progress={progress} />}
-      {seen && !explained && <Hint step={step} question={question} />}
-      {seen && explained && <Finding {...{ step, question, progress, seen }} />}
-      {seen && state?.on_bench && !state.in_view && (
+      {seen && !besideOther && !explained && <Hint step={step} question={question} />}
+      {seen && !besideOther && explained && <Finding {...{ step, question, progress, seen }} />}
+      {seen && besideOther && state?.on_bench && (
         <Notice>
-          <p class="note">The bench has moved on to another run.</p>
-          <Button
-            kind="link"
-            once
-            onClick={() => attempt("ShowObserved", { subject: subjectOf(step) })}
-          >
-            Show this one again
+          <p class="note">You are trying another run.</p>
+          <Button kind="link" onClick={stopExploring}>
+            Show this step's run
           </Button>
         </Notice>
       )}
@@ -49,6 +48,8 @@ export function Prediction({ step, progress }: Props) {
 function Predict({ step, question, progress: { said, state } }: Props & { question: Question }) {
   const trainsItself = step.goal?.topic === "baseline" || step.show.includes("drift");
   const untrained = !bench.value && !step.sample && !step.digits && !trainsItself;
+  const builtOn = step.goal?.topic === "rollback" || step.goal?.topic === "renamed";
+  const unopened = builtOn && state?.exists === false;
   return (
     <>
       <Options
@@ -61,7 +62,12 @@ function Predict({ step, question, progress: { said, state } }: Props & { questi
         <Notice>
           <div data-testid="task">
             <Prose>
-              {[untrained && "First press **Train baseline**.", state?.unfinished, question.task]
+              {[
+                untrained && "First press **Train baseline**.",
+                unopened && "First press **Open the sample**.",
+                state?.unfinished,
+                question.task,
+              ]
                 .filter(Boolean)
                 .join(" ")}
             </Prose>
@@ -107,9 +113,14 @@ function Finding(props: Props & { question: Question; seen: Observation }) {
       <Prose>
         {usual
           ? question.lesson
-          : `With the default seed and settings, the answer is “${optionText(step, question.usual)}”. One run is one sample: the Compare page runs every seed.`}
+          : `With the default seed and settings, the answer is “${optionText(step, question.usual)}”. Results differ between seeds. The Compare page can try many.`}
       </Prose>
       {usual && progress.inView && question.look && <Prose>{question.look}</Prose>}
+      {usual && question.freeze && (seen.frozen || !progress.standsIn) && (
+        <Notice>
+          <Prose>{question.freeze[seen.frozen ? 1 : 0]}</Prose>
+        </Notice>
+      )}
       {usual && progress.inView && question.unit && seen.unit !== null && (
         <MovedUnit unit={seen.unit} text={question.unit} />
       )}

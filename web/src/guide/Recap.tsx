@@ -22,19 +22,29 @@ export function Recap() {
         </ol>
       </Panel>
       <div class="stack beside">
-        <Panel title="Further chapters">
-          <Chapters />
-        </Panel>
-        <Panel title="On your own">
+        <Panel title="What to do next" class="next-up">
+          <Button
+            kind="primary"
+            note="Choose a model to release, and explain why."
+            onClick={() => goTo("Project")}
+          >
+            Start the project
+          </Button>
+          <Button
+            note="Write the training code yourself, in Python."
+            onClick={() => goTo("Studio")}
+          >
+            Open the studio
+          </Button>
           <Button kind="link" onClick={() => goTo("Compare")}>
-            Try every seed
+            Try many seeds
           </Button>
           <Button kind="link" onClick={() => setSources([])}>
             Use your own data
           </Button>
-          <Button kind="link" onClick={() => goTo("Reference")}>
-            Read what a record proves
-          </Button>
+        </Panel>
+        <Panel title="Further chapters">
+          <Chapters />
         </Panel>
       </div>
     </div>

@@ -3,7 +3,7 @@
 import { Claims } from "../bench/Claims";
 import { KeepBaselineButton, Shipping } from "../bench/Decisions";
 import { CurrentVerdict } from "../bench/Gate";
-import { ModelLabels } from "../bench/Models";
+import { ModelCard, ModelLabels } from "../bench/Models";
 import { Notices } from "../bench/Notices";
 import { Scrubber } from "../bench/Scrubber";
 import { useAdvice } from "../bridge/advice";
@@ -23,8 +23,11 @@ import { Panel } from "../ui/Panel";
 import { Verdict } from "../ui/Verdict";
 import { Actions } from "./Actions";
 import { Arithmetic } from "./Arithmetic";
-import { enter, type Part, STORY, type Step } from "./lesson";
+import { enter, isAboutBaseline, type Part, type Step } from "./lesson";
+import { exploring } from "./ownRun";
 import type { Progress } from "./progress";
+import { SAMPLES } from "./samples";
+import { TestSets, Users } from "./TestSet";
 
 interface Props {
   step: Step;
@@ -32,18 +35,28 @@ interface Props {
 }
 
 export function Stage({ step, progress }: Props) {
-  const [now, { state, seen, inView }] = [bench.value, progress];
+  const [now, { state, seen, inView, standsIn }] = [bench.value, progress];
   const elsewhere = state?.on_bench === false;
-  const unopened = step.sample && !state?.exists;
+  const unopened = !state?.exists;
   const parts = new Set<Part>([...step.show, ...((inView && step.question?.reveals) || [])]);
   // Another experiment's verdict would read as this step's answer.
   const has = (part: Part) => parts.has(part) && Boolean(now) && !elsewhere;
-  const untouched = now?.active_is === "baseline" && now.candidate.digest === now.active.digest;
-  const candidate = step !== STORY[0] || !untouched; // the first step has only the baseline
-  if (unopened) {
+  const candidate = !isAboutBaseline(step);
+  // These act on the candidate, so they are not offered beside another run.
+  const offers = (part: Part) => has(part) && !standsIn;
+  if (step.sample && unopened) {
     return (
       <div class="panel stack envelope">
-        <code>{step.sample}.json</code>
+        <dl>
+          <dt>Candidate</dt>
+          <dd>
+            <code>{SAMPLES[step.sample].candidate}</code>
+          </dd>
+          <dt>Baseline</dt>
+          <dd>
+            <code>{SAMPLES[step.sample].baseline}</code>
+          </dd>
+        </dl>
         <Actions step={step} progress={progress} />
         <p class="note">It opens as an experiment of its own. Your work is kept.</p>
       </div>
@@ -51,7 +64,9 @@ export function Stage({ step, progress }: Props) {
   }
   const beside = [
     parts.has("arithmetic") && <Arithmetic key="arithmetic" step={step} progress={progress} />,
-    has("gate") && <Gate key="gate" brief={has("decisions")} other={inView && seen?.verdict} />,
+    has("gate") && (
+      <Gate key="gate" brief={step.show.includes("decisions")} other={inView && seen?.verdict} />
+    ),
     parts.has("contract") && !elsewhere && (
       <Panel key="contract" title="Your contract">
         {!now && <Conditions lines={view.value.terms.conditions} />}
@@ -59,12 +74,18 @@ export function Stage({ step, progress }: Props) {
       </Panel>
     ),
     has("claims") && now?.candidate_import && <Claims key="claims" {...now.candidate_import} />,
-    has("decisions") && (
+    has("test-sets") && <TestSets key="test-sets" />,
+    offers("decisions") && (
       <Panel key="decisions" title="Your decision" class="decisions">
         <Shipping />
       </Panel>
     ),
-    has("keep") && (
+    has("spike") && has("users") && (
+      <div key="spike" class="panel">
+        <Spike />
+      </div>
+    ),
+    offers("keep") && (
       <Panel key="keep" title="Your decision" class="decisions">
         <KeepBaselineButton />
       </Panel>
@@ -78,19 +99,30 @@ export function Stage({ step, progress }: Props) {
   const below = [
     has("network") && has("gate") && <Network key="network" />,
     has("regions") && <RegionBars key="regions" />,
-    has("spike") && <Spike key="spike" />,
+    has("users") && (
+      <Users key="users" of={step.goal?.topic === "rollback" ? "active" : "tested"} />
+    ),
+    has("spike") && !has("users") && <Spike key="spike" />,
     has("drift") && <Drift key="drift" />,
-    has("scrubber") && <Scrubber key="scrubber" />,
+    offers("scrubber") && <Scrubber key="scrubber" />,
   ].filter(Boolean);
   return (
     <div class="stage">
       {now && (
         <section class="models" aria-label="Models">
-          <ModelLabels candidate={candidate} />
+          <ModelLabels candidate={candidate && !standsIn} />
+          {candidate && standsIn && (
+            <div class="model stored">
+              <h2>This step's run</h2>
+              <ModelCard card={now.candidate} />
+            </div>
+          )}
         </section>
       )}
       <div class={below.length ? "panel stack shared" : "panel stack"}>
-        {elsewhere ? <Elsewhere step={step} /> : <Actions step={step} progress={progress} />}
+        {elsewhere && <Elsewhere step={step} />}
+        {standsIn && candidate && <OwnRun step={step} />}
+        {!elsewhere && !standsIn && <Actions step={step} progress={progress} />}
         <Notices />
         <Curves
           monitoring={parts.has("monitoring") || undefined}
@@ -105,6 +137,22 @@ export function Stage({ step, progress }: Props) {
   );
 }
 
+function OwnRun({ step }: { step: Step }) {
+  const explore = () => {
+    exploring.value = step;
+    document.getElementById("step-title")?.focus({ preventScroll: true });
+  };
+  return (
+    <p class="note" data-testid="own-run">
+      The pictures show this step's run. Your candidate is still{" "}
+      <bdi>{view.value.bench?.candidate.name}</bdi>.{" "}
+      <Button kind="link" onClick={explore}>
+        Show my candidate
+      </Button>
+    </p>
+  );
+}
+
 function Elsewhere({ step }: { step: Step }) {
   return (
     <Notice tone="warning">
@@ -114,22 +162,18 @@ function Elsewhere({ step }: { step: Step }) {
   );
 }
 
-/** A verdict on cases that nobody had seen outranks the one on the public cases. */
+/** A verdict on cases that nobody had seen outranks the one on the validation set. */
 function Gate({ brief, other }: { brief: boolean; other?: Explanation | null | false }) {
-  const { measured } = view.value.picture;
-  const [open, unseen] = measured
-    ? ["monitoring rows", "sealed rows"]
-    : ["public grid", "fresh points"];
   const verdict = bench.value?.verdict;
   return (
     <Panel
-      title={`The gate, on the ${other ? unseen : open}`}
+      title={`The gate, on the ${other ? "test set" : "validation set"}`}
       class={brief ? "gate brief" : "gate"}
     >
       {other ? <Verdict verdict={other} testId="evaluated-verdict" /> : <CurrentVerdict />}
       {other && verdict && (
         <p class="note">
-          On the {open}: <Mark passed={verdict.eligible}>{verdict.headline}</Mark>
+          On the validation set: <Mark passed={verdict.eligible}>{verdict.headline}</Mark>
         </p>
       )}
     </Panel>

@@ -5,6 +5,7 @@ import CHAPTER_DATA from "../../../static/lesson/chapters.json";
 import STORY_DATA from "../../../static/lesson/guide.json";
 import { attempt } from "../bridge/requests";
 import type { Goal, ObserveDigits, Subject } from "../protocol";
+import type { Topic } from "../reference/Reference";
 import { profile, remember } from "../storage/autosave";
 import { parametersOf } from "./samples";
 
@@ -23,7 +24,9 @@ export type Part =
   | "recap"
   | "regions"
   | "scrubber"
-  | "spike";
+  | "spike"
+  | "test-sets"
+  | "users";
 
 export interface Question {
   ask: string;
@@ -37,13 +40,20 @@ export interface Question {
   look?: string;
   /** Offers to light the unit that moved most on the old inputs, with these words. */
   unit?: string;
+  /** Asks for a freeze of the run once it is explained: the words before, and those after. */
+  freeze?: [task: string, lesson: string];
   /** Parts that would give the answer away. */
   reveals?: Part[];
 }
 
 export interface Step {
+  /** Answers are stored under it, so it stays with its question. */
   id: string;
+  /** In the story, the number that a learner's place is stored as. It never changes. */
+  bookmark?: number;
   title: string;
+  /** The part of the Reference that the step uses. */
+  reference: Topic;
   text: string[];
   show: Part[];
   scenario?: string;
@@ -74,12 +84,14 @@ export const place = computed(() => {
   const { guideStep, chapterStep } = profile.value;
   const chapter = CHAPTERS.find(({ steps }) => steps.some(({ id }) => id === chapterStep));
   const steps = chapter?.steps ?? STORY;
-  const left = STORY[guideStep] ?? STORY[0];
+  const left = STORY.find(({ bookmark }) => bookmark === guideStep) ?? STORY[0];
   const step = chapter?.steps.find(({ id }) => id === chapterStep) ?? left;
   return { chapter, steps, step, left, at: steps.indexOf(step) };
 });
 
 export const stepNamed = (id: unknown) => STEPS.find((step) => step.id === id);
+
+export const isAboutBaseline = ({ goal }: Step) => (goal?.topic ?? "baseline") === "baseline";
 
 /** Python has a default for what a step leaves out. */
 export function subjectOf({ goal, scenario, rule, sample }: Step): Subject {
@@ -95,9 +107,9 @@ export const enter = (step: Step) => attempt("EnterStep", { subject: subjectOf(s
 
 /** Shows a step with its experiment. The story keeps its place while a chapter is open. */
 export function showStep(step: Step): Promise<unknown> {
-  const at = STORY.indexOf(step);
+  const { id, bookmark } = step;
   const entered = enter(step); // first, so that the new step's questions to Python follow it
-  remember(at < 0 ? { chapterStep: step.id } : { guideStep: at, chapterStep: "" });
+  remember(bookmark === undefined ? { chapterStep: id } : { guideStep: bookmark, chapterStep: "" });
   return entered;
 }
 

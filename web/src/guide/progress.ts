@@ -1,6 +1,7 @@
 import type { Observation, StepState } from "../protocol";
 import { answerTo } from "./answers";
-import type { Step } from "./lesson";
+import { isAboutBaseline, type Step } from "./lesson";
+import { exploring } from "./ownRun";
 
 /** How far the learner is with a step: predict, do, perhaps a hint, and then the explanation. */
 export interface Progress {
@@ -14,6 +15,10 @@ export interface Progress {
   explained: boolean;
   /** Whether the pictures show what was seen. */
   inView: boolean;
+  /** Whether the step's own run is drawn in place of the candidate. */
+  standsIn: boolean;
+  /** Whether the pictures show another run or experiment, so the finding must wait. */
+  besideOther: boolean;
 }
 
 export function progressOf(step: Step, state: StepState | undefined, training = false): Progress {
@@ -22,7 +27,12 @@ export function progressOf(step: Step, state: StepState | undefined, training = 
   const seen = (said && state?.seen) || undefined;
   const right = step.question ? seen !== undefined && seen.outcome === guess : guess === "right";
   const explained = right || (settled && Boolean(seen || !step.question));
-  return { state, said, seen, right, explained, inView: !!seen && !!state?.in_view && !training };
+  const movedOn = Boolean(state?.own_run);
+  const wanted = isAboutBaseline(step) || (Boolean(seen) && exploring.value !== step);
+  const standsIn = movedOn && wanted && !training;
+  const besideOther = state?.on_bench === false || (movedOn && !standsIn);
+  const inView = Boolean(seen) && !besideOther && !training;
+  return { state, said, seen, right, explained, inView, standsIn, besideOther };
 }
 
 export const optionText = (step: Step, outcome: string) =>
