@@ -68,9 +68,12 @@ def walk_the_loop(bench, strategy):
     bench.expect_active("candidate")
     expect(active_curve(page)).not_to_have_attribute("d", re.compile(f"{kept}|{baseline}"))
     expect_one_screen(bench, "released")
-    page.get_by_label("Look at step").press("Home")
+    slider = page.get_by_label("Look at step")
+    place = slider.bounding_box()
+    slider.press("Home")
     expect(bench.verdict).to_contain_text("at step 0")
     expect_one_screen(bench, "an earlier step")
+    assert abs(slider.bounding_box()["y"] - place["y"]) < 2
     page.keyboard.press("End")
     bench.press("Roll back")
     expect(active_curve(page)).to_have_attribute("d", kept)
@@ -135,3 +138,14 @@ def test_a_returning_visitors_banner_leaves_the_projector_on_the_screen(page, si
     expect(page.get_by_test_id("found-work")).to_be_visible()
     expect(bench.button("Leave (Esc)")).to_be_in_viewport(ratio=1)
     assert page.evaluate(MEASURE)["height"] <= LAPTOP[1]
+
+
+def test_on_a_phone_the_guides_curve_stays_in_view_when_training_ends(page, site_url):
+    page.set_viewport_size({"width": 390, "height": 844})
+    bench = Bench(page, site_url, mode=None, pace=None)
+    bench.press("Train baseline", "Next", "It gets much worse", "Adapt")
+    picture = page.get_by_role("img", name="Answer against input")
+    expect(bench.candidate).to_contain_text("200 training steps")
+    expect(page.get_by_test_id("finding")).to_be_attached()
+    page.evaluate(REDRAWN)
+    expect(picture).to_be_in_viewport(ratio=0.9)

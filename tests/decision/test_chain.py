@@ -184,7 +184,7 @@ def test_ending_support_is_on_every_later_receipt():
 
 def test_keeping_what_is_in_service_goes_on_with_the_same_model():
     chain = run_chain(DRIFTING, Settings(), V2)
-    with pytest.raises(BenchError, match="keep what is in service"):
+    with pytest.raises(BenchError, match="keep the active model"):
         chain.next_device()
     chain.current.keep_baseline("It cannot serve all three.")
     assert chain.next_device().baseline == chain.first.active

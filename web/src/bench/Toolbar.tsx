@@ -62,8 +62,13 @@ function Train() {
 
 function Adapt() {
   const [errors, next, unfinished] = [useId(), view.value.next_action, bench.value?.remaining];
+  const choosing = next === "choose" && !training.value;
   return (
-    <Panel title="Adapt" step={2} class={next === "choose" && !training.value ? "choosing" : ""}>
+    <Panel
+      title="Adapt"
+      step={2}
+      aside={choosing && <b class="note choosing">Try another strategy</b>}
+    >
       <p class="note">
         A <Term name="candidate" /> learns the <span class="new">new device</span>, and may{" "}
         <Term name="catastrophic forgetting">forget</Term>.
