@@ -80,8 +80,8 @@ def observe(experiment: Experiment, goal: Goal) -> Observation | None:
 def unfinished(experiment: Experiment, goal: Goal) -> str | None:
     """What must come before the step's task: an earlier step's action, or the rest of a run."""
     if goal.topic == "rollback" and last_release(experiment) is None:
-        return "First freeze and release the model, declare the test set and look at the result."
-    if goal.topic == "renamed" and not any(experiment.history.evaluations.values()):
+        return "First freeze and release the model."
+    if goal.topic in ("rollback", "renamed") and not any(experiment.history.evaluations.values()):
         return "First declare the test set, and look at the result."
     runs = _runs(experiment, goal.strategy) if goal.topic in ("run", "regions") else []
     run = next((each for each in runs if each.id == experiment.history.working), None)
