@@ -50,7 +50,7 @@ def test_a_comparison_shows_each_verdict_and_what_is_not_matched(experiment):
     picks = pybench.run_strategies(experiment)
     assert [row[-1][0] for row in rows(pybench.compare(picks))[1:]] == ["✗", "✗", "✓"]
     picks += pybench.run_strategies(experiment, 5, ["replay"])
-    assert "Update count differs" in pybench.compare(picks)._repr_html_()
+    assert "training steps differs" in pybench.compare(picks)._repr_html_()
 
 
 def test_a_sweep_shows_what_has_run():

@@ -73,7 +73,7 @@ def test_homework_on_ones_own_data_with_both_copies(tmp_path, monkeypatch, capsy
         ([], "list or --learners"),
         (["--learners", "a", "--weights", "studio"], "Write a weight as PART=N"),
         (["--learners", "a, A"], "listed twice"),
-        (["--learners", "a", "--updates", "0"], "update count is 0"),
+        (["--learners", "a", "--updates", "0"], "number of steps is 0"),
         (["--learners", "a", "--updates", "20", "--capacity", "0"], "holds for none of"),
     ],
 )

@@ -44,7 +44,7 @@ def test_a_version_2_file_opens_whole_and_its_submission_keeps_its_marks():
         (lambda f: f["terms"].update(questions=[]), "one weight for each"),
         (lambda f: f["terms"].update(withholds=False), "not those of this assignment"),
         (lambda f: f["terms"]["rubric"].update(cost=-1), "weight of cost is -1"),
-        (lambda f: f["seats"][0].update(budget={"updates": 9999}), "update count is 9999"),
+        (lambda f: f["seats"][0].update(budget={"updates": 9999}), "number of steps is 9999"),
     ],
 )
 def test_a_bad_version_2_file_names_its_fault(change, cause):
@@ -60,7 +60,7 @@ def test_a_bad_version_2_file_names_its_fault(change, cause):
         (lambda f: f["seats"][1].update(learner="ANA"), "listed twice"),
         (lambda f: f["seats"][0].update(seed=-1), "Seed is -1"),
         (lambda f: f["seats"][0].update(capacity=4), "unknown field capacity"),
-        (lambda f: f["terms"]["budget"].update(updates=10**9), "update count"),
+        (lambda f: f["terms"]["budget"].update(updates=10**9), "number of steps"),
         (lambda f: f["terms"]["budget"].update(capacity=33), "Capacity is 33"),
         (lambda f: f["terms"]["scenario"].update(name="other"), "Unknown scenario"),
     ],

@@ -119,9 +119,7 @@ class StandardKind:
     must_find_model: ClassVar = False
     """True if the checklist asks for an eligible model."""
     checkpoint_wanted: ClassVar = "matched, frozen checkpoint"
-    hint: ClassVar = (
-        "Passing the gate earns no marks. Keeping the baseline can earn full marks too."
-    )
+    hint: ClassVar = "Passing the gate earns no marks. You may also keep the baseline."
 
     @property
     def required_strategies(self) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 
 from pybench.maths.batches import BATCH_SIZE, REPLAY_SLOTS
 from pybench.maths.recipes import MAX_UPDATES
@@ -132,8 +132,21 @@ def _varied(trial: Trial) -> None:
     _varies(_Run(trial, capacity=32), ("new", "old"))
     _varies(_Run(trial, frequency=7), ("new",))  # no replay is due
     _varies(_Run(trial, capacity=0), ("new",))
-    for capacity in (32, 0):
+    for capacity in (16, 0):
         _shares_no_draws(_Run(trial, capacity))
+
+
+def _varies(run: _Run, devices: tuple[str, ...]) -> None:
+    for name, batches in (
+        ("update", [run.batch(update) for update in range(1, 6)]),
+        ("seed", [run.batch(5, run.seed + step) for step in range(4, -1, -1)]),
+    ):
+        for device in devices:
+            drawn = {_inputs(_from(device, batch)) for batch in batches}
+            if len(drawn) == 1:
+                got = f"the same {device} examples for five {name}s in a row: x = {drawn.pop()}"
+                cause = f"The draw does not depend on `{name}`. Seed the generator with both."
+                raise Failure(got, f"another batch for another {name}", cause)
 
 
 def _shares_no_draws(run: _Run) -> None:
@@ -165,29 +178,17 @@ def _pairs_that_may_collide() -> list[tuple[int, int]]:
     The small ones find a sum, a product, an exclusive or, and digits that are joined. The others
     find `k * seed + update` and `seed + k * update`, for every k that is too small.
     """
-    small = product(range(1, 13), range(1, 13))
-    far_updates = product((1, 2), _every_distance(MAX_UPDATES))
-    far_seeds = product(_every_distance(MAX_RUNS), (1, 2))
+    small = [*product(range(1, 5), range(1, 5)), (1, 11), (11, 1)]
+    low, spread = _every_distance(MAX_UPDATES)
+    far_updates = [*product([2], low), *product([1], spread)]
+    far_seeds = product(chain(*_every_distance(MAX_RUNS)), (1, 2))
     return list(dict.fromkeys([*small, *far_updates, *far_seeds]))
 
 
-def _every_distance(most: int) -> list[int]:
-    """Few numbers from 1 to `most`, among which two lie at each possible distance."""
+def _every_distance(most: int) -> tuple[range, range]:
+    """Two short ranges. Each distance below `most` lies between a number of each."""
     stride = math.isqrt(most)
-    return [*range(1, stride + 1), *range(most, stride, -stride)]
-
-
-def _varies(run: _Run, devices: tuple[str, ...]) -> None:
-    for name, batches in (
-        ("update", [run.batch(update) for update in range(1, 6)]),
-        ("seed", [run.batch(5, run.seed + step) for step in range(4, -1, -1)]),
-    ):
-        for device in devices:
-            drawn = {_inputs(_from(device, batch)) for batch in batches}
-            if len(drawn) == 1:
-                got = f"the same {device} examples for five {name}s in a row: x = {drawn.pop()}"
-                cause = f"The draw does not depend on `{name}`. Seed the generator with both."
-                raise Failure(got, f"another batch for another {name}", cause)
+    return range(1, stride + 1), range(most, 0, -stride)
 
 
 def _fair(trial: Trial) -> None:
