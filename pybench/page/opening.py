@@ -119,7 +119,7 @@ def _take_over(session: Session, incoming: IncomingWork) -> Opened:
     session.workspace = workspace = incoming.workspace
     _go_to_place(session, incoming)
     held = plural(_experiments(workspace), "experiment")
-    summary = f"It holds {held}. {IMPORT_CAVEAT}"
+    summary = f"It holds {held}. {_what_was_checked(workspace)}"
     return _opened(session, incoming, incoming.merged, summary, in_file=True)
 
 
@@ -135,9 +135,18 @@ def _merge(session: Session, incoming: IncomingWork, *, own: bool) -> Opened:
     summary = "Nothing new to add."
     if merged.added:
         experiments = plural(_experiments(here) - before, "experiment")
-        summary = f"Added {plural(merged.added, 'record')} and {experiments}. {IMPORT_CAVEAT}"
+        summary = f"Added {plural(merged.added, 'record')} and {experiments}. "
+        summary += _what_was_checked(other)
     summary += switched + _conflicts(here)
     return _opened(session, incoming, merged, summary, in_file=_holds_all(other, here))
+
+
+def _what_was_checked(arrived: Workspace) -> str:
+    """A workspace names its ONNX files and does not hold them, so they cannot be run."""
+    if not model_histories(arrived.store):
+        return IMPORT_CAVEAT
+    saved = "For ONNX models, only the arithmetic was checked. Their files were not run."
+    return f"{saved} For the others: {IMPORT_CAVEAT}" if arrived.experiments else saved
 
 
 def _experiments(workspace: Workspace) -> int:

@@ -112,7 +112,8 @@ def _trace(
 def _summary(stretches: list[tuple[int, int]], stride: int) -> str:
     checked = f" One step in {stride} was checked." * (stride > 1)
     if not stretches:
-        return f"No training step of this run is eligible.{checked}"
+        which = "that was checked" if checked else "of this run"
+        return f"No training step {which} is eligible.{checked}"
     if len(stretches) > _STRETCHES_NAMED:
         span = f"{stretches[0][0]:,} to {stretches[-1][1]:,}"
         return f"Eligible in {len(stretches):,} ranges, from step {span}.{checked}"

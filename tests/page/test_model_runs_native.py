@@ -108,7 +108,9 @@ def test_the_page_and_the_command_line_open_each_others_workspaces(page, tmp_pat
     names = ("baseline.onnx", "replay-all.onnx", "contract.toml", "cases.csv")
     record.gate(*(tmp_path / name for name in names))
     other = ModelClient()
-    assert "1 experiment" in other.send("OpenWorkspace", file=upload(record.path))["summary"]
+    summary = other.send("OpenWorkspace", file=upload(record.path))["summary"]
+    assert "1 experiment" in summary
+    assert ("only the arithmetic" in summary, "recomputed" in summary) == (True, False)
     other.experiment = record.read().id
     assert other.try_release(GOOD) is None
     assert other.shown["active_is"] == "candidate"
