@@ -27,7 +27,7 @@ else:
 
 T = TypeVar("T")
 
-_UPDATES = "updates for each candidate"
+_UPDATES = "training steps for each candidate"
 
 
 def add_command(
@@ -89,7 +89,7 @@ def _usual(lesson: object, data: object) -> str:
 
 def updates_of(arguments: argparse.Namespace, scenario: Scenario) -> int:
     updates: int = defaults_of(scenario).updates if arguments.updates is None else arguments.updates
-    check_count("Update count", updates, 1, MAX_UPDATES)
+    check_count("--updates", updates, 1, MAX_UPDATES)
     return updates
 
 

@@ -149,10 +149,10 @@ def _show_conditions(verdict: Explanation) -> None:
             say(f"  {line.sentence}: {'met' if line.passed else 'fails'} ({line})")
         say(f"  Each error is the {verdict.metric}.")
         return
-    say(f"  Old regression:   {verdict.retention}")
+    say(f"  Rise in old error: {verdict.retention}")
     for promise in verdict.promises:
         say(f"    {promise.device}: {promise}")
-    say(f"  New improvement:  {verdict.improvement}")
+    say(f"  New improvement:   {verdict.improvement}")
     for line in (*(verdict.promises or [verdict.retention]), verdict.improvement):
         if line.in_units:
             say(f"  {line.sentence}")
@@ -228,7 +228,7 @@ def _suite_notes(suite: Suite) -> list[str]:
 
 
 def add_inspect(commands: flags.Commands) -> None:
-    summary = "show regression by region, sampling error and the proved largest change"
+    summary = "show the rise in error by region, sampling error and the proved largest change"
     parser = flags.add_command(commands, "inspect", _inspect, summary)
     _add_inputs(parser)
     parser.add_argument("--json", action="store_true", help="print the numbers")
@@ -243,8 +243,8 @@ def _inspect(arguments: argparse.Namespace) -> int:
     else:
         found = gate(baseline, candidate, suite).assessment
         verdict, gauge = found.explain(), found.gauge
-        regression = f"{verdict.retention.value} {gauge.unit}".rstrip()
-        say(f"{verdict.headline}, with an average regression of {regression}.")
+        rise = f"{verdict.retention.value} {gauge.unit}".rstrip()
+        say(f"{verdict.headline}, with an average rise in old error of {rise}.")
         _show_advice(advice, suite.scenario, gauge)
     for note in notes:
         say(f"Note: {note}", sys.stderr if arguments.json else sys.stdout)
@@ -256,7 +256,7 @@ def _show_advice(advice: Advice, scenario: Scenario, gauge: Gauge) -> None:
     say()
     say_table(
         [
-            [axis.name, gauge.label("regression"), "cases worse"],
+            [axis.name, gauge.label("rise in error"), "cases worse"],
             *(region_row(axis, each, gauge) for each in advice.regions),
         ]
     )

@@ -50,7 +50,7 @@ def add_task(commands: flags.Commands) -> None:
     add("--device", **column, help="the column of devices (default: each table is one)")
     add("--x", required=True, **column, help="the input: a heading, or a number from 1")
     add("--y", required=True, **column, help="the answer")
-    add("--split", **column, help="a column that says training, monitoring or sealed")
+    add("--split", **column, help="a column that says training, validation or test")
     add("--order", nargs="+", metavar="NAME", help="the devices, oldest first (default: as listed)")
     add("--drop-bad-rows", action="store_true", help="leave out the rows that a refusal names")
     add(

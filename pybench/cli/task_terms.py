@@ -33,7 +33,7 @@ def add_terms(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reason", default="", metavar="TEXT", help=meaning)
     meaning = "also write the contract, to edit it"
     parser.add_argument("--save-contract", type=Path, metavar="FILE.toml", help=meaning)
-    meaning = "updates for each baseline"
+    meaning = "training steps for each baseline"
     flags.add_count(parser, "--baseline-updates", PROPOSED_BASELINE_UPDATES, meaning)
 
 
@@ -69,8 +69,8 @@ def show_terms(task: Scenario) -> None:
     if not rule.contract:
         say(f"Rule {rule.name}. {limits_in_units(task)}")
     say(
-        f"A baseline has {plural(task.baseline_updates, 'update')}. Adapting defaults to "
-        f"{plural(usual.updates, 'update')} and capacity {usual.settings.capacity}."
+        f"A baseline has {plural(task.baseline_updates, 'training step')}. Adapting defaults to "
+        f"{plural(usual.updates, 'training step')} and capacity {usual.settings.capacity}."
     )
 
 

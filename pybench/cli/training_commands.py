@@ -63,7 +63,7 @@ def _run(arguments: argparse.Namespace) -> int:
     gauge = Gauge.of(scenario, experiment.rule)
     errors = [gauge.label(f"{device} {gauge.name}") for device in DEVICES]
     files = {"baseline.json": write_checkpoint(experiment.baseline, scenario)}
-    rows = [["strategy", *errors, "regression", "improvement", "verdict"]]
+    rows = [["strategy", *errors, "old rise", "improvement", "verdict"]]
     over_ceiling = []
     for settings in arms:
         outcome = experiment.run_from_baseline(settings, updates)
@@ -120,14 +120,15 @@ def _sweep(arguments: argparse.Namespace) -> int:
         seeds = f"seeds {plan.first_seed} to {last}" if plan.seeds > 1 else f"seed {last}"
         say(
             f"Plan: {plural(plan.runs, 'run')} on {plan.scenario}: {seeds}, "
-            f"{plural(plan.updates, 'update')}, under {'; '.join(arm.name for arm in plan.arms)}."
+            f"{plural(plan.updates, 'training step')}, "
+            f"under {'; '.join(arm.name for arm in plan.arms)}."
         )
         with tqdm(total=plan.runs, unit="run") as progress:
             while not sweep.finished and not cancelled.is_set():
                 progress.update(sweep.work_for(_STEP_SECONDS))
         write_file(arguments.out, sweep_csv(sweep))
     header = ["setting", "eligible", "failed", "diverged", "cancelled", "share", "95% interval"]
-    header += [sweep.gauge.label(f"median {each}") for each in ("regression", "improvement")]
+    header += [sweep.gauge.label(f"median {each}") for each in ("old rise", "improvement")]
     found = zip(sweep.summary(), sweep.runs_by_arm(), strict=True)
     say_table([header, *(_summary_row(arm, runs, sweep.gauge) for arm, runs in found)])
     for arm, runs in zip(plan.arms, sweep.runs_by_arm(), strict=True):

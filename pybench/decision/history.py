@@ -138,7 +138,7 @@ class History:
     def why_not_releasable(self, receipt: Receipt) -> str | None:
         """Recompute `receipt`. Every release passes through here, also one read from a file."""
         if receipt.scenario != self.setup.scenario or receipt.suite != self.suite:
-            return "The receipt is not on this experiment's task and monitoring suite."
+            return "The receipt is not on this experiment's task and validation set."
         if not same_parameters(receipt.baseline.parameters, self.setup.baseline.parameters):
             return "The receipt is for another baseline."
         if findings := check_receipt(receipt):

@@ -84,7 +84,7 @@ def _misfits(history: History, store: Store) -> Iterator[Finding]:
                 history, store.find(Receipt, event.receipt), models.get(event.run)
             )
             if (receipt := store.find(Receipt, event.receipt)) and receipt.suite != history.suite:
-                yield finding_on(receipt, "suite", "is not this experiment's monitoring suite")
+                yield finding_on(receipt, "suite", "is not this experiment's validation set")
     for key, declaration in history.declarations.items():
         frozen = store.get(Receipt, declaration.receipt)
         for receipt in history.evaluations[key]:

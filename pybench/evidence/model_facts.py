@@ -106,5 +106,5 @@ def _verdict(model: Model, receipt: Receipt | None) -> list[str]:
 def _condition(condition: Arithmetic) -> str:
     if condition.in_units:
         return condition.sentence
-    name = "Improvement" if condition.kind == "min_fall" else "Regression"
+    name = "Improvement" if condition.kind == "min_fall" else "Rise"
     return f"{name} in MSE{f' on {condition.device}' * bool(condition.device)}: {condition}"

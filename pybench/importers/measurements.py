@@ -356,9 +356,7 @@ def _is_remark(row: GridRow) -> bool:
 def _part(row: GridRow, column: int, file: str) -> Part:
     if part := PART_NAMES.get(row.cell(column).lower()):
         return part
-    raise BenchError(
-        f"The part on {_lines([row.line], file)} is not training, monitoring or sealed."
-    )
+    raise BenchError(f"The part on {_lines([row.line], file)} is not training, validation or test.")
 
 
 def _lines(lines: list[int], file: str) -> str:

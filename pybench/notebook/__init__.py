@@ -107,7 +107,7 @@ def _comparison(comparison: Comparison) -> list[Child]:
         _runs(comparison),
         *(tag("p", line) for line in unmatched or ["The runs are matched."]),
         dot_plot(
-            "old regression (lower is better)",
+            "rise in old error (lower is better)",
             [dot(row.name, row.regression, row.verdict.retention) for row in rows],
         ),
         dot_plot(
@@ -128,7 +128,7 @@ def _sweep(sweep: Sweep) -> list[Child]:
         ]
         for arm, runs in zip(arms, sweep.runs_by_arm(), strict=True)
     ]
-    medians = map(sweep.gauge.label, ("median regression", "median improvement"))
+    medians = map(sweep.gauge.label, ("median rise in old error", "median improvement"))
     dots = [
         Dot(arm.settings.title, 100 * arm.share, [100 * end for end in arm.interval])
         for arm in arms
@@ -194,7 +194,7 @@ def _runs(comparison: Comparison) -> Element:
         ]
         for row in comparison.rows
     ]
-    return table(["run", "updates", "old regression", "new improvement", "verdict"], rows)
+    return table(["run", "training steps", "rise in old error", "new improvement", "verdict"], rows)
 
 
 def _curves(scenario: Scenario, baseline: Model, candidate: Model) -> list[Child]:

@@ -95,7 +95,7 @@ def test_inspect_gives_regions_and_the_largest_change_as_json(run):
 def test_inspect_names_the_verdict_and_what_it_hides(run):
     status, out, _ = run("inspect", BASELINE, GRID_TUNED)
     assert (status, out.startswith("Eligible")) == (0, True)
-    for words in ("regression of 0.0150", "fixed grid", "at least 4.7124"):
+    for words in ("old error of 0.0150", "fixed grid", "at least 4.7124"):
         assert words in out
 
 

@@ -143,7 +143,7 @@ class Marking(Record, frozen=True, kw_only=True):
         if self.retraining.bound_met:
             skipped = sum(status == "not retrained" for status in runs.values())
             notes.append(
-                f"The bound of {MAX_RETRAINED_UPDATES:,} retrained updates was met: "
+                f"The bound of {MAX_RETRAINED_UPDATES:,} training steps was met: "
                 f"retraining left out {skipped:,} of {plural(len(runs), 'run')}."
             )
         if left_out := self.unopened_experiments:
@@ -273,7 +273,7 @@ def other_assignment(stated: str, marked: str) -> str:
 
 
 def _write_task(task: Scenario) -> str:
-    return f"{task}" + f" with {task.baseline_updates:,} baseline updates" * bool(task.data)
+    return f"{task}" + f" with {task.baseline_updates:,} baseline training steps" * bool(task.data)
 
 
 def _write_rule(rule: Rule) -> str:

@@ -145,7 +145,7 @@ function Training() {
     <div class="row">
       <ControlField
         name="baseline-updates"
-        label="Updates for a baseline"
+        label="Training steps for a baseline"
         value={scenario.baseline_updates}
       />
       <ControlField name="updates" label="Training steps to adapt" value={updates} />

@@ -125,7 +125,7 @@ function Task(shown: TablePreview) {
       {devices.length > 0 && (
         <Table
           caption="Rows in each part"
-          columns={["Device", "Training", "Monitoring", "Sealed"]}
+          columns={["Device", "Training", "Validation", "Test (sealed)"]}
           numeric={[1, 2, 3]}
           rows={devices.map(({ name, counts }) => [
             <bdi key={name}>{name}</bdi>,
