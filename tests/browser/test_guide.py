@@ -69,7 +69,7 @@ def test_the_whole_story(page, site_url):
     bench.type("Old error rose by", "0,4")
     bench.type("New error fell by", "0,6")
     bench.use("Check")
-    expect(bench.hint).to_contain_text("For the rise")
+    expect(bench.hint).to_contain_text("The rise is")
     expect(main).not_to_contain_text("0.04")
     bench.type("Old error rose by", "a bit")
     bench.use("Check")
@@ -186,7 +186,8 @@ def test_a_clicker_drives_the_projector(page, site_url):
 
 def test_the_calculator_has_both_worked_examples_and_records_nothing(page, site_url):
     bench = Bench(page, site_url, pace=None)
-    bench.expand("How does the gate decide?")
+    bench.go("Reference")
+    bench.expand("Calculator")
     calculator = page.get_by_test_id("calculator")
     expect(calculator).to_contain_text("0.0150 ≤ 0.02")
     bench.press("Worked example 2")
@@ -195,5 +196,8 @@ def test_the_calculator_has_both_worked_examples_and_records_nothing(page, site_
     expect(calculator).to_contain_text("0.0200 ≤ 0.02")
     bench.type("Baseline old MSE", "many")
     expect(calculator).to_contain_text("must be a number")
+    expect(page.get_by_role("figure")).to_have_count(8)
+    expect_accessible(page, "the reference")
+    bench.go("Bench")
     expect(bench.button("Release")).to_be_disabled()
     expect(page.get_by_test_id("unexported")).to_have_count(0)
