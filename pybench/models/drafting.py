@@ -43,8 +43,7 @@ def draft_contract(table: CaseTable, given: DraftChoices) -> Generator[int, None
     if not 0 < len(groups := values.get(group, [])) <= _MOST_VALUES:
         raise BenchError(f"The column {quote(group)} must name 1 to {_MOST_VALUES} groups.")
     metric = given.metric or _metric(values[target], rows)
-    newest = next((name for name in groups if "new" in name.casefold()), groups[-1])
-    improved = given.improve or (newest,)
+    improved = given.improve or (_newest(groups),)
     kept = [name for name in groups if name not in improved] or groups
     rates = metric == "error-rate"
     contract = Contract(
@@ -76,7 +75,8 @@ def _few_values(table: CaseTable) -> Generator[int, None, tuple[dict[str, list[s
 def _group(headings: Sequence[str], values: dict[str, list[str]]) -> str:
     def likelihood(name: str) -> tuple[bool, bool, bool]:
         key, texts = heading_key(name), values[name]
-        return key in _GROUP_HEADINGS, "old" in texts or "new" in texts, not is_number(texts[0])
+        named = not any(map(is_number, texts))
+        return key in _GROUP_HEADINGS, "old" in texts or "new" in texts, named
 
     few = [name for name in headings if 1 < len(values[name]) <= _MOST_PROPOSED_GROUPS]
     few = [
@@ -85,6 +85,17 @@ def _group(headings: Sequence[str], values: dict[str, list[str]]) -> str:
     if not few:
         raise BenchError("No column looks like the groups, such as old and new. Name that column.")
     return max(few, key=likelihood)
+
+
+def _newest(groups: Sequence[str]) -> str:
+    """The group that is called new, or the highest of a series such as 2024, 2025, or the last."""
+    if len({re.sub(r"\d+", "", name) for name in groups}) == 1:
+        return max(groups, key=lambda name: [float(each) for each in re.findall(r"\d+", name)])
+
+    def likelihood(name: str) -> tuple[bool, bool]:
+        return "new" in name.casefold(), "old" not in re.findall("[a-z]+", name.casefold())
+
+    return max(reversed(groups), key=likelihood)
 
 
 def _target(headings: Sequence[str]) -> str:

@@ -11,6 +11,7 @@ import { type SiteFile, site } from "../runtime/site";
 import { goTo, page } from "../shell/navigation";
 import { profile } from "../storage/autosave";
 import { opened } from "../workspace/opening";
+import { oldestFirst } from "./file-order";
 import { type Choices, choices, choose, keep, load, NO_CHOICES, type StoredFile } from "./stored";
 
 const MEGABYTE = 1_000_000;
@@ -92,9 +93,8 @@ function rolesFor(added: StoredFile[], bench: ModelBench | null): Partial<Choice
 }
 
 function pair(models: StoredFile[]): Partial<Choices> {
-  const baseline = models.find(({ name }) => /base|active|old/i.test(name)) ?? models[0];
-  const candidate = models.find((each) => each !== baseline);
-  return { baseline: baseline.sha256, candidate: candidate?.sha256 };
+  const [baseline, candidate] = oldestFirst(models);
+  return { baseline: baseline.sha256, candidate: candidate.sha256 };
 }
 
 let digits: Promise<Record<string, string>> | undefined;
