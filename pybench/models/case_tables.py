@@ -72,8 +72,9 @@ class CaseTable:
             raise BenchError(f"The table has the column {quote(heading)} twice.")
         if heading not in self.headings:
             near = [name for name in self.headings if heading_key(name) == heading_key(heading)]
-            shown = near or self.headings[:6]
-            more = ["others"] * (not near and len(self.headings) > 6)
+            named = list(filter(None, self.headings))
+            shown = near or named[:6]
+            more = ["others"] * (not near and len(named) > 6)
             raise BenchError(
                 f"The table has no column {quote(heading)}. "
                 f"It has {listing([*map(quote, shown), *more])}."

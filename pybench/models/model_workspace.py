@@ -81,7 +81,8 @@ class ModelWorkspace:
         checked = verify_models(stated, files, self.folder)
         if checked.recomputed is None:
             raise BenchError(
-                f"A release is recomputed from its files. Not found: {'; '.join(checked.missing)}."
+                f"A release is recomputed from its files. Not found: {'; '.join(checked.missing)}. "
+                "Give what is missing with --files, or in Python with release(files=[...])."
             )
         with self._changing() as workspace:
             self._existing(workspace).release(stated, checked.recomputed)
@@ -111,7 +112,7 @@ class ModelWorkspace:
             raise BenchError(f"{self.path} holds no saved models. Run the gate with it first.")
         if len(found) != 1:
             fault = "several experiments" if found else f"no experiment {quote(self._wanted)}"
-            listed = listing([f"{each.id} ({each.active} active)" for each in held])
+            listed = listing([f"{e.id} ({e.contract.name}, {e.active.label} active)" for e in held])
             raise BenchError(f"{self.path} holds {fault}. Choose an experiment: {listed}.")
         return found[0]
 

@@ -38,9 +38,10 @@ def verify_models(
 ) -> Recomputation:
     """Run a receipt's models on its cases again, and compare.
 
-    Its paths are taken from `folder`. `files` are further places to look, or a data frame.
+    Its paths are taken from `folder`. `files` are further files or folders, or a data frame.
     """
     folder, missing = Path(folder), []
+    files = [each for given in files for each in _within(given, receipt)]
     found = {role: find_model(getattr(receipt, role), folder, files) for role in ROLES}
     for role, path in found.items():
         if path is None:
@@ -86,6 +87,14 @@ def digest_of(path: Path) -> str:
 
 def is_model_path(path: Path) -> bool:
     return path.suffix.lower() == ".onnx"
+
+
+def _within(given: Any, receipt: ModelReceipt) -> list[Any]:
+    """A folder stands for its models, and for its file that has the name of the cases."""
+    if not (is_path(given) and Path(given).is_dir()):
+        return [given]
+    files = sorted(path for path in Path(given).iterdir() if path.is_file())
+    return [path for path in files if is_model_path(path) or path.name == receipt.cases.label]
 
 
 def _places(recorded: str | None, folder: Path) -> Iterator[Path]:

@@ -99,7 +99,7 @@ def cautions(receipt: ModelReceipt) -> list[str]:
     if unsaved := [f"the {role}" for role in ROLES if getattr(receipt, role).sha256 is None]:
         notes.append(f"No file identifies {' or '.join(unsaved)}, so nobody can recompute this.")
     notes += [
-        f"Close to the limit: the {CONDITION_TITLES[each.limit.kind]} of {each.limit.group} is "
+        f"Close to the limit: the {CONDITION_TITLES[each.limit.kind]} of {each.limit.group}, "
         f"within {TOLERANCE:g} of it, relatively. Another runtime could give the other outcome."
         for each in receipt.close_calls()
     ]

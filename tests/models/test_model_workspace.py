@@ -152,6 +152,16 @@ def test_a_release_needs_the_files_that_were_gated(record, changed):
     assert active(record) == "v1.onnx"
 
 
+def test_a_folder_of_moved_files_stands_for_them(record):
+    gate(record)
+    Path("moved").mkdir()
+    for name, to in ("v0.onnx", "a.onnx"), ("v1.onnx", "b.onnx"), ("cases.csv", "cases.csv"):
+        Path(name).rename(f"moved/{to}")
+    refused("--files", record.release)
+    record.release(files=["moved"])
+    assert active(record) == "v1.onnx"
+
+
 def test_cases_from_a_data_frame_are_given_again_for_the_release(record):
     gate(record, cases=TABLE)
     refused("a data frame", record.release)
