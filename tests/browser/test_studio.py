@@ -193,7 +193,8 @@ def test_runaway_code_is_stopped_and_loses_nothing(studio, tmp_path):
 
 
 def test_a_plan_that_is_stopped_or_left_keeps_a_row_for_every_run(studio):
-    studio.write(edited("    rng = ", "    while (seed, update) == (2, 9): pass\n    rng = "))
+    in_the_plan = "(seed, update) == (2, 9) and len(examples) > 128"  # no check asks for this
+    studio.write(edited("    rng = ", f"    while {in_the_plan}: pass\n    rng = "))
     studio.type("Training steps", 10)
     studio.press("Run plan")
     expect(studio.progress.get_by_role("progressbar")).to_have_attribute("value", "23")
