@@ -68,7 +68,7 @@ def test_what_is_compiled_into_pyodide_has_its_notice(trace, project):
 def test_every_licence_that_the_list_names_has_its_text():
     listed = re.findall(r"^\S.* \((.*)\)$", (LICENCES / "README.txt").read_text(), re.MULTILINE)
     named = {name for licences in listed for name in licences.split(" with ")}
-    texts = {path.stem for path in LICENCES.iterdir()}
+    texts = {path.stem for path in LICENCES.glob("*.txt")}
     assert named == texts - {"README", "Python-incorporated"}
 
 
