@@ -29,9 +29,9 @@ from pybench.units import write_typical_error
 STEP_SECONDS = 0.08
 """How long Python works between two chances to cancel."""
 FIRST_SEEDS = 32
-GROWTH = 3
 """Seeds that train together end together, and Cancel loses those under way. So a small group goes
-first, and each later one takes the finished seeds to at most this many times their number."""
+first. Each group has a fixed cost, so the later ones are as large as they can be.
+"""
 
 
 class ListedSweep(Record, frozen=True):
@@ -111,7 +111,7 @@ def run_sweep(
     try:
         while not sweep.finished:
             yield _progress(declared, sweep)
-            if runs := sweep.work_for(STEP_SECONDS, max(FIRST_SEEDS, GROWTH * sweep.seeds_done)):
+            if runs := sweep.work_for(STEP_SECONDS, None if sweep.seeds_done else FIRST_SEEDS):
                 store.look_at(monitoring_suite(plan.scenario), runs)
                 store.add(replace(declared, seeds_done=sweep.seeds_done))
     except GeneratorExit:

@@ -46,11 +46,9 @@ def test_a_sweep_is_listed_as_running_then_as_cancelled_and_recomputing_keeps_th
     assert outcome(later.reloaded()) == "8 ran, 6 cancelled"
 
 
-@pytest.mark.parametrize(("steps", "ran"), [(1, 32), (2, 96)])
-def test_a_cancelled_sweep_of_the_default_size_keeps_what_ran_and_reopens(client, steps, ran):
-    sweep = declare(client, 200)
-    for _ in range(steps):
-        client.step("RunSweep")
+def test_a_cancelled_sweep_of_the_default_size_keeps_what_ran_and_reopens(client):
+    sweep, ran = declare(client, 200), 32
+    client.step("RunSweep")
     client.cancel("RunSweep")
     shown = client.send("ShowSweep")
     assert shown["outcome"] == f"{ran} ran, {200 - ran} cancelled"
