@@ -28,8 +28,9 @@ class Learner(Bench):
     def use(self, name):
         """Use a control, which must be in view without scrolling."""
         control = self.button(name).or_(self.page.get_by_role("radio", name=name, exact=True))
+        expect(control).to_be_enabled()  # or the click is retried, and each retry scrolls
         expect(control).to_be_in_viewport(ratio=1)
-        assert self.page.evaluate("scrollY") == 0
+        assert self.page.evaluate("scrollY") == 0, name
         control.click()
 
     def step(self, prediction, *controls):
