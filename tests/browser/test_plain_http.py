@@ -14,10 +14,10 @@ def test_the_main_path_and_downloads_without_a_secure_context(cold_page, site_ur
     walk_main_path(PlaywrightDriver(page))
 
     bench, hint = Bench(page, mode=None, pace=None), page.get_by_test_id("hint")
+    bench.go("Project")
     with page.expect_download():
         page.get_by_role("link", name="Download the bench as one file").click()
     expect(hint).to_contain_text("bench.html")
-    bench.go("Project")
     bench.open_stage("Hand in")
     bench.type("Your name or ID", "L-01")
     report = bench.download("Save a printable report", tmp_path)
