@@ -10,7 +10,7 @@ from msgspec.structs import replace
 import pybench
 from pybench import Plan, Scenario, Sweep, Workspace, api
 
-MANUAL = Path(__file__).parents[1] / "docs/python.md"
+MANUAL = Path(__file__).parents[1] / "docs/reference/python.md"
 DOCUMENTED = set(re.findall(r"\b[a-z]\w*", MANUAL.read_text(encoding="utf-8")))
 
 

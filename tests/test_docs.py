@@ -18,12 +18,12 @@ from tests.page.client import Client
 ROOT = Path(__file__).parents[1]
 PAGES = {
     path: path.read_text(encoding="utf-8")
-    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 }
 
 
 def text_of(name):
-    return PAGES[ROOT / "docs" / name]
+    return PAGES[ROOT / "docs/reference" / name]
 
 
 def commands(text):
@@ -35,7 +35,7 @@ def commands(text):
 
 def test_the_python_examples():
     failed, tried = doctest.testfile(
-        str(ROOT / "docs/python.md"), module_relative=False, encoding="utf-8"
+        str(ROOT / "docs/reference/python.md"), module_relative=False, encoding="utf-8"
     )
     assert (failed, tried > 20) == (0, True)
 
@@ -59,7 +59,8 @@ def test_the_commands_run_in_order(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("handed-in").mkdir()
     shutil.copy(ROOT / "tests/fixtures/formats/submission-v1.json", "handed-in")
-    if page.name == "models.md":
+    if page.name == "engineers.md":
+        shutil.copy(ROOT / "pybench/maths/tasks/copper.csv", tmp_path)
         import_module("tests.models.saved_models").copy_reference(tmp_path)
     for command in commands(PAGES[page]):
         assert main(shlex.split(command, comments=True)) == 0, (command, capsys.readouterr())
@@ -88,7 +89,7 @@ def test_the_table_of_scenarios_is_what_a_sweep_gives():
 
 
 def test_the_table_of_strategies_is_what_a_sweep_gives():
-    rows = re.findall(r"^\| `(\S+)` \| ?(\d*) \| (.*%) \|$", text_of("strategies.md"), re.MULTILINE)
+    rows = re.findall(r"^\| `(\S+)` \| ?(\d*) \| (.*%) \|$", text_of("method.md"), re.MULTILINE)
     names = tuple(STRATEGIES)[1:]
     default, copper = (
         Sweep(Plan(seeds=200, scenario=Scenario.named(task), strategies=names)).run().summary()
@@ -108,7 +109,7 @@ def test_the_table_of_strategies_is_what_a_sweep_gives():
 def test_the_example_link_opens():
     client = Client()
     client.send(
-        "FollowLink", query=re.search(r"^#(scenario=.*)", text_of("bench.md"), re.MULTILINE)[1]
+        "FollowLink", query=re.search(r"^#(scenario=.*)", text_of("page.md"), re.MULTILINE)[1]
     )
     assert client.view["controls"]["seed"] == 7
 
@@ -121,3 +122,18 @@ def test_links_and_named_files_exist(page):
     )
     paths = [page.parent / link for link in links] + [ROOT / name for name in named]
     assert [path for path in paths if not path.exists()] == []
+
+
+def anchors(text):
+    headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_headings_find_them(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", PAGES[page])
+    assert [
+        (file, anchor)
+        for file, anchor in links
+        if anchor not in anchors(PAGES[(page.parent / file).resolve() if file else page])
+    ] == []

@@ -16,7 +16,7 @@ from pybench.maths.tasks import SCENARIOS, built_in
 from tests.page.client import Client
 
 ROOT = Path(__file__).parents[1]
-PAGE = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/contributing/architecture.md").read_text(encoding="utf-8")
 STRATEGY, TASK = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 

@@ -16,7 +16,7 @@ from tooling.serving import serving
 
 def program(name):
     found = shutil.which(name)
-    assert found, f"{name} must be on PATH; see docs/development.md"
+    assert found, f"{name} must be on PATH; see docs/contributing/development.md"
     return found
 
 
