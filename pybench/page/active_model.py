@@ -119,5 +119,5 @@ def _worse_than(experiment: Experiment, receipt: Receipt, other: Model) -> str:
         scores = experiment.assess(other.parameters).candidate
         worse = worse_on(receipt.candidate.scores, scores, receipt.scenario)
     if worse and other.digest == experiment.baseline.digest:
-        return f"{worse}, within the limit on {public_cases(receipt.scenario.task)}"
+        return f"{worse}, but within the limit on {public_cases(receipt.scenario.task)}"
     return worse

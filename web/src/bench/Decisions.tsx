@@ -19,16 +19,16 @@ export function Decisions() {
   );
 }
 
-export function Shipping() {
+export function Shipping({ asksToFreeze }: { asksToFreeze: boolean }) {
   return (
     <>
-      <Acts />
+      <Acts asksToFreeze={asksToFreeze} />
       <ActiveWarnings />
     </>
   );
 }
 
-function Acts() {
+function Acts({ asksToFreeze = false }) {
   const [{ blocked, next_action }, now] = [view.value, bench.value];
   const selection = now?.selection;
   // Until a new receipt is shown, Release would still mean the one before it.
@@ -45,7 +45,7 @@ function Acts() {
         onOpenReceipt={openReceipt}
         freeze={{
           blocked: training.value ? WHILE_TRAINING : (whileScrubbed.value ?? blocked.freeze),
-          plain: next_action !== "freeze",
+          plain: next_action !== "freeze" && !asksToFreeze,
           onClick: freeze,
         }}
         release={{

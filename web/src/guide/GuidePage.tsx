@@ -47,7 +47,7 @@ export function GuidePage() {
               describe={(outcome) => optionText(step, outcome) ?? outcome}
             />
           ))}
-          <Turn done={progress.explained} />
+          <Turn done={progress.explained && !progress.asksToFreeze} />
         </section>
         <div class="ways-out">
           <ReferenceLink key={step.id} topic={step.reference} />

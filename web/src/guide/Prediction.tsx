@@ -87,7 +87,7 @@ function Hint({ step, question }: { step: Step; question: Question }) {
           <b>Not what you predicted.</b> {question.hint}
         </p>
       </Notice>
-      <Options label="What did happen?" question={question} onChoose={settle} />
+      <Options label={`Answer again. ${question.ask}`} question={question} onChoose={settle} />
       <Button kind="link" onClick={() => settle("shown")}>
         Show the answer
       </Button>

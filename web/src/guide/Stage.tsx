@@ -77,7 +77,7 @@ export function Stage({ step, progress }: Props) {
     has("test-sets") && <TestSets key="test-sets" />,
     offers("decisions") && (
       <Panel key="decisions" title="Your decision" class="decisions">
-        <Shipping />
+        <Shipping asksToFreeze={progress.asksToFreeze} />
       </Panel>
     ),
     has("spike") && has("users") && (
@@ -107,7 +107,7 @@ export function Stage({ step, progress }: Props) {
     offers("scrubber") && <Scrubber key="scrubber" />,
   ].filter(Boolean);
   return (
-    <div class="stage">
+    <div class={step.sample ? "stage sample" : "stage"}>
       {now && (
         <section class="models" aria-label="Models">
           <ModelLabels candidate={candidate && !standsIn} />

@@ -19,6 +19,8 @@ export interface Progress {
   standsIn: boolean;
   /** Whether the pictures show another run or experiment, so the finding must wait. */
   besideOther: boolean;
+  /** Whether the finding still asks the learner to press Freeze selection. */
+  asksToFreeze: boolean;
 }
 
 export function progressOf(step: Step, state: StepState | undefined, training = false): Progress {
@@ -32,7 +34,10 @@ export function progressOf(step: Step, state: StepState | undefined, training = 
   const standsIn = movedOn && wanted && !training;
   const besideOther = state?.on_bench === false || (movedOn && !standsIn);
   const inView = Boolean(seen) && !besideOther && !training;
-  return { state, said, seen, right, explained, inView, standsIn, besideOther };
+  const unfrozen = seen?.outcome === step.question?.usual && !seen?.frozen;
+  const asksToFreeze =
+    Boolean(step.question?.freeze) && explained && inView && !standsIn && unfrozen;
+  return { state, said, seen, right, explained, inView, standsIn, besideOther, asksToFreeze };
 }
 
 export const optionText = (step: Step, outcome: string) =>
