@@ -60,7 +60,7 @@ def place(standings: Sequence[Standing], gauge: Gauge) -> Placed:
     """
     rises, allowed, falls, required = zip(*standings, strict=True)
     x, across = _axis("rise in old error", rises, allowed, gauge)
-    y, up = _axis("new improvement", falls, required, gauge)
+    y, up = _axis("fall in new error", falls, required, gauge)
     return Placed(Plane(x, y), across, up)
 
 

@@ -111,7 +111,7 @@ def _comparison(comparison: Comparison) -> list[Child]:
             [dot(row.name, row.regression, row.verdict.retention) for row in rows],
         ),
         dot_plot(
-            "new improvement (higher is better)",
+            "fall in new error (higher is better)",
             [dot(row.name, row.improvement, row.verdict.improvement) for row in rows],
         ),
     ]
@@ -194,7 +194,9 @@ def _runs(comparison: Comparison) -> Element:
         ]
         for row in comparison.rows
     ]
-    return table(["run", "training steps", "rise in old error", "new improvement", "verdict"], rows)
+    return table(
+        ["run", "training steps", "rise in old error", "fall in new error", "verdict"], rows
+    )
 
 
 def _curves(scenario: Scenario, baseline: Model, candidate: Model) -> list[Child]:

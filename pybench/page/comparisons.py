@@ -4,7 +4,6 @@ from pybench.analysis.comparison import Comparison, Pick, arms_to_compare, compa
 from pybench.decision.experiment import Experiment
 from pybench.decision.gauge import Gauge
 from pybench.decision.history import StoredRun
-from pybench.evidence.exposure import public_cases
 from pybench.maths.network import predict
 from pybench.maths.strategies import CORE_STRATEGIES, STRATEGIES
 from pybench.maths.strategies.options import OPTIONS
@@ -16,7 +15,6 @@ from pybench.page.strategy_notes import what_it_keeps
 from pybench.page.task_picture import Drawn, TaskPicture, in_user_units, task_picture
 from pybench.record import Record
 from pybench.units import write_typical_error
-from pybench.wording import listing
 
 
 class RunKey(Record, frozen=True):
@@ -65,7 +63,6 @@ class ComparisonView(Record, frozen=True):
     curves: list[RunCurves]
     metrics: list[str]
     """For each run, what its errors are, with their unit."""
-    cases: str
 
 
 @request
@@ -119,7 +116,7 @@ def show_comparison(session: Session, runs: list[RunKey]) -> ComparisonView:
     numbers = {each.id: n for n, each in enumerate(session.workspace.experiments, 1)}
     comparison = compare(picks, numbers)
     gauges = [Gauge.of(experiment.scenario, experiment.rule) for experiment, _ in picks]
-    scenarios, keeps = {experiment.scenario for experiment, _ in picks}, []
+    keeps = []
     for row, (_, run) in zip(comparison.rows, picks, strict=True):
         recipe = run.model.own_recipe
         keeps.append(what_it_keeps(recipe, row.work) if recipe and row.work else "unknown")
@@ -129,7 +126,6 @@ def show_comparison(session: Session, runs: list[RunKey]) -> ComparisonView:
         [_typical_errors(*pick) for pick in picks],
         [_curves(*pick) for pick in picks],
         [gauge.label(gauge.name) for gauge in gauges],
-        listing(sorted({public_cases(scenario.task) for scenario in scenarios})),
     )
 
 

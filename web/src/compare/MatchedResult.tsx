@@ -13,7 +13,7 @@ import { SideBySide } from "./SideBySide";
 export function MatchedResult({ runs }: { runs: RunKey[] }) {
   const shown = useAnswer("ShowComparison", { runs });
   if (!shown) return null;
-  const { comparison, keeps, typical_errors, curves, metrics, cases } = shown;
+  const { comparison, keeps, typical_errors, curves, metrics } = shown;
   const { rows, matches } = comparison;
   const select = async ({ experiment, run }: ComparedRun) => {
     if ((await attempt("Recall", { experiment, run_id: run })) !== undefined) showOnBench();
@@ -80,8 +80,8 @@ export function MatchedResult({ runs }: { runs: RunKey[] }) {
         ))}
       </ul>
       <p class="note">
-        Each row is one run, measured on the <Term name="validation set" /> ({cases}). That is
-        development evidence: it helps you to choose, but it is not a final test.
+        Each row is one run, measured on the <Term name="validation set" />. That is development
+        evidence: it helps you to choose, but it is not a final test.
       </p>
     </>
   );
