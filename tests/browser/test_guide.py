@@ -179,7 +179,7 @@ def test_a_clicker_drives_the_projector(page, site_url):
         page.keyboard.press("PageDown")
     bench.expect_active("candidate")
     page.keyboard.press("PageUp")
-    expect(bench.verdict).to_contain_text("at update 100")
+    expect(bench.verdict).to_contain_text("at step 100")
     assert page.get_by_role("main").evaluate(SMALLEST_TEXT) >= 28
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
     expect_accessible(page, "the projector")
