@@ -83,7 +83,7 @@ class Plan(Record, frozen=True, kw_only=True, forbid_unknown_fields=True):
         seeds = f"Seeds {first}–{last}" if last > first else f"Seed {first}"
         parts = [
             f"{seeds} × {plural(len(self.arms), 'setting')} = {plural(self.runs, 'run')}",
-            ", ".join(self.strategies),
+            ", ".join(strategy_named(name).title for name in self.strategies),
         ]
         for option in self.options:
             if values := self.values(option):
