@@ -32,6 +32,7 @@ def test_two_tabs_share_the_work_and_it_outlives_both(driver):
 
     driver.open_in_new_tab()
     driver.see(BASELINE_ACTIVE)
+    driver.press("button", "Files and history")
     driver.read("Rolled back")
     driver.press("link", "Project")
     assert "Eight examples are stored." in driver.wait.until(

@@ -5,6 +5,7 @@ from tests.page.model_client import DIGITS
 
 
 def test_saved_models_are_gated_kept_and_released(driver):
+    driver.press("button", "More")
     driver.press("link", "Models")
     driver.press("button", "Try it on handwritten digits")
     driver.press("button", "Declare and run the gate")

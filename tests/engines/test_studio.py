@@ -15,6 +15,7 @@ def test_code_is_stopped_in_time_and_reaches_neither_network_nor_storage(driver,
     browser = driver.browser
     # The probe only looks for `caches`, which WebKit offers even to a frame with no origin.
     caches = "refused" if browser.name == "firefox" else "allowed"
+    driver.press("button", "More")
     driver.press("link", "Studio")
     with listening() as (listener, asked):
         probe = PROBE.format(site=driver.url, listener=listener)
