@@ -73,7 +73,7 @@ def _worse_cases(receipt: ModelReceipt) -> list[SummaryTable]:
             if len(shown) < group.worse:
                 title += f" (the {'first' if flips else 'worst'} {len(shown)})"
             rows = [
-                [str(each.number), *map(_value, (each.target, each.baseline, each.candidate))]
+                [str(each.number), *map(write_answer, (each.target, each.baseline, each.candidate))]
                 for each in shown
             ]
             tables.append(SummaryTable(title, [[receipt.cases.unit, "target", *ROLES], *rows]))
@@ -144,5 +144,5 @@ def _metrics(group: GroupResult) -> tuple[float | None, float | None]:
     return group.baseline, group.candidate
 
 
-def _value(value: str | float) -> str:
+def write_answer(value: str | float) -> str:
     return value[:60] if isinstance(value, str) else f"{value:.7g}".replace("-", "−", value < 0)

@@ -4,8 +4,7 @@ Each job yields what to feed a model and is sent its outputs. It records nothing
 step, so a job that is refused or stopped leaves the workspace as it was.
 """
 
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator
 from typing import Any, TypeVar
 
 import msgspec
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 from pybench.decision.contracts import Contract
 from pybench.decision.model_records import CaseSample, ModelReceipt, Role
 from pybench.errors import BenchError
+from pybench.formats.disk import naming
 from pybench.importers.grid_choices import GridChoices
 from pybench.models.model_experiment import ModelExperiment
 from pybench.models.scoring import ModelBatch, Scoring, columns_of
@@ -141,13 +141,13 @@ def _measure(
 ) -> ModelJob[tuple[ModelReceipt, CaseSample]]:
     workspace, columns = session.workspace, columns_of(contract)
     subjects = subject_of(files.baseline), subject_of(files.candidate)
-    with _naming(files.cases):
+    with naming(files.cases.name):
         table = table_of(files.cases, [columns.group, columns.target, *columns.inputs], grid)
     scoring = Scoring(contract, *subjects, table.headings)
     reading = table.read(contract, scoring.kinds)
     try:
         while True:
-            with _naming(files.cases):
+            with naming(files.cases.name):
                 rows = next(reading)
             yield RunProgress(_READING_SHARE * rows / max(rows, table.length, 1))
     except StopIteration as end:
@@ -173,11 +173,3 @@ def _measure(
 def _for_page(batch: ModelBatch) -> FeedBatch:
     feeds = [{name: FeedTensor.of(array) for name, array in feed.items()} for feed in batch.feeds]
     return FeedBatch(batch.role, feeds, batch.output)
-
-
-@contextmanager
-def _naming(file: UploadedFile) -> Iterator[None]:
-    try:
-        yield
-    except BenchError as error:
-        raise BenchError(f"{file.name}: {error}") from None

@@ -11,7 +11,7 @@ from pybench.formats.file_names import file_name
 from pybench.formats.model_receipt_files import write_model_receipt
 from pybench.formats.versions import MB
 from pybench.models.model_experiment import ModelExperiment
-from pybench.models.summary import cautions, evidence_of, summarise
+from pybench.models.summary import cautions, evidence_of, summarise, write_answer
 from pybench.page.cards import Card
 from pybench.page.model_files import MAX_FILE_BYTES, PAGE_LIMITS
 from pybench.page.model_form import ModelForm, experiment_named, form_of
@@ -259,13 +259,9 @@ def _worse_cases(receipt: ModelReceipt) -> list[CaptionedRows]:
         if len(group.worst) < group.worse:
             caption += f" (the {'first' if flips else 'worst'} {len(group.worst)} are listed)"
         rows = [
-            [str(each.number), *map(_cell, (each.target, each.baseline, each.candidate))]
+            [str(each.number), *map(write_answer, (each.target, each.baseline, each.candidate))]
             for each in group.worst
         ]
         if rows:
             tables.append(CaptionedRows(caption, columns, rows))
     return tables
-
-
-def _cell(value: str | float) -> str:
-    return value[:60] if isinstance(value, str) else f"{value:.7g}".replace("-", "−", value < 0)
